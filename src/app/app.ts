@@ -1,0 +1,40 @@
+import { messageOf } from '../call/error.ts';
+import type { Settings } from '../config/settings.ts';
+import { Files } from '../policy/files.ts';
+import { Secrets } from '../policy/secrets.ts';
+import { RefCounter } from '../snapshot/refs.ts';
+
+/** A part that is made on first use and lasts until the server ends: the browsers, the desktop, the text reader. */
+export interface Service {
+  /** Must finish within 1.5 s and leave no process behind. */
+  close?(): Promise<void> | void;
+}
+
+/** What every tool and domain shares for the life of one server. Making one starts nothing and locks nothing. */
+export class App {
+  readonly settings: Settings;
+  readonly files: Files;
+  readonly secrets: Secrets;
+  readonly refs = new RefCounter();
+  readonly #services = new Map<unknown, Service>();
+
+  constructor(settings: Settings) {
+    this.settings = settings;
+    this.files = new Files(settings);
+    this.secrets = new Secrets(settings.secrets);
+    if (settings.visionApiKey) this.secrets.mask(settings.visionApiKey);
+  }
+
+  /** The one instance of a service: `app.use(Browsers)`. Its constructor must be cheap. */
+  use<T extends object>(kind: new (app: App) => T & Service): T {
+    if (!this.#services.has(kind)) this.#services.set(kind, new kind(this));
+    return this.#services.get(kind) as T;
+  }
+
+  async close(): Promise<void> {
+    const outcomes = await Promise.allSettled([...this.#services.values()].map(async (service) => service.close?.()));
+    for (const outcome of outcomes) {
+      if (outcome.status === 'rejected') console.error(`deskhand: ${this.secrets.redact(messageOf(outcome.reason))}`);
+    }
+  }
+}

@@ -1,0 +1,171 @@
+export interface Setting<T> {
+  /** The environment name after `DESKHAND_`. The flag is the key in kebab case. */
+  env: string;
+  kind: 'switch' | 'value' | 'list';
+  /** Turns the given texts (none when unset) into the value; throws what was expected. */
+  read(given: string[]): T;
+  /** The default, in words. */
+  fallback: string;
+  help: string;
+  alsoRead?: string;
+  /** Kept out of argument lists, where other programs could read it. */
+  envOnly?: boolean;
+}
+
+type Extra = Pick<Setting<unknown>, 'alsoRead' | 'envOnly'>;
+
+export const GROUPS = ['desktop', 'browser', 'profiles', 'devtools'] as const;
+export type Group = (typeof GROUPS)[number];
+const DEFAULT_GROUPS: Group[] = ['desktop', 'browser'];
+
+export function readSwitch(given: string): boolean {
+  if (/^(1|true|yes|on)$/i.test(given)) return true;
+  if (/^(0|false|no|off)$/i.test(given)) return false;
+  throw new Error('true or false');
+}
+
+function setting<T>(env: string, fallback: string, help: string, read: (given?: string) => T, extra?: Extra) {
+  return { env, kind: 'value', fallback, help, read: (given) => read(given.at(-1)), ...extra } satisfies Setting<T>;
+}
+
+function text(env: string, fallback: string, help: string, extra?: Extra): Setting<string | undefined> {
+  return setting(env, fallback, help, (given) => given, extra);
+}
+
+function toggle(env: string, help: string, extra?: Extra): Setting<boolean> {
+  return { ...setting(env, 'off', help, (given) => readSwitch(given ?? 'off'), extra), kind: 'switch' };
+}
+
+function list(env: string, help: string): Setting<string[]> {
+  return { env, kind: 'list', fallback: 'none', help, read: (given) => given };
+}
+
+function choice<const T extends string>(env: string, values: [T, ...T[]], help: string, extra?: Extra): Setting<T> {
+  const read = (given: string = values[0]) => {
+    const value = values.find((each) => each === given.toLowerCase());
+    if (value === undefined) throw new Error(`one of ${values.join(', ')}`);
+    return value;
+  };
+  return setting(env, values[0], help, read, extra);
+}
+
+function count(env: string, fallback: number, most: number, help: string, extra?: Extra): Setting<number> {
+  const read = (given = String(fallback)) => {
+    if (!/^\d+$/.test(given) || Number(given) > most) throw new Error(`a whole number up to ${most}`);
+    return Number(given);
+  };
+  return setting(env, String(fallback), help, read, extra);
+}
+
+function readGroups(given = DEFAULT_GROUPS.join()): ReadonlySet<Group> {
+  const words = given.toLowerCase().split(/[\s,]+|(?=\+)/);
+  const groups = new Set(words[0]?.startsWith('+') ? DEFAULT_GROUPS : []);
+  for (const word of words.filter(Boolean)) {
+    const named = GROUPS.filter((group) => word === 'all' || group === word.replace(/^\+/, ''));
+    if (named.length === 0) throw new Error(`all, or a list of ${GROUPS.join(', ')}; a leading + adds to the default`);
+    for (const group of named) groups.add(group);
+  }
+  return groups;
+}
+
+/** Every setting, once. The flags, the environment, `--help` and the reference all come from here. */
+export const SETTINGS = {
+  confirm: choice(
+    'CONFIRM',
+    ['token', 'ask', 'off'],
+    'How writes are gated: token (the agent passes confirm:true), ask (the person is asked), or off. ' +
+      '--confirm-write and NUPHUS_MCP_CONFIRM_WRITE=1 mean token',
+  ),
+  readOnly: toggle('READ_ONLY', 'List and run no tool that writes'),
+  tools: setting(
+    'TOOLS',
+    'desktop,browser',
+    'Tool groups: browser, desktop,browser, +profiles, +devtools, all',
+    readGroups,
+  ),
+  home: text('HOME', "the system's data folder", 'Folder for profiles, trash, downloads, output and the log'),
+  allowPath: list('ALLOW_PATHS', 'A folder whose files tools may read and write'),
+  headless: {
+    ...setting('HEADLESS', 'only when there is no display', 'Run the browser without a window', (given) =>
+      given === undefined ? undefined : readSwitch(given),
+    ),
+    kind: 'switch',
+  } satisfies Setting<boolean | undefined>,
+  browserPath: text('BROWSER_PATH', 'found: Chrome, Edge, Chromium, Brave', 'The browser to launch'),
+  cdpUrl: text('CDP_URL', 'none', 'Attach to the running browser at this http or ws address', {
+    alsoRead: 'NUPHUS_MCP_BROWSER_CDP_URL',
+  }),
+  attachExePath: text(
+    'ATTACH_EXE_PATH',
+    'none',
+    "An attached browser's executable, to find it after its port changed",
+    {
+      alsoRead: 'NUPHUS_BROWSER_EXE_PATH',
+    },
+  ),
+  attachName: text(
+    'ATTACH_NAME',
+    'none',
+    "An attached browser's name (chrome, edge, chromium, brave), to find it again",
+    {
+      alsoRead: 'NUPHUS_BROWSER_NAME',
+    },
+  ),
+  attachUserDataDir: text('ATTACH_USER_DATA_DIR', 'none', "An attached browser's user-data folder, to find it again", {
+    alsoRead: 'NUPHUS_BROWSER_USER_DATA_DIR',
+  }),
+  allowPrivateNav: toggle('ALLOW_PRIVATE_NAV', 'Let the browser open all private address ranges', {
+    alsoRead: 'NUPHUS_MCP_ALLOW_PRIVATE_NAV',
+  }),
+  privateHost: list('PRIVATE_HOSTS', 'An intranet host that the browser may open'),
+  onlyHost: list('ONLY_HOSTS', 'A host that may load; with any given, nothing else may'),
+  blockHost: list('BLOCK_HOSTS', 'A host that may not load'),
+  trustCertificate: list('TRUST_CERTIFICATES', 'A host whose certificate is accepted although it does not verify'),
+  allowCookieImport: list('ALLOW_COOKIE_IMPORT', 'A domain whose cookies may be taken from your installed browser'),
+  allowOwnWindows: toggle('ALLOW_OWN_WINDOWS', "Let input reach the MCP client's own windows"),
+  proxyEchoUrl: setting(
+    'PROXY_ECHO_URL',
+    'https://ipinfo.io/json',
+    "The service that tells a proxy's exit",
+    (given = 'https://ipinfo.io/json') => given,
+  ),
+  effectTimeoutMs: count('EFFECT_TIMEOUT_MS', 3000, 45_000, 'The longest wait for a page to settle after an action', {
+    alsoRead: 'NUPHUS_MCP_EFFECT_TIMEOUT_MS',
+  }),
+  secrets: text(
+    'SECRETS',
+    'none',
+    'A dotenv file: NAME=value, with NAME_HOSTS or NAME_APPS to say where it may be typed',
+  ),
+  modelsDir: text('MODELS_DIR', 'the bundled models', 'Folder of text and icon models', {
+    alsoRead: 'NUPHUS_MODELS_DIR',
+  }),
+  yoloModelUrl: text('YOLO_MODEL_URL', 'none', 'Where to download an icon model', {
+    alsoRead: 'NUPHUS_MCP_YOLO_MODEL_URL',
+  }),
+  yoloModelSha256: text('YOLO_MODEL_SHA256', 'none', "That model's SHA-256, without which nothing is downloaded"),
+  noModelDownload: toggle('NO_MODEL_DOWNLOAD', 'Never download a model', { alsoRead: 'NUPHUS_MCP_NO_MODEL_DOWNLOAD' }),
+  visionApiKey: text('VISION_API_KEY', 'none', 'The key for desktop_vision', {
+    alsoRead: 'NUPHUS_MCP_VISION_API_KEY',
+    envOnly: true,
+  }),
+  visionModel: text('VISION_MODEL', 'none', 'The model for desktop_vision', { alsoRead: 'NUPHUS_MCP_VISION_MODEL' }),
+  visionBaseUrl: text('VISION_BASE_URL', "the provider's own", 'The endpoint for desktop_vision', {
+    alsoRead: 'NUPHUS_MCP_VISION_BASE_URL',
+  }),
+  visionProvider: choice(
+    'VISION_PROVIDER',
+    ['auto', 'openai', 'anthropic'],
+    'Request format: auto, openai or anthropic',
+    {
+      alsoRead: 'NUPHUS_MCP_VISION_PROVIDER',
+    },
+  ),
+  visionMaxTokens: count('VISION_MAX_TOKENS', 1024, 1_000_000, 'The longest description, in tokens', {
+    alsoRead: 'NUPHUS_MCP_VISION_MAX_TOKENS',
+  }),
+} satisfies Record<string, Setting<unknown>>;
+
+export function flagOf(key: string): string {
+  return key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}

@@ -1,0 +1,159 @@
+import { lstat, mkdir, readlink, realpath, stat, writeFile } from 'node:fs/promises';
+import { homedir, tmpdir } from 'node:os';
+import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { codeOf, DeskhandError, messageOf } from '../call/error.ts';
+import { homeFolder } from '../config/home.ts';
+import { absolutePath, defaultHome, type Settings } from '../config/settings.ts';
+
+/** Folders and files that hold keys or logins, wherever they lie. */
+const KEY_NAMES =
+  /^(\.ssh|\.gnupg|\.aws|\.azure|\.kube|\.docker|\.password-store|\.netrc|\.git-credentials|\.npmrc|\.pypirc|\.mozilla|\.pki)$/i;
+const KEY_FOLDERS_AT_HOME = [
+  '.config/gcloud',
+  '.config/gh',
+  '.config/google-chrome',
+  '.config/chromium',
+  '.config/microsoft-edge',
+  '.config/BraveSoftware',
+  '.local/share/keyrings',
+  'Library/Keychains',
+  'Library/Application Support/Google/Chrome',
+  'Library/Application Support/Microsoft Edge',
+  'Library/Application Support/BraveSoftware',
+  'Library/Application Support/Chromium',
+  'Library/Application Support/Firefox',
+  'AppData/Local/Google/Chrome/User Data',
+  'AppData/Local/Microsoft/Edge/User Data',
+  'AppData/Local/BraveSoftware',
+  'AppData/Local/Chromium',
+  'AppData/Roaming/Mozilla',
+  'AppData/Roaming/Microsoft/Credentials',
+  'AppData/Roaming/Microsoft/Protect',
+];
+const OPEN_AT_HOME = ['downloads', 'output'];
+
+/** A file that a tool may write. Ask for it before doing the work, so that a refusal comes first. */
+export interface OutputFile {
+  path: string;
+  write(data: Uint8Array): Promise<void>;
+}
+
+/** Confines the files that tools read and write, by real path. */
+export class Files {
+  /** The client's roots, as folders. The server keeps this current. */
+  roots: Promise<string[]> = Promise.resolve([]);
+  readonly #settings: Settings;
+
+  constructor(settings: Settings) {
+    this.#settings = settings;
+  }
+
+  /** The real path of an existing file that tools may read. A relative path is sought in the allowed folders. */
+  async readable(given: string): Promise<string> {
+    const bases = [this.#own('output'), ...(await this.#projectFolders()), this.#own('downloads')];
+    const candidates = [...new Set(bases.map((base) => expand(given, base)))];
+    for (const candidate of candidates) {
+      const path = await this.#confine(candidate);
+      const found = await stat(path).catch(() => undefined);
+      if (found?.isFile()) return path;
+      if (found) throw new DeskhandError('bad_argument', `${path} is not a regular file.`);
+    }
+    throw new DeskhandError('not_found', `There is no file at ${candidates.join(' or ')}.`);
+  }
+
+  /** A relative path goes to the output folder. */
+  async writable(given: string, overwrite = false): Promise<OutputFile> {
+    const path = await this.#confine(expand(given, homeFolder(this.#settings, 'output')));
+    const taken = () => new DeskhandError('refused', `${path} exists.`, 'Choose another path, or pass overwrite:true.');
+    const found = await lstat(path).catch(() => undefined);
+    if (found && !found.isFile()) throw new DeskhandError('bad_argument', `${path} is not a regular file.`);
+    if (found && !overwrite) throw taken();
+    const write = async (data: Uint8Array) => {
+      try {
+        await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+        await writeFile(path, data, { flag: overwrite ? 'w' : 'wx', mode: 0o600 });
+      } catch (cause) {
+        if (codeOf(cause) === 'EEXIST' && !overwrite) throw taken();
+        throw new DeskhandError('failed', `Cannot write ${path}: ${messageOf(cause)}.`, undefined, { cause });
+      }
+    };
+    return { path, write };
+  }
+
+  async #confine(absolute: string): Promise<string> {
+    const path = await realPath(absolute);
+    if (await this.#isPrivate(absolute, path)) {
+      throw new DeskhandError(
+        'refused',
+        `${absolute} is where keys, secrets or profiles are kept; no tool can reach it.`,
+      );
+    }
+    const folders = [...(await this.#projectFolders()), tmpdir(), ...OPEN_AT_HOME.map((name) => this.#own(name))];
+    if (await insideAny(path, folders)) return path;
+    throw new DeskhandError(
+      'refused',
+      `${absolute}${path === absolute ? '' : ` (really ${path})`} is outside the allowed folders: ${folders.join(', ')}.`,
+      'Use one of them, or ask the person to start Deskhand with --allow-path FOLDER.',
+    );
+  }
+
+  async #isPrivate(absolute: string, path: string): Promise<boolean> {
+    if ([absolute, path].some((each) => each.split(sep).some((name) => KEY_NAMES.test(name)))) return true;
+    // Temporary profiles and unpacked native code lie in the temporary folder, which is otherwise open.
+    const [inTemporary = ''] = relative(await realPath(tmpdir()), path).split(sep);
+    if (/^deskhand-private-/i.test(inTemporary)) return true;
+    const { home, secrets } = this.#settings;
+    const homes = [home, defaultHome(process.env)];
+    if (
+      await insideAny(
+        path,
+        homes.flatMap((each) => OPEN_AT_HOME.map((name) => join(each, name))),
+      )
+    ) {
+      return secrets !== undefined && (await insideAny(path, [secrets]));
+    }
+    const keys = KEY_FOLDERS_AT_HOME.map((folder) => join(homedir(), folder));
+    return insideAny(path, [...homes, ...keys, ...(secrets ? [secrets] : [])]);
+  }
+
+  async #projectFolders(): Promise<string[]> {
+    const roots = await this.roots;
+    const cwd = process.cwd();
+    const tooWide = cwd === parse(cwd).root || isInside(await realPath(homedir()), cwd);
+    return [...roots, ...(roots.length > 0 || tooWide ? [] : [cwd]), ...this.#settings.allowPath];
+  }
+
+  #own(name: string): string {
+    return join(this.#settings.home, name);
+  }
+}
+
+function expand(given: string, base: string): string {
+  // "Copy as path" on Windows adds the quotes.
+  const path = given.trim().replace(/^"(.*)"$/s, '$1');
+  if (path.includes('\0')) throw new DeskhandError('bad_argument', 'A path cannot hold a NUL character.');
+  return absolutePath(path.startsWith('file://') ? fileURLToPath(path) : path, base);
+}
+
+/** Resolves links as far as the path exists, a link to a file that does not exist yet included. */
+async function realPath(path: string, links = 0): Promise<string> {
+  try {
+    return await realpath(path);
+  } catch {
+    if (links > 40) throw new DeskhandError('bad_argument', `${path} is a loop of links.`);
+    if (dirname(path) === path) return path;
+    const parent = await realPath(dirname(path), links);
+    const target = await readlink(path).catch(() => undefined);
+    return target === undefined ? join(parent, basename(path)) : realPath(resolve(parent, target), links + 1);
+  }
+}
+
+async function insideAny(path: string, folders: string[]): Promise<boolean> {
+  return (await Promise.all(folders.map((folder) => realPath(folder)))).some((folder) => isInside(path, folder));
+}
+
+function isInside(path: string, folder: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}

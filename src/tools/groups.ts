@@ -1,0 +1,18 @@
+import type { Group } from '../config/table.ts';
+import { cookieTools } from './browser/cookies.ts';
+import { pageTools } from './browser/page.ts';
+import { tabTools } from './browser/tabs.ts';
+import type { Tool } from './definition.ts';
+import { controlTools } from './desktop/control.ts';
+import { readingTools } from './desktop/reading.ts';
+import { inspectTools } from './devtools/inspect.ts';
+import { pointerTools } from './devtools/pointer.ts';
+import { sessionTools } from './profiles/sessions.ts';
+import { storeTools } from './profiles/store.ts';
+
+export const TOOL_GROUPS: Record<Group, Tool[]> = {
+  desktop: [...controlTools, ...readingTools],
+  browser: [...pageTools, ...tabTools, ...cookieTools],
+  profiles: [...storeTools, ...sessionTools],
+  devtools: [...inspectTools, ...pointerTools],
+};
