@@ -1,0 +1,10 @@
+import { DeskhandError } from '../call/error.ts';
+import type { DesktopBackend } from './backend.ts';
+
+/** Only this system's back end is loaded. */
+export async function connectBackend(): Promise<DesktopBackend> {
+  switch (process.platform) {
+    default:
+      throw new DeskhandError('unavailable', `The desktop tools do not run on ${process.platform}.`);
+  }
+}
