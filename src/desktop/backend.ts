@@ -54,6 +54,8 @@ export interface Accessibility {
   controls(window: DesktopWindow, deadline: Deadline): Promise<Control[] | undefined>;
   /** That control as it is now; undefined if it is gone or no longer showing. */
   control(window: DesktopWindow, id: string, deadline: Deadline): Promise<Control | undefined>;
+  /** Gives that control the keyboard focus without a click; false if it did not take it. */
+  focus?(window: DesktopWindow, id: string, deadline: Deadline): Promise<boolean>;
   close(): Promise<void> | void;
 }
 
