@@ -1,0 +1,62 @@
+/** One character of a text as it is compared: case, width and spaces are gone. */
+export interface Letter {
+  /** In lower case. */
+  plain: string;
+  /** As it was written, for telling a capital I from a small i. */
+  written: string;
+  /** Where it stands in the text, in UTF-16 units. */
+  at: number;
+  spaceBefore: boolean;
+}
+
+const SAME_SIGN: Record<string, string> = { '‘': "'", '’': "'", '“': '"', '”': '"', '−': '-', '–': '-', '—': '-' };
+const SIGNS_ALIKE = ['x×*', '/÷', '-一', 'l|'];
+const DIGITS_ALIKE: Record<string, string> = { 0: 'oO', 1: 'lI' };
+
+export function spell(text: string): Letter[] {
+  const letters: Letter[] = [];
+  let spaceBefore = false;
+  for (const { 0: cluster, index: at } of text.matchAll(/\P{M}\p{M}*/gu)) {
+    if (/^\p{Cf}/u.test(cluster)) continue;
+    for (const written of cluster.normalize('NFKC')) {
+      const space = /\s/.test(written);
+      if (!space) letters.push({ plain: SAME_SIGN[written] ?? written.toLowerCase(), written, at, spaceBefore });
+      spaceBefore = space;
+    }
+  }
+  return letters;
+}
+
+export function isDigit(letter: Letter | undefined): boolean {
+  return letter !== undefined && letter.plain >= '0' && letter.plain <= '9';
+}
+
+/** Whether recognition could have read `wanted` as `seen[at]`. */
+export function looksLike(wanted: Letter, seen: Letter[], at: number): boolean {
+  const letter = seen[at]!;
+  if (SIGNS_ALIKE.some((signs) => signs.includes(wanted.plain) && signs.includes(letter.plain))) {
+    // Alone, x is as likely a close button as a times sign.
+    return seen.length > 1 || !/[a-z]/.test(wanted.plain + letter.plain) || wanted.plain === '×';
+  }
+  // The bundled model knows few accented letters, and reads the others without their accents.
+  if (wanted.plain.normalize('NFD')[0] === letter.plain) return seen.length > 1;
+  if (['Il', 'lI'].includes(wanted.written + letter.written)) return seen.length > 1;
+  // A digit and a letter change places only where the reading is unlikely as it stands: 0K and 1O1, never Mode1 or AI.
+  const before = letter.spaceBefore ? undefined : seen[at - 1];
+  const after = seen[at + 1]?.spaceBefore ? undefined : seen[at + 1];
+  if (DIGITS_ALIKE[letter.plain]?.includes(wanted.written)) return /\p{L}/u.test(after?.plain ?? '');
+  if (DIGITS_ALIKE[wanted.plain]?.includes(letter.written)) return isDigit(before) || isDigit(after);
+  return false;
+}
+
+/** Whether a word may begin at `letters[at]`. `1.5`, `notes.txt`, `C++` and `-5` are each one word. */
+export function isWordBreak(letters: Letter[], at: number): boolean {
+  const [before, after, next] = [letters[at - 1], letters[at], letters[at + 1]];
+  if (!before || !after || after.spaceBefore) return true;
+  const pair = before.plain + after.plain;
+  if (/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(pair)) return true;
+  if (/[.,:]/.test(after.plain) && isDigit(before) && isDigit(next) && !next?.spaceBefore) return false;
+  if (/[.,:]/.test(before.plain) && isDigit(letters[at - 2]) && isDigit(after)) return false;
+  if (after.plain === '.') return !next || next.spaceBefore || next.plain === '.';
+  return /[,;:!?()[\]"|/。、]/.test(pair);
+}
