@@ -2,6 +2,8 @@
 import { chmodSync, globSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { buildModels } from './build/models.ts';
+import { copyOnnxRuntime } from './build/onnxruntime.ts';
 
 const root = resolve(import.meta.dirname, '..');
 const dist = join(root, 'dist');
@@ -49,3 +51,5 @@ await build({
   outdir: dist,
 });
 chmodSync(join(dist, 'deskhand.cjs'), 0o755);
+copyOnnxRuntime(dist);
+await buildModels(dist);

@@ -1,0 +1,8 @@
+import { detectLines } from '../text/detect.ts';
+import { recognise } from '../text/recognise.ts';
+import { infer } from './session.ts';
+
+/** What a worker can be asked to do. Each job is short, since a cancelled call stops only between jobs. */
+export const JOBS = { infer, detectLines, recognise };
+
+export type Jobs = typeof JOBS;

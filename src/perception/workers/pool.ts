@@ -1,0 +1,85 @@
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { Deadline } from '../../call/deadline.ts';
+import { DeskhandError, type ErrorCode, messageOf } from '../../call/error.ts';
+import { runtimePath } from '../../config/runtime.ts';
+import type { Jobs } from './jobs.ts';
+
+export interface Request {
+  job: keyof Jobs;
+  args: unknown[];
+}
+
+export type Reply = { result: unknown } | { error: { code: ErrorCode; message: string; remedy: string | undefined } };
+
+interface Task extends PromiseWithResolvers<unknown> {
+  request: Request;
+  deadline: Deadline;
+}
+
+/** Each worker holds its own copy of the models, so more would cost memory for little gain. */
+const MOST_WORKERS = 4;
+const CLOSING_MS = 1200;
+
+/** The threads on which models run and pixels are searched, so that the server goes on answering meanwhile. */
+export class Workers {
+  readonly size = Math.min(availableParallelism(), MOST_WORKERS);
+  readonly #idle: Worker[] = [];
+  readonly #busy = new Map<Worker, Task>();
+  readonly #waiting: Task[] = [];
+  #closed = false;
+
+  /** Runs one of `JOBS`. A job whose call has ended by the time that its turn comes is dropped. */
+  run<Name extends keyof Jobs>(deadline: Deadline, job: Name, ...args: Parameters<Jobs[Name]>) {
+    const task = { request: { job, args }, deadline, ...Promise.withResolvers<unknown>() };
+    this.#waiting.push(task);
+    this.#dispatch();
+    return deadline.race(task.promise) as Promise<Awaited<ReturnType<Jobs[Name]>>>;
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.#dispatch();
+    // Ending a thread in the middle of a native call can take the process down with it.
+    using deadline = new Deadline(2 * CLOSING_MS);
+    await deadline.atMost(CLOSING_MS, Promise.allSettled([...this.#busy.values()].map((task) => task.promise)));
+    await Promise.all(this.#idle.splice(0).map((worker) => worker.terminate()));
+  }
+
+  #dispatch(): void {
+    while (this.#closed || this.#busy.size < this.size) {
+      const task = this.#waiting.shift();
+      if (!task) return;
+      if (this.#closed || task.deadline.signal.aborted) {
+        task.reject(new DeskhandError('cancelled', 'The call was cancelled.'));
+        continue;
+      }
+      const worker = this.#idle.pop() ?? this.#start();
+      this.#busy.set(worker, task);
+      worker.ref();
+      worker.postMessage(task.request);
+    }
+  }
+
+  #start(): Worker {
+    // ONNX Runtime reports its use to its makers unless told not to. Only this thread's environment is the real one.
+    process.env.ORT_DISABLE_TELEMETRY = '1';
+    const worker = new Worker(runtimePath('perception.worker.cjs'));
+    const settle = (reply: Reply) => {
+      const task = this.#busy.get(worker);
+      this.#busy.delete(worker);
+      if ('result' in reply) task?.resolve(reply.result);
+      else task?.reject(new DeskhandError(reply.error.code, reply.error.message, reply.error.remedy));
+      this.#dispatch();
+    };
+    worker.on('message', (reply: Reply) => {
+      worker.unref();
+      this.#idle.push(worker);
+      settle(reply);
+    });
+    worker.on('error', (error) => {
+      settle({ error: { code: 'failed', message: `Recognition stopped: ${messageOf(error)}.`, remedy: 'Try again.' } });
+    });
+    return worker;
+  }
+}
