@@ -5,6 +5,7 @@ export const LIMITS = {
   callsInFlight: 1_000,
   textChars: 1_000_000,
   listItems: 1_000,
+  jsonDepth: 500,
   answerChars: 10_000,
   maxAnswerChars: 1_000_000,
   pictureBytes: 700_000,
