@@ -12,7 +12,7 @@ export interface SeenElement {
 }
 
 /** Where `text.slice(start, end)` is: a word inside a longer line. */
-export function rectOfSpan({ rect, stops }: SeenElement, start: number, end: number): Rect {
+export function rectOfSpan({ rect, stops }: Pick<SeenElement, 'rect' | 'stops'>, start: number, end: number): Rect {
   const left = stops?.[start] ?? 0;
   const right = stops?.[end] ?? rect.width;
   return { ...rect, x: rect.x + left, width: Math.max(1, right - left) };

@@ -1,4 +1,5 @@
 import type { Rect } from '../pictures/bitmap.ts';
+import { rectOfSpan, type SeenElement } from './element.ts';
 import { isDigit, isWordBreak, type Letter, looksLike, spell } from './spelling.ts';
 
 export interface Labelled {
@@ -8,8 +9,7 @@ export interface Labelled {
   kind?: string;
   /** The text is the program's own word and was not read off pixels, so it holds no misread letter. */
   certain?: boolean;
-  /** The x of each UTF-16 unit's centre, where recognition gave it. */
-  columns?: number[];
+  stops?: SeenElement['stops'];
 }
 
 export interface Match<T> {
@@ -105,21 +105,6 @@ function within<T extends Labelled>(item: T, wanted: Letter[], alike: boolean): 
     if (!standsAt(wanted, seen, start, alike) || !isWordBreak(seen, start) || !isWordBreak(seen, end)) return [];
     if (NEGATION.test(item.text.slice(0, from))) return [];
     const to = item.text.slice(0, seen[end]?.at).trimEnd().length;
-    return [{ item, rect: item.certain ? item.rect : partOf(item, from, to), whole: false }];
+    return [{ item, rect: rectOfSpan(item, from, to), whole: false }];
   });
-}
-
-/** Where the UTF-16 units from `from` up to `to` stand in a line. */
-function partOf({ text, rect, columns }: Labelled, from: number, to: number): Rect {
-  const unit = rect.width / widthOf(text);
-  const [left, right] =
-    columns?.length === text.length
-      ? [columns[from]! - unit / 2, columns[to - 1]! + unit / 2]
-      : [rect.x + unit * widthOf(text.slice(0, from)), rect.x + unit * widthOf(text.slice(0, to))];
-  return { ...rect, x: Math.round(left), width: Math.max(1, Math.round(right - left)) };
-}
-
-/** In narrow characters; those of Chinese, Japanese and Korean count twice. */
-function widthOf(text: string): number {
-  return text.length + (text.match(/[\u2e80-\ud7af\uff00-\uff60]/g)?.length ?? 0);
 }

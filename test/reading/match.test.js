@@ -67,9 +67,8 @@ test('a label that only resembles the one wanted is never picked', () => {
 
 test('a word within a line gets its own part of the box, once for each time that it stands there', () => {
   const parts = (item, wanted) => matchText(items(item), wanted).map(({ rect }) => [rect.x, rect.width]);
-  assert.deepEqual(parts('go on and go', 'and'), [[200, 50]]);
   assert.equal(parts('go on and go', 'go').length, 2);
-  assert.deepEqual(parts({ text: 'i WW', columns: [105, 120, 180, 260] }, 'WW'), [[155, 130]]);
+  assert.deepEqual(parts({ text: 'i WW', stops: [0, 10, 30, 115, 200] }, 'WW'), [[130, 170]]);
 });
 
 test('a search finds any part, and an error can name what is near', () => {

@@ -1,0 +1,85 @@
+import { Accessible } from './accessible.ts';
+import { DAEMON, Link } from './link.ts';
+
+interface Member {
+  processId: number | undefined;
+  application?: Accessible;
+  direct?: Link;
+}
+
+/** The accessibility bus, and the programs that have joined it. */
+export class Registry {
+  readonly #announcedAddress: () => Promise<string | undefined>;
+  readonly #members = new Map<string, Member>();
+  #bus: Link | undefined;
+
+  constructor(announcedAddress: () => Promise<string | undefined>) {
+    this.#announcedAddress = announcedAddress;
+  }
+
+  /** The roots of that process's trees. No other program is spoken to, so none that hangs can hold this up. */
+  async applicationsOf(processId: number): Promise<Accessible[]> {
+    const bus = this.#bus?.alive ? this.#bus : await this.#connect();
+    if (!bus) return [];
+    await this.#update(bus);
+    const members = [...this.#members].filter(([, member]) => member.processId === processId);
+    return Promise.all(members.map(([owner, member]) => applicationOf(bus, owner, member)));
+  }
+
+  close(): void {
+    this.#bus?.close();
+    for (const member of this.#members.values()) member.direct?.close();
+    this.#members.clear();
+  }
+
+  async #connect(): Promise<Link | undefined> {
+    this.close();
+    this.#bus =
+      (await Link.toBus(process.env.AT_SPI_BUS_ADDRESS)) ??
+      (await Link.toBus(await this.#announcedAddress())) ??
+      (await Link.toBus(await addressFromSession()));
+    return this.#bus;
+  }
+
+  async #update(bus: Link): Promise<void> {
+    const desktop = new Accessible({ linkTo: () => bus, gtk4: false }, 'org.a11y.atspi.Registry');
+    const owners = (await desktop.children()).map(({ owner }) => owner);
+    for (const [owner, member] of this.#members) {
+      if (owners.includes(owner)) continue;
+      member.direct?.close();
+      this.#members.delete(owner);
+    }
+    const join = async (owner: string) => {
+      const question = { ...DAEMON, member: 'GetConnectionUnixProcessID', signature: 's', body: [owner] };
+      this.#members.set(owner, { processId: await bus.call<number>(question) });
+    };
+    await Promise.all(owners.filter((owner) => !this.#members.has(owner)).map(join));
+  }
+}
+
+async function applicationOf(bus: Link, owner: string, member: Member): Promise<Accessible> {
+  if (member.application) return member.application;
+  const overBus = new Accessible({ linkTo: () => bus, gtk4: false }, owner);
+  const [toolkit, address] = await Promise.all([overBus.toolkit(), overBus.directAddress()]);
+  const direct = await Link.open(address);
+  const linkTo = (other: string) => (other === owner && direct?.alive ? direct : bus);
+  // GTK 3 calls itself "gtk".
+  const application = new Accessible({ linkTo, gtk4: toolkit === 'GTK' }, owner);
+  Object.assign(member, { application, direct });
+  // A socket that cannot be reached, as in a sandbox, closes with this first question, and the bus is used.
+  await application.role();
+  return application;
+}
+
+async function addressFromSession(): Promise<string | undefined> {
+  const session = await Link.toBus(process.env.DBUS_SESSION_BUS_ADDRESS);
+  const question = {
+    destination: 'org.a11y.Bus',
+    path: '/org/a11y/bus',
+    interface: 'org.a11y.Bus',
+    member: 'GetAddress',
+  };
+  const address = await session?.call<string>(question).catch(() => undefined);
+  session?.close();
+  return address;
+}
