@@ -1,16 +1,18 @@
-#!/usr/bin/env node
-import { DeskhandError, explain } from './call/error.ts';
-import { readSettings } from './config/settings.ts';
+import { explain } from './call/error.ts';
+import { runCommand } from './cli/commands.ts';
+import { runWorker, WORKER_COMMAND } from './config/runtime.ts';
 
-async function main(): Promise<void> {
-  const { settings, rest } = readSettings(process.argv.slice(2), process.env);
-  const [command = 'serve', ...args] = rest;
-  if (command === 'log') return (await import('./cli/log.ts')).log(args, settings);
-  if (command === 'serve' && args.length === 0) return (await import('./server/serve.ts')).serve(settings);
-  throw new DeskhandError('bad_argument', `Unknown command or flag: ${command === 'serve' ? args[0] : command}`);
+const argv = process.argv.slice(2);
+
+if (argv[0] === WORKER_COMMAND && process.send) runWorker(argv.slice(1));
+else runCommand(argv).then(exit, fail);
+
+function fail(error: unknown): void {
+  console.error(`deskhand: ${explain(error)}`);
+  exit(2);
 }
 
-main().catch((error: unknown) => {
-  console.error(`deskhand: ${explain(error)}`);
-  process.exit(2);
-});
+/** An open stdin would keep the process alive, but `process.exit` alone drops what a pipe has not yet taken. */
+function exit(code: unknown): void {
+  process.stdout.write('', () => process.exit(typeof code === 'number' ? code : 0));
+}

@@ -1,12 +1,32 @@
+import type { ChildProcess, ForkOptions } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { isSea } from 'node:sea';
+import { unpackHome, unpackPackage, unpackPath, unpackUnder } from './unpack.ts';
 
-/** A file that ships beside the bundle: a model, a worker, a native package. */
+/** The single executable has no Node beside it, so it starts itself with this word to run a worker. */
+export const WORKER_COMMAND = 'run-worker';
+
+/** A file or folder that ships beside the bundle: a model, a worker. The single executable unpacks it now. */
 export function runtimePath(...parts: string[]): string {
-  return join(import.meta.dirname, ...parts);
+  return join(isSea() ? unpackPath(parts.join('/')) : import.meta.dirname, ...parts);
 }
 
 /** Loads a package that cannot be bundled because it holds native code. */
 export function loadNative<T>(name: string): T {
-  return createRequire(runtimePath('deskhand.cjs'))(name) as T;
+  return createRequire(join(isSea() ? unpackPackage(name) : import.meta.dirname, 'deskhand.cjs'))(name) as T;
+}
+
+/** Runs src/…/NAME.worker.ts in a process of its own, with an IPC channel. */
+export function forkWorker(name: string, options: ForkOptions = {}): ChildProcess {
+  const { fork } = process.getBuiltinModule('node:child_process');
+  const [entry, ...args] = isSea() ? [WORKER_COMMAND, name, unpackHome()] : [runtimePath(`${name}.worker.cjs`)];
+  return fork(entry as string, args, { execArgv: [], serialization: 'advanced', ...options });
+}
+
+/** The child's side of `forkWorker`. */
+export function runWorker([name = '', home = '']: string[]): void {
+  unpackUnder(home);
+  const path = runtimePath(`${basename(name)}.worker.cjs`);
+  createRequire(path)(path);
 }

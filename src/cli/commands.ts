@@ -1,0 +1,83 @@
+import manifest from '../../package.json' with { type: 'json' };
+import { DeskhandError } from '../call/error.ts';
+import { absolutePath, readSettings, type Settings } from '../config/settings.ts';
+import { unpackUnder } from '../config/unpack.ts';
+import { settingOf } from './flags.ts';
+
+/** `words` is what follows the command, less the settings; `argv` is all of it. A number is the exit code. */
+type Run = (words: string[], settings: Settings, argv: string[]) => unknown;
+
+export interface Command {
+  usage: string;
+  summary: string;
+
+  load(): Promise<{ run: Run; USAGE?: string }>;
+  /** Takes out the words that are the command's own although they look like settings. */
+  settingsIn?(argv: string[]): Promise<string[]>;
+}
+
+export const COMMANDS: Record<string, Command> = {
+  serve: {
+    usage: '[FOLDER…]',
+    summary: 'Speak MCP on stdio (the default). Each FOLDER is an --allow-path',
+    load: async () => ({ run: serve }),
+  },
+  install: {
+    usage: 'CLIENT',
+    summary: "Add Deskhand to an MCP client's configuration",
+    load: () => import('./install/install.ts'),
+  },
+  doctor: {
+    usage: '',
+    summary: 'Try the browser, the desktop and the models, and say what to mend',
+    load: () => import('./doctor/doctor.ts'),
+  },
+  tools: { usage: '[TOOL]', summary: 'List the tools, or describe one', load: () => import('./tools.ts') },
+  call: {
+    usage: '[TOOL --param value…]',
+    summary: 'Call a tool, or the tools named on standard input',
+    load: () => import('./call/call.ts'),
+    settingsIn: async (argv) => (await import('./call/words.ts')).splitCall(argv).others,
+  },
+  log: {
+    usage: '[--last N] [--json]',
+    summary: 'Show the writes that the agent made',
+    load: async () => ({ run: (await import('./log.ts')).log }),
+  },
+  licenses: { usage: '', summary: 'Show the licences of what Deskhand contains', load: () => import('./licenses.ts') },
+};
+
+export async function runCommand(given: string[]): Promise<unknown> {
+  const at = given.findIndex((word, index) => !word.startsWith('-') && !takesValue(given[index - 1]));
+  const name = given[at] ?? 'serve';
+  const argv = given.filter((_, index) => index !== at);
+  if (name === 'help') return runCommand([...argv, '--help']);
+  const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (!command) throw unknown('command', name);
+
+  const { settings, rest } = readSettings((await command.settingsIn?.(argv)) ?? argv, process.env);
+  unpackUnder(settings.home);
+  if (at < 0 && rest.some((word) => /^(--version|-v)$/i.test(word))) return console.log(manifest.version);
+  const { run, USAGE } = await command.load();
+  if (!rest.includes('--help') && !rest.includes('-h')) return run(rest, settings, argv);
+  if (name === 'serve') return console.log((await import('./help.ts')).help(COMMANDS));
+  return console.log(USAGE ?? `Usage: deskhand ${name} ${command.usage}\n\n${command.summary}.`);
+}
+
+function takesValue(word = ''): boolean {
+  const setting = settingOf(word);
+  return setting !== undefined && setting.kind !== 'switch';
+}
+
+async function serve(words: string[], settings: Settings): Promise<never> {
+  const flag = words.find((word) => word.startsWith('-'));
+  if (flag) throw unknown('flag', flag);
+  if (process.stdin.isTTY) console.error('deskhand: waiting for an MCP client on stdin. See deskhand --help.');
+  const allowPath = [...settings.allowPath, ...words.filter(Boolean).map((folder) => absolutePath(folder))];
+  return (await import('../server/serve.ts')).serve({ ...settings, allowPath });
+}
+
+function unknown(what: string, word: string): DeskhandError {
+  // What follows `=` may be a key.
+  return new DeskhandError('bad_argument', `Unknown ${what}: ${word.split('=')[0]}`, 'See deskhand --help.');
+}

@@ -1,0 +1,130 @@
+import { opendir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { App } from '../../app/app.ts';
+import { Deadline } from '../../call/deadline.ts';
+import { DeskhandError, messageOf } from '../../call/error.ts';
+import { homeFolder } from '../../config/home.ts';
+import type { Settings } from '../../config/settings.ts';
+import type { Group } from '../../config/table.ts';
+import { Desktop } from '../../desktop/desktop.ts';
+import { sharp } from '../../pictures/sharp.ts';
+
+export interface Finding {
+  verdict: 'ok' | 'warn' | 'skip' | 'FAIL';
+  detail: string;
+}
+
+export interface Patient {
+  /** As the person gave them. The app has its own, with a throw-away home. */
+  settings: Settings;
+  app: App;
+  /** Throws the tool's own error, which holds the remedy. */
+  call(tool: string, args?: object): Promise<{ text: string; notices?: string }>;
+  passed(check: string): boolean;
+}
+
+const SAMPLE_WORD = 'HELLO';
+/** Drawn in strokes, because the machine may have no font. */
+const SAMPLE = `<svg xmlns="http://www.w3.org/2000/svg" width="240" height="96">
+<rect width="240" height="96" fill="white"/><g fill="none" stroke="black" stroke-width="3">
+<path d="M60 35v26M78 35v26M60 48h18M102 36h-15v24h15M87 48h14M110 35v25h15M132 35v25h15"/>
+<ellipse cx="163" cy="48" rx="11" ry="12"/></g></svg>`;
+const NEEDS_DISPLAY: Finding = { verdict: 'skip', detail: 'It needs a display.' };
+const WINDOWS_TO_TRY = 5;
+
+const ok = (detail: string): Finding => ({ verdict: 'ok', detail });
+
+export const CHECKS: { name: string; group?: Group; run(patient: Patient): Promise<Finding> }[] = [
+  { name: 'folders', run: folders },
+  { name: 'browser', group: 'browser', run: browser },
+  { name: 'display', group: 'desktop', run: display },
+  { name: 'capture', group: 'desktop', run: capture },
+  { name: 'input', group: 'desktop', run: input },
+  { name: 'accessibility', group: 'desktop', run: accessibility },
+  { name: 'models', group: 'desktop', run: models },
+  { name: 'vision', group: 'desktop', run: vision },
+];
+
+async function folders({ settings }: Patient): Promise<Finding> {
+  const probe = join(homeFolder(settings), `doctor-${process.pid}`);
+  const refuse = (flag: string) => (cause: unknown) => {
+    throw new DeskhandError('unavailable', `${messageOf(cause)}.`, `Correct ${flag}, or that folder's permissions.`);
+  };
+  await writeFile(probe, '').catch(refuse('--home'));
+  await rm(probe);
+  for (const folder of settings.allowPath) await (await opendir(folder).catch(refuse('--allow-path'))).close();
+  return ok([`Home: ${settings.home}`, ...settings.allowPath.map((folder) => `Allowed: ${folder}`)].join('\n'));
+}
+
+async function browser({ settings, call }: Patient): Promise<Finding> {
+  if (settings.cdpUrl || settings.attachUserDataDir || settings.attachExePath) {
+    return ok(`Attached; ${JSON.parse((await call('browser_list_tabs')).text).length} tabs.`);
+  }
+  await call('browser_navigate', { url: 'about:blank' });
+  const { text } = await call('browser_evaluate', { script: 'navigator.userAgent' });
+  return ok(`Started ${/(Edg|\w*Chrome)\/\d+/.exec(text)?.[0] ?? 'a browser'} and ran a script in it.`);
+}
+
+async function display({ call }: Patient): Promise<Finding> {
+  const { text, notices } = await call('desktop_screen_size');
+  const { width, height } = JSON.parse(text);
+  const windows = JSON.parse((await call('desktop_windows_list')).text);
+  return ok([`${width} × ${height}, ${windows.length} windows.`, notices].filter(Boolean).join('\n'));
+}
+
+async function capture({ call, passed }: Patient): Promise<Finding> {
+  if (!passed('display')) return NEEDS_DISPLAY;
+  await call('desktop_screenshot');
+  return ok('Took a screenshot.');
+}
+
+async function input({ app, passed }: Patient): Promise<Finding> {
+  if (!passed('display')) return NEEDS_DISPLAY;
+  using deadline = new Deadline(10_000);
+  await app.use(Desktop).look({ deadline, notices: [], sent: 'no' }, async ({ backend }) => {
+    await backend.movePointer(await backend.pointer());
+  });
+  return ok('Moved the pointer to where it was.');
+}
+
+async function accessibility({ app, passed }: Patient): Promise<Finding> {
+  if (!passed('display')) return NEEDS_DISPLAY;
+  using deadline = new Deadline(20_000);
+  return await app.use(Desktop).look({ deadline, notices: [], sent: 'no' }, async ({ backend }): Promise<Finding> => {
+    const windows = (await backend.windows()).filter((window) => window.visible).slice(0, WINDOWS_TO_TRY);
+    if (windows.length === 0) return { verdict: 'skip', detail: 'No window is open to try it on.' };
+    for (const window of windows) {
+      const controls = await backend.accessibility.controls(window, deadline);
+      if (controls) return ok(`Read ${controls.length} controls of ${window.processName}.`);
+    }
+    const remedy = 'Install at-spi2-core, see that DBUS_SESSION_BUS_ADDRESS is set, and start the program again.';
+    const cause = 'No window in front has an accessibility tree, so desktop_snapshot will read their text instead.';
+    return { verdict: 'warn', detail: process.platform === 'linux' ? `${cause}\n${remedy}` : cause };
+  });
+}
+
+async function models({ app, call }: Patient): Promise<Finding> {
+  const { text, notices } = await call('desktop_perceive', { path: await samplePicture(app) });
+  const { elements, yolo_available: icons, models_dir: folder } = JSON.parse(text);
+  const read = elements.map((element: { text: string }) => element.text).join('');
+  if (read.toUpperCase().replaceAll('0', 'O') !== SAMPLE_WORD) {
+    const cause = `The models in ${folder} read "${SAMPLE_WORD}" as ${JSON.stringify(read)}.`;
+    throw new DeskhandError('failed', cause, 'Put the matching dictionary there, or leave --models-dir out.');
+  }
+  if (notices) return { verdict: 'warn', detail: notices };
+  return ok(`Read a test picture with the text models${icons ? ' and the icon model' : ''} in ${folder}.`);
+}
+
+async function vision({ settings, app, call }: Patient): Promise<Finding> {
+  if (!settings.visionApiKey && !settings.visionModel && !settings.visionBaseUrl) {
+    return { verdict: 'skip', detail: 'Optional. Set DESKHAND_VISION_API_KEY and DESKHAND_VISION_MODEL to use it.' };
+  }
+  await call('desktop_vision', { path: await samplePicture(app), prompt: 'Which word is this?' });
+  return ok(`${settings.visionModel} described a test picture.`);
+}
+
+async function samplePicture(app: App): Promise<string> {
+  const file = await app.files.writable('sample.png', true);
+  await file.write(await sharp()(Buffer.from(SAMPLE)).png().toBuffer());
+  return file.path;
+}

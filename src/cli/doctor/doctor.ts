@@ -1,0 +1,55 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import manifest from '../../../package.json' with { type: 'json' };
+import { explain } from '../../call/error.ts';
+import type { Settings } from '../../config/settings.ts';
+import { GROUPS } from '../../config/table.ts';
+import { withDispatcher } from '../session.ts';
+import { columns, inert } from '../terminal.ts';
+import { CHECKS, type Finding, type Patient } from './checks.ts';
+
+export const USAGE = `Usage: deskhand doctor [--json] [SETTING…]
+
+Tries each part with the settings given, and prints the remedy for each failure. It opens the browser on a
+throw-away profile, and sends a test picture, never your screen, to the vision endpoint if there is one.
+The exit code is 1 if a check failed.`;
+
+export async function run(words: string[], settings: Settings): Promise<number> {
+  const { values } = parseArgs({ args: words, options: { json: { type: 'boolean' } } });
+  if (!values.json)
+    console.log(`Deskhand ${manifest.version}, Node ${process.versions.node}, ${process.platform}-${process.arch}\n`);
+  const findings: ({ check: string } & Finding)[] = [];
+  // A home of its own keeps the trials out of the person's profile and log.
+  const home = await mkdtemp(join(tmpdir(), 'deskhand-doctor-'));
+  const trial = { ...settings, home, confirm: 'off', readOnly: false, tools: new Set(GROUPS) } as const;
+  try {
+    return await withDispatcher(trial, async (dispatcher, app, signal) => {
+      const patient: Patient = {
+        settings,
+        app,
+        passed: (check) => findings.some((each) => each.check === check && each.verdict === 'ok'),
+        async call(name, args = {}) {
+          const result = await dispatcher.dispatch(name, args, { signal });
+          const texts =
+            'content' in result ? result.content.flatMap((block) => ('text' in block ? block.text : [])) : [];
+          if ('isError' in result) throw new Error(texts[0]);
+          return { text: texts[0] ?? '', notices: texts[1] };
+        },
+      };
+      for (const { name, group, run } of CHECKS) {
+        const off: Finding = { verdict: 'skip', detail: `The ${group} tools are off.` };
+        const failure = (error: unknown): Finding => ({ verdict: 'FAIL', detail: explain(error) });
+        const { verdict, detail } = group && !settings.tools.has(group) ? off : await run(patient).catch(failure);
+        const shown = inert(app.secrets.redact(detail));
+        findings.push({ check: name, verdict, detail: shown });
+        if (!values.json) console.log(columns([[`${verdict.padEnd(5)} ${name.padEnd(13)}`, shown]]));
+      }
+      if (values.json) console.log(JSON.stringify(findings, null, 2));
+      return findings.some(({ verdict }) => verdict === 'FAIL') ? 1 : 0;
+    });
+  } finally {
+    await rm(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

@@ -1,0 +1,13 @@
+import { flagOf, SETTINGS, type Setting } from '../config/table.ts';
+
+/** Every setting, with the names under which a person gives it. */
+export const NAMED_SETTINGS = Object.entries<Setting<unknown>>(SETTINGS).map(([key, setting]) => ({
+  ...setting,
+  key,
+  flag: setting.envOnly ? undefined : `--${flagOf(key)}`,
+  variable: `DESKHAND_${setting.env}`,
+}));
+
+export function settingOf(flag: string): (typeof NAMED_SETTINGS)[number] | undefined {
+  return NAMED_SETTINGS.find((setting) => setting.flag === flag);
+}

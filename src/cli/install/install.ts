@@ -1,0 +1,97 @@
+import { statSync } from 'node:fs';
+import { isDeepStrictEqual, parseArgs } from 'node:util';
+import { DeskhandError, messageOf } from '../../call/error.ts';
+import { absolutePath, type Settings } from '../../config/settings.ts';
+import { CLIENTS, type Client, thisMachine } from './clients.ts';
+import { ConfigFile } from './config-file.ts';
+import { commandLine, mergeFlags, variables } from './entry.ts';
+import { isTable } from './format.ts';
+
+const NAME = 'deskhand';
+
+export const USAGE = `Usage: deskhand install ${Object.keys(CLIENTS).join('|')} [SETTING…]
+
+Adds Deskhand to that client's configuration, keeps the rest of the file, and leaves a backup beside it.
+Settings given here go into the entry. Those already there stay, unless given again.
+  --allow-path FOLDER   A folder whose files tools may read and write (repeatable)
+  --print               Only show the entry
+  --config FILE         Edit this file, such as a project's, in place of the client's own`;
+
+type Entry = { type?: string; command: string; args: string[]; env?: Record<string, string> };
+
+export async function run(words: string[], settings: Settings, argv: string[]): Promise<void> {
+  const options = { print: { type: 'boolean' }, config: { type: 'string' } } as const;
+  const { values, positionals } = parseArgs({ args: words, options, allowPositionals: true });
+  const name = positionals.join(' ').toLowerCase();
+  const client = Object.hasOwn(CLIENTS, name) ? CLIENTS[name] : undefined;
+  if (!client) {
+    const cause = name ? `Unknown client: ${name}` : 'Name the client.';
+    throw new DeskhandError('bad_argument', cause, `Choose one of ${Object.keys(CLIENTS).join(', ')}.`);
+  }
+  const missing = settings.allowPath.find((folder) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory());
+  if (missing) throw new DeskhandError('not_found', `--allow-path: there is no folder ${missing}.`);
+
+  const path = values.config ? absolutePath(values.config) : client.file(thisMachine());
+  const [command, ...script] = commandLine(settings, values.print === true);
+  const env = variables(process.env);
+  const entryAfter = (earlier: string[]): Entry => ({
+    ...(client.typed && { type: 'stdio' }),
+    command,
+    args: [...script, ...mergeFlags(earlier, argv)],
+    ...(Object.keys(env).length > 0 && { env }),
+  });
+  if (values.print) {
+    console.error(`For ${path}:`);
+    return console.log(client.format.set('', [client.section, NAME], entryAfter([])).trimEnd());
+  }
+
+  const file = await ConfigFile.open(path);
+  const text = withEntry(client, file, entryAfter);
+  if (text === file.text) return console.log(`${path} is up to date.`);
+  const backup = await file.save(text);
+  console.log(`Added Deskhand to ${path}.`);
+  if (backup) console.log(`The earlier file is ${backup}.`);
+  if (process.platform === 'linux' && !env.DISPLAY) {
+    console.log('DISPLAY is not set here. For the desktop tools, run this again from a terminal on the desktop.');
+  }
+  console.log(`Restart ${client.title}. If something does not work, run: deskhand doctor`);
+}
+
+function withEntry({ format, section }: Client, file: ConfigFile, entryAfter: (earlier: string[]) => Entry): string {
+  const entryIn = (text: string) => tableAt(format.read(text), [section, NAME]);
+  try {
+    const earlier = entryIn(file.text);
+    const entry = entryAfter(Array.isArray(earlier?.args) ? earlier.args.map(String) : []);
+    const { env = {}, ...fields } = entry;
+    // An entry that is there is changed key by key, to keep its comments and whatever the person added.
+    const changes = earlier
+      ? [
+          ...Object.entries(fields).map(([key, value]) => ({ at: [key], value, was: earlier[key] })),
+          ...Object.entries(env).map(([key, value]) => ({
+            at: ['env', key],
+            value,
+            was: tableAt(earlier, ['env'])?.[key],
+          })),
+        ].filter(({ value, was }) => !isDeepStrictEqual(value, was))
+      : [{ at: [], value: entry }];
+    const text = changes.reduce(
+      (edited, { at, value }) => format.set(edited, [section, NAME, ...at], value),
+      file.text,
+    );
+    const written = entryIn(text);
+    if (written?.command !== entry.command || !isDeepStrictEqual(written.args, entry.args)) {
+      throw new Error(`"${section}" or "${NAME}" is there twice`);
+    }
+    return text;
+  } catch (cause) {
+    const remedy = 'Nothing was changed. Correct the file, or add by hand the entry that --print shows.';
+    throw new DeskhandError('failed', `Cannot edit ${file.path}: ${messageOf(cause)}.`, remedy, { cause });
+  }
+}
+
+function tableAt(value: unknown, path: string[], name = 'the file'): Record<string, unknown> | undefined {
+  if (value === undefined) return undefined;
+  if (!isTable(value)) throw new Error(`${name} does not hold keys and values`);
+  const [key, ...rest] = path;
+  return key === undefined ? value : tableAt(value[key], rest, `"${key}"`);
+}

@@ -1,0 +1,6 @@
+import { readFileSync } from 'node:fs';
+import { runtimePath } from '../config/runtime.ts';
+
+export function run(): void {
+  console.log(readFileSync(runtimePath('THIRD-PARTY-LICENSES.txt'), 'utf8').trimEnd());
+}

@@ -1,0 +1,14 @@
+const WIDTH = 100;
+
+/** Two aligned columns, the second wrapped. */
+export function columns(rows: [string, string][]): string {
+  const indent = Math.max(...rows.map(([left]) => left.length)) + 4;
+  const line = new RegExp(`\\S.{0,${WIDTH - indent - 1}}(?=\\s|$)|\\S+`, 'g');
+  const wrap = (text: string) => (text.match(line) ?? []).join(`\n${' '.repeat(indent)}`);
+  return rows.map(([left, right]) => (`  ${left}`.padEnd(indent) + wrap(right)).trimEnd()).join('\n');
+}
+
+/** Text from a page or window must not steer the terminal. */
+export function inert(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+// The `deskhand` command of the npm package. It is built for old versions of Node, so that they get a sentence
+// and not a syntax error.
+const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
+
+if (major > 22 || (major === 22 && minor >= 12)) {
+  // Beside the code, the cache is as safe as the code. Node's default is the temporary folder, which tools can write.
+  require('node:module').enableCompileCache(`${__dirname}/cache`);
+  require('./main.cjs');
+} else {
+  console.error(
+    `deskhand needs Node 22.12 or later, and this is ${process.version}. Update Node, or use the single executable.`,
+  );
+  process.exitCode = 1;
+}
