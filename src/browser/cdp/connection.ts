@@ -1,0 +1,55 @@
+import type { Protocol } from 'devtools-protocol';
+import { DeskhandError } from '../../call/error.ts';
+import type { Link } from './link.ts';
+import { Session } from './session.ts';
+
+export interface TargetListener {
+  attached(session: Session, event: Protocol.Target.AttachedToTargetEvent, parent: Session): void;
+  /** Called before the session ends, so that the listener can end it with a better reason. */
+  detached(session: Session): void;
+  closed(): void;
+}
+
+/** Routes one link's events to its flat sessions, and ends each session with its target. */
+export class Connection {
+  readonly root: Session;
+  readonly #link: Link;
+  readonly #listener: TargetListener;
+  readonly #sessions = new Map<string | undefined, { session: Session; parent?: Session }>();
+
+  constructor(link: Link, listener: TargetListener) {
+    this.#link = link;
+    this.#listener = listener;
+    this.root = this.#add(undefined);
+    link.listen({
+      event: ({ method, params, sessionId }) => this.#sessions.get(sessionId)?.session.deliver(method, params),
+      closed: () => listener.closed(),
+    });
+  }
+
+  close(reason: Error): void {
+    for (const { session } of this.#sessions.values()) session.end(reason);
+    this.#sessions.clear();
+    this.#link.close();
+  }
+
+  #add(id: string | undefined, parent?: Session): Session {
+    const session = new Session(this.#link, id);
+    this.#sessions.set(id, { session, parent });
+    session.on('Target.attachedToTarget', (event) =>
+      this.#listener.attached(this.#add(event.sessionId, session), event, session),
+    );
+    session.on('Target.detachedFromTarget', ({ sessionId }) => this.#remove(sessionId));
+    return session;
+  }
+
+  #remove(id: string | undefined): void {
+    const session = this.#sessions.get(id)?.session;
+    if (!session) return;
+    this.#sessions.delete(id);
+    this.#listener.detached(session);
+    session.end(new DeskhandError('not_found', 'The frame has gone.', 'Take a new snapshot.'));
+    // The browser announces no detachment for a target's children.
+    for (const [childId, { parent }] of this.#sessions) if (parent === session) this.#remove(childId);
+  }
+}

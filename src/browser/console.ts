@@ -1,0 +1,98 @@
+import type { Protocol } from 'devtools-protocol';
+import { clip, quote } from '../snapshot/line.ts';
+import type { Session } from './cdp/session.ts';
+import { BROWSER_LIMITS } from './limits.ts';
+import type { Tab } from './tab.ts';
+
+export const LEVELS = ['debug', 'info', 'warning', 'error'] as const;
+export type Level = (typeof LEVELS)[number];
+
+export interface Message {
+  id: number;
+  level: Level;
+  text: string;
+  source?: string;
+}
+
+const LEVEL_OF: Record<string, Level> = {
+  debug: 'debug',
+  verbose: 'debug',
+  warning: 'warning',
+  error: 'error',
+  assert: 'error',
+};
+const RELEASE_EVERY = 200;
+
+/** A tab's latest console messages and uncaught errors. Only the devtools group keeps them. */
+export class ConsoleLog {
+  readonly messages: Message[] = [];
+  readonly #tab: Tab;
+  readonly #keeps: boolean;
+  #lastId = 0;
+
+  constructor(tab: Tab) {
+    this.#tab = tab;
+    this.#keeps = tab.app.settings.tools.has('devtools');
+  }
+
+  follow(session: Session): Promise<unknown> {
+    const since = Date.now();
+    let held = 0;
+    // The page keeps alive every object that it has logged to us, until told otherwise.
+    const release = () => {
+      if (++held % RELEASE_EVERY === 0) session.post('Runtime.releaseObjectGroup', { objectGroup: 'console' });
+    };
+    session.on('Runtime.consoleAPICalled', ({ type, args, stackTrace }) => {
+      release();
+      if (this.#keeps) this.#add(LEVEL_OF[type] ?? 'info', format(args), stackTrace?.callFrames[0]);
+    });
+    session.on('Runtime.exceptionThrown', ({ timestamp, exceptionDetails: details }) => {
+      release();
+      const thrown = details.exception ? show(details.exception) : '';
+      if (this.#keeps) this.#add('error', `${details.text} ${thrown}`.trim(), details);
+      // Enabling the domain replays what a tab threw before it was ours.
+      if (timestamp < since - 1000) return;
+      const summary = this.#clip((thrown || details.text).split('\n', 1)[0] ?? '', 200);
+      this.#tab.notice(`Uncaught error: ${quote(summary)}`);
+      this.#tab.events.emit('pageError', summary);
+    });
+    if (this.#keeps) {
+      session.on('Log.entryAdded', ({ entry }) => this.#add(LEVEL_OF[entry.level] ?? 'info', entry.text, entry));
+      session.post('Log.enable');
+    }
+    return session.send('Runtime.enable');
+  }
+
+  #add(level: Level, text: string, place?: { url?: string; lineNumber?: number }): void {
+    const line = place?.lineNumber === undefined ? '' : `:${place.lineNumber + 1}`;
+    const source = place?.url ? this.#clip(place.url, 200) + line : undefined;
+    this.messages.push({ id: ++this.#lastId, level, text: this.#clip(text, BROWSER_LIMITS.consoleChars), source });
+    if (this.messages.length > BROWSER_LIMITS.consoleMessages) this.messages.shift();
+  }
+
+  /** A secret that is cut in two would no longer be recognised, and a slice would keep the whole text alive. */
+  #clip(text: string, most: number): string {
+    return text.length <= most ? text : structuredClone(clip(this.#tab.app.secrets.redact(text), most));
+  }
+}
+
+function format(args: Protocol.Runtime.RemoteObject[]): string {
+  const [first = '', ...rest] = args.map(show);
+  if (args[0]?.type !== 'string') return [first, ...rest].join(' ');
+  const filled = first.replace(/%[sdifoOc]/g, (mark) => {
+    const value = rest.shift();
+    return value === undefined ? mark : mark === '%c' ? '' : value;
+  });
+  return [filled, ...rest].join(' ');
+}
+
+function show({ type, subtype, value, description, preview }: Protocol.Runtime.RemoteObject): string {
+  if (!preview || (subtype !== undefined && subtype !== 'array'))
+    return description ?? String(value ?? subtype ?? type);
+  const items = preview.properties.map((property) => {
+    const text = property.type === 'string' ? JSON.stringify(property.value) : (property.value ?? property.type);
+    return subtype === 'array' ? text : `${property.name}: ${text}`;
+  });
+  const inside = [...items, ...(preview.overflow ? ['…'] : [])].join(', ');
+  return subtype === 'array' ? `[${inside}]` : `{${inside}}`;
+}

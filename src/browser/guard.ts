@@ -1,0 +1,127 @@
+import { lookup } from 'node:dns/promises';
+import type { Protocol } from 'devtools-protocol';
+import type { DeskhandError } from '../call/error.ts';
+import type { Settings } from '../config/settings.ts';
+import { evidentRange, type Range, rangeOf, refusalByName, refusalByRange } from '../policy/addresses.ts';
+import type { Session } from './cdp/session.ts';
+import { quoteUrl } from './notices.ts';
+import type { Tab } from './tab.ts';
+
+type Paused = Protocol.Fetch.RequestPausedEvent;
+
+const REMEMBERED = 500;
+const LOOKUP_LASTS_MS = 60_000;
+/** Chrome has put every spelling of an IP address into its plain form before it matches these. */
+const NUMERIC_HOSTS = ['10.', '100.', '169.254.', '172.', '192.168.', '['].flatMap((start) =>
+  ['http://', 'https://', 'http*://*@'].map((scheme) => `${scheme}${start}*`),
+);
+
+/** Holds one profile's tabs to the address rules. */
+export class AddressGuard {
+  readonly #settings: Settings;
+  readonly #proxied: boolean;
+  /** The origins that the agent itself has opened. */
+  readonly #opened = new Set<string>();
+  readonly #lookups = new Map<string, { at: number; range: Promise<Range> }>();
+  /** The address of each recent request, which is the source of the redirect that may follow it. */
+  readonly #hops = new Map<string, string>();
+
+  constructor(settings: Settings, proxied: boolean) {
+    this.#settings = settings;
+    this.#proxied = proxied;
+  }
+
+  /** Throws unless the agent may open `url`. */
+  async admit(url: URL): Promise<void> {
+    const refusal = await this.#refusal(url, async () => true);
+    if (refusal) throw refusal;
+    if (url.hostname) this.#opened.add(url.origin);
+  }
+
+  /** Checks a target's documents, and those of its other requests that a rule could refuse. The rest are not paused. */
+  follow(session: Session, tab: Tab | undefined): Promise<unknown> {
+    session.on('Fetch.requestPaused', (paused) => void this.#decide(session, paused, tab));
+    if (tab && !this.#proxied) session.on('Network.responseReceived', (event) => void this.#verify(event, tab));
+    const { onlyHost, blockHost } = this.#settings;
+    const urls = onlyHost.length + blockHost.length > 0 ? ['*'] : NUMERIC_HOSTS;
+    const patterns = [{ resourceType: 'Document' as const }, ...urls.map((urlPattern) => ({ urlPattern }))];
+    return session.send('Fetch.enable', { patterns, handleAuthRequests: tab !== undefined });
+  }
+
+  async #decide(session: Session, paused: Paused, tab: Tab | undefined): Promise<void> {
+    const { requestId, request, frameId, resourceType } = paused;
+    const url = URL.parse(request.url);
+    const isDocument = resourceType === 'Document';
+    if (isDocument) remember(this.#hops, requestId, request.url);
+    const invited = async () => !isDocument || this.#invited(request.url, this.#sources(paused, tab));
+    // The browser's own pages, such as its PDF viewer, load parts of their own; no web page can.
+    const refusal = url?.protocol.startsWith('http') ? await this.#refusal(url, invited, isDocument) : undefined;
+    if (!refusal) return session.post('Fetch.continueRequest', { requestId });
+    if (tab) report(tab, request.url, refusal, isDocument ? frameId : '');
+    // An aborted navigation leaves the page as it was.
+    session.post('Fetch.failRequest', { requestId, errorReason: isDocument ? 'Aborted' : 'BlockedByClient' });
+  }
+
+  /** A name can resolve one way for us and another for the browser, so the address that answered is checked too. */
+  async #verify({ type, response, frameId }: Protocol.Network.ResponseReceivedEvent, tab: Tab): Promise<void> {
+    const url = type === 'Document' ? URL.parse(response.url) : null;
+    if (!url || !response.remoteIPAddress || evidentRange(url.hostname)) return;
+    // Another port than the address names is that of the system's proxy.
+    if (response.remotePort !== Number(url.port || (url.protocol === 'https:' ? 443 : 80))) return;
+    const range = evidentRange(response.remoteIPAddress) ?? 'public';
+    if (range === (await this.#rangeOf(url.hostname))) return;
+    const refusal = refusalByRange(url, range, this.#opened.has(url.origin), this.#settings);
+    if (!refusal) return;
+    report(tab, response.url, refusal, frameId ?? tab.id);
+    tab.session.post('Page.navigate', { url: 'about:blank' });
+  }
+
+  async #refusal(url: URL, invited: () => Promise<boolean>, resolves = true): Promise<DeskhandError | undefined> {
+    const refusal = refusalByName(url, this.#settings);
+    if (refusal || !url.hostname) return refusal;
+    const range = resolves ? await this.#rangeOf(url.hostname) : (evidentRange(url.hostname) ?? 'public');
+    return refusalByRange(url, range, range === 'loopback' && (await invited()), this.#settings);
+  }
+
+  /** The addresses of the pages that may have caused a navigation. */
+  #sources({ redirectedRequestId, frameId, request }: Paused, tab: Tab | undefined): string[] {
+    const hop = redirectedRequestId && this.#hops.get(redirectedRequestId);
+    if (hop) return [hop];
+    const pages = tab?.frames.lineage(frameId).map(({ url }) => url) ?? [];
+    // A blank pop-up does its opener's bidding.
+    if (tab?.openedFrom && !tab.url.startsWith('http')) pages.push(...tab.openedFrom);
+    return [...pages, request.headers.Referer ?? ''];
+  }
+
+  async #invited(url: string, sources: string[]): Promise<boolean> {
+    if (this.#opened.has(new URL(url).origin)) return true;
+    const hosts = sources.flatMap((source) => URL.parse(source.replace(/^blob:/, ''))?.hostname || []);
+    return (await Promise.all(hosts.map((host) => this.#rangeOf(host)))).every((range) => range === 'loopback');
+  }
+
+  async #rangeOf(hostname: string): Promise<Range> {
+    const evident = evidentRange(hostname);
+    if (evident || this.#proxied) return evident ?? 'public';
+    const known = this.#lookups.get(hostname);
+    if (known && performance.now() - known.at < LOOKUP_LASTS_MS) return known.range;
+    // A name that does not resolve is left to the browser, whose error says more.
+    const found = lookup(hostname, { all: true }).catch(() => []);
+    const range = found.then((addresses) => rangeOf(addresses.map(({ address }) => address)));
+    remember(this.#lookups, hostname, { at: performance.now(), range });
+    return range;
+  }
+}
+
+function report(tab: Tab, url: string, refusal: DeskhandError, frameId: string): void {
+  // The navigation that the agent asked for reports its own refusal, as an error.
+  if (!(frameId === tab.id && tab.dialogs.leaving)) {
+    const blocked = frameId === '' ? 'a request' : quoteUrl(url);
+    tab.notice([`Blocked ${blocked}.`, refusal.message, refusal.remedy].filter(Boolean).join(' '));
+  }
+  tab.events.emit('blocked', refusal, frameId);
+}
+
+function remember<T>(map: Map<string, T>, key: string, value: T): void {
+  map.set(key, value);
+  if (map.size > REMEMBERED) map.delete(map.keys().next().value ?? key);
+}

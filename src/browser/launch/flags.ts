@@ -1,0 +1,74 @@
+/** Services that call home by themselves, or put a bubble over the page. */
+const FEATURES_OFF = [
+  'AimEnabled',
+  'AutofillServerCommunication',
+  'CertificateTransparencyComponentUpdater',
+  'DialMediaRouteProvider',
+  'GlobalMediaControls',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PasswordLeakDetection',
+  'PrivacySandboxSettings4',
+  'Translate',
+];
+
+/** What every start on a user-data folder needs, with automation or without, for its logins to last. */
+export function profileFlags(userDataDir: string): string[] {
+  return [
+    `--user-data-dir=${userDataDir}`,
+    // A keyring is there or not by the client's environment, and cookies sealed with its key are lost without it.
+    '--password-store=basic',
+    '--use-mock-keychain',
+    // Chrome keeps session cookies only when it is to restore the session.
+    '--restore-last-session',
+    '--hide-crash-restore-bubble',
+    '--no-first-run',
+    '--no-default-browser-check',
+    '--disable-search-engine-choice-screen',
+    '--disable-background-networking',
+    '--disable-breakpad',
+    '--disable-client-side-phishing-detection',
+    '--disable-component-update',
+    '--disable-default-apps',
+    '--disable-domain-reliability',
+    '--disable-field-trial-config',
+    '--disable-sync',
+    '--metrics-recording-only',
+    '--no-pings',
+    `--disable-features=${FEATURES_OFF}`,
+    // Chrome refuses to start as root with its sandbox.
+    ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+  ];
+}
+
+export function automationFlags(headless: boolean): string[] {
+  return [
+    '--remote-debugging-pipe',
+    // The agent's tabs are in the background, and must run as if they were in front.
+    '--disable-background-timer-throttling',
+    '--disable-backgrounding-occluded-windows',
+    '--disable-renderer-backgrounding',
+    '--disable-ipc-flooding-protection',
+    '--disable-hang-monitor',
+    '--disable-back-forward-cache',
+    '--disable-component-extensions-with-background-pages',
+    '--disable-prompt-on-repost',
+    '--disable-smooth-scrolling',
+    // Input to a page that has not yet painted would otherwise be dropped.
+    '--allow-pre-commit-input',
+    '--disable-features=PaintHolding',
+    ...(headless ? ['--headless', '--mute-audio', '--window-size=1280,900'] : []),
+  ];
+}
+
+/** Chrome reads only the last of a repeated flag, so lists of features are joined into one. */
+export function joinFeatureLists(flags: string[]): string[] {
+  const lists = ['--disable-features=', '--enable-features='];
+  const joined = lists.flatMap((list) => {
+    const features = flags.filter((flag) => flag.startsWith(list)).map((flag) => flag.slice(list.length));
+    return features.length > 0 ? [list + features.join()] : [];
+  });
+  return [...flags.filter((flag) => !lists.some((list) => flag.startsWith(list))), ...joined];
+}

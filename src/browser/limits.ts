@@ -1,0 +1,13 @@
+/** docs/limits.md lists these. */
+export const BROWSER_LIMITS = {
+  tabs: 100,
+  urlChars: 2_000_000,
+  notices: 12,
+  requestsInFlight: 2_000,
+  consoleMessages: 1_000,
+  consoleChars: 4_000,
+  loggedRequests: 1_000,
+  responseBodyBytes: 10_000_000,
+  responseBufferBytes: 50_000_000,
+  refRanges: 10_000,
+} as const;

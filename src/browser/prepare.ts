@@ -1,0 +1,32 @@
+import type { Protocol } from 'devtools-protocol';
+import type { Browser } from './browser.ts';
+import { ConsoleLog } from './console.ts';
+import { followAuthentication, trustCertificates } from './prompts/authentication.ts';
+import { SETUPS, type Target } from './target.ts';
+
+/** Attaches to each new target of these types, and holds it until it is prepared. */
+export function autoAttach(...types: Target['type'][]): Protocol.Target.SetAutoAttachRequest {
+  return { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: types.map((type) => ({ type })) };
+}
+
+/** Sends a target all that it needs before its first script, and lets it run. */
+export function prepare(browser: Browser, target: Target, frame?: { id: string; parentId?: string }): Promise<unknown> {
+  const { session, type, tab, isMain } = target;
+  const commands: (Promise<unknown> | undefined)[] = [];
+  // A dedicated worker's requests are paused in its page's session.
+  if (type !== 'worker') commands.push(browser.guard.follow(session, tab));
+  if (tab && frame) {
+    commands.push(tab.follow(session, frame.id, frame.parentId));
+    commands.push(trustCertificates(session, browser.app.settings.trustCertificate));
+    followAuthentication(tab, session);
+    if (isMain) tab.dialogs.follow(session);
+  }
+  commands.push(tab?.use(ConsoleLog).follow(session));
+  session.post('Target.setAutoAttach', autoAttach('iframe', 'worker'));
+  for (const setup of [browser.spec.setup, ...SETUPS]) commands.push(setup?.(target));
+  session.post('Runtime.runIfWaitingForDebugger');
+  const prepared = Promise.all(commands);
+  // Frames and workers often go before they have answered, and no one waits for them.
+  prepared.catch(() => {});
+  return prepared;
+}

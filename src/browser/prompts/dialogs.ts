@@ -1,0 +1,94 @@
+import { DeskhandError } from '../../call/error.ts';
+import { clip, quote } from '../../snapshot/line.ts';
+import type { Session } from '../cdp/session.ts';
+import type { Tab } from '../tab.ts';
+
+export interface Reply {
+  accept: boolean;
+  text?: string;
+  username?: string;
+  password?: string;
+}
+
+export interface Dialog {
+  type: 'alert' | 'confirm' | 'prompt' | 'beforeunload' | 'authentication' | 'permission';
+  message: string;
+  /** The address of the frame or server that asks. */
+  url: string;
+  answer(reply: Reply): Promise<unknown>;
+}
+
+const HOW_TO_ANSWER: Partial<Record<Dialog['type'], string>> = {
+  prompt: 'Answer it with browser_dialog, giving prompt_text.',
+  authentication: 'Answer it with browser_dialog, giving username and password.',
+};
+
+export function describeDialog({ type, message }: Dialog): string {
+  return type === 'beforeunload' ? 'leave-page dialog' : `${type} dialog ${quote(clip(message, 1000))}`;
+}
+
+export function dialogError(dialog: Dialog): DeskhandError {
+  const remedy = HOW_TO_ANSWER[dialog.type] ?? 'Answer it with browser_dialog.';
+  return new DeskhandError('dialog_open', `The ${describeDialog(dialog)} is open.`, remedy);
+}
+
+/** What a tab is asking. All but a permission prompt hold the page until they are answered. */
+export class Dialogs {
+  /** Set while the agent itself is leaving the page, which is answer enough to a leave-page prompt. */
+  leaving = false;
+  readonly #tab: Tab;
+  readonly #open = new Set<Dialog>();
+  readonly #told = new WeakSet<Dialog>();
+
+  constructor(tab: Tab) {
+    this.#tab = tab;
+  }
+
+  get modal(): Dialog | undefined {
+    return this.#open.values().find(({ type }) => type !== 'permission');
+  }
+
+  get next(): Dialog | undefined {
+    return this.modal ?? this.#open.values().next().value;
+  }
+
+  open(dialog: Dialog): void {
+    this.#open.add(dialog);
+    this.#tab.events.emit('dialog', dialog);
+    if (dialog.type !== 'permission') this.#tab.interrupt(dialogError(dialog));
+  }
+
+  /** Forgets the dialogs that have gone without an answer of ours. */
+  forget(gone: (dialog: Dialog) => boolean): void {
+    for (const dialog of this.#open) if (gone(dialog)) this.#open.delete(dialog);
+  }
+
+  async answer(dialog: Dialog, reply: Reply): Promise<void> {
+    this.#open.delete(dialog);
+    await dialog.answer(reply);
+  }
+
+  /** The open dialogs that no answer has named yet. */
+  takeUntold(): Dialog[] {
+    const untold = [...this.#open].filter((dialog) => !this.#told.has(dialog));
+    for (const dialog of untold) this.#told.add(dialog);
+    return untold;
+  }
+
+  follow(session: Session): void {
+    let current: Dialog | undefined;
+    session.on('Page.javascriptDialogOpening', ({ type, message, url, defaultPrompt }) => {
+      if (type === 'beforeunload' && this.leaving) return session.post('Page.handleJavaScriptDialog', { accept: true });
+      const answer = ({ accept, text = defaultPrompt }: Reply) =>
+        session.send('Page.handleJavaScriptDialog', { accept, promptText: text }).catch((error: unknown) => {
+          // The page may open its next dialog, or close, before the browser has replied.
+          if (!(error instanceof DeskhandError && ['dialog_open', 'not_found'].includes(error.code))) throw error;
+        });
+      current = { type, message, url, answer };
+      this.open(current);
+    });
+    const closed = () => this.forget((dialog) => dialog === current);
+    session.on('Page.javascriptDialogClosed', closed);
+    session.on('Inspector.targetCrashed', () => this.#open.clear());
+  }
+}

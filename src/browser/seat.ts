@@ -1,0 +1,108 @@
+import type { App } from '../app/app.ts';
+import { DeskhandError } from '../call/error.ts';
+import { connectTo } from './attach.ts';
+import { Browser } from './browser.ts';
+import { AddressGuard } from './guard.ts';
+import { lockProfile } from './launch/lock.ts';
+import { BrowserProcess } from './launch/process.ts';
+import type { BrowserSpec } from './spec.ts';
+
+const START_MS = 45_000;
+
+/** A started profile. It keeps its lock while browsers crash and links drop. */
+export class Seat {
+  readonly spec: BrowserSpec;
+  /** The latest browser that started, which may have ended since. */
+  browser: Browser | undefined;
+  stopping: Promise<void> | undefined;
+  readonly #app: App;
+  readonly #guard: AddressGuard;
+  readonly #lock: Disposable | undefined;
+  #process: BrowserProcess | undefined;
+  #starting: Promise<Browser> | undefined;
+  #latest: Browser | undefined;
+
+  constructor(app: App, spec: BrowserSpec) {
+    this.#app = app;
+    this.spec = spec;
+    this.#guard = new AddressGuard(app.settings, spec.proxied ?? false);
+    this.#lock = spec.lockKey === undefined ? undefined : lockProfile(app.settings, spec.lockKey);
+  }
+
+  /** The running browser, started first if need be. */
+  async open(): Promise<Browser> {
+    if (this.stopping) throw stopped();
+    if (this.browser && !this.browser.session.ended) return this.browser;
+    this.#starting ??= this.#start().finally(() => {
+      this.#starting = undefined;
+    });
+    return this.#starting;
+  }
+
+  /** Gives the browser `ms` to save its state. */
+  stop(ms: number): Promise<void> {
+    this.stopping ??= this.#stop(ms);
+    return this.stopping;
+  }
+
+  async #start(): Promise<Browser> {
+    const { spec } = this;
+    const { source } = spec;
+    const { settings } = this.#app;
+    await this.#process?.end(0);
+    this.#process = source.kind === 'launch' ? new BrowserProcess(settings, source) : undefined;
+    const link =
+      this.#process?.link ?? (await connectTo(source.kind === 'remote' ? source.endpoint : (settings.cdpUrl ?? '')));
+    const browser = new Browser(this.#app, spec, this.#guard, link);
+    this.#latest = browser;
+    const slow = new DeskhandError('timeout', `The browser did not answer within ${START_MS / 1000} s of its start.`);
+    const timer = setTimeout(() => browser.disconnect(slow), START_MS);
+    try {
+      if (this.stopping) throw stopped();
+      await browser.start();
+      await spec.started?.(browser);
+    } catch (error) {
+      const died = browser.session.ended !== undefined && error !== slow && !this.stopping;
+      browser.disconnect(stopped());
+      await this.#process?.end(1000);
+      throw died && this.#process ? this.#process.failure() : error;
+    } finally {
+      clearTimeout(timer);
+    }
+    if (this.browser) resume(this.browser, browser);
+    this.browser = browser;
+    return browser;
+  }
+
+  async #stop(ms: number): Promise<void> {
+    const end = performance.now() + ms;
+    const browser = this.#latest;
+    const timer = setTimeout(() => browser?.disconnect(stopped()), ms / 2);
+    try {
+      if (browser && browser === this.browser && !browser.session.ended) await this.spec.stopping?.(browser);
+    } finally {
+      clearTimeout(timer);
+      // A launched browser takes the closing of its pipe as the order to save and quit.
+      browser?.disconnect(stopped());
+      await this.#process?.end(end - performance.now());
+      await browser?.downloads.discard();
+      this.#lock?.[Symbol.dispose]();
+      await this.spec.stopped?.();
+    }
+  }
+}
+
+function stopped(): DeskhandError {
+  return new DeskhandError('unavailable', 'The browser was closed.');
+}
+
+/** Carries the agent's tabs over to the new link, where they survived. */
+function resume(before: Browser, now: Browser): void {
+  if (now.spec.source.kind !== 'attach') {
+    now.notices.add('The browser had ended and was started again; its earlier tabs are gone.');
+    return;
+  }
+  for (const tab of now.tabs) if (before.tabs.some(({ id, ready }) => ready && id === tab.id)) now.adopt(tab);
+  now.selected = now.tabs.find(({ id }) => id === before.selected?.id) ?? before.selected;
+  now.notices.add('The link to the browser had dropped and was made again.');
+}

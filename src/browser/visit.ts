@@ -1,0 +1,65 @@
+import type { Call } from '../call/call.ts';
+import { Deadline } from '../call/deadline.ts';
+import { codeOf, DeskhandError } from '../call/error.ts';
+import { quoteUrl } from './notices.ts';
+import { dialogError } from './prompts/dialogs.ts';
+import { takeNews } from './report.ts';
+import type { Tab } from './tab.ts';
+
+export type TabWork<T> = (tab: Tab, call: Call) => Promise<T>;
+
+/** Runs one call's work on a tab, in its turn. However the page behaves, the call ends and the next one can run. */
+export async function visit<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabWork<T>): Promise<T> {
+  tab.calls++;
+  try {
+    return await tab.queue.run(call.deadline, () => attend(tab, call, duringDialog, work));
+  } finally {
+    tab.calls--;
+  }
+}
+
+async function attend<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabWork<T>): Promise<T> {
+  const interruption = new AbortController();
+  const interrupt = (error: unknown) => interruption.abort(error);
+  const expire = () => interrupt(call.deadline.signal.reason);
+  // The call's own deadline ends this one, with its reason.
+  using deadline = new Deadline(call.deadline.remaining + 1, interruption.signal);
+  const inner: Call = Object.assign(Object.create(call), { deadline });
+  call.deadline.signal.addEventListener('abort', expire);
+  tab.events.on('interrupted', interrupt);
+  try {
+    if (tab.session.ended) throw tab.session.ended;
+    if (tab.dialog && !duringDialog) throw dialogError(tab.dialog);
+    if (!tab.dialog) await deadline.race(tab.crashed ? revive(tab) : ready(tab));
+    const working = work(tab, inner);
+    // Work that is interrupted has one turn of the event loop to give its own account.
+    return await deadline.race(working).catch((error) => Promise.race([working, failSoon(error)]));
+  } catch (error) {
+    if (codeOf(error) === 'dialog_open') tab.dialogs.takeUntold();
+    throw error;
+  } finally {
+    tab.events.off('interrupted', interrupt);
+    call.deadline.signal.removeEventListener('abort', expire);
+    call.sent = inner.sent;
+    call.target = inner.target ?? URL.parse(tab.url)?.host;
+    call.notices.push(...takeNews(tab.browser, tab));
+  }
+}
+
+function failSoon(error: unknown): Promise<never> {
+  return new Promise((_, reject) => setImmediate(reject, error));
+}
+
+/** A dialog that a new tab opens at once interrupts the replies to its set-up, which has been done all the same. */
+async function ready(tab: Tab): Promise<void> {
+  await tab.ready?.catch((error: unknown) => {
+    if (!(error instanceof DeskhandError) || error.code === 'failed') throw error;
+  });
+}
+
+/** Loading the page again could repeat a write, so a crashed tab comes back blank. */
+async function revive(tab: Tab): Promise<void> {
+  tab.notice(`The tab had crashed at ${quoteUrl(tab.url)}, and was emptied.`);
+  tab.crashed = false;
+  await tab.session.send('Page.navigate', { url: 'about:blank' });
+}

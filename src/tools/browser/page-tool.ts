@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import type { App } from '../../app/app.ts';
+import type { Browsers } from '../../browser/browsers.ts';
+import type { Where } from '../../browser/choose.ts';
+import type { Tab } from '../../browser/tab.ts';
+import type { Answer, Call, Intent } from '../../call/call.ts';
+import { parseRef } from '../../snapshot/refs.ts';
+import { type ArgsOf, defineTool, type Tool, type Write } from '../definition.ts';
+
+export const profileParam = { profile: z.string().optional() };
+export const tabParams = { target_id: z.string().optional(), ...profileParam };
+
+type PageArgs<Shape extends z.ZodRawShape> = ArgsOf<Shape> & Pick<Where, 'target_id' | 'profile'>;
+
+export interface PageWrite<Args> extends Omit<Write<Args>, 'intent'> {
+  /** What is about to be done, without the site: `click the button "Pay"`. There may be no tab yet. */
+  action(args: Args, tab: Tab | undefined, call: Call): string | Promise<string>;
+  /** The address that the call opens, if any. Its site is then the one asked about. */
+  url?(args: Args): string | undefined;
+}
+
+export interface PageDefinition<Shape extends z.ZodRawShape> extends Pick<Where, 'opensTab' | 'duringDialog'> {
+  name: string;
+  description: string;
+  params: Shape;
+  writes: false | PageWrite<PageArgs<Shape>>;
+  budget?: number;
+  /** The arguments that may be refs, which imply their tab. By default, `ref` and `selector`. */
+  refs?(args: PageArgs<Shape>): (string | undefined)[];
+  run(args: PageArgs<Shape>, tab: Tab, call: Call, app: App): Promise<Answer>;
+}
+
+export async function browsersOf(app: App): Promise<Browsers> {
+  return app.use((await import('../../browser/browsers.ts')).Browsers);
+}
+
+/** An action on the site of `address`, in a profile. A yes for one profile says nothing about another. */
+export async function siteIntent(action: string, address: string | undefined, profile: string): Promise<Intent> {
+  const { parseAddress } = await import('../../policy/addresses.ts');
+  const url = address === undefined ? undefined : URL.parse(address)?.host ? new URL(address) : parseAddress(address);
+  const inProfile = profile === 'default' ? '' : ` in the profile ${JSON.stringify(profile)}`;
+  if (!url?.host) return { action: action + inProfile };
+  const label = url.host + inProfile;
+  return { action: `${action} on ${label}`, scope: { key: `site ${profile} ${url.origin}`, label } };
+}
+
+/** A tool that works on one tab: it takes `target_id` and `profile`, and runs in that tab's turn. */
+export function pageTool<Shape extends z.ZodRawShape>(definition: PageDefinition<Shape>): Tool {
+  type Args = PageArgs<Shape>;
+  const { name, description, params, budget, writes, opensTab, duringDialog } = definition;
+
+  function whereOf(args: Args): Where {
+    const { ref, selector } = args as { ref?: string; selector?: string };
+    const refs = (definition.refs?.(args) ?? [ref, selector]).flatMap((text) => parseRef(text ?? '') ?? []);
+    return { profile: args.profile, target_id: args.target_id, refs, opensTab, duringDialog };
+  }
+
+  async function intent(write: PageWrite<Args>, args: Args, app: App, call: Call): Promise<Intent> {
+    const browsers = await browsersOf(app);
+    const where = whereOf(args);
+    const tab = browsers.peek(where);
+    const action = tab?.ready
+      ? await browsers.withTab(where, call, async (chosen, inner) => write.action(args, chosen, inner))
+      : await write.action(args, undefined, call);
+    return siteIntent(action, write.url?.(args) ?? tab?.url, browsers.profileOf(where));
+  }
+
+  return defineTool<z.ZodRawShape>({
+    name,
+    description,
+    params: { ...params, ...tabParams },
+    budget,
+    writes: writes && {
+      ...(writes as PageWrite<ArgsOf<z.ZodRawShape>>),
+      intent: (args, app, call) => intent(writes, args as Args, app, call),
+    },
+    async run(args, app, call) {
+      const browsers = await browsersOf(app);
+      return browsers.withTab(whereOf(args as Args), call, (tab, inner) =>
+        definition.run(args as Args, tab, inner, app),
+      );
+    },
+  });
+}
