@@ -76,6 +76,8 @@ export interface DesktopBackend {
   focusedWindow(): Promise<number | undefined>;
   /** What a click there would reach: a listed window, or a menu or tooltip, which has no `hwnd`. */
   windowAt(point: Point): Promise<{ hwnd?: number; processId: number } | undefined>;
+  /** The open menus, drop-down lists and tooltips, which `windows` leaves out, front to back. */
+  popups?(): Promise<{ rect: Rect; processId: number }[]>;
   /** This process's parent, its parent, and so on. */
   ancestorProcesses(): Promise<number[]>;
   /** Restores, raises and focuses; the caller checks the outcome. */

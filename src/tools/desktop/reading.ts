@@ -1,3 +1,95 @@
-import type { Tool } from '../definition.ts';
+import { z } from 'zod';
+import type { App } from '../../app/app.ts';
+import type { Call } from '../../call/call.ts';
+import { DeskhandError } from '../../call/error.ts';
+import { LIMITS } from '../../config/limits.ts';
+import { Desktop } from '../../desktop/desktop.ts';
+import { nameOf } from '../../desktop/turn.ts';
+import { visionEndpoint } from '../../perception/vision/endpoint.ts';
+import type { Bitmap } from '../../pictures/bitmap.ts';
+import { clip, quote } from '../../snapshot/line.ts';
+import { defineTool, type Tool } from '../definition.ts';
 
-export const readingTools: Tool[] = [];
+const DEFAULT_PROMPT =
+  'Describe what this picture of a screen shows: its windows, their controls, and the text that matters.';
+
+const hwnd = z.int().optional();
+const find = z.string().max(1000).optional();
+const region = z.object({ x: z.int(), y: z.int(), width: z.int().min(1), height: z.int().min(1) }).optional();
+
+const snapshotTool = defineTool({
+  name: 'desktop_snapshot',
+  description:
+    "A window's controls and text as lines with refs (default: the front window). ocr reads its pixels instead.",
+  params: { hwnd, find, ocr: z.boolean().optional() },
+  writes: false,
+  budget: LIMITS.answerChars,
+  async run(args, app, call) {
+    const text = await app
+      .use(Desktop)
+      .run(call, async (turn) => (await import('../../desktop/reading/snapshot.ts')).snapshot(turn, args));
+    return { text };
+  },
+});
+
+const perceiveTool = defineTool({
+  name: 'desktop_perceive',
+  description:
+    'Recognise text, buttons, inputs and icons, with positions, on the screen or in a region, window or picture file. ' +
+    'An id works as a ref. desktop_snapshot is the cheaper reading.',
+  params: { path: z.string().optional(), region, hwnd, find },
+  writes: false,
+  budget: 40_000,
+  async run(args, app, call) {
+    oneSource(args);
+    const reading = import('../../desktop/reading/elements.ts');
+    if (args.path !== undefined) return { json: await (await reading).elementsOfFile(app, call, args.path, args.find) };
+    return { json: await app.use(Desktop).run(call, async (turn) => (await reading).elementsOnDesktop(turn, args)) };
+  },
+});
+
+const visionTool = defineTool({
+  name: 'desktop_vision',
+  description: "Send the screen, a window or a picture file to the person's own vision model, and get its description.",
+  params: { path: z.string().optional(), hwnd, prompt: z.string().optional() },
+  writes: {
+    destructive: false,
+    async intent({ path, hwnd, prompt = DEFAULT_PROMPT }, app, call) {
+      const { url } = visionEndpoint(app.settings);
+      const window = hwnd === undefined ? undefined : await app.use(Desktop).look(call, (turn) => turn.window(hwnd));
+      const what = path ? `the picture ${quote(path)}` : `a picture of ${window ? nameOf(window) : 'the whole screen'}`;
+      return { action: `send ${what} to ${url.host}, asking ${quote(clip(prompt, 200))}` };
+    },
+  },
+  async run(args, app, call) {
+    oneSource(args);
+    const endpoint = visionEndpoint(app.settings);
+    call.target = endpoint.url.host;
+    const bitmap = await pixelsOf(args, app, call);
+    const { pictureForModel } = await import('../../pictures/fit.ts');
+    const { describePicture } = await import('../../perception/vision/client.ts');
+    const picture = await pictureForModel(bitmap);
+    if (picture.width < bitmap.width) {
+      call.notices.push(
+        `The model saw ${bitmap.width} × ${bitmap.height} pixels shrunk to ${picture.width} × ${picture.height}.`,
+      );
+    }
+    return { json: { description: await describePicture(endpoint, picture, args.prompt ?? DEFAULT_PROMPT, call) } };
+  },
+});
+
+async function pixelsOf({ path, hwnd }: { path?: string; hwnd?: number }, app: App, call: Call): Promise<Bitmap> {
+  if (path !== undefined) return (await import('../../pictures/decode.ts')).readPicture(await app.files.readable(path));
+  const shot = await app
+    .use(Desktop)
+    .run(call, async (turn) => (hwnd === undefined ? turn.capture() : turn.captureWindow(await turn.window(hwnd))));
+  return shot.bitmap;
+}
+
+function oneSource(args: { path?: unknown; region?: unknown; hwnd?: unknown }): void {
+  const given = (['path', 'region', 'hwnd'] as const).filter((name) => args[name] !== undefined);
+  if (given.length > 1)
+    throw new DeskhandError('bad_argument', `Expected one thing to read, got ${given.join(' and ')}.`);
+}
+
+export const readingTools: Tool[] = [snapshotTool, perceiveTool, visionTool];

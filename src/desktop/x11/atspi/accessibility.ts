@@ -37,7 +37,7 @@ export class AtSpi implements Accessibility {
   }
 
   async #read(window: DesktopWindow, deadline: Deadline): Promise<Placed[] | undefined> {
-    const applications = await this.#registry.applicationsOf(window.processId);
+    const applications = await this.#registry.applicationsOf(window.processId, deadline);
     const frames = (await Promise.all(applications.map(framesOf))).flat();
     const frame = frameFor(window, frames);
     if (!frame) return undefined;

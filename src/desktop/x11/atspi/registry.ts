@@ -1,9 +1,11 @@
+import type { Deadline } from '../../../call/deadline.ts';
+import { Queue } from '../../../call/queue.ts';
 import { Accessible } from './accessible.ts';
 import { DAEMON, Link } from './link.ts';
 
 interface Member {
   processId: number | undefined;
-  application?: Accessible;
+  application?: Promise<Accessible>;
   direct?: Link;
 }
 
@@ -11,6 +13,8 @@ interface Member {
 export class Registry {
   readonly #announcedAddress: () => Promise<string | undefined>;
   readonly #members = new Map<string, Member>();
+  /** Several windows are read at once, and must share one connection. */
+  readonly #queue = new Queue();
   #bus: Link | undefined;
 
   constructor(announcedAddress: () => Promise<string | undefined>) {
@@ -18,12 +22,24 @@ export class Registry {
   }
 
   /** The roots of that process's trees. No other program is spoken to, so none that hangs can hold this up. */
-  async applicationsOf(processId: number): Promise<Accessible[]> {
-    const bus = this.#bus?.alive ? this.#bus : await this.#connect();
+  async applicationsOf(processId: number, deadline: Deadline): Promise<Accessible[]> {
+    const bus = await this.#queue.run(deadline, async () => {
+      const bus = this.#bus?.alive ? this.#bus : await this.#connect();
+      if (bus) await this.#update(bus);
+      return bus;
+    });
     if (!bus) return [];
-    await this.#update(bus);
     const members = [...this.#members].filter(([, member]) => member.processId === processId);
-    return Promise.all(members.map(([owner, member]) => applicationOf(bus, owner, member)));
+    return Promise.all(
+      members.map(([owner, member]) => {
+        member.application ??= greet(bus, owner, member).catch((hung) => {
+          member.direct?.close();
+          member.application = undefined;
+          throw hung;
+        });
+        return member.application;
+      }),
+    );
   }
 
   close(): void {
@@ -57,15 +73,15 @@ export class Registry {
   }
 }
 
-async function applicationOf(bus: Link, owner: string, member: Member): Promise<Accessible> {
-  if (member.application) return member.application;
+/** Learns how a program is best spoken to. */
+async function greet(bus: Link, owner: string, member: Member): Promise<Accessible> {
   const overBus = new Accessible({ linkTo: () => bus, gtk4: false }, owner);
   const [toolkit, address] = await Promise.all([overBus.toolkit(), overBus.directAddress()]);
   const direct = await Link.open(address);
   const linkTo = (other: string) => (other === owner && direct?.alive ? direct : bus);
   // GTK 3 calls itself "gtk".
   const application = new Accessible({ linkTo, gtk4: toolkit === 'GTK' }, owner);
-  Object.assign(member, { application, direct });
+  member.direct = direct;
   // A socket that cannot be reached, as in a sandbox, closes with this first question, and the bus is used.
   await application.role();
   return application;

@@ -1,0 +1,68 @@
+import type { App } from '../../app/app.ts';
+import type { Call } from '../../call/call.ts';
+import type { SeenElement } from '../../perception/element.ts';
+import { holdsText } from '../../perception/match.ts';
+import { modelsFolder } from '../../perception/model-files.ts';
+import { perceive } from '../../perception/perceive.ts';
+import { centerOf, type Rect } from '../../pictures/bitmap.ts';
+import { readPicture } from '../../pictures/decode.ts';
+import type { Turn } from '../turn.ts';
+import { isOwn, Layers } from './layers.ts';
+import { DesktopRefs } from './refs.ts';
+import { seeScreen, seeWindow } from './sighting.ts';
+import { tracer } from './trace.ts';
+
+/** What a picture file shows, in its own pixels. */
+export async function elementsOfFile(app: App, call: Call, path: string, find?: string) {
+  const bitmap = await call.deadline.race(readPicture(await app.files.readable(path)));
+  const { elements, withIconModel } = await perceive(app, bitmap, call, true);
+  const listed = matching(elements, find).map((element) => listing(app.use(DesktopRefs).forFile(), element));
+  return report(app, listed, withIconModel, 'image');
+}
+
+/** What the screen, a region or a window shows, in desktop pixels. */
+export async function elementsOnDesktop(
+  turn: Turn,
+  { region, hwnd, find }: { region?: Rect; hwnd?: number; find?: string },
+) {
+  const layers = await Layers.of(turn);
+  const { sightings, withIconModel } = await (hwnd === undefined
+    ? seeScreen(turn, layers, region, true)
+    : seeWindow(turn, layers, await turn.window(hwnd), { icons: true }));
+  const searched =
+    find === undefined || hwnd !== undefined ? sightings : sightings.filter(({ layer }) => !isOwn(turn, layer));
+  const trace = tracer(sightings);
+  const listed = matching(searched, find).map((each) =>
+    listing(turn.app.use(DesktopRefs).forSighting(each, trace(each)), each),
+  );
+  return report(turn.app, listed, withIconModel, 'desktop');
+}
+
+function matching<T extends SeenElement>(elements: T[], find: string | undefined): T[] {
+  return find === undefined ? elements : elements.filter(({ text }) => holdsText(text, find));
+}
+
+function listing(id: number, { kind, text, rect, confidence, source }: SeenElement) {
+  const { x, y, width: w, height: h } = rect;
+  return {
+    id,
+    kind,
+    text,
+    rect: { x, y, w, h },
+    center: centerOf(rect),
+    confidence: Number(confidence.toFixed(2)),
+    source,
+  };
+}
+
+function report(app: App, elements: ReturnType<typeof listing>[], withIconModel: boolean, space: 'image' | 'desktop') {
+  return {
+    elements,
+    count: elements.length,
+    ocr_count: elements.filter(({ text }) => text !== '').length,
+    yolo_count: elements.filter(({ source }) => source === 'yolo' || source === 'both').length,
+    yolo_available: withIconModel,
+    models_dir: modelsFolder(app.settings),
+    coordinate_space: space,
+  };
+}

@@ -1,0 +1,68 @@
+import { contains, intersection, type Point, type Rect } from '../../pictures/bitmap.ts';
+import type { DesktopWindow } from '../backend.ts';
+import type { Turn } from '../turn.ts';
+
+/** Something that shows on the desktop: a window's content, its title bar and border, a menu, or the desktop itself. */
+export interface Layer {
+  kind: 'content' | 'frame' | 'popup' | 'desktop';
+  rect: Rect;
+  window?: DesktopWindow;
+  processId?: number;
+}
+
+/** What lies over what at one moment. */
+export class Layers {
+  /** Front to back. */
+  readonly all: Layer[];
+  readonly desktop: Layer;
+
+  static async of(turn: Turn): Promise<Layers> {
+    const popups = turn.backend.popups?.() ?? Promise.resolve([]);
+    return new Layers(...(await Promise.all([turn.call.deadline.race(popups), turn.windows(), turn.bounds()])));
+  }
+
+  constructor(popups: Omit<Layer, 'kind'>[], windows: DesktopWindow[], bounds: Rect) {
+    this.desktop = { kind: 'desktop', rect: bounds };
+    this.all = [
+      ...popups.map((popup): Layer => ({ kind: 'popup', ...popup })),
+      ...windows
+        .filter(({ visible }) => visible)
+        .flatMap((window): Layer[] => [
+          contentOf(window),
+          { kind: 'frame', rect: window.window, window, processId: window.processId },
+        ]),
+      this.desktop,
+    ];
+  }
+
+  at(point: Point): Layer {
+    return this.all.find(({ rect }) => contains(rect, point)) ?? this.desktop;
+  }
+
+  /** The open menus of that window's program. */
+  popupsOf({ processId }: DesktopWindow): Layer[] {
+    return this.all.filter((layer) => layer.kind === 'popup' && layer.processId === processId);
+  }
+
+  /** The windows of which some part is on the screen and under no single other window. */
+  get windowsInView(): DesktopWindow[] {
+    return this.all.flatMap(({ kind, rect, window }, depth) => {
+      const onScreen = intersection(rect, this.desktop.rect);
+      if (kind !== 'content' || !window || !onScreen) return [];
+      return this.all.slice(0, depth).some((front) => front.window && holds(front.rect, onScreen)) ? [] : [window];
+    });
+  }
+}
+
+export function contentOf(window: DesktopWindow): Layer {
+  return { kind: 'content', rect: window.client, window, processId: window.processId };
+}
+
+/** Whether it belongs to the MCP client, whose text is never searched: it repeats all that the agent says. */
+export function isOwn(turn: Turn, { processId }: Layer): boolean {
+  return processId !== undefined && turn.isOwn({ processId });
+}
+
+function holds(outer: Rect, inner: Rect): boolean {
+  return contains(outer, inner) && contains(outer, { x: inner.x + inner.width - 1, y: inner.y + inner.height - 1 });
+}

@@ -1,0 +1,105 @@
+import { DeskhandError } from '../../call/error.ts';
+import { centerOf, type Rect } from '../../pictures/bitmap.ts';
+import type { DesktopWindow } from '../backend.ts';
+import { nameOf, type Turn } from '../turn.ts';
+import { contentOf, type Layer, Layers } from './layers.ts';
+import { type Located, labelOf } from './located.ts';
+import { crop } from './pixels.ts';
+import { type ControlReferent, DesktopRefs, READ_AGAIN, type SeenReferent } from './refs.ts';
+import { searchText } from './search.ts';
+import { see } from './sighting.ts';
+import { SEEN_ROLES } from './snapshot.ts';
+import { findAgain, unmoved } from './trace.ts';
+
+export type { Located };
+
+/** Finds what `ref` or else `text` means now. It only reads: nothing is raised, focused or clicked. */
+export async function locate(
+  turn: Turn,
+  { ref, text = '', hwnd }: { ref?: string; text?: string; hwnd?: number },
+): Promise<Located> {
+  if (ref === undefined) return searchText(turn, text, hwnd);
+  const referent = turn.app.use(DesktopRefs).referent(ref);
+  if (referent.of === 'file') {
+    const cause = `@${referent.ref} was read from a picture file, so it is nowhere on the desktop.`;
+    throw new DeskhandError('not_actionable', cause, 'Call desktop_perceive without path.');
+  }
+  const label =
+    referent.of === 'control'
+      ? labelOf(referent.ref, referent.role, referent.name)
+      : labelOf(referent.ref, SEEN_ROLES[referent.trace.kind], referent.trace.text);
+  if (hwnd !== undefined && referent.hwnd !== undefined && hwnd !== referent.hwnd) {
+    throw new DeskhandError(
+      'bad_argument',
+      `${label} is in the window with hwnd ${referent.hwnd}, not ${hwnd}.`,
+      'Leave hwnd out.',
+    );
+  }
+  return referent.of === 'control' ? locateControl(turn, referent, label) : locateSeen(turn, referent, label);
+}
+
+async function locateControl(turn: Turn, referent: ControlReferent, label: string): Promise<Located> {
+  const window = await windowOf(turn, referent, label);
+  const control = await turn.backend.accessibility.control(window, referent.id, turn.call.deadline);
+  if (!control) throw stale(`${label} is gone, or no longer showing.`);
+  if (referent.heldName !== undefined && turn.app.secrets.redact(control.name) !== referent.heldName) {
+    throw stale(`${label} has given its place to another.`);
+  }
+  return { point: centerOf(control.rect), window, label, control };
+}
+
+async function locateSeen(turn: Turn, referent: SeenReferent, label: string): Promise<Located> {
+  const window = referent.hwnd === undefined ? undefined : await windowOf(turn, referent, label);
+  const rect = await (window && referent.layer === 'content'
+    ? findInWindow(turn, referent, window)
+    : findOnScreen(turn, referent));
+  if (!rect) throw stale(`${label} is gone, or can no longer be told from others like it.`);
+  const { x, y } = centerOf(rect);
+  return { point: { x: x + referent.offset.x, y: y + referent.offset.y }, window, label };
+}
+
+async function findInWindow(turn: Turn, { trace }: SeenReferent, window: DesktopWindow): Promise<Rect | undefined> {
+  const shot = crop(await turn.captureWindow(window), window.client);
+  if (!shot) return undefined;
+  const layer = contentOf(window);
+  const icons = trace.source === 'yolo';
+  return unmoved(trace, shot, layer) ?? findAgain(trace, (await see(turn, shot, () => layer, icons)).sightings)?.rect;
+}
+
+/** Menus, title bars and the bare desktop have no picture of their own, so they must be in view. */
+async function findOnScreen(
+  turn: Turn,
+  { trace, layer: kind, hwnd, processId }: SeenReferent,
+): Promise<Rect | undefined> {
+  const layers = await Layers.of(turn);
+  const isIts = (layer: Layer) => layer.kind === kind && layer.window?.hwnd === hwnd && layer.processId === processId;
+  const own = layers.all.filter(isIts);
+  if (own.length === 0) return undefined;
+  const shot = await turn.capture();
+  const layerAt = (rect: Rect) => layers.at(centerOf(rect));
+  for (const layer of own) {
+    const rect = unmoved(trace, shot, layer);
+    if (rect && layerAt(rect) === layer) return rect;
+  }
+  const parts = own.map(({ rect }) => crop(shot, rect)).filter((part) => part !== undefined);
+  const sights = await Promise.all(parts.map((part) => see(turn, part, layerAt, trace.source === 'yolo')));
+  const sightings = sights.flatMap((sight) => sight.sightings.filter(({ layer }) => isIts(layer)));
+  // The same word in another menu is another command.
+  return findAgain({ ...trace, alone: trace.alone && kind !== 'popup' }, sightings)?.rect;
+}
+
+async function windowOf(
+  turn: Turn,
+  { hwnd, processId }: ControlReferent | SeenReferent,
+  label: string,
+): Promise<DesktopWindow> {
+  const window = (await turn.windows()).find((each) => each.hwnd === hwnd && each.processId === processId);
+  if (!window) throw stale(`The window of ${label} has closed.`);
+  if (window.visible) return window;
+  const cause = `${label} is in ${nameOf(window)}, which is not showing.`;
+  throw new DeskhandError('not_actionable', cause, 'Call desktop_window_activate first.');
+}
+
+function stale(cause: string): DeskhandError {
+  return new DeskhandError('stale_ref', cause, READ_AGAIN);
+}

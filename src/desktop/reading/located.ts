@@ -1,0 +1,18 @@
+import type { Point } from '../../pictures/bitmap.ts';
+import { clip, renderLine } from '../../snapshot/line.ts';
+import type { Control, DesktopWindow } from '../backend.ts';
+
+/** What a ref or a piece of text stands for at this moment. */
+export interface Located {
+  point: Point;
+  /** Unset for text that was seen on a menu or on the bare desktop. */
+  window?: DesktopWindow;
+  /** For the answer and the person, with its text quoted: `@12 [button] "Save"`. */
+  label: string;
+  /** Set where the program itself described it. */
+  control?: Control;
+}
+
+export function labelOf(ref: number | undefined, role: string, name: string): string {
+  return renderLine({ depth: 0, ref, role, name: clip(name, 120) });
+}

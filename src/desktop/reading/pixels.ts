@@ -1,0 +1,56 @@
+import { crc32 } from 'node:zlib';
+import { intersection, type Rect } from '../../pictures/bitmap.ts';
+import type { Shot } from '../turn.ts';
+
+const GRID = 12;
+const LEAST_CORRELATION = 0.92;
+
+// Rectangles here are in desktop pixels.
+
+/** The rows of pixels that `shot` has of `rect`. */
+function rowsOf({ bitmap, rect: origin }: Shot, rect: Rect): Uint8Array[] {
+  const part = intersection(rect, origin);
+  if (!part) return [];
+  return Array.from({ length: part.height }, (_, row) => {
+    const start = ((part.y - origin.y + row) * bitmap.width + part.x - origin.x) * 4;
+    return bitmap.data.subarray(start, start + part.width * 4);
+  });
+}
+
+export function crop(shot: Shot, rect: Rect): Shot | undefined {
+  const part = intersection(rect, shot.rect);
+  return (
+    part && { rect: part, bitmap: { width: part.width, height: part.height, data: Buffer.concat(rowsOf(shot, part)) } }
+  );
+}
+
+/** The same for the same pixels. */
+export function fingerprint(shot: Shot, rect: Rect): number {
+  return rowsOf(shot, rect).reduce((sum, row) => crc32(row, sum), 0);
+}
+
+/** A coarse grey picture, by which an icon is known again under the pointer's highlight. */
+export function thumbnail(shot: Shot, rect: Rect): Uint8Array {
+  const sums = new Float64Array(GRID * GRID);
+  const counts = new Uint32Array(GRID * GRID);
+  const rows = rowsOf(shot, rect);
+  for (const [y, row] of rows.entries()) {
+    for (let at = 0; at < row.length; at += 4) {
+      const cell = Math.floor((y * GRID) / rows.length) * GRID + Math.floor((at * GRID) / row.length);
+      sums[cell] = (sums[cell] ?? 0) + (row[at] ?? 0) + (row[at + 1] ?? 0) + (row[at + 2] ?? 0);
+      counts[cell] = (counts[cell] ?? 0) + 3;
+    }
+  }
+  return Uint8Array.from(sums, (sum, cell) => sum / (counts[cell] || 1));
+}
+
+/** Whether two thumbnails show the same shape, whatever their brightness and contrast. */
+export function showSame(a: Uint8Array, b: Uint8Array): boolean {
+  const centred = (values: Uint8Array) => {
+    const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+    return Array.from(values, (value) => value - mean);
+  };
+  const dot = (p: number[], q: number[]) => p.reduce((sum, value, at) => sum + value * (q[at] ?? 0), 0);
+  const [p, q] = [centred(a), centred(b)];
+  return dot(p, q) > LEAST_CORRELATION * Math.sqrt(dot(p, p) * dot(q, q));
+}

@@ -1,0 +1,108 @@
+import type { App } from '../../app/app.ts';
+import { DeskhandError } from '../../call/error.ts';
+import { centerOf, type Point } from '../../pictures/bitmap.ts';
+import { clip, quote } from '../../snapshot/line.ts';
+import { parseRef } from '../../snapshot/refs.ts';
+import type { Control, DesktopWindow } from '../backend.ts';
+import type { Layer } from './layers.ts';
+import type { Sighting } from './sighting.ts';
+import type { Trace } from './trace.ts';
+
+/** Some fifty full screens. Past it, the ref that was longest out of sight is forgotten. */
+const MOST_REFS = 20_000;
+/** Programs fill the same row with other data when a list is scrolled, sorted or filtered. */
+const ROWS = new Set(['cell', 'gridcell', 'row', 'listitem', 'treeitem', 'option', 'tab', 'menuitem', 'text']);
+
+export const READ_AGAIN = 'Take a new desktop_snapshot or desktop_perceive.';
+
+export interface ControlReferent {
+  of: 'control';
+  hwnd: number;
+  processId: number | undefined;
+  id: string;
+  role: string;
+  /** As the agent was shown it. */
+  name: string;
+  /** For a row, the name that it must still have. */
+  heldName?: string;
+}
+
+export interface SeenReferent {
+  of: 'seen';
+  layer: Layer['kind'];
+  hwnd: number | undefined;
+  processId: number | undefined;
+  trace: Trace;
+  /** For words within a line: their distance from its middle. */
+  offset: Point;
+}
+
+export type Referent = ControlReferent | SeenReferent | { of: 'file' };
+
+/** What each desktop ref stands for. The same control, or the same text in the same place, keeps its number. */
+export class DesktopRefs {
+  readonly #app: App;
+  readonly #entries = new Map<number, { key: string; referent: Referent }>();
+  readonly #numbers = new Map<string, number>();
+
+  constructor(app: App) {
+    this.#app = app;
+  }
+
+  forControl({ hwnd, processId }: DesktopWindow, { id, role, name }: Control, shownName: string): number {
+    const heldName = ROWS.has(role) ? name : undefined;
+    const referent = { of: 'control', hwnd, processId, id, role, name: clip(shownName, 120), heldName } as const;
+    return this.#remember(JSON.stringify([hwnd, id, heldName]), referent);
+  }
+
+  /** `part` is where, within the sighting, the ref points. */
+  forSighting({ layer, rect }: Sighting, trace: Trace, part = rect): number {
+    const [middle, aim, place] = [centerOf(rect), centerOf(part), centerOf(trace.rect)];
+    const offset = { x: aim.x - middle.x, y: aim.y - middle.y };
+    const where = { layer: layer.kind, hwnd: layer.window?.hwnd, processId: layer.processId };
+    const looks = trace.thumbnail ? trace.fingerprint : trace.kind === 'input' || trace.text;
+    const company = trace.alone ? [] : trace.neighbours.map(({ text }) => text);
+    return this.#remember(JSON.stringify([where, place, offset, looks, company]), {
+      of: 'seen',
+      ...where,
+      trace,
+      offset,
+    });
+  }
+
+  forFile(): number {
+    const ref = this.#app.refs.take();
+    this.#keep(ref, String(ref), { of: 'file' });
+    return ref;
+  }
+
+  referent(given: string): Referent & { ref: number } {
+    const ref = parseRef(given);
+    if (ref === undefined)
+      throw new DeskhandError('bad_argument', `ref: expected one such as @12, got ${quote(clip(given, 60))}.`);
+    const entry = this.#entries.get(ref);
+    if (entry) return { ...entry.referent, ref };
+    throw new DeskhandError(
+      'stale_ref',
+      `@${ref} is not a ref to anything on the desktop, or is a very old one.`,
+      READ_AGAIN,
+    );
+  }
+
+  #remember(key: string, referent: Referent): number {
+    const ref = this.#numbers.get(key) ?? this.#app.refs.take();
+    this.#numbers.set(key, ref);
+    this.#keep(ref, key, referent);
+    return ref;
+  }
+
+  #keep(ref: number, key: string, referent: Referent): void {
+    this.#entries.delete(ref);
+    this.#entries.set(ref, { key, referent });
+    for (const [oldest, entry] of this.#entries) {
+      if (this.#entries.size <= MOST_REFS) return;
+      this.#entries.delete(oldest);
+      this.#numbers.delete(entry.key);
+    }
+  }
+}

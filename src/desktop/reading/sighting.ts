@@ -1,0 +1,51 @@
+import type { SeenElement } from '../../perception/element.ts';
+import { perceive } from '../../perception/perceive.ts';
+import { centerOf, contains, intersection, type Rect } from '../../pictures/bitmap.ts';
+import type { DesktopWindow } from '../backend.ts';
+import type { Shot, Turn } from '../turn.ts';
+import { contentOf, type Layer, type Layers } from './layers.ts';
+import { crop } from './pixels.ts';
+
+/** Something recognised on the desktop. Its `rect` is in desktop pixels. */
+export interface Sighting extends SeenElement {
+  layer: Layer;
+  shot: Shot;
+}
+
+export interface Sight {
+  sightings: Sighting[];
+  withIconModel: boolean;
+}
+
+/** What is on the screen, or in a region of it. */
+export async function seeScreen(turn: Turn, layers: Layers, region?: Rect, icons = false): Promise<Sight> {
+  return see(turn, await turn.capture(region), (rect) => layers.at(centerOf(rect)), icons);
+}
+
+/** What a window shows, covered or not, with its program's open menus first. `part` narrows the window's own share. */
+export async function seeWindow(
+  turn: Turn,
+  layers: Layers,
+  window: DesktopWindow,
+  { icons = false, part = window.client } = {},
+): Promise<Sight> {
+  const popups = layers.popupsOf(window).filter(({ rect }) => intersection(rect, layers.desktop.rect));
+  const shot = crop(await turn.captureWindow(window), part);
+  const content = contentOf(window);
+  const [own, ...menus] = await Promise.all([
+    shot && see(turn, shot, () => content, icons),
+    ...popups.map(({ rect }) => seeScreen(turn, layers, rect, icons)),
+  ]);
+  const open = popups.flatMap((popup, at) => menus[at]?.sightings.filter(({ layer }) => layer === popup) ?? []);
+  const free = own?.sightings.filter(({ rect }) => !popups.some((popup) => contains(popup.rect, centerOf(rect))));
+  return { sightings: [...open, ...(free ?? [])], withIconModel: own?.withIconModel ?? false };
+}
+
+export async function see(turn: Turn, shot: Shot, layerAt: (rect: Rect) => Layer, icons: boolean): Promise<Sight> {
+  const { elements, withIconModel } = await perceive(turn.app, shot.bitmap, turn.call, icons);
+  const sightings = elements.map((element) => {
+    const rect = { ...element.rect, x: element.rect.x + shot.rect.x, y: element.rect.y + shot.rect.y };
+    return { ...element, rect, layer: layerAt(rect), shot };
+  });
+  return { sightings, withIconModel };
+}

@@ -1,0 +1,104 @@
+import { DeskhandError } from '../../call/error.ts';
+import type { SeenElement } from '../../perception/element.ts';
+import { holdsText } from '../../perception/match.ts';
+import { centerOf, contains } from '../../pictures/bitmap.ts';
+import { clip, type Line, quote, renderLine } from '../../snapshot/line.ts';
+import type { DesktopWindow } from '../backend.ts';
+import { nameOf, type Turn } from '../turn.ts';
+import { Layers } from './layers.ts';
+import { type Entry, hasRef } from './outline.ts';
+import { DesktopRefs } from './refs.ts';
+import { type Sighting, seeWindow } from './sighting.ts';
+import { tracer } from './trace.ts';
+import { readTree, type Tree } from './tree.ts';
+
+export const SEEN_ROLES: Record<SeenElement['kind'], string> = {
+  text: 'text',
+  button: 'button',
+  input: 'textbox',
+  icon: 'img',
+};
+
+export interface SnapshotRequest {
+  hwnd?: number;
+  find?: string;
+  ocr?: boolean;
+  max_chars: number;
+}
+
+/** A window in the format of a page's snapshot. */
+export async function snapshot(turn: Turn, request: SnapshotRequest): Promise<string> {
+  const { hwnd, find, ocr } = request;
+  const window = await (hwnd === undefined ? turn.frontWindow() : turn.window(hwnd));
+  if (!window)
+    throw new DeskhandError('not_found', 'No window is showing.', 'desktop_windows_list shows minimized ones too.');
+  const tree: Tree = ocr || !window.visible ? { entries: [], unread: window.client } : await readTree(turn, window);
+  const lines = controlLines(turn, window, tree.entries, request);
+  const heading = `Window ${nameOf(window)}`;
+  if (tree.trouble) turn.call.notices.push(`Its controls could not be read. ${tree.trouble}`);
+  const seen = tree.unread ? await seenLines(turn, window, tree, find) : [];
+  const body = [
+    ...lines.map(renderLine),
+    ...(lines.length > 0 && seen.length > 0 ? ['Recognised on its canvas:'] : []),
+    ...seen.map(renderLine),
+  ];
+  const nothing =
+    find === undefined ? 'No text was found in it.' : `Nothing that shows in it holds ${quote(clip(find, 120))}.`;
+  const method = tree.entries.length === 0 ? ', by text recognition' : '';
+  return [heading + method, ...(body.length > 0 ? body : [nothing])].join('\n');
+}
+
+function controlLines(
+  turn: Turn,
+  window: DesktopWindow,
+  entries: Entry[],
+  { find, max_chars }: SnapshotRequest,
+): Line[] {
+  const refs = turn.app.use(DesktopRefs);
+  // One long document must leave room for the rest of the window.
+  const longest = Math.max(200, max_chars >> 2);
+  const sought = (text = '') => find === undefined || holdsText(text, find, true);
+  const linesOf = (entry: Entry, depth: number, inMatch: boolean): Line[] => {
+    const { control, role, name } = entry;
+    const matches = inMatch || sought(name) || sought(control.value);
+    // A row is of use only as a whole.
+    const whole =
+      matches || (/^(row|cell|treeitem|listitem)$/.test(role) && entry.children.some((child) => sought(child.name)));
+    const ref = hasRef(entry) ? refs.forControl(window, control, name) : undefined;
+    const inside = entry.children.flatMap((child) => linesOf(child, depth + 1, whole));
+    if (!matches && inside.length === 0) return [];
+    const found = control.value?.split('\n').filter(sought).join('\n');
+    const value = found || control.value ? clip(found || control.value || '', longest) : undefined;
+    return [
+      {
+        depth,
+        ref,
+        role: role === 'text' ? undefined : role,
+        name: clip(name, longest),
+        value,
+        states: control.states,
+      },
+      ...inside,
+    ];
+  };
+  return entries.flatMap((entry) => linesOf(entry, 0, false));
+}
+
+async function seenLines(turn: Turn, window: DesktopWindow, { unread, entries }: Tree, find?: string): Promise<Line[]> {
+  const { sightings } = await seeWindow(turn, await Layers.of(turn), window, { part: unread });
+  const trace = tracer(sightings);
+  const refs = turn.app.use(DesktopRefs);
+  // A program with a tree has described its menus there.
+  const isNew = ({ layer, rect }: Sighting) =>
+    entries.length === 0 || (layer.kind === 'content' && unread && contains(unread, centerOf(rect)));
+  return sightings
+    .filter(
+      (each) => isNew(each) && (find === undefined ? each.text || each.kind === 'input' : holdsText(each.text, find)),
+    )
+    .map((each) => ({
+      depth: 0,
+      ref: refs.forSighting(each, trace(each)),
+      role: SEEN_ROLES[each.kind],
+      name: each.text,
+    }));
+}

@@ -1,0 +1,122 @@
+import type { SeenElement } from '../../perception/element.ts';
+import { matchText } from '../../perception/match.ts';
+import { centerOf, type Point, type Rect } from '../../pictures/bitmap.ts';
+import type { Shot } from '../turn.ts';
+import type { Layer } from './layers.ts';
+import { fingerprint, showSame, thumbnail } from './pixels.ts';
+import type { Sighting } from './sighting.ts';
+
+/** How far a box's edges may wander between two readings of the same thing. */
+const SLACK = 4;
+
+interface Mark {
+  text: string;
+  /** From the layer's corner, so that it holds when the window is moved. */
+  rect: Rect;
+  fingerprint: number;
+}
+
+/** What is kept of something recognised, to know it again. */
+export interface Trace extends Mark, Pick<SeenElement, 'kind' | 'source'> {
+  /** For an icon, which has no text to be known by. */
+  thumbnail?: Uint8Array;
+  /** Nothing else like it was in sight. */
+  alone: boolean;
+  /** The labels beside it, which tell one row's "Delete" from another's. */
+  neighbours: Mark[];
+}
+
+/** Makes traces for the sightings of one reading. */
+export function tracer(all: Sighting[]): (sighting: Sighting) => Trace {
+  const byLayer = Map.groupBy(all, ({ layer }) => layer);
+  const landmarks = new Map(
+    [...byLayer].map(([layer, sightings]) => {
+      const byText = Map.groupBy(sightings, ({ text }) => text);
+      return [layer, sightings.filter(({ text, kind }) => text && kind !== 'input' && byText.get(text)?.length === 1)];
+    }),
+  );
+  return (sighting) => {
+    const { kind, source, text, rect, shot, layer } = sighting;
+    const others = landmarks.get(layer) ?? [];
+    return {
+      ...markOf(sighting),
+      kind,
+      source,
+      ...(text === '' && kind !== 'input' && { thumbnail: thumbnail(shot, rect) }),
+      alone: others.includes(sighting),
+      neighbours: neighboursOf(sighting, others).map(markOf),
+    };
+  };
+}
+
+/** Its place, if it and its neighbours are there pixel for pixel. That needs no recognition. */
+export function unmoved(trace: Trace, shot: Shot, layer: Layer): Rect | undefined {
+  const same = (mark: Mark) => fingerprint(shot, moved(mark.rect, layer.rect)) === mark.fingerprint;
+  return same(trace) && trace.neighbours.every(same) ? moved(trace.rect, layer.rect) : undefined;
+}
+
+/** The one among new sightings that the trace was made of, if there is no doubt. */
+export function findAgain(trace: Trace, sightings: Sighting[]): Sighting | undefined {
+  const alike = likes(trace, sightings);
+  const amongNeighbours = alike.filter((each) => {
+    const [then, now] = [centerOf(trace.rect), centerOf(each.rect)];
+    const shift = { x: now.x - then.x, y: now.y - then.y };
+    const stayed = near(moved(trace.rect, each.layer.rect), each.rect);
+    const isThere = ({ text, rect }: Mark) =>
+      matchText(sightings, text).some((match) => near(match.rect, moved(rect, shift), 2 * SLACK));
+    return trace.neighbours.length > 0 ? trace.neighbours.every(isThere) : stayed;
+  });
+  if (amongNeighbours.length === 1) return amongNeighbours[0];
+  if (!trace.alone) return undefined;
+  const candidates =
+    alike.length > 1 ? alike.filter((each) => near(moved(trace.rect, each.layer.rect), each.rect)) : alike;
+  return candidates.length === 1 ? candidates[0] : undefined;
+}
+
+function likes({ kind, text, rect, thumbnail: look }: Trace, sightings: Sighting[]): Sighting[] {
+  const sized = sightings.filter(
+    (each) => Math.abs(each.rect.width - rect.width) + Math.abs(each.rect.height - rect.height) <= 4 * SLACK,
+  );
+  // A field is the same field whatever has been typed into it.
+  if (kind === 'input') return sized.filter((each) => each.kind === 'input');
+  if (look) return sized.filter((each) => showSame(look, thumbnail(each.shot, around(centerOf(each.rect), rect))));
+  return matchText(sightings, text).flatMap(({ item, whole }) => (whole && item.kind !== 'input' ? [item] : []));
+}
+
+/** The nearest on each side in its row, or with none there the nearest of all. */
+function neighboursOf(sighting: Sighting, landmarks: Sighting[]): Sighting[] {
+  const centre = centerOf(sighting.rect);
+  const gap = ({ rect }: Sighting) =>
+    Math.hypot(
+      Math.max(0, rect.x - centre.x, centre.x - rect.x - rect.width),
+      Math.max(0, rect.y - centre.y, centre.y - rect.y - rect.height),
+    );
+  const nearest = (among: Sighting[]) =>
+    among.slice(0, 1).map((first) => among.reduce((a, b) => (gap(b) < gap(a) ? b : a), first));
+  const others = landmarks.filter((each) => each !== sighting);
+  const row = others.filter(
+    ({ rect }) => Math.abs(rect.y + rect.height / 2 - centre.y) <= Math.max(rect.height, sighting.rect.height) / 2,
+  );
+  if (row.length === 0) return nearest(others);
+  return [
+    ...nearest(row.filter(({ rect }) => rect.x < centre.x)),
+    ...nearest(row.filter(({ rect }) => rect.x >= centre.x)),
+  ];
+}
+
+function markOf({ text, rect, shot, layer }: Sighting): Mark {
+  return { text, rect: moved(rect, { x: -layer.rect.x, y: -layer.rect.y }), fingerprint: fingerprint(shot, rect) };
+}
+
+function moved(rect: Rect, by: Point): Rect {
+  return { ...rect, x: rect.x + by.x, y: rect.y + by.y };
+}
+
+function around({ x, y }: Point, { width, height }: Rect): Rect {
+  return { x: x - (width >> 1), y: y - (height >> 1), width, height };
+}
+
+function near(a: Rect, b: Rect, slack = SLACK): boolean {
+  const [p, q] = [centerOf(a), centerOf(b)];
+  return Math.abs(p.x - q.x) <= slack && Math.abs(p.y - q.y) <= slack;
+}

@@ -1,0 +1,61 @@
+import { intersection, type Rect } from '../../pictures/bitmap.ts';
+import { inReadingOrder, type SeenElement } from '../element.ts';
+
+const MOST_OVERLAP = 0.45;
+const MOST_BOXES = 1000;
+
+export interface Box {
+  rect: Rect;
+  confidence: number;
+}
+
+/** Of boxes that lie on the same thing, the surest. */
+export function suppressOverlaps(boxes: Box[]): Box[] {
+  const kept: Box[] = [];
+  for (const box of boxes.toSorted((a, b) => b.confidence - a.confidence)) {
+    if (kept.length < MOST_BOXES && kept.every(({ rect }) => overlap(rect, box.rect) <= MOST_OVERLAP)) kept.push(box);
+  }
+  return kept;
+}
+
+/** A box around one label makes that a button; a box on a shape that was found already replaces it; others are icons. */
+export function mergeBoxes(elements: SeenElement[], boxes: Box[]): SeenElement[] {
+  const unclaimed = new Set(elements);
+  // The smallest first, so that a label goes to its button and not to the panel around that.
+  const merged = boxes
+    .toSorted((a, b) => area(a.rect) - area(b.rect))
+    .map(({ rect, confidence }): SeenElement => {
+      const held = elements.filter(
+        (each) =>
+          overlap(each.rect, rect) > MOST_OVERLAP || (each.text && shared(each.rect, rect) > 0.7 * area(each.rect)),
+      );
+      const labels = held.filter(({ text }) => text !== '');
+      const [own, ...others] = labels.length > 0 ? labels : held;
+      if (!own || others.length > 0 || !unclaimed.delete(own))
+        return { kind: 'icon', text: '', rect, confidence, source: 'yolo' };
+      const kind = own.kind === 'text' ? 'button' : own.kind;
+      return {
+        kind,
+        text: own.text,
+        rect,
+        confidence: Math.max(confidence, own.confidence),
+        source: own.text ? 'both' : 'yolo',
+      };
+    });
+  return inReadingOrder([...unclaimed, ...merged]);
+}
+
+function area({ width, height }: Rect): number {
+  return width * height;
+}
+
+function shared(a: Rect, b: Rect): number {
+  const both = intersection(a, b);
+  return both ? area(both) : 0;
+}
+
+/** Intersection over union. */
+function overlap(a: Rect, b: Rect): number {
+  const both = shared(a, b);
+  return both / (area(a) + area(b) - both);
+}
