@@ -1,4 +1,5 @@
 import { DeskhandError } from '../call/error.ts';
+import { parseAddress } from '../policy/addresses.ts';
 import { clip, quote } from '../snapshot/line.ts';
 import type { Browser } from './browser.ts';
 import { quoteUrl } from './notices.ts';
@@ -11,8 +12,8 @@ export interface Where {
   refs?: number[];
   /** With no tab to use, one is opened and selected. */
   opensTab?: boolean;
-  /** A new tab is opened and selected in any case. */
-  newTab?: boolean;
+  /** A new tab is opened and selected in any case, unless the address that it is for would be refused. */
+  newTab?: { url?: string };
   /** The call may run while a dialog is open. */
   duringDialog?: boolean;
 }
@@ -31,6 +32,7 @@ export async function chooseTab(browser: Browser, where: Where, named: Tab | und
     throw noSuchTab(where.target_id);
   const tab = where.newTab ? undefined : (named ?? browser.selected);
   if (tab && !tab.session.ended) return claim(tab);
+  if (where.newTab?.url !== undefined) await browser.guard.admit(parseAddress(where.newTab.url));
   if (where.opensTab || where.newTab) {
     browser.selected = await browser.openTab();
     return browser.selected;

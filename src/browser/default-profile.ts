@@ -9,7 +9,8 @@ import { type BrowserSpec, DEFAULT_PROFILE, defaultProfileFolder } from './spec.
 const proxied = () => Object.keys(process.env).some((name) => /^(https?|all)_proxy$/i.test(name) && process.env[name]);
 
 export function defaultSpec(settings: Settings): BrowserSpec {
-  if (settings.cdpUrl ?? settings.attachUserDataDir) return { name: DEFAULT_PROFILE, source: { kind: 'attach' } };
+  if (settings.cdpUrl ?? settings.attachUserDataDir ?? settings.attachExePath)
+    return { name: DEFAULT_PROFILE, source: { kind: 'attach' } };
   const userDataDir = defaultProfileFolder(settings);
   return {
     name: DEFAULT_PROFILE,

@@ -1,7 +1,6 @@
 /** docs/limits.md lists these. */
 export const BROWSER_LIMITS = {
   tabs: 100,
-  urlChars: 2_000_000,
   notices: 12,
   requestsInFlight: 2_000,
   consoleMessages: 1_000,

@@ -1,7 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Browser } from './browser.ts';
-import { ConsoleLog } from './console.ts';
+import { ConsoleLog } from './devtools/console.ts';
+import { NetworkLog } from './devtools/network.ts';
 import { followAuthentication, trustCertificates } from './prompts/authentication.ts';
+import { followPermissions } from './prompts/permissions.ts';
 import { SETUPS, type Target } from './target.ts';
 
 /** Attaches to each new target of these types, and holds it until it is prepared. */
@@ -18,7 +20,9 @@ export function prepare(browser: Browser, target: Target, frame?: { id: string; 
   if (tab && frame) {
     commands.push(tab.follow(session, frame.id, frame.parentId));
     commands.push(trustCertificates(session, browser.app.settings.trustCertificate));
+    commands.push(followPermissions(tab, session));
     followAuthentication(tab, session);
+    if (browser.app.settings.tools.has('devtools')) tab.use(NetworkLog).follow(session);
     if (isMain) tab.dialogs.follow(session);
   }
   commands.push(tab?.use(ConsoleLog).follow(session));

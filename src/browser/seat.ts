@@ -1,10 +1,11 @@
 import type { App } from '../app/app.ts';
 import { DeskhandError } from '../call/error.ts';
-import { connectTo } from './attach.ts';
+import { attach, connectTo } from './attach/connect.ts';
 import { Browser } from './browser.ts';
 import { AddressGuard } from './guard.ts';
 import { lockProfile } from './launch/lock.ts';
 import { BrowserProcess } from './launch/process.ts';
+import { rescueCookies, restoreCookies } from './launch/rescue.ts';
 import type { BrowserSpec } from './spec.ts';
 
 const START_MS = 45_000;
@@ -52,7 +53,7 @@ export class Seat {
     await this.#process?.end(0);
     this.#process = source.kind === 'launch' ? new BrowserProcess(settings, source) : undefined;
     const link =
-      this.#process?.link ?? (await connectTo(source.kind === 'remote' ? source.endpoint : (settings.cdpUrl ?? '')));
+      this.#process?.link ?? (await (source.kind === 'remote' ? connectTo(source.endpoint) : attach(settings)));
     const browser = new Browser(this.#app, spec, this.#guard, link);
     this.#latest = browser;
     const slow = new DeskhandError('timeout', `The browser did not answer within ${START_MS / 1000} s of its start.`);
@@ -60,6 +61,7 @@ export class Seat {
     try {
       if (this.stopping) throw stopped();
       await browser.start();
+      if (source.kind === 'launch') await restoreCookies(source.userDataDir, browser.session);
       await spec.started?.(browser);
     } catch (error) {
       const died = browser.session.ended !== undefined && error !== slow && !this.stopping;
@@ -78,13 +80,18 @@ export class Seat {
     const end = performance.now() + ms;
     const browser = this.#latest;
     const timer = setTimeout(() => browser?.disconnect(stopped()), ms / 2);
+    const { source } = this.spec;
+    const running = browser === this.browser && !browser?.session.ended ? browser : undefined;
+    const reading = source.kind === 'launch' ? running?.session.send('Storage.getCookies').catch(() => {}) : undefined;
     try {
-      if (browser && browser === this.browser && !browser.session.ended) await this.spec.stopping?.(browser);
+      if (running) await this.spec.stopping?.(running);
     } finally {
+      const held = await reading;
       clearTimeout(timer);
       // A launched browser takes the closing of its pipe as the order to save and quit.
       browser?.disconnect(stopped());
-      await this.#process?.end(end - performance.now());
+      const orderly = await this.#process?.end(end - performance.now());
+      if (!orderly && held && source.kind === 'launch') await rescueCookies(source.userDataDir, held.cookies);
       await browser?.downloads.discard();
       this.#lock?.[Symbol.dispose]();
       await this.spec.stopped?.();

@@ -49,17 +49,26 @@ export function findTab(browser: Browser, { index, target_id }: { index?: number
   throw new DeskhandError('not_found', cause, 'See browser_list_tabs.');
 }
 
+export async function entryOf({ browser, id }: Tab): Promise<TabEntry | undefined> {
+  return (await listTabs(browser)).find(({ target_id }) => target_id === id);
+}
+
+export async function activateTab({ browser, id }: Tab): Promise<void> {
+  await browser.session.send('Target.activateTarget', { targetId: id });
+}
+
 export async function switchTab(tab: Tab, activate = false): Promise<TabEntry | undefined> {
-  const { browser } = tab;
-  browser.selected = await claim(tab);
-  if (activate) await browser.session.send('Target.activateTarget', { targetId: tab.id });
-  return (await listTabs(browser)).find(({ target_id }) => target_id === tab.id);
+  tab.browser.selected = await claim(tab);
+  if (activate) await activateTab(tab);
+  return entryOf(tab);
+}
+
+/** Lets the calls that came earlier for these tabs finish, if they can. */
+export async function awaitTurn(tabs: Tab[], { deadline }: Call): Promise<void> {
+  await deadline.atMost(TURN_MS, Promise.all(tabs.map(({ queue }) => queue.run(deadline, async () => {}))));
 }
 
 export async function closeTab(tab: Tab, call: Call): Promise<void> {
-  await call.deadline.atMost(
-    TURN_MS,
-    tab.queue.run(call.deadline, async () => {}),
-  );
+  await awaitTurn([tab], call);
   await call.deadline.race(tab.close());
 }

@@ -52,6 +52,10 @@ export class Dialogs {
     return this.modal ?? this.#open.values().next().value;
   }
 
+  has(message: string): boolean {
+    return this.#open.values().some((dialog) => dialog.message === message);
+  }
+
   open(dialog: Dialog): void {
     this.#open.add(dialog);
     this.#tab.events.emit('dialog', dialog);

@@ -1,3 +1,66 @@
+import { z } from 'zod';
+import { LIMITS } from '../../config/limits.ts';
+import { quote } from '../../snapshot/line.ts';
+import { pageTool } from '../browser/page-tool.ts';
 import type { Tool } from '../definition.ts';
 
-export const inspectTools: Tool[] = [];
+const side = z.int().min(0).max(10_000);
+
+export const inspectTools: Tool[] = [
+  pageTool({
+    name: 'browser_console',
+    description: "The tab's console messages and uncaught errors, numbered, oldest first.",
+    params: {
+      level: z.enum(['debug', 'log', 'info', 'warn', 'warning', 'error']).optional().describe('This level and above'),
+      since: z.int().min(0).optional().describe('Only messages after this number'),
+    },
+    writes: false,
+    budget: LIMITS.answerChars,
+    duringDialog: true,
+    async run({ level, since }, tab) {
+      const { ConsoleLog } = await import('../../browser/devtools/console.ts');
+      return { text: tab.use(ConsoleLog).list(level, since).join('\n') || 'No messages.' };
+    },
+  }),
+  pageTool({
+    name: 'browser_network',
+    description: "The tab's requests, numbered; with id, one request's headers and bodies, credentials masked.",
+    params: {
+      filter: z.string().optional().describe('Text in the method, URL, type or status'),
+      id: z.int().optional(),
+    },
+    writes: false,
+    budget: LIMITS.answerChars,
+    async run({ filter, id }, tab) {
+      const log = tab.use((await import('../../browser/devtools/network.ts')).NetworkLog);
+      return { text: id === undefined ? log.list(filter).join('\n') || 'No requests.' : await log.detail(id) };
+    },
+  }),
+  pageTool({
+    name: 'browser_pdf',
+    description: 'Print the page to a PDF file.',
+    params: { path: z.string() },
+    writes: { destructive: true, file: true, action: ({ path }) => `save the page as ${quote(path)}` },
+    async run({ path, overwrite }, tab, _call, app) {
+      const file = await app.files.writable(path, overwrite);
+      const pdf = await (await import('../../browser/devtools/pdf.ts')).printPdf(tab);
+      await file.write(pdf);
+      return { text: `Saved ${file.path} (${pdf.length} bytes).` };
+    },
+  }),
+  pageTool({
+    name: 'browser_emulate',
+    description: "Set the tab's viewport or colour scheme, or take it offline, until changed again.",
+    params: {
+      viewport: z.object({ width: side, height: side }).optional().describe("0 by 0 gives back the window's size"),
+      color_scheme: z.enum(['light', 'dark', 'default']).optional(),
+      offline: z.boolean().optional(),
+    },
+    opensTab: true,
+    writes: { destructive: false, action: () => 'change the viewport, colour scheme or connection' },
+    async run({ viewport, color_scheme, offline }, tab) {
+      const { Emulation } = await import('../../browser/devtools/emulation.ts');
+      return { json: await tab.use(Emulation).change({ viewport, color_scheme, offline }) };
+    },
+  }),
+];

@@ -1,13 +1,13 @@
 import type { Protocol } from 'devtools-protocol';
-import { clip, quote } from '../snapshot/line.ts';
-import type { Session } from './cdp/session.ts';
-import { BROWSER_LIMITS } from './limits.ts';
-import type { Tab } from './tab.ts';
+import { clip, quote } from '../../snapshot/line.ts';
+import type { Session } from '../cdp/session.ts';
+import { BROWSER_LIMITS } from '../limits.ts';
+import type { Tab } from '../tab.ts';
 
-export const LEVELS = ['debug', 'info', 'warning', 'error'] as const;
-export type Level = (typeof LEVELS)[number];
+const LEVELS = ['debug', 'info', 'warning', 'error'] as const;
+type Level = (typeof LEVELS)[number];
 
-export interface Message {
+interface Message {
   id: number;
   level: Level;
   text: string;
@@ -17,6 +17,7 @@ export interface Message {
 const LEVEL_OF: Record<string, Level> = {
   debug: 'debug',
   verbose: 'debug',
+  warn: 'warning',
   warning: 'warning',
   error: 'error',
   assert: 'error',
@@ -25,7 +26,7 @@ const RELEASE_EVERY = 200;
 
 /** A tab's latest console messages and uncaught errors. Only the devtools group keeps them. */
 export class ConsoleLog {
-  readonly messages: Message[] = [];
+  readonly #messages: Message[] = [];
   readonly #tab: Tab;
   readonly #keeps: boolean;
   #lastId = 0;
@@ -63,11 +64,20 @@ export class ConsoleLog {
     return session.send('Runtime.enable');
   }
 
+  /** One line a message, for those of `least` or above that came after the one numbered `since`. */
+  list(least = 'debug', since = 0): string[] {
+    const wanted = LEVELS.slice(LEVELS.indexOf(LEVEL_OF[least] ?? 'info'));
+    return this.#messages
+      .filter(({ id, level }) => id > since && wanted.includes(level))
+      .map(({ id, level, text, source }) => `${id} ${level} ${quote(text)}${source ? ` at ${quote(source)}` : ''}`);
+  }
+
   #add(level: Level, text: string, place?: { url?: string; lineNumber?: number }): void {
     const line = place?.lineNumber === undefined ? '' : `:${place.lineNumber + 1}`;
-    const source = place?.url ? this.#clip(place.url, 200) + line : undefined;
-    this.messages.push({ id: ++this.#lastId, level, text: this.#clip(text, BROWSER_LIMITS.consoleChars), source });
-    if (this.messages.length > BROWSER_LIMITS.consoleMessages) this.messages.shift();
+    const source =
+      place?.url && (level === 'error' || level === 'warning') ? this.#clip(place.url, 200) + line : undefined;
+    this.#messages.push({ id: ++this.#lastId, level, text: this.#clip(text, BROWSER_LIMITS.consoleChars), source });
+    if (this.#messages.length > BROWSER_LIMITS.consoleMessages) this.#messages.shift();
   }
 
   /** A secret that is cut in two would no longer be recognised, and a slice would keep the whole text alive. */
