@@ -43,7 +43,7 @@ export function absolutePath(path: string, base = '.'): string {
   );
 }
 
-function takeFlags(argv: string[]) {
+export function takeFlags(argv: string[]) {
   const flags = new Map<Setting<unknown>, string[]>();
   const rest: string[] = [];
   const words = [...argv];

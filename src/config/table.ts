@@ -103,14 +103,9 @@ export const SETTINGS = {
       alsoRead: 'NUPHUS_BROWSER_EXE_PATH',
     },
   ),
-  attachName: text(
-    'ATTACH_NAME',
-    'none',
-    "An attached browser's name (chrome, edge, chromium, brave), to find it again",
-    {
-      alsoRead: 'NUPHUS_BROWSER_NAME',
-    },
-  ),
+  attachName: text('ATTACH_NAME', 'none', "An attached browser's name, for messages and to find it again", {
+    alsoRead: 'NUPHUS_BROWSER_NAME',
+  }),
   attachUserDataDir: text('ATTACH_USER_DATA_DIR', 'none', "An attached browser's user-data folder, to find it again", {
     alsoRead: 'NUPHUS_BROWSER_USER_DATA_DIR',
   }),

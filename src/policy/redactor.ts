@@ -1,37 +1,54 @@
+import { nearMatch, type Span } from './near-match.ts';
+import { unescaped } from './unescape.ts';
+
 interface Entry {
   value: string;
   label: string;
-  pattern: RegExp;
+  /** A PIN or a plain word is hidden only as written and where it stands alone: inside other words it is not the secret. */
+  standsAlone: boolean;
+  /** What to look for in unescaped text. */
+  needles: string[];
 }
 
-/** The shortest piece of a secret that is still hidden where a long text was cut through it. */
-const CUT_PIECE = 4;
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&apos;' };
+/** The shortest start of a secret that is still hidden where a long text was cut through it. */
+const CUT_PIECE = 5;
+const WORD = /[\p{L}\p{N}]/u;
 
 /** Takes known values out of text, in the spellings in which pages and programs give them back. */
 export class Redactor {
   readonly #entries: Entry[] = [];
-  #all: RegExp | undefined;
 
   add(value: string, label: string): void {
     if (value.trim() === '' || this.#entries.some((entry) => entry.value === value)) return;
-    this.#entries.push({ value, label, pattern: new RegExp(sourceFor(value), 'iu') });
-    // A secret that holds another must be tried first.
-    this.#entries.sort((a, b) => b.value.length - a.value.length);
-    this.#all = new RegExp(this.#entries.map(({ pattern }) => `(${pattern.source})`).join('|'), 'giu');
+    const standsAlone = value.length < 5 || /^[A-Za-z][a-z]{0,8}$/.test(value);
+    const needles = [value, ...base64Forms(value)].map((form) => unescaped(form).text.trim()).filter(Boolean);
+    this.#entries.push({ value, label, standsAlone, needles: standsAlone ? needles : needles.map(lowerCase) });
   }
 
   redact(text: string): string {
-    if (!this.#all) return text;
-    return text.replace(this.#all, (_, ...groups: unknown[]) => {
-      return this.#entries[groups.findIndex((group) => group !== undefined)]?.label ?? '***';
+    if (this.#entries.length === 0) return text;
+    const plain = unescaped(text);
+    const lower = lowerCase(plain.text);
+    const hits = this.#entries.flatMap(({ value, label, standsAlone, needles }) => {
+      const spelled = needles
+        .flatMap((needle, form) => occurrences(standsAlone ? plain.text : lower, needle, standsAlone && form === 0))
+        .map(({ start, end }) => ({ start: plain.originalIndex(start), end: plain.originalIndex(end) }));
+      // What stands beside the value can make its first or last character look like part of an escape.
+      return [...spelled, ...occurrences(text, value, standsAlone)].map((span) => ({ ...span, label }));
     });
+    let result = '';
+    let done = 0;
+    for (const { start, end, label } of hits.sort((a, b) => a.start - b.start || b.end - a.end)) {
+      if (start >= done) result += text.slice(done, start) + label;
+      done = Math.max(done, end);
+    }
+    return result + text.slice(done);
   }
 
   redactNear(text: string): string {
     let result = this.redact(text);
-    for (const { value, label } of this.#entries) {
-      for (let span = nearest(result, value); span; span = nearest(result, value)) {
+    for (const { value, label } of this.#entries.filter((entry) => !entry.standsAlone)) {
+      for (let span = nearMatch(result, value); span; span = nearMatch(result, value)) {
         result = `${result.slice(0, span.start)}\0${result.slice(span.end)}`;
       }
       result = result.replaceAll('\0', label);
@@ -40,74 +57,35 @@ export class Redactor {
   }
 }
 
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+/** Keeps every index where it was: İ alone grows in lower case, and ς depends on its neighbours. */
+function lowerCase(text: string): string {
+  return text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
 }
 
-/** One character as itself, percent-encoded once or twice, escaped for JSON, Markdown or HTML. */
-function spellings(character: string): string {
-  if (/[a-z\d]/i.test(character)) return character;
-  const percent = [...Buffer.from(character)].map((byte) => `%(?:25)?${byte.toString(16).padStart(2, '0')}`).join('');
-  const units = character.split('').map((unit) => `\\\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const point = character.codePointAt(0) ?? 0;
-  const forms = [percent, units.join(''), `&#0*${point};`, `&#x0*${point.toString(16)};`];
-  if (character in ENTITIES) forms.push(ENTITIES[character] ?? '');
-  if (/\s/.test(character)) forms.push('\\+', '\\\\[nrt]', '\\s');
-  return `(?:${[...forms, `\\\\{0,3}${literal(character)}`].join('|')})`;
-}
-
-function sourceFor(value: string): string {
-  const characters = [...value];
-  // Once enough has matched, an ellipsis may stand for the rest.
-  const spelled = characters.map((each, at) => (at < CUT_PIECE ? spellings(each) : `(?:${spellings(each)}|(?=…))`));
-  // A short value, such as a PIN, is hidden only where it stands alone: hiding it inside others would garble them.
-  const whole = characters.length < 4 ? `(?<![\\p{L}\\p{N}])${spelled.join('')}(?![\\p{L}\\p{N}])` : spelled.join('');
-  return [whole, ...base64Forms(value).map(literal)].join('|');
+function occurrences(text: string, needle: string, alone: boolean): Span[] {
+  const head = needle.slice(0, CUT_PIECE);
+  const spans: Span[] = [];
+  for (let start = text.indexOf(head); start >= 0; start = text.indexOf(head, start + 1)) {
+    let end = start + head.length;
+    while (end - start < needle.length && text[end] === needle[end - start]) end++;
+    if (end - start < needle.length && text[end] !== '…') continue;
+    const before = text[start - 1] ?? '';
+    const isRef = before === '@' && /^\d+$/.test(needle);
+    if (!alone || !(isRef || WORD.test(before) || WORD.test(text[end] ?? ''))) spans.push({ start, end });
+  }
+  return spans;
 }
 
 /** What the value's base64 must hold, at each of the three positions that it can have in a longer text. */
 function base64Forms(value: string): string[] {
   const bytes = Buffer.from(value);
-  const forms = [0, 1, 2].map((shift) =>
-    Buffer.concat([Buffer.alloc(shift), bytes])
-      .toString('base64')
-      .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3)),
-  );
-  return forms
-    .filter((form) => form.length >= 8)
-    .flatMap((form) => [form, form.replaceAll('+', '-').replaceAll('/', '_')]);
-}
-
-function looks(text: string): string[] {
-  return text.split('').map((unit) => (/[1il|!]/i.test(unit) ? 'l' : /[0o]/i.test(unit) ? 'o' : unit.toLowerCase()));
-}
-
-/** The stretch of `text` that is closest to `value` by edit distance, if no more than a fifth of it differs. */
-function nearest(text: string, value: string): { start: number; end: number } | undefined {
-  const allowed = Math.floor(value.length / 5);
-  if (value.length < 4 || text.length < value.length - allowed) return undefined;
-  const seen = looks(text);
-  let row = Array.from({ length: seen.length + 1 }, (_, start) => ({ cost: 0, start }));
-  for (const [at, wanted] of looks(value).entries()) {
-    let left = { cost: at + 1, start: 0 };
-    const above = row;
-    row = [left];
-    for (const [index, unit] of seen.entries()) {
-      const options = [
-        [above[index], unit === wanted ? 0 : 1],
-        [above[index + 1], 1],
-        [left, 1],
-      ] as const;
-      left = { cost: Number.POSITIVE_INFINITY, start: 0 };
-      for (const [from, step] of options) {
-        if (from && from.cost + step < left.cost) left = { cost: from.cost + step, start: from.start };
-      }
-      row.push(left);
-    }
-  }
-  let best: { cost: number; start: number; end: number } | undefined;
-  for (const [end, cell] of row.entries()) {
-    if (cell.cost <= (best?.cost ?? allowed)) best = { ...cell, end };
-  }
-  return best;
+  return [0, 1, 2]
+    .flatMap((shift) =>
+      (['base64', 'base64url'] as const).map((encoding) =>
+        Buffer.concat([Buffer.alloc(shift), bytes])
+          .toString(encoding)
+          .slice(Math.ceil((shift * 4) / 3), Math.floor(((shift + bytes.length) * 4) / 3)),
+      ),
+    )
+    .filter((form, at, forms) => form.length >= 8 && forms.indexOf(form) === at);
 }

@@ -91,8 +91,12 @@ function expectation(schema: z.core.$ZodType, issue?: z.core.$ZodIssue): string 
 }
 
 function wrong(path: string, expected: string, given: unknown): DeskhandError {
-  const container = Array.isArray(given) ? `an array of ${given.length}` : 'an object';
-  const scalarText = typeof given === 'string' ? quote(clip(given, 80)) : String(given ?? 'nothing');
-  const came = typeof given === 'object' && given !== null ? container : scalarText;
-  return new DeskhandError('bad_argument', `${path || 'arguments'}: expected ${expected}, got ${came}.`);
+  return new DeskhandError('bad_argument', `${path || 'arguments'}: expected ${expected}, got ${inWords(given)}.`);
+}
+
+function inWords(given: unknown): string {
+  if (given === undefined || given === null) return 'nothing';
+  if (Array.isArray(given)) return `an array of ${given.length}`;
+  if (typeof given === 'object') return 'an object';
+  return typeof given === 'string' ? quote(clip(given, 80)) : String(given);
 }

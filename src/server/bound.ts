@@ -54,7 +54,7 @@ function cut(value: unknown, most: number, offset: number): Cut {
   const fields = Object.entries(value);
   for (const [name, field] of fields) {
     const size = sizeOf(field);
-    if (size <= total / 2) continue;
+    if (size <= total / 2 && fields.length > 1) continue;
     const part = cut(field, most - (total - size), offset);
     return { ...part, value: { ...value, [name]: part.value } };
   }

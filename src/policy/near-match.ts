@@ -1,0 +1,39 @@
+export interface Span {
+  start: number;
+  end: number;
+}
+
+interface Cell {
+  cost: number;
+  start: number;
+}
+
+/** Each UTF-16 unit, with those that recognition confuses made the same. */
+function looks(text: string): string[] {
+  return text.split('').map((unit) => (/[1il|!]/i.test(unit) ? 'l' : /[0o]/i.test(unit) ? 'o' : unit.toLowerCase()));
+}
+
+/** The stretch of `text` that is closest to `value` by edit distance, if no more than a fifth of it differs. */
+export function nearMatch(text: string, value: string): Span | undefined {
+  const allowed = Math.floor(value.length / 5);
+  if (text.length < value.length - allowed) return undefined;
+  const seen = looks(text);
+  const step = (from: Cell | undefined, cost: number): Cell => ({
+    cost: (from?.cost ?? Number.POSITIVE_INFINITY) + cost,
+    start: from?.start ?? 0,
+  });
+  let row: Cell[] = Array.from({ length: seen.length + 1 }, (_, start) => ({ cost: 0, start }));
+  for (const wanted of looks(value)) {
+    const above = row;
+    row = [step(above[0], 1)];
+    for (const [at, unit] of seen.entries()) {
+      const ways = [step(above[at], unit === wanted ? 0 : 1), step(above[at + 1], 1), step(row[at], 1)];
+      row.push(ways.reduce((best, way) => (way.cost < best.cost ? way : best)));
+    }
+  }
+  let best: (Cell & Span) | undefined;
+  for (const [end, cell] of row.entries()) {
+    if (cell.cost <= (best?.cost ?? allowed)) best = { ...cell, end };
+  }
+  return best;
+}
