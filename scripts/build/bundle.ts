@@ -36,6 +36,8 @@ const forNode = {
   supported: { 'dynamic-import': false },
   define: { 'import.meta.dirname': '__dirname' },
   outExtension: { '.js': '.cjs' },
+  // Its default entry is UMD, which cannot be bundled.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   minifyWhitespace: true,
   minifySyntax: true,
   // Names and short lines keep a stack trace readable.
@@ -61,4 +63,9 @@ export async function bundle(dist: string): Promise<string[]> {
   return Object.values(metafile.outputs).flatMap(({ inputs }) =>
     Object.keys(inputs).map((path) => resolve(ROOT, path)),
   );
+}
+
+/** Bundles a script that imports the server's sources. */
+export async function bundleScript(entry: string, outfile: string): Promise<void> {
+  await build({ ...forNode, entryPoints: [entry], outfile });
 }

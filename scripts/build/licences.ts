@@ -19,7 +19,7 @@ export function packageNotices(files: string[]): string {
 export function keptNotices(): string {
   const folder = join(ROOT, 'licenses');
   return readdirSync(folder)
-    .map((name) => notice(name.replace(/\.txt$/, ''), readFileSync(join(folder, name), 'utf8')))
+    .map((name) => notice(name.replace(/\.txt$/, '').replaceAll('-', ' '), readFileSync(join(folder, name), 'utf8')))
     .join('');
 }
 

@@ -11,7 +11,7 @@ export interface Command {
   usage: string;
   summary: string;
 
-  load(): Promise<{ run: Run; USAGE?: string }>;
+  load(): Promise<{ run: Run; USAGE?: string; usageFor?(argv: string[]): string | undefined }>;
   /** Takes out the words that are the command's own although they look like settings. */
   settingsIn?(argv: string[]): Promise<string[]>;
 }
@@ -58,10 +58,10 @@ export async function runCommand(given: string[]): Promise<unknown> {
   const { settings, rest } = readSettings((await command.settingsIn?.(argv)) ?? argv, process.env);
   unpackUnder(settings.home);
   if (at < 0 && rest.some((word) => /^(--version|-v)$/i.test(word))) return console.log(manifest.version);
-  const { run, USAGE } = await command.load();
+  const { run, USAGE, usageFor } = await command.load();
   if (!rest.includes('--help') && !rest.includes('-h')) return run(rest, settings, argv);
   if (name === 'serve') return console.log((await import('./help.ts')).help(COMMANDS));
-  return console.log(USAGE ?? `Usage: deskhand ${name} ${command.usage}\n\n${command.summary}.`);
+  return console.log(usageFor?.(argv) ?? USAGE ?? `Usage: deskhand ${name} ${command.usage}\n\n${command.summary}.`);
 }
 
 function takesValue(word = ''): boolean {

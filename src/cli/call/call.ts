@@ -8,6 +8,7 @@ import type { Question, Reply } from '../../server/gate.ts';
 import type { Result } from '../../server/result.ts';
 import { withDispatcher } from '../session.ts';
 import { inert } from '../terminal.ts';
+import { describe, listingOf } from '../tools.ts';
 import { notAParameter, readLine, splitCall, type ToolCall } from './words.ts';
 
 export const USAGE = `Usage: deskhand call TOOL [--param value…] [--confirm]
@@ -22,6 +23,11 @@ Tabs and refs last for one run, so give a sequence on standard input, one call a
   --keep-going   Do not stop at the first call that fails
 
 For a tool's parameters: deskhand tools TOOL`;
+
+export function usageFor(argv: string[]): string | undefined {
+  const { call } = splitCall(argv);
+  return call && describe(listingOf(call.name));
+}
 
 export async function run(words: string[], settings: Settings, argv: string[]): Promise<number> {
   const { call, others } = splitCall(argv);

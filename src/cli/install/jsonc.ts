@@ -1,5 +1,4 @@
-// The package's default entry is UMD, which cannot be bundled.
-import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser/lib/esm/main.js';
+import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import type { Format } from './format.ts';
 
 export const JSONC: Format = {

@@ -1,0 +1,3 @@
+- insert:
+    - id: deskhand
+      name: dsh-deskhand
