@@ -4,8 +4,10 @@
 const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
 
 if (major > 22 || (major === 22 && minor >= 12)) {
+  // A cache holds what its first run compiled and is never added to, so each command has its own.
+  const command = /^(\w+|--help|--version)$/.exec(process.argv[2] ?? '')?.[0] ?? 'serve';
   // Beside the code, the cache is as safe as the code. Node's default is the temporary folder, which tools can write.
-  require('node:module').enableCompileCache(`${__dirname}/cache`);
+  require('node:module').enableCompileCache(`${__dirname}/cache/${command}`);
   require('./main.cjs');
 } else {
   console.error(

@@ -26,6 +26,14 @@ const pageScripts: Plugin = {
   },
 };
 
+/** zod would set up its messages in some fifty languages at every start. */
+const englishOnly: Plugin = {
+  name: 'english-only',
+  setup(host) {
+    host.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: '' }));
+  },
+};
+
 const forNode = {
   absWorkingDir: ROOT,
   bundle: true,
@@ -36,13 +44,18 @@ const forNode = {
   supported: { 'dynamic-import': false },
   define: { 'import.meta.dirname': '__dirname' },
   outExtension: { '.js': '.cjs' },
-  // Its default entry is UMD, which cannot be bundled.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  alias: {
+    // Its default entry is UMD, which cannot be bundled.
+    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+    '@modelcontextprotocol/server/_shims': './scripts/build/sdk-shims.cjs',
+  },
+  // They are gathered in a file of their own.
+  legalComments: 'none',
   minifyWhitespace: true,
   minifySyntax: true,
   // Names and short lines keep a stack trace readable.
   lineLimit: 200,
-  plugins: [pageScripts],
+  plugins: [pageScripts, englishOnly],
   logLevel: 'warning',
   metafile: true,
 } satisfies BuildOptions;
