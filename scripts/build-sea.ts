@@ -9,7 +9,7 @@ import { NOTICES, notice, packageNotices } from './build/licences.ts';
 import { copyOnnxRuntime } from './build/onnxruntime.ts';
 import { withDependencies } from './build/packages.ts';
 import { DIST, executableName, HOST, RELEASE, ROOT, readPackage, stage, TARGETS } from './build/project.ts';
-import { dependenciesFor, nodeFor } from './build/target.ts';
+import { dependenciesFor, nodeFor, nodeLicence } from './build/target.ts';
 
 /** What a package needs at run time: no sources, types or documents. */
 const LOADED = /^(?!.*(musl|\bvendor\/)).*\.(c?js|json|node|dll|dylib|so(\.\d+)*)$/;
@@ -21,7 +21,6 @@ if (!TARGETS.includes(target)) throw new Error(`There is no target ${target}. Ch
 if (platform === 'darwin' && process.platform !== 'darwin') throw new Error('Only a Mac can sign for macOS.');
 
 const work = stage(`sea-${target}`);
-const node = nodeFor(target);
 /** The name of each asset, and the file that it comes from. */
 const assets: Record<string, string> = {};
 const packages: Manifest['packages'] = {};
@@ -51,13 +50,13 @@ function addFile(name: string, text: string): void {
 function gatherAssets(): void {
   const installed = dependenciesFor(target);
   for (const name of Object.keys(readPackage(ROOT).dependencies ?? {})) {
-    addPackage(name, withDependencies(name, installed));
+    addPackage(name, withDependencies(installed, name));
   }
   const notices = [
     notice('Deskhand', readFileSync(join(ROOT, 'LICENSE'), 'utf8')),
     readFileSync(join(DIST, NOTICES), 'utf8'),
     packageNotices(Object.values(assets)),
-    notice(`Node.js ${process.versions.node}`, readFileSync(node.licence, 'utf8')),
+    notice(`Node.js ${process.versions.node}`, nodeLicence()),
   ].join('');
   writeFileSync(join(RELEASE, `deskhand-${target}-${NOTICES}`), notices);
   addFile(NOTICES, notices);
@@ -85,7 +84,7 @@ function makeBlob(): string {
 
 function inject(blob: string): string {
   const draft = join(work, executableName(target));
-  copyFileSync(node.binary, draft);
+  copyFileSync(nodeFor(target), draft);
   chmodSync(draft, 0o755);
   if (platform === 'darwin') run('codesign', '--remove-signature', draft);
   const postject = join(ROOT, 'node_modules/postject/dist/cli.js');

@@ -1,18 +1,24 @@
 // What the single executable needs of the system that it is for: Node, and the native packages.
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { HOST, npm, ROOT, readPackage, stage } from './project.ts';
 
-export function nodeFor(target: string): { binary: string; licence: string } {
+/** The blob's format belongs to one version of Node, so the target's must be the one that runs this script. */
+export function nodeFor(target: string): string {
+  if (target === HOST) return process.execPath;
+  return join(nodePackage(target), 'bin', target.startsWith('win32') ? 'node.exe' : 'node');
+}
+
+/** Node's own archives have it beside the program. Of its npm packages, those for Windows lack it. */
+export function nodeLicence(): string {
   const beside = ['LICENSE', '../LICENSE'].map((name) => join(dirname(process.execPath), name)).find(existsSync);
-  if (target === HOST && beside) return { binary: process.execPath, licence: beside };
-  // The blob's format belongs to one version of Node, so the target's must be the one that runs this script.
+  return readFileSync(beside ?? join(nodePackage('linux-x64'), 'LICENSE'), 'utf8');
+}
+
+function nodePackage(target: string): string {
   const name = `node-${target.replace('win32', 'win').replace('darwin', 'bin-darwin')}`;
-  const folder = join(install('node', target, [`${name}@${process.versions.node}`]), 'node_modules', name);
-  return {
-    binary: join(folder, 'bin', target.startsWith('win32') ? 'node.exe' : 'node'),
-    licence: join(folder, 'LICENSE'),
-  };
+  // Only --force installs another system's package that is not an optional one.
+  return join(install(name, '--force', `${name}@${process.versions.node}`), 'node_modules', name);
 }
 
 /** A folder whose node_modules holds Deskhand's dependencies for the target, in the versions that are locked. */
@@ -20,15 +26,13 @@ export function dependenciesFor(target: string): string {
   if (target === HOST) return ROOT;
   const names = Object.keys(readPackage(ROOT).dependencies ?? {});
   const locked = names.map((name) => `${name}@${readPackage(join(ROOT, 'node_modules', name)).version}`);
-  return install('dependencies', target, locked);
+  const [os, cpu] = target.split('-');
+  return install(`dependencies-${target}`, `--os=${os}`, `--cpu=${cpu}`, '--libc=glibc', ...locked);
 }
 
-function install(what: string, target: string, packages: string[]): string {
-  const folder = stage(`${what}-${target}`);
-  const [os, cpu] = target.split('-');
+function install(name: string, ...args: string[]): string {
+  const folder = stage(name);
   writeFileSync(join(folder, 'package.json'), '{}');
-  // Only --force installs a package for another system that is not an optional one.
-  const system = what === 'node' ? ['--force'] : [`--os=${os}`, `--cpu=${cpu}`, '--libc=glibc'];
-  npm(folder, 'install', '--ignore-scripts', '--prefer-offline', ...system, ...packages);
+  npm(folder, 'install', '--ignore-scripts', '--prefer-offline', ...args);
   return folder;
 }
