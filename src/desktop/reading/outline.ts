@@ -28,6 +28,7 @@ const HOLDERS = new Set([
 /** These hold others too, and have a ref to be scrolled by. */
 const SCROLLERS = new Set(['list', 'listbox', 'table', 'grid', 'tree', 'treegrid', 'document']);
 const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'switch', 'progressbar']);
+const ITEMS = new Set(['listitem', 'treeitem', 'option', 'cell', 'gridcell']);
 const CELLS = new Set(['cell', 'gridcell', 'treeitem', 'columnheader']);
 
 export function hasRef({ role }: Entry): boolean {
@@ -46,40 +47,55 @@ export function everyEntry(entries: Entry[]): Entry[] {
 /** The tree without what says nothing: layout, decoration, and labels that repeat a control's name. */
 export function outline(controls: Control[]): Entry[] {
   let next = 0;
-  const level = (depth: number): Entry[] => {
+  const siblingsAt = (depth: number, parentRole?: string): Entry[] => {
     const entries: Entry[] = [];
     for (let control = controls[next]; control && control.depth >= depth; control = controls[next]) {
       next++;
-      entries.push(...distil(control, level(control.depth + 1)));
+      entries.push(...distil(control, siblingsAt(control.depth + 1, control.role)));
     }
-    return withRows(withLabels(entries));
+    return withRows(withLabels(entries), parentRole);
   };
-  return level(0);
+  return siblingsAt(0);
 }
 
 function distil(control: Control, inside: Entry[]): Entry[] {
-  if (DECORATION.has(control.role)) return [];
-  let name = tidy(control.name);
-  let children = inside.filter((child) => !repeats(child, name) && !repeats(child, control.value ?? ''));
-  let { role } = control;
-  if (role === 'paragraph') children = joinedText(children);
-  if (BOXES.has(role) || role === 'text') {
-    if (name === '') return children;
-    if (role !== 'img' && role !== 'canvas') role = children.length > 0 && role !== 'text' ? 'group' : 'text';
-  }
-  const entry = { control, role, name, children };
-  if (!isTarget(entry))
-    return children.length > 0 || SCROLLERS.has(role) ? [entry] : name ? [{ ...entry, role: 'text' }] : [];
+  const { role } = control;
+  if (DECORATION.has(role)) return [];
+  // Qt names a list of tabs after the current one, and Chromium a list's item after its bullet.
+  const name = role === 'tablist' || /^[•◦▪]\s*$/.test(control.name) ? '' : tidy(control.name);
+  const said = inside.filter((child) => !repeats(child, name) && !repeats(child, control.value ?? ''));
+  const entry = { control, role, name, children: role === 'paragraph' ? joinedText(said) : said };
+  if (role === 'text' || BOXES.has(role)) return distilBox(entry);
+  return isTarget(entry) ? distilTarget(entry) : distilHolder(entry);
+}
 
+function distilBox(entry: Entry): Entry[] {
+  const { role, name, children } = entry;
+  if (name === '') return children;
+  if (role === 'img' || role === 'canvas') return [entry];
+  return [{ ...entry, role: children.length === 0 || role === 'text' || role === 'paragraph' ? 'text' : 'group' }];
+}
+
+function distilHolder(entry: Entry): Entry[] {
+  const { role, name, children } = entry;
+  if (role === 'tablist' && !children.some((child) => child.role === 'tab')) return children;
+  if (children.length > 0 || SCROLLERS.has(role)) return [entry];
+  return name === '' ? [] : [{ ...entry, role: 'text' }];
+}
+
+function distilTarget(entry: Entry): Entry[] {
+  const { role, name, children } = entry;
   const [first, ...rest] = children;
-  if (name === '' && first && !FIELDS.has(role) && role !== 'row') {
-    // A button around a button, a cell around a cell, and a page whose tab is not drawn are one thing too many.
-    if (first.role === role || (role === 'cell' && first.role !== 'text')) return children;
-    if (first.role === 'text') [name, children] = [first.name, rest];
+  if (!first) return name === '' && (CELLS.has(role) || role === 'row') ? [] : [entry];
+  // A button around a button, or a cell around its parts, is one thing too many.
+  if (first.role === role && rest.length === 0 && (name === '' || name === first.name)) return children;
+  if (name !== '' || FIELDS.has(role) || role === 'row') return [entry];
+  if (first.role === 'text' || first.role === 'group') {
+    // A list's rows are used again for other data, so it is the label that a ref must hold on to.
+    const control = ITEMS.has(role) ? { ...first.control, states: entry.control.states } : entry.control;
+    return [{ control, role, name: first.name, children: [...first.children, ...rest] }];
   }
-  if (children.length === 1 && first?.role === role && first.name === name) return children;
-  const blank = name === '' && children.length === 0 && !control.states.includes('checked');
-  return blank && (CELLS.has(role) || role === 'row') ? [] : [{ control, role, name, children }];
+  return role === 'cell' ? children : [entry];
 }
 
 function tidy(text: string): string {
@@ -111,15 +127,15 @@ function withLabels(entries: Entry[]): Entry[] {
 }
 
 /** Toolkits list a table's cells with no rows. The first of each row then holds the others. */
-function withRows(entries: Entry[]): Entry[] {
+function withRows(entries: Entry[], parentRole = ''): Entry[] {
+  if (!/^(table|tree|grid|treegrid)$/.test(parentRole)) return entries;
   let first: Entry | undefined;
   return entries.filter((entry) => {
-    const isCell = CELLS.has(entry.role) && entry.role !== 'columnheader';
-    if (isCell && first && level(first.control.rect, entry.control.rect)) {
+    if (first && level(first.control.rect, entry.control.rect)) {
       first.children.push(entry);
       return false;
     }
-    first = isCell ? entry : undefined;
+    first = entry.role === 'columnheader' ? undefined : entry;
     return true;
   });
 }

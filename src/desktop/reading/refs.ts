@@ -3,15 +3,16 @@ import { DeskhandError } from '../../call/error.ts';
 import { centerOf, type Point } from '../../pictures/bitmap.ts';
 import { clip, quote } from '../../snapshot/line.ts';
 import { parseRef } from '../../snapshot/refs.ts';
-import type { Control, DesktopWindow } from '../backend.ts';
+import type { DesktopWindow } from '../backend.ts';
 import type { Layer } from './layers.ts';
+import type { Entry } from './outline.ts';
 import type { Sighting } from './sighting.ts';
 import type { Trace } from './trace.ts';
 
 /** Some fifty full screens. Past it, the ref that was longest out of sight is forgotten. */
 const MOST_REFS = 20_000;
 /** Programs fill the same row with other data when a list is scrolled, sorted or filtered. */
-const ROWS = new Set(['cell', 'gridcell', 'row', 'listitem', 'treeitem', 'option', 'tab', 'menuitem', 'text']);
+const ROWS = new Set(['cell', 'gridcell', 'row', 'listitem', 'treeitem', 'option', 'tab', 'menuitem', 'text', 'group']);
 
 export const READ_AGAIN = 'Take a new desktop_snapshot or desktop_perceive.';
 
@@ -49,9 +50,10 @@ export class DesktopRefs {
     this.#app = app;
   }
 
-  forControl({ hwnd, processId }: DesktopWindow, { id, role, name }: Control, shownName: string): number {
-    const heldName = ROWS.has(role) ? name : undefined;
-    const referent = { of: 'control', hwnd, processId, id, role, name: clip(shownName, 120), heldName } as const;
+  forControl({ hwnd, processId }: DesktopWindow, { control, role, name }: Entry): number {
+    const { id } = control;
+    const heldName = ROWS.has(control.role) ? control.name : undefined;
+    const referent = { of: 'control', hwnd, processId, id, role, name: clip(name, 120), heldName } as const;
     return this.#remember(JSON.stringify([hwnd, id, heldName]), referent);
   }
 

@@ -51,7 +51,7 @@ export async function searchText(turn: Turn, text: string, hwnd?: number): Promi
     const { sightings } = await (given ? seeWindow(turn, layers, given) : seeScreen(turn, layers));
     const wider = among(sightings.filter(({ layer }) => given || !isOwn(turn, layer)));
     // A program does not say where in a sentence a word is.
-    candidates = wider.filter(({ control }) => control?.role !== 'text');
+    candidates = wider.filter(({ certain, role }) => !certain || role !== 'text');
     matches = matchText(candidates, text);
   }
 
@@ -66,9 +66,10 @@ async function describedIn(turn: Turn, layers: Layers, window: DesktopWindow) {
   const { entries, unread } = window.visible ? await readTree(turn, window) : { entries: [], unread: window.client };
   const candidates = everyEntry(entries)
     .filter((entry) => isTarget(entry) && entry.name !== '')
-    .map(({ control, role, name }): Candidate => {
+    .map((entry): Candidate => {
+      const { control, role, name } = entry;
       const kind = /^(button|menuitem)/.test(role) ? 'button' : undefined;
-      const ref = () => turn.app.use(DesktopRefs).forControl(window, control, name);
+      const ref = () => turn.app.use(DesktopRefs).forControl(window, entry);
       return { text: name, rect: control.rect, kind, certain: true, role, window, control, ref };
     });
   return { window, unread, candidates: withoutCovered(candidates, entries.length > 0 ? layers.popupsOf(window) : []) };
@@ -89,7 +90,7 @@ function withoutRepeats(sightings: Sighting[]): Sighting[] {
 /** The recognised text that is not the label of a control already listed. */
 function seenBeside(turn: Turn, sightings: Sighting[], described: Candidate[]): Candidate[] {
   const trace = tracer(sightings);
-  const controls = described.filter(({ control }) => control?.role !== 'text');
+  const controls = described.filter(({ role }) => role !== 'text');
   const isLabel = ({ text, rect }: Sighting) =>
     controls.some(
       (each) =>

@@ -6,7 +6,7 @@ import { clip, type Line, quote, renderLine } from '../../snapshot/line.ts';
 import type { DesktopWindow } from '../backend.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { Layers } from './layers.ts';
-import { type Entry, hasRef } from './outline.ts';
+import { type Entry, hasRef, isTarget } from './outline.ts';
 import { DesktopRefs } from './refs.ts';
 import { type Sighting, seeWindow } from './sighting.ts';
 import { tracer } from './trace.ts';
@@ -62,9 +62,8 @@ function controlLines(
     const { control, role, name } = entry;
     const matches = inMatch || sought(name) || sought(control.value);
     // A row is of use only as a whole.
-    const whole =
-      matches || (/^(row|cell|treeitem|listitem)$/.test(role) && entry.children.some((child) => sought(child.name)));
-    const ref = hasRef(entry) ? refs.forControl(window, control, name) : undefined;
+    const whole = matches || (isTarget(entry) && entry.children.some((child) => sought(child.name)));
+    const ref = hasRef(entry) ? refs.forControl(window, entry) : undefined;
     const inside = entry.children.flatMap((child) => linesOf(child, depth + 1, whole));
     if (!matches && inside.length === 0) return [];
     const found = control.value?.split('\n').filter(sought).join('\n');

@@ -7,6 +7,7 @@ type Reference = [owner: string, path: string];
 const NO_OBJECT = '/org/a11y/atspi/null';
 const COORDINATES = { screen: 0, window: 1 };
 const LABELLED_BY = 2;
+const BY_LINE = 3;
 
 /** How one program is spoken to. */
 export interface Program {
@@ -64,6 +65,19 @@ export class Accessible {
     return this.#one(this.#call('Component', 'GetAccessibleAtPoint', 'iiu', x, y, this.#coordinates));
   }
 
+  async covers({ x, y }: Point): Promise<boolean> {
+    return (await this.#call<boolean>('Component', 'Contains', 'iiu', x, y, this.#coordinates)) ?? false;
+  }
+
+  firstAction(): Promise<string | undefined> {
+    return this.#call('Action', 'GetName', 'i', 0);
+  }
+
+  /** The chosen child of a combo box or list. */
+  choice(): Promise<Accessible | undefined> {
+    return this.#one(this.#call('Selection', 'GetSelectedChild', 'i', 0));
+  }
+
   async columnCount(): Promise<number> {
     return (await this.#get<number>('Table', 'NColumns')) ?? 0;
   }
@@ -81,7 +95,7 @@ export class Accessible {
     return (await this.#call<Record<string, string>>('Accessible', 'GetAttributes')) ?? {};
   }
 
-  async offers(name: 'Text' | 'Value' | 'Table'): Promise<boolean> {
+  async offers(name: 'Text' | 'Value' | 'Table' | 'Action' | 'Selection'): Promise<boolean> {
     return (await this.#call<string[]>('Accessible', 'GetInterfaces'))?.includes(`org.a11y.atspi.${name}`) ?? false;
   }
 
@@ -95,6 +109,11 @@ export class Accessible {
 
   async characters(start: number, end: number): Promise<string> {
     return (await this.#call<string>('Text', 'GetText', 'ii', start, end)) ?? '';
+  }
+
+  /** As it is drawn. */
+  async firstLine(): Promise<string> {
+    return (await this.#call<string>('Text', 'GetStringAtOffset', 'iu', 0, BY_LINE)) ?? '';
   }
 
   currentValue(): Promise<number | undefined> {

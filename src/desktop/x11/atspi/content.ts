@@ -1,35 +1,50 @@
 import type { Rect } from '../../../pictures/bitmap.ts';
+import type { Control } from '../../backend.ts';
 import type { Accessible } from './accessible.ts';
-import { ariaRole, ROLE } from './vocabulary.ts';
+import { ariaRole, ROLE, type States, stateWords } from './vocabulary.ts';
 
 const MOST_CHARACTERS = 20_000;
-const FIELDS = new Set(['textbox', 'spinbutton', 'combobox', 'slider', 'progressbar', 'meter']);
-const NAMELESS_ICONS = new Set(['button', 'checkbox', 'radio', 'switch', 'link', 'img']);
+const GAUGES = new Set(['spinbutton', 'slider', 'progressbar', 'meter']);
+const ICONS = new Set(['button', 'checkbox', 'radio', 'switch', 'link', 'img']);
+/** GTK 4 names a control that has no name by its class, and every tab alike. */
+const NO_NAME = /^((Gtk|Adw)[A-Z]\w+|Tab)$/;
+const MASKED = /^[•●∙*]+$/;
 
-export interface Content {
+/** What is first asked of every object that shows. */
+export interface Basics {
+  accessible: Accessible;
+  role: number;
   name: string;
-  value?: string;
+  states: States;
+  rect: Rect;
 }
 
+type Content = Pick<Control, 'role' | 'name' | 'value' | 'states'>;
+
 /** A control's name and value, asked for in the way that its role calls for. */
-export async function contentOf(accessible: Accessible, role: number, given: string, rect: Rect): Promise<Content> {
-  // GTK 4 names a control that has no name by its class.
-  const name = /^(Gtk|Adw)[A-Z]\w+$/.test(given) ? '' : given;
-  const aria = ariaRole(role);
-  if (FIELDS.has(aria)) {
-    // The name of a combo box is its choice, in GTK and in Qt.
-    const named = name !== '' && aria !== 'combobox';
-    const [label, value] = await Promise.all([named ? name : labelOf(accessible), shownValue(accessible, role, rect)]);
-    if (aria !== 'combobox') return { name: label, value };
-    return value
-      ? { name: label || (name === value ? '' : name), value }
-      : { name: label, value: name === label ? undefined : name };
+export async function contentOf(basics: Basics): Promise<Content> {
+  const { accessible } = basics;
+  const role = ariaRole(basics.role);
+  const states = stateWords(basics.role, basics.states);
+  const name = accessible.program.gtk4 && NO_NAME.test(basics.name) ? '' : basics.name;
+  if (role === 'combobox') return { role, states, ...(await choiceOf(basics, name)) };
+  if (role === 'textbox') {
+    const [label, value] = await Promise.all([name || labelOf(accessible), typedIn(basics)]);
+    return value === null
+      ? { role, name: label, states: ['password', ...states] }
+      : { role, name: label, value, states };
   }
-  return { name: name || (NAMELESS_ICONS.has(aria) ? await labelOf(accessible) : '') };
+  if (GAUGES.has(role)) {
+    const [label, value] = await Promise.all([name || labelOf(accessible), amountOf(basics)]);
+    return { role, name: label, value, states };
+  }
+  if (name !== '') return { role, name, states };
+  if (role === 'cell' && (await isToggle(accessible))) return { role: 'checkbox', name, states };
+  return { role, name: ICONS.has(role) ? await labelOf(accessible) : '', states };
 }
 
 /** The text that it holds; of a long document, from the first line that is in view. */
-export async function textOf(accessible: Accessible, rect: Rect): Promise<string | undefined> {
+export async function textOf({ accessible, rect }: Basics): Promise<string | undefined> {
   const count = (await accessible.offers('Text')) ? await accessible.characterCount() : undefined;
   if (!count) return undefined;
   const start = count > MOST_CHARACTERS ? await accessible.characterAt({ x: rect.x + 1, y: rect.y + 1 }) : 0;
@@ -37,6 +52,15 @@ export async function textOf(accessible: Accessible, rect: Rect): Promise<string
   // U+FFFC stands in for a child, which is read by itself.
   const text = (await accessible.characters(start, end)).replaceAll('\ufffc', '');
   return `${start > 0 ? '…' : ''}${text}${end < count ? '…' : ''}`;
+}
+
+/** Null for a password. */
+async function typedIn(basics: Basics): Promise<string | undefined | null> {
+  const { accessible, role, states } = basics;
+  if (role === ROLE.password) return null;
+  // GTK 4 gives the real text of an entry that hides it, under the usual role. Only the line as drawn is masked.
+  if (accessible.program.gtk4 && !states.has('multiLine') && MASKED.test(await accessible.firstLine())) return null;
+  return textOf(basics);
 }
 
 async function labelOf(accessible: Accessible): Promise<string> {
@@ -47,10 +71,23 @@ async function labelOf(accessible: Accessible): Promise<string> {
   return attributes['placeholder-text'] ?? attributes.placeholder ?? '';
 }
 
-async function shownValue(accessible: Accessible, role: number, rect: Rect): Promise<string | undefined> {
-  if (role === ROLE.password) return undefined;
-  const text = await textOf(accessible, rect);
-  if (text !== undefined || ['textbox', 'combobox'].includes(ariaRole(role))) return text;
-  const number = (await accessible.offers('Value')) ? await accessible.currentValue() : undefined;
-  return number === undefined ? undefined : String(Number(number.toPrecision(6)));
+/** GTK and Qt give a combo box's choice as its name; browsers give its label. */
+async function choiceOf(basics: Basics, name: string): Promise<Pick<Content, 'name' | 'value'>> {
+  const { accessible } = basics;
+  const chosen = async () => ((await accessible.offers('Selection')) ? (await accessible.choice())?.text('Name') : '');
+  const [label, text, choice] = await Promise.all([labelOf(accessible), textOf(basics), chosen()]);
+  const value = text || choice || (name === label ? '' : name);
+  return { name: (name !== value && name) || label, value: value || undefined };
+}
+
+async function amountOf(basics: Basics): Promise<string | undefined> {
+  const { accessible } = basics;
+  const text = await textOf(basics);
+  const number = !text && (await accessible.offers('Value')) ? await accessible.currentValue() : undefined;
+  return number === undefined ? text : String(Number(number.toPrecision(6)));
+}
+
+/** A tick box in a GTK list is a cell with no name. */
+async function isToggle(accessible: Accessible): Promise<boolean> {
+  return (await accessible.offers('Action')) && (await accessible.firstAction()) === 'toggle';
 }

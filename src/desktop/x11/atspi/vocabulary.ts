@@ -94,8 +94,7 @@ export function stateWords(role: number, states: States): string[] {
   const toggle = role === ROLE.toggleButton;
   const disabled = !states.has('sensitive') && !states.has('enabled');
   const words = {
-    password: role === ROLE.password,
-    checked: states.has('checked') && !toggle,
+    checked: states.has('checked') && !toggle && !states.has('mixed'),
     pressed: toggle && (states.has('checked') || states.has('pressed')),
     mixed: states.has('mixed') && aria !== 'progressbar',
     selected: states.has('selected'),

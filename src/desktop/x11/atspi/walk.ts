@@ -1,11 +1,11 @@
 import type { Deadline } from '../../../call/deadline.ts';
 import { inReadingOrder } from '../../../perception/element.ts';
-import { intersection, type Rect } from '../../../pictures/bitmap.ts';
+import { centerOf, intersection, type Rect } from '../../../pictures/bitmap.ts';
 import type { Control } from '../../backend.ts';
 import type { Accessible } from './accessible.ts';
 import { cellsInView } from './cells.ts';
 import { contentOf, textOf } from './content.ts';
-import { ariaRole, ROLE, stateWords } from './vocabulary.ts';
+import { ariaRole, ROLE } from './vocabulary.ts';
 
 const MOST_VISITS = 30_000;
 /** With more children than this, a table is searched by place; any other control, with more than the second. */
@@ -71,34 +71,35 @@ export class Walk {
     const closed = opens && !accessible.program.gtk4 && !states.has('selected');
     const leaf = count === 0 || closed || LEAVES.has(role) || number === ROLE.password;
     const listed = count <= (states.has('managesDescendants') ? MOST_CELLS_LISTED : MOST_CHILDREN_LISTED);
+    const basics = { accessible, role: number, name, states, rect };
     const [content, children] = await Promise.all([
-      contentOf(accessible, number, name, rect),
+      contentOf(basics),
       leaf ? [] : this.#readAll(listed ? accessible.children() : cellsInView(accessible, rect), inside),
     ]);
-    if (!inView && children.length === 0) return undefined;
-    if (
-      PROSE.has(role) &&
-      content.name === '' &&
-      !children.some((child) => child.role === 'text' || child.role === 'cell')
-    ) {
-      content.name = (await textOf(accessible, rect)) ?? '';
-    }
-    const shownRole = !inView ? 'generic' : role === 'paragraph' && content.name ? 'text' : role;
-    return {
-      accessible,
-      id: accessible.id,
-      role: shownRole,
-      ...content,
-      states: stateWords(number, states),
-      rect,
-      children,
-    };
+    const node = { accessible, id: accessible.id, ...content, rect, children };
+    if (!inView) return children.length > 0 ? { ...node, role: 'generic', name: '' } : undefined;
+    if (opens) return { ...node, role };
+    // Firefox and LibreOffice keep a paragraph's text in the paragraph; Chromium repeats it in children.
+    const unsaid = PROSE.has(node.role) && name === '' && !children.some((child) => PROSE.has(child.role));
+    return unsaid ? { ...node, name: (await textOf(basics)) ?? '' } : node;
   }
 
   async #readAll(children: Promise<Accessible[]>, place: Place): Promise<Node[]> {
     const nodes = await Promise.all((await children).map((child) => this.read(child, place)));
-    const showing = nodes.filter((node) => node !== undefined);
+    const showing = await withoutHiddenPages(nodes.filter((node) => node !== undefined));
     // Toolkits list a grid's children in the order in which they were made, or in its reverse.
     return place.inPage ? showing : inReadingOrder(showing);
   }
+}
+
+/** In GTK 4 a page that was once in front still counts as visible there, but no longer covers its own middle. */
+async function withoutHiddenPages(siblings: Node[]): Promise<Node[]> {
+  if (!siblings[0]?.accessible.program.gtk4) return siblings;
+  const shows = await Promise.all(
+    siblings.map((node) => {
+      const stacked = siblings.some((other) => other !== node && intersection(other.rect, node.rect));
+      return !stacked || node.accessible.covers(centerOf(node.rect));
+    }),
+  );
+  return siblings.filter((_, at) => shows[at]);
 }
