@@ -22,6 +22,8 @@ export interface DesktopWindow {
   processId: number;
   processName: string;
   className: string;
+  /** The window that a dialog belongs to. */
+  ownerHwnd?: number;
 }
 
 export type Button = 'left' | 'middle' | 'right';

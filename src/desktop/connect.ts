@@ -4,6 +4,10 @@ import type { DesktopBackend } from './backend.ts';
 /** Only this system's back end is loaded. */
 export async function connectBackend(): Promise<DesktopBackend> {
   switch (process.platform) {
+    case 'win32':
+      return (await import('./native/backend.ts')).connect('windows');
+    case 'darwin':
+      return (await import('./native/backend.ts')).connect('macos');
     default:
       throw new DeskhandError('unavailable', `The desktop tools do not run on ${process.platform}.`);
   }

@@ -1,0 +1,35 @@
+import type { Pointer } from '../native/ffi.ts';
+import { pause, waitUntil } from '../native/wait.ts';
+import { cg } from './api.ts';
+import { answers, application } from './elements.ts';
+import { surfaceOf } from './listing.ts';
+
+const kCGHIDEventTap = 0;
+const kCGEventSourceStateCombinedSessionState = 0;
+const DELIVERY_MS = 20;
+const RECEIPT_ROUNDS = 3;
+const RECEIPT_MS = 3_000;
+
+/** Posts an event with exactly these modifier flags, whatever the person is holding, and waits until it is counted. */
+export function post(event: Pointer, flags = 0): void {
+  cg.CGEventSetFlags(event, flags);
+  const count = () =>
+    cg.CGEventSourceCounterForEventType(kCGEventSourceStateCombinedSessionState, cg.CGEventGetType(event));
+  const before = count();
+  cg.CGEventPost(kCGHIDEventTap, event);
+  // Posting returns at once, and the window server drops events that come faster than it hands them on.
+  waitUntil(() => count() !== before, DELIVERY_MS);
+}
+
+/** A program answers accessibility requests on the thread that takes its input, between one event and the next. */
+export function receipt(hwnd: number): boolean {
+  const surface = surfaceOf(hwnd);
+  if (!surface) return true;
+  const program = application(surface.processId);
+  for (let round = 0; round < RECEIPT_ROUNDS; round++) {
+    // Nothing shows when the window server has passed an event on to the program.
+    pause(2);
+    if (!waitUntil(() => answers(program) || !surfaceOf(hwnd), RECEIPT_MS)) return false;
+  }
+  return true;
+}
