@@ -1,0 +1,38 @@
+import { deskhand, peerContenders } from './browser/contenders.ts';
+import { servePages } from './browser/pages.ts';
+import { TASKS, type Task } from './browser/tasks.ts';
+import { Server } from './client.ts';
+import { type Row, ratioTable } from './measure.ts';
+import type { Bench } from './run.ts';
+
+/** Ratios are taken against peers on their defaults. Playwright with no settling is shown beside them. */
+const ON_DEFAULTS = ['Playwright', 'DevTools', 'agent-browser'];
+
+function rowsOf({ name, rows }: Task): Row[] {
+  return rows.map(({ label, ...row }) => ({
+    against: ON_DEFAULTS,
+    ...row,
+    name: label ? `… ${label}` : name,
+    figures: {},
+  }));
+}
+
+export const bench: Bench = async ({ wants, runs, peers }) => {
+  using site = await servePages();
+  const tasks = new Map(TASKS.filter(({ name }) => wants(name)).map((task) => [task, rowsOf(task)]));
+  // One contender at a time, so that no other's browser takes its processor.
+  for (const contender of [deskhand, ...(peers ? peerContenders() : [])]) {
+    await using server = await Server.start(contender.command, contender.env);
+    const player = { ...contender.routes(server), contender, server, origin: site.origin, runs };
+    for (const [task, rows] of tasks) {
+      const figures = await task.measure(player).catch((error: Error) => {
+        console.error(`${contender.name}, ${task.name}: ${error.message.slice(0, 600)}`);
+        return ['failed'];
+      });
+      for (const [index, row] of rows.entries()) row.figures[contender.name] = figures[index];
+      console.error(`${contender.name}, ${task.name}: ${figures[0]}`);
+    }
+    await player.quit?.().catch(() => {});
+  }
+  console.log(ratioTable([...tasks.values()].flat()));
+};

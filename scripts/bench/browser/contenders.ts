@@ -1,0 +1,187 @@
+import { chmodSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { findBrowser } from '../../../src/browser/launch/find.ts';
+import { DESKHAND, type Server } from '../client.ts';
+import { installPeers } from '../peers.ts';
+
+export const BROWSER_PEERS = {
+  '@playwright/mcp': '0.0.88',
+  'chrome-devtools-mcp': '1.13.0',
+  'agent-browser': '0.41.2',
+};
+
+/** The best route that one server offers for each thing that an agent does. It knows names, and no selectors. */
+export interface Routes {
+  /** Loads a page, reading as little as it can. */
+  open(url: string): Promise<unknown>;
+  /** Loads a page and reads it, with refs. */
+  read(url: string): Promise<string>;
+  /** Everything on the current page. */
+  whole(): Promise<string>;
+  /** The part of the current page around a text. */
+  find(text: string): Promise<string>;
+  /** Clicks, and learns the result. */
+  click(ref: string): Promise<string>;
+  /** Loads a page, clicks the button of that name, and learns the result. */
+  visit(url: string, button: string): Promise<string>;
+  /** Fills fields, clicks a button, and learns the result. */
+  submit(fields: { ref: string; value: string }[], button: string): Promise<string>;
+  screenshot(): Promise<Buffer | undefined>;
+  quit?(): Promise<unknown>;
+}
+
+export interface Contender {
+  name: string;
+  command: string[];
+  env?: NodeJS.ProcessEnv;
+  /** Finds the ref in a line of its snapshots. */
+  ref: RegExp;
+  /** Its work is done by a daemon, so its own process says nothing of its memory, and its list holds other tools. */
+  daemon?: boolean;
+  routes(server: Server): Routes;
+}
+
+const textOf = (server: Server) => async (name: string, args?: object) => (await server.call(name, args)).text;
+
+export const deskhand: Contender = {
+  name: 'Deskhand',
+  command: [...DESKHAND, '--tools', 'browser', '--headless'],
+  ref: /(@\d+)/,
+  routes(server) {
+    const call = (name: string, args?: object) => textOf(server)(`browser_${name}`, { ...args, confirm: true });
+    return {
+      open: (url) => call('navigate', { url, snapshot: false }),
+      read: (url) => call('navigate', { url }),
+      whole: () => call('snapshot', { full: true, max_chars: 1_000_000 }),
+      find: (find) => call('snapshot', { find }),
+      click: (ref) => call('click', { ref }),
+      visit: async (url, text) => (await call('navigate', { url, snapshot: false })) + (await call('click', { text })),
+      submit: (fields, button) =>
+        call('exec', {
+          steps: [...fields.map(({ ref, value }) => ({ op: 'fill', ref, text: value })), { op: 'click', ref: button }],
+        }),
+      screenshot: async () => (await server.call('browser_screenshot')).image,
+    };
+  },
+};
+
+function playwrightRoutes(server: Server): Routes {
+  const call = (name: string, args?: object) => textOf(server)(`browser_${name}`, args);
+  const open = (url: string) => call('navigate', { url });
+  const click = (target: string) => call('click', { target });
+  return {
+    open,
+    read: (url) => open(url).then(() => call('snapshot')),
+    whole: () => call('snapshot'),
+    find: (text) => call('find', { text }),
+    click,
+    visit: (url, button) => open(url).then(() => click(`role=button[name="${button}"]`)),
+    async submit(fields, button) {
+      await call('fill_form', {
+        fields: fields.map(({ ref, value }) => ({ target: ref, name: ref, type: 'textbox', value })),
+      });
+      return click(button);
+    },
+    screenshot: async () => (await server.call('browser_take_screenshot')).image,
+  };
+}
+
+function devtoolsRoutes(server: Server): Routes {
+  const call = (name: string, args?: object) => textOf(server)(name, { pageId: 1, ...args });
+  const open = (url: string) => call('navigate_page', { url });
+  const whole = () => call('take_snapshot');
+  const read = (url: string) => open(url).then(whole);
+  const click = (uid: string) => call('click', { uid, includeSnapshot: true });
+  return {
+    open,
+    read,
+    whole,
+    find: whole,
+    click,
+    visit: async (url, button) => click(refOf(await read(url), /uid=(\S+)/, button)),
+    async submit(fields, button) {
+      await call('fill_form', { elements: fields.map(({ ref, value }) => ({ uid: ref, value })) });
+      return click(button);
+    },
+    screenshot: async () => (await server.call('take_screenshot', { pageId: 1 })).image,
+  };
+}
+
+function agentBrowserRoutes(server: Server): Routes {
+  const call = (name: string, args?: object) => textOf(server)(`agent_browser_${name}`, args);
+  // A batch answers in JSON, with each snapshot as one string in it.
+  const batch = async (...commands: string[][]) =>
+    (await call('batch', { commands, omitCommand: true })).replaceAll('\\n', '\n').replaceAll('\\"', '"');
+  const delta = ['snapshot', '--delta'];
+  const whole = () => call('snapshot', { interactive: false });
+  return {
+    open: (url) => call('open', { url }),
+    read: (url) => batch(['open', url], delta),
+    whole,
+    find: whole,
+    click: (ref) => batch(['click', `@${ref}`], delta),
+    visit: (url, button) =>
+      batch(['open', url], ['find', 'role', 'button', 'click', '--name', button], ['find', 'role', 'status', 'text']),
+    submit: (fields, button) =>
+      batch(...fields.map(({ ref, value }) => ['fill', `@${ref}`, value]), ['click', `@${button}`], delta),
+    screenshot: async () => (await server.call('agent_browser_screenshot')).image,
+    quit: () => call('close'),
+  };
+}
+
+/** The ref on the first line that holds `name`, a control's line if there is one. */
+export function refOf(snapshot: string, pattern: RegExp, name: string): string {
+  const lines = snapshot.split('\n').filter((line) => line.includes(name) && pattern.test(line));
+  const ref = pattern.exec(lines.find((line) => /button|textbox/.test(line)) ?? lines[0] ?? '')?.[1];
+  if (ref === undefined) throw new Error(`no ref for ${name}`);
+  return ref;
+}
+
+/** Installs the peers. Each gets the browser that Deskhand would find, with its background traffic off. */
+export function peerContenders(): Contender[] {
+  const modules = installPeers('browser', BROWSER_PEERS);
+  const browser = join(modules, '..', 'quiet-browser');
+  const quiet = '--disable-background-networking --disable-component-update --disable-sync --no-pings';
+  const sandbox = process.getuid?.() === 0 ? '--no-sandbox' : '';
+  writeFileSync(browser, `#!/bin/sh\nexec "${findBrowser({ browserPath: undefined })}" ${quiet} ${sandbox} "$@"\n`, {
+    mode: 0o755,
+  });
+  const native = join(modules, `agent-browser/bin/agent-browser-${process.platform}-${process.arch}`);
+  chmodSync(native, 0o755);
+  const playwright = {
+    command: [process.execPath, join(modules, '@playwright/mcp/cli.js'), '--headless', '--executable-path', browser],
+    ref: /ref=(\w+)/,
+    routes: playwrightRoutes,
+  };
+  const devtools = join(modules, 'chrome-devtools-mcp/out/Default/gen/src/bin/chrome-devtools-mcp.js');
+  return [
+    { name: 'Playwright', ...playwright },
+    { name: 'Playwright, no settling', ...playwright, command: [...playwright.command, '--timeout-settle', '0'] },
+    {
+      name: 'DevTools',
+      command: [
+        process.execPath,
+        devtools,
+        '--no-usage-statistics',
+        '--no-performance-crux',
+        '--headless',
+        '--executablePath',
+        browser,
+      ],
+      ref: /uid=(\S+)/,
+      routes: devtoolsRoutes,
+    },
+    {
+      name: 'agent-browser',
+      command: [native, 'mcp', '--tools', 'core,debug'],
+      env: {
+        AGENT_BROWSER_EXECUTABLE_PATH: browser,
+        AGENT_BROWSER_NO_VERSION_CHECK: '1',
+        AGENT_BROWSER_IDLE_TIMEOUT_MS: '60000',
+      },
+      ref: /ref=(\w+)/,
+      daemon: true,
+      routes: agentBrowserRoutes,
+    },
+  ];
+}
