@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { constants } from 'node:fs';
 import { copyFile, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { join, parse } from 'node:path';
@@ -22,7 +23,9 @@ export interface Download {
 const FAILURES_KEPT = 20;
 
 function folderOf(settings: Settings, profile: string, ...parts: string[]): string {
-  return homeFolder(settings, 'downloads', ...(profile === DEFAULT_PROFILE ? [] : ['profiles', profile]), ...parts);
+  // A long name in another script can outgrow a file name.
+  const own = Buffer.byteLength(profile) > 200 ? hash('sha1', profile) : profile;
+  return homeFolder(settings, 'downloads', ...(profile === DEFAULT_PROFILE ? [] : ['profiles', own]), ...parts);
 }
 
 /** A profile's downloads, newest first: those under way or failed in `browser`, and the files that are whole. */

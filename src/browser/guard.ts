@@ -1,13 +1,20 @@
 import { lookup } from 'node:dns/promises';
 import type { Protocol } from 'devtools-protocol';
 import type { DeskhandError } from '../call/error.ts';
-import type { Settings } from '../config/settings.ts';
-import { evidentRange, type Range, rangeOf, refusalByName, refusalByRange } from '../policy/addresses.ts';
+import {
+  type AddressRules,
+  evidentRange,
+  type Range,
+  rangeOf,
+  refusalByName,
+  refusalByRange,
+} from '../policy/addresses.ts';
 import type { Session } from './cdp/session.ts';
 import { quoteUrl } from './notices.ts';
 import type { Tab } from './tab.ts';
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
+type Resolver = (hostname: string) => Promise<string[]>;
 
 const REMEMBERED = 500;
 const LOOKUP_LASTS_MS = 60_000;
@@ -16,19 +23,24 @@ const NUMERIC_HOSTS = ['10.', '100.', '169.254.', '172.', '192.168.', '['].flatM
   ['http://', 'https://', 'http*://*@'].map((scheme) => `${scheme}${start}*`),
 );
 
+/** A name that does not resolve is left to the browser, whose error says more. */
+export const systemResolver: Resolver = async (hostname) =>
+  (await lookup(hostname, { all: true }).catch(() => [])).map(({ address }) => address);
+
 /** Holds one profile's tabs to the address rules. */
 export class AddressGuard {
-  readonly #settings: Settings;
-  readonly #proxied: boolean;
+  readonly #settings: AddressRules;
+  readonly #resolve: Resolver | undefined;
   /** The origins that the agent itself has opened. */
   readonly #opened = new Set<string>();
   readonly #lookups = new Map<string, { at: number; range: Promise<Range> }>();
   /** The address of each recent request, which is the source of the redirect that may follow it. */
   readonly #hops = new Map<string, string>();
 
-  constructor(settings: Settings, proxied: boolean) {
+  /** With no `resolve`, as under a proxy, hosts are judged by their names alone. */
+  constructor(settings: AddressRules, resolve: Resolver | undefined) {
     this.#settings = settings;
-    this.#proxied = proxied;
+    this.#resolve = resolve;
   }
 
   /** Throws unless the agent may open `url`. */
@@ -41,7 +53,7 @@ export class AddressGuard {
   /** Checks a target's documents, and those of its other requests that a rule could refuse. The rest are not paused. */
   follow(session: Session, tab: Tab | undefined): Promise<unknown> {
     session.on('Fetch.requestPaused', (paused) => void this.#decide(session, paused, tab));
-    if (tab && !this.#proxied) session.on('Network.responseReceived', (event) => void this.#verify(event, tab));
+    if (tab && this.#resolve) session.on('Network.responseReceived', (event) => void this.#verify(event, tab));
     const { onlyHost, blockHost } = this.#settings;
     const urls = onlyHost.length + blockHost.length > 0 ? ['*'] : NUMERIC_HOSTS;
     const patterns = [{ resourceType: 'Document' as const }, ...urls.map((urlPattern) => ({ urlPattern }))];
@@ -101,12 +113,10 @@ export class AddressGuard {
 
   async #rangeOf(hostname: string): Promise<Range> {
     const evident = evidentRange(hostname);
-    if (evident || this.#proxied) return evident ?? 'public';
+    if (evident || !this.#resolve) return evident ?? 'public';
     const known = this.#lookups.get(hostname);
     if (known && performance.now() - known.at < LOOKUP_LASTS_MS) return known.range;
-    // A name that does not resolve is left to the browser, whose error says more.
-    const found = lookup(hostname, { all: true }).catch(() => []);
-    const range = found.then((addresses) => rangeOf(addresses.map(({ address }) => address)));
+    const range = this.#resolve(hostname).then(rangeOf);
     remember(this.#lookups, hostname, { at: performance.now(), range });
     return range;
   }

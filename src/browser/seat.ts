@@ -2,7 +2,7 @@ import type { App } from '../app/app.ts';
 import { DeskhandError } from '../call/error.ts';
 import { attach, connectTo } from './attach/connect.ts';
 import { Browser } from './browser.ts';
-import { AddressGuard } from './guard.ts';
+import { AddressGuard, systemResolver } from './guard.ts';
 import { lockProfile } from './launch/lock.ts';
 import { BrowserProcess } from './launch/process.ts';
 import { rescueCookies, restoreCookies } from './launch/rescue.ts';
@@ -26,7 +26,7 @@ export class Seat {
   constructor(app: App, spec: BrowserSpec) {
     this.#app = app;
     this.spec = spec;
-    this.#guard = new AddressGuard(app.settings, spec.proxied ?? false);
+    this.#guard = new AddressGuard(app.settings, spec.proxied ? undefined : systemResolver);
     this.#lock = spec.lockKey === undefined ? undefined : lockProfile(app.settings, spec.lockKey);
   }
 

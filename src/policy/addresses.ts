@@ -43,7 +43,10 @@ export function evidentRange(hostname: string): Range | undefined {
 
 /** The URL that a person means by `text`: `example.com` is HTTPS; a local name, an IP address or a port means HTTP. */
 export function parseAddress(text: string): URL {
-  const given = text.trim().replace(/^<(.*)>$|^"(.*)"$/s, '$1$2');
+  const given = text
+    .replace(/[\t\r\n]/g, '')
+    .trim()
+    .replace(/^<(.*)>$|^"(.*)"$/s, '$1$2');
   if (/^(\/(?!\/)|[a-z]:[\\/]|[.~]+[\\/])/i.test(given)) {
     const remedy = 'Give a whole address, such as https://example.com/page. Local files cannot be opened.';
     throw new DeskhandError('bad_argument', `url: ${quote(clip(given, 200))} is a path, not an address.`, remedy);

@@ -68,7 +68,11 @@ export const deskhand: Contender = {
 function playwrightRoutes(server: Server): Routes {
   const call = (name: string, args?: object) => textOf(server)(`browser_${name}`, args);
   const open = (url: string) => call('navigate', { url });
-  const click = (target: string) => call('click', { target });
+  const click = async (target: string) => {
+    const answer = await call('click', { target });
+    // It leaves the changes out when they are large beside the page.
+    return answer.includes('Snapshot changes') ? answer : call('snapshot');
+  };
   return {
     open,
     read: (url) => open(url).then(() => call('snapshot')),

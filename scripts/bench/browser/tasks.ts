@@ -97,7 +97,7 @@ function hard(name: string, path: string, passes: (player: Player, snapshot: str
   };
 }
 
-const proceed = (player: Player, snapshot: string) => player.click(ref(player, snapshot, 'Proceed'));
+const proceed = async (player: Player, snapshot: string) => player.click(ref(player, snapshot, 'Proceed'));
 const works = (player: Player, snapshot: string) =>
   proceed(player, snapshot).then(async () => /It worked/.test(await player.whole()));
 const HEAVY = '/python/library/stdtypes.html';

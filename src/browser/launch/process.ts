@@ -12,7 +12,12 @@ import { automationFlags, joinFeatureLists, profileFlags } from './flags.ts';
 
 const STDERR_KEPT = 8_000;
 
-function hasDisplay(env: NodeJS.ProcessEnv): boolean {
+/** Deskhand's own settings can hold keys, so a browser does not get them. */
+export function browserEnvironment(): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(DESKHAND|NUPHUS)_/.test(name)));
+}
+
+export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
   return process.platform !== 'linux' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 }
 
@@ -26,9 +31,7 @@ export class BrowserProcess {
 
   constructor(settings: Settings, source: LaunchSource) {
     const { userDataDir } = source;
-    // Deskhand's own settings can hold keys.
-    const inherited = Object.entries(process.env).filter(([name]) => !/^(DESKHAND|NUPHUS)_/.test(name));
-    const env = { ...Object.fromEntries(inherited), ...source.env };
+    const env = { ...browserEnvironment(), ...source.env };
     const headless = source.headless ?? settings.headless ?? !hasDisplay(env);
     const flags = [...profileFlags(userDataDir), ...automationFlags(headless), ...(source.flags ?? [])];
     if (!headless && !env.DISPLAY && env.WAYLAND_DISPLAY) flags.push('--ozone-platform=wayland');
