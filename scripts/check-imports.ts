@@ -12,7 +12,7 @@ const LAYERS = [
   ['browser', 'desktop'],
   ['perception'],
   ['app'],
-  ['policy', 'pictures'],
+  ['policy', 'pictures', 'keys'],
   ['snapshot'],
   ['config'],
   ['call'],

@@ -1,4 +1,5 @@
 import type { Deadline } from '../call/deadline.ts';
+import type { Chord, Modifier } from '../keys/chord.ts';
 import type { Bitmap, Point, Rect } from '../pictures/bitmap.ts';
 
 // All geometry is in desktop pixels: one space across all displays, in which a captured pixel and the pointer agree.
@@ -24,17 +25,13 @@ export interface DesktopWindow {
   className: string;
   /** The window that a dialog belongs to. */
   ownerHwnd?: number;
+  /** A panel or the desktop's background, which is never the window that a call means by default. */
+  shell?: boolean;
 }
 
 export type Button = 'left' | 'middle' | 'right';
 export type Direction = 'up' | 'down' | 'left' | 'right';
-export type Modifier = 'ctrl' | 'shift' | 'alt' | 'meta';
-
-/** `key` is one lower-case character, or a name from the DOM's `KeyboardEvent.key` (`Enter`, `ArrowUp`, `F5`). */
-export interface Chord {
-  modifiers: Modifier[];
-  key?: string;
-}
+export type { Chord, Modifier };
 
 /** A node of a window's accessibility tree, in document order. */
 export interface Control {
@@ -75,6 +72,7 @@ export interface DesktopBackend {
   displays(): Promise<Display[]>;
   /** Programs' top-level windows, front to back. */
   windows(): Promise<DesktopWindow[]>;
+  /** Where keys go: a listed window, or something that is not listed, such as a launcher or the system's own menu. */
   focusedWindow(): Promise<number | undefined>;
   /** What a click there would reach: a listed window, or a menu or tooltip, which has no `hwnd`. */
   windowAt(point: Point): Promise<{ hwnd?: number; processId: number } | undefined>;
@@ -98,10 +96,14 @@ export interface DesktopBackend {
   scroll(direction: Direction, notches: number): Promise<void>;
   /** Presses and releases the whole chord; nothing stays down, whatever happens. */
   press(chord: Chord, deadline: Deadline): Promise<void>;
+  /** Gets the keyboard ready for this piece of text, and gives as much of its start as `type` can then take. */
+  prepareTyping?(text: string, deadline: Deadline): Promise<string>;
   /** Types exactly this short piece of text, under any layout and Caps Lock. `\n` is Enter and `\t` is Tab. */
   type(text: string, deadline: Deadline): Promise<void>;
   /** Returns once the window's program has taken the input sent so far; false if it is not responding. */
   receipt(hwnd: number, deadline: Deadline): Promise<boolean>;
+  /** Runs a check and the input that depends on it while no program can move the focus or raise a window. */
+  atomically?<T>(work: () => Promise<T>): Promise<T>;
   /** Runs `work` while no other Deskhand on this desktop sends input. */
   exclusively<T>(deadline: Deadline, work: () => Promise<T>): Promise<T>;
 

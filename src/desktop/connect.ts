@@ -8,6 +8,8 @@ export async function connectBackend(): Promise<DesktopBackend> {
       return (await import('./native/backend.ts')).connect('windows');
     case 'darwin':
       return (await import('./native/backend.ts')).connect('macos');
+    case 'linux':
+      return (await import('./x11/backend.ts')).connect();
     default:
       throw new DeskhandError('unavailable', `The desktop tools do not run on ${process.platform}.`);
   }

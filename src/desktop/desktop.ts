@@ -5,7 +5,7 @@ import type { DesktopBackend } from './backend.ts';
 import { WindowChanges } from './changes.ts';
 import { connectBackend } from './connect.ts';
 import { Coordinates } from './coordinates.ts';
-import { Turn } from './turn.ts';
+import { type Memory, Turn } from './turn.ts';
 
 /** The one desktop: its back end, its queue, and what the agent has been told about it. */
 export class Desktop {
@@ -14,7 +14,7 @@ export class Desktop {
   readonly #queue = new Queue();
   readonly #changes = new WindowChanges();
   #backend: DesktopBackend | undefined;
-  #ancestors: Promise<number[]> | undefined;
+  #memory: Memory | undefined;
 
   constructor(app: App) {
     this.#app = app;
@@ -38,9 +38,12 @@ export class Desktop {
   /** As `run`, for work that makes no answer, such as describing a write to the person. */
   look<T>(call: Call, work: (turn: Turn) => Promise<T>): Promise<T> {
     return this.#queue.run(call.deadline, async () => {
-      const backend = await this.#connected(call);
-      this.#ancestors ??= this.#app.settings.allowOwnWindows ? Promise.resolve([]) : backend.ancestorProcesses();
-      return work(new Turn(this.#app, call, backend, new Set(await this.#ancestors)));
+      const backend = await this.#connected();
+      call.deadline.check();
+      this.#memory ??= {
+        ownProcesses: new Set(this.#app.settings.allowOwnWindows ? [] : await backend.ancestorProcesses()),
+      };
+      return work(new Turn(this.#app, call, backend, this.#memory));
     });
   }
 
@@ -48,12 +51,13 @@ export class Desktop {
     await this.#backend?.close();
   }
 
-  async #connected(call: Call): Promise<DesktopBackend> {
+  async #connected(): Promise<DesktopBackend> {
     if (this.#backend?.alive) return this.#backend;
     const lost = this.#backend;
     this.#backend = undefined;
     await lost?.close();
-    this.#backend = await call.deadline.race(connectBackend());
+    // Not raced against the deadline: a connection that came late would be left open.
+    this.#backend = await connectBackend();
     return this.#backend;
   }
 }

@@ -1,7 +1,7 @@
 import type { App } from '../app/app.ts';
 import type { Call } from '../call/call.ts';
 import { DeskhandError } from '../call/error.ts';
-import { type Bitmap, intersection, type Point, type Rect } from '../pictures/bitmap.ts';
+import { type Bitmap, intersection, type Rect } from '../pictures/bitmap.ts';
 import { clip, quote } from '../snapshot/line.ts';
 import type { DesktopBackend, DesktopWindow } from './backend.ts';
 
@@ -11,14 +11,15 @@ export interface Shot {
   rect: Rect;
 }
 
-/** What a ref or a piece of text stands for at this moment. */
-export interface Spot {
-  point: Point;
-  /** The window that it belongs to; unset for a menu or the bare desktop. */
-  hwnd?: number;
-  /** For the answer and the person, with its text already quoted: `@12 [button] "Save"`. */
-  label: string;
+/** What lasts from one turn to the next. */
+export interface Memory {
+  ownProcesses: ReadonlySet<number>;
+  /** The last window that was acted on, until a picture has waited for it to paint. */
+  unpainted?: { hwnd: number; at: number };
 }
+
+/** Programs show what input did on one of their next frames, and nothing tells that no frame is coming. */
+const PAINT_MS = 60;
 
 /** A window as answers and errors name it. */
 export function nameOf({ hwnd, title }: Pick<DesktopWindow, 'hwnd' | 'title'>): string {
@@ -30,18 +31,18 @@ export class Turn {
   readonly app: App;
   readonly call: Call;
   readonly backend: DesktopBackend;
-  readonly #ownProcesses: ReadonlySet<number>;
+  readonly #memory: Memory;
 
-  constructor(app: App, call: Call, backend: DesktopBackend, ownProcesses: ReadonlySet<number>) {
+  constructor(app: App, call: Call, backend: DesktopBackend, memory: Memory) {
     this.app = app;
     this.call = call;
     this.backend = backend;
-    this.#ownProcesses = ownProcesses;
+    this.#memory = memory;
   }
 
   /** Whether it belongs to the MCP client, and so gets no input and is left out of text search. */
   isOwn({ processId }: { processId: number }): boolean {
-    return this.#ownProcesses.has(processId);
+    return this.#memory.ownProcesses.has(processId);
   }
 
   /** Front to back. */
@@ -58,7 +59,7 @@ export class Turn {
   /** The window that a reading without `hwnd` means: the focused one, or the foremost if that is the client's. */
   async frontWindow(): Promise<DesktopWindow | undefined> {
     const [windows, focused] = await Promise.all([this.windows(), this.backend.focusedWindow()]);
-    const others = windows.filter((window) => window.visible && !this.isOwn(window));
+    const others = windows.filter((window) => window.visible && !window.shell && !this.isOwn(window));
     return others.find(({ hwnd }) => hwnd === focused) ?? others[0];
   }
 
@@ -74,6 +75,7 @@ export class Turn {
 
   /** The whole desktop, or the part of `region` that lies on it. */
   async capture(region?: Rect): Promise<Shot> {
+    await this.#painted();
     const bounds = await this.bounds();
     const rect = intersection(region ?? bounds, bounds);
     if (!rect) throw new DeskhandError('bad_argument', `region lies outside the desktop, ${JSON.stringify(bounds)}.`);
@@ -87,6 +89,40 @@ export class Turn {
       const cause = `The window ${nameOf(window)} is ${state}, so it has no pixels.`;
       throw new DeskhandError('not_actionable', cause, 'Call desktop_window_activate first.');
     }
+    await this.#painted();
     return this.call.deadline.race(this.backend.captureWindow(window.hwnd, this.call.deadline));
+  }
+
+  /** Waits until the window's program has taken the input sent so far; false if it is not responding. */
+  async receipt(hwnd: number): Promise<boolean> {
+    const taken = await this.backend.receipt(hwnd, this.call.deadline);
+    if (taken) this.changed(hwnd);
+    else this.#memory.unpainted = undefined;
+    return taken;
+  }
+
+  /** Notes that the window is about to paint, so that a picture taken at once waits for that. */
+  changed(hwnd: number): void {
+    this.#memory.unpainted = { hwnd, at: performance.now() };
+  }
+
+  /** Runs `work` while no other Deskhand sends input. */
+  exclusively<T>(work: () => Promise<T>): Promise<T> {
+    return this.backend.exclusively(this.call.deadline, work);
+  }
+
+  /** Runs a check and the input that depends on it with nothing in between, as far as the system allows. */
+  atomically<T>(work: () => Promise<T>): Promise<T> {
+    this.call.deadline.check();
+    return this.backend.atomically?.(work) ?? work();
+  }
+
+  async #painted(): Promise<void> {
+    const input = this.#memory.unpainted;
+    this.#memory.unpainted = undefined;
+    const left = input ? input.at + PAINT_MS - performance.now() : 0;
+    if (!input || left <= 0) return;
+    await this.call.deadline.sleep(left);
+    await this.backend.receipt(input.hwnd, this.call.deadline);
   }
 }

@@ -1,0 +1,125 @@
+import { DeskhandError, messageOf } from '../../call/error.ts';
+import { type Chord, parseChord } from '../../keys/chord.ts';
+import type { DesktopWindow } from '../backend.ts';
+import { nameOf, type Turn } from '../turn.ts';
+import { type Aim, aimAt } from './aim.ts';
+import { activate, holderOfFocus, notResponding, refuseOwn, refuseUnreachable } from './guards.ts';
+import { point } from './pointing.ts';
+
+/** Up to 64 characters, and no further than Enter or Tab, after which the focus is often elsewhere. */
+const PIECE = /^[^\n\t]{0,63}./su;
+const FIELD_ROLES = ['textbox', 'searchbox', 'combobox', 'spinbutton'];
+
+/** Where keys are to go. `hwnd` without `window` is something that is not listed, such as a launcher. */
+export interface Recipient {
+  hwnd?: number;
+  window?: DesktopWindow;
+  field?: Aim;
+}
+
+export interface Keys {
+  text?: string;
+  /** Pressed after the text. */
+  chord?: Chord;
+}
+
+/** Line ends become `\n`; anything that no key can type is refused. */
+export function typeable(text: string): string {
+  const lines = text.replace(/\r\n?/g, '\n');
+  const bad = /(?![\n\t])[\p{Cc}\p{Cs}]/u.exec(lines);
+  if (!bad) return lines;
+  const code = bad[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
+  const cause = `text: expected characters that can be typed, got U+${code} at position ${bad.index}.`;
+  throw new DeskhandError('bad_argument', cause, 'Press keys such as Escape or Backspace with mode "hotkey".');
+}
+
+/** Finds where keys would go. It changes nothing. */
+export async function recipientOf(turn: Turn, { hwnd, ref }: { hwnd?: number; ref?: string }): Promise<Recipient> {
+  const field = ref === undefined ? undefined : await aimAt(turn, { ref, hwnd });
+  let window = field?.window ?? (hwnd === undefined ? undefined : await turn.window(hwnd));
+  const focused = window?.hwnd ?? (await turn.backend.focusedWindow());
+  window ??= (await turn.windows()).find((each) => each.hwnd === focused);
+  if (window) refuseOwn(turn, window);
+  return { hwnd: focused, window, field };
+}
+
+export function describeRecipient({ window, field }: Recipient): string {
+  return [field?.label, window ? nameOf(window) : 'the desktop'].filter(Boolean).join(' in ');
+}
+
+/** Focuses the recipient and sends it the keys, for as long as it keeps the focus. The caller holds the desktop. */
+export async function sendKeys(turn: Turn, recipient: Recipient, { text, chord }: Keys): Promise<void> {
+  const { hwnd, window, field } = recipient;
+  turn.call.target = describeRecipient(recipient);
+  if (!window) refuseUnreachable(turn, 'The focus is on no window');
+  if (hwnd === undefined && text) throw new DeskhandError('not_actionable', 'No window has the focus.', 'Pass hwnd.');
+  const programs = window ? [window.processName, window.className] : [];
+  const filled = typeable(turn.app.secrets.fill(text ?? '', { programs }));
+  if (window && (await turn.backend.focusedWindow()) !== hwnd) await activate(turn, window);
+  await taken(turn, recipient);
+  if (field) await focusField(turn, field);
+  if (text === '' && !chord && FIELD_ROLES.includes(field?.control?.role ?? '')) {
+    for (const keys of ['mod+a', 'Backspace']) await press(turn, recipient, parseChord(keys, 'keys'));
+  }
+  await type(turn, recipient, filled, chord);
+}
+
+async function focusField(turn: Turn, field: Aim): Promise<void> {
+  const { control, window, label } = field;
+  if (control?.states.includes('disabled')) throw new DeskhandError('not_actionable', `${label} is disabled.`);
+  if (control?.states.includes('focused')) return;
+  if (control && window && (await turn.backend.accessibility.focus?.(window, control.id, turn.call.deadline))) return;
+  // On anything but a field, a click would do more than give it the focus.
+  if (control && !FIELD_ROLES.includes(control.role)) {
+    throw new DeskhandError('not_actionable', `${label} does not take the keyboard focus.`);
+  }
+  await point(turn, field, { kind: 'click', button: 'left', clicks: 1 });
+}
+
+async function type(turn: Turn, recipient: Recipient, text: string, chord: Chord | undefined): Promise<void> {
+  const { backend, call } = turn;
+  let done = 0;
+  try {
+    while (done < text.length) {
+      const wanted = PIECE.exec(text.slice(done))?.[0] ?? '';
+      const piece = (await backend.prepareTyping?.(wanted, call.deadline)) ?? wanted;
+      await turn.atomically(async () => {
+        await requireFocus(turn, recipient);
+        await backend.type(piece, call.deadline);
+      });
+      done += piece.length;
+      call.sent = done < text.length || chord ? 'partly' : 'yes';
+      await taken(turn, recipient);
+    }
+    if (chord) await press(turn, recipient, chord);
+  } catch (cause) {
+    if (text === '') throw cause;
+    const known = cause instanceof DeskhandError ? cause : undefined;
+    const count = `${[...text.slice(0, done)].length} of ${[...text].length} characters were sent.`;
+    throw new DeskhandError(known?.code ?? 'failed', `${messageOf(cause)} ${count}`, known?.remedy, { cause });
+  }
+}
+
+async function press(turn: Turn, recipient: Recipient, chord: Chord): Promise<void> {
+  const { backend, call } = turn;
+  await backend.prepareTyping?.('', call.deadline);
+  await turn.atomically(async () => {
+    await requireFocus(turn, recipient);
+    await backend.press(chord, call.deadline);
+  });
+  call.sent = 'yes';
+  if (recipient.hwnd !== undefined && !(await turn.receipt(recipient.hwnd))) {
+    call.notices.push(`${notResponding(recipient.window)} since it got the keys. Do not repeat them.`);
+  }
+}
+
+async function requireFocus(turn: Turn, recipient: Recipient): Promise<void> {
+  if ((await turn.backend.focusedWindow()) === recipient.hwnd) return;
+  const cause = `The focus went from ${describeRecipient(recipient)} to ${await holderOfFocus(turn)}, so nothing more was sent.`;
+  throw new DeskhandError('not_actionable', cause);
+}
+
+async function taken(turn: Turn, { hwnd, window }: Recipient): Promise<void> {
+  if (hwnd === undefined || (await turn.receipt(hwnd))) return;
+  throw new DeskhandError('failed', `${notResponding(window)}.`);
+}

@@ -1,0 +1,84 @@
+import type { Deadline } from '../../call/deadline.ts';
+import type { Rect } from '../../pictures/bitmap.ts';
+import type { Link } from './link.ts';
+import type { Receipts } from './receipts.ts';
+import type { Windows } from './windows.ts';
+
+const FOCUS_MS = 3_000;
+/** No event tells a third party that a program has moved the focus among its own windows. */
+const LOOK_AGAIN_MS = 25;
+/** Requests in the name of the person, which managers do not treat as focus stealing. */
+const FROM_PAGER = 2;
+const NORTH_WEST = 1;
+const REMOVE = 0;
+const ABOVE = 0;
+const REVERT_TO_PARENT = 2;
+
+/** Focuses, moves and resizes windows: through the window manager, or directly where there is none. */
+export class Arranger {
+  readonly #link: Link;
+  readonly #windows: Windows;
+  readonly #receipts: Receipts;
+
+  constructor(link: Link, windows: Windows, receipts: Receipts) {
+    this.#link = link;
+    this.#windows = windows;
+    this.#receipts = receipts;
+  }
+
+  async activate(hwnd: number, deadline: Deadline): Promise<void> {
+    const link = this.#link;
+    const { x, root, atoms } = link;
+    if (await this.#supports(atoms._NET_ACTIVE_WINDOW)) {
+      x.SendClientMessage(root, hwnd, atoms._NET_ACTIVE_WINDOW, 32, [FROM_PAGER, await link.time(deadline)]);
+    } else {
+      x.MapWindow(hwnd);
+      x.ConfigureWindow(hwnd, { stackMode: ABOVE });
+      x.SetInputFocus(hwnd, REVERT_TO_PARENT);
+    }
+    await this.#receipts.fromManager(deadline);
+    const end = performance.now() + FOCUS_MS;
+    while ((await this.#windows.focused()) !== hwnd && performance.now() < end) {
+      await link.next(({ name }) => name === 'PropertyNotify', LOOK_AGAIN_MS, deadline);
+    }
+    await this.#receipts.fromManager(deadline);
+  }
+
+  async place(hwnd: number, bounds: Partial<Rect>, deadline: Deadline): Promise<void> {
+    const { x, root, atoms } = this.#link;
+    const fixing = [
+      atoms._NET_WM_STATE_FULLSCREEN,
+      atoms._NET_WM_STATE_MAXIMIZED_HORZ,
+      atoms._NET_WM_STATE_MAXIMIZED_VERT,
+    ];
+    for (const state of await this.#link.numbers(hwnd, '_NET_WM_STATE')) {
+      if (fixing.includes(state))
+        x.SendClientMessage(root, hwnd, atoms._NET_WM_STATE, 32, [REMOVE, state, 0, FROM_PAGER]);
+    }
+    await this.#receipts.fromManager(deadline);
+    const { window, client } = await this.#windows.describe(hwnd);
+    const wanted = { ...window, ...bounds };
+    const width = Math.max(1, wanted.width - (window.width - client.width));
+    const height = Math.max(1, wanted.height - (window.height - client.height));
+    if (await this.#supports(atoms._NET_MOVERESIZE_WINDOW)) {
+      const flags = NORTH_WEST | (0b1111 << 8) | (FROM_PAGER << 12);
+      const data = [flags, wanted.x >>> 0, wanted.y >>> 0, width, height];
+      x.SendClientMessage(root, hwnd, atoms._NET_MOVERESIZE_WINDOW, 32, data);
+    } else {
+      x.ConfigureWindow(hwnd, { x: wanted.x, y: wanted.y, width, height });
+    }
+    await this.#receipts.fromManager(deadline);
+  }
+
+  async #supports(request: number): Promise<boolean> {
+    const link = this.#link;
+    const [supported, managed] = await Promise.all([link.numbers(link.root, '_NET_SUPPORTED'), this.#managed()]);
+    return managed && supported.includes(request);
+  }
+
+  /** A manager that has ended leaves its properties behind, but not its window. */
+  async #managed(): Promise<boolean> {
+    const [check] = await this.#link.numbers(this.#link.root, '_NET_SUPPORTING_WM_CHECK');
+    return check !== undefined && this.#link.watch(check, 0);
+  }
+}

@@ -1,0 +1,135 @@
+import type { Extensions } from 'x11';
+import type { Deadline } from '../../call/deadline.ts';
+import { DeskhandError } from '../../call/error.ts';
+import type { Chord } from '../backend.ts';
+import { CORE_KEYBOARD, readKeymap, writeKeymap } from './keymap.ts';
+import { keysymOf, MODIFIER_KEYSYMS } from './keysyms.ts';
+import { Layout, type Stroke } from './layout.ts';
+import type { Link } from './link.ts';
+
+const KEY_PRESS = 2;
+const KEY_RELEASE = 3;
+const LOWEST_KEYCODE = 8;
+const NUM_LOCK = 0x10;
+const ALL_MODIFIERS = 0xff;
+/** How long the person may go on holding a modifier, such as the one with which they approved the call. */
+const HELD_MS = 2_000;
+
+interface State {
+  layout: Layout;
+  group: number;
+  lockedGroup: number;
+  lockedMods: number;
+  /** The same keymap in another of its groups. */
+  inGroup(group: number): Layout;
+}
+
+/** Types through XTEST. The keymap is read anew for each piece, so no change of layout can be missed. */
+export class Keyboard {
+  readonly #link: Link;
+  readonly #xtest: Extensions['xtest'];
+  readonly #xkb: Extensions['xkb'];
+  #hasBound = false;
+
+  constructor(link: Link, xtest: Extensions['xtest'], xkb: Extensions['xkb']) {
+    this.#link = link;
+    this.#xtest = xtest;
+    this.#xkb = xkb;
+  }
+
+  /** Waits for the person's fingers, and puts on spare keys what the layout lacks. Gives the start that can be typed. */
+  async prepare(keys: string[], deadline: Deadline): Promise<string[]> {
+    const end = performance.now() + HELD_MS;
+    while ((await this.#link.ask(this.#xkb.GetState, CORE_KEYBOARD)).baseMods !== 0) {
+      if (performance.now() > end) {
+        const remedy = 'Ask the person to let go of it, or to press and release it once.';
+        throw new DeskhandError('not_actionable', 'A modifier key is held down, and would change the keys.', remedy);
+      }
+      await deadline.sleep(20);
+    }
+    const keysyms = keys.map(keysymOf);
+    let { layout } = await this.#read();
+    if (keysyms.every((keysym) => layout.stroke(keysym))) return keys;
+    this.#hasBound = true;
+    writeKeymap(this.#link, this.#xkb.majorOpcode, layout.binding(keysyms));
+    ({ layout } = await this.#read());
+    const missing = keysyms.findIndex((keysym) => !layout.stroke(keysym));
+    if (missing === 0) throw new DeskhandError('failed', 'The layout lacks a character, and has no spare key for it.');
+    return missing < 0 ? keys : keys.slice(0, missing);
+  }
+
+  /** The text must have been prepared. */
+  async type(text: string): Promise<void> {
+    const state = await this.#read();
+    const strokes = [...text].map((character) => state.layout.stroke(keysymOf(character)));
+    if (!strokes.every((stroke) => stroke !== undefined)) throw layoutChanged();
+    await this.#strike(strokes, state, state.lockedGroup);
+  }
+
+  async press({ modifiers, key }: Chord, deadline: Deadline): Promise<void> {
+    await this.prepare([], deadline);
+    let state = await this.#read();
+    const keysym = key === undefined ? undefined : keysymOf(key);
+    // Shortcuts are tied to real keys, so under a Russian layout ctrl+s is better taken from the Latin group beside it.
+    let group = [state.group, 0, 1, 2, 3].find((each) => keysym === undefined || state.inGroup(each).stroke(keysym));
+    if (group === undefined) {
+      await this.prepare([key ?? ''], deadline);
+      state = await this.#read();
+      group = state.group;
+    }
+    const layout = state.inGroup(group);
+    const held = modifiers.map((name) => {
+      const found = layout.modifier(MODIFIER_KEYSYMS[name], group);
+      if (!found) throw new DeskhandError('failed', `This keyboard layout has no ${name} key.`);
+      return found.code;
+    });
+    const stroke = keysym === undefined ? [] : layout.stroke(keysym);
+    if (!stroke) throw layoutChanged();
+    const codes = [...new Set([...held, ...stroke])];
+    // A key that is pressed for its own lock must find that lock as it is, and leave it changed.
+    if (key?.endsWith('Lock')) this.#send(codes);
+    else await this.#strike([codes], state, group === state.group ? state.lockedGroup : group);
+  }
+
+  get hasBound(): boolean {
+    return this.#hasBound;
+  }
+
+  async unbind(): Promise<void> {
+    const keymap = (await this.#read()).layout.unbound();
+    if (keymap) writeKeymap(this.#link, this.#xkb.majorOpcode, keymap);
+  }
+
+  async #read(): Promise<State> {
+    const link = this.#link;
+    // The core keyboard takes on the map of the device that was used last. This release of a key that is up is that use.
+    this.#xtest.FakeInput(KEY_RELEASE, LOWEST_KEYCODE, 0, 0, 0, 0);
+    const [keymap, modifierKeys, { group, lockedGroup, lockedMods }] = await Promise.all([
+      readKeymap(link, this.#xkb.majorOpcode),
+      link.ask(link.x.GetModifierMapping),
+      link.ask(this.#xkb.GetState, CORE_KEYBOARD),
+    ]);
+    const make = (each: number) => new Layout(keymap, modifierKeys, each, lockedMods & NUM_LOCK);
+    const layout = make(group);
+    return { layout, group, lockedGroup, lockedMods, inGroup: (each) => (each === group ? layout : make(each)) };
+  }
+
+  /** Sends whole strokes with Caps Lock and its like off, and puts the locks back, all in one write. */
+  async #strike(strokes: Stroke[], { lockedMods, lockedGroup }: State, group: number): Promise<void> {
+    const locks = lockedMods & ~NUM_LOCK;
+    const regroup = group !== lockedGroup;
+    this.#xkb.LatchLockState(CORE_KEYBOARD, locks, 0, regroup, group, ALL_MODIFIERS, 0, false, 0);
+    for (const stroke of strokes) this.#send(stroke);
+    if (locks || regroup) this.#xkb.LatchLockState(CORE_KEYBOARD, locks, locks, regroup, lockedGroup, 0, 0, false, 0);
+    await this.#link.sync();
+  }
+
+  #send(stroke: Stroke): void {
+    for (const code of stroke) this.#xtest.FakeInput(KEY_PRESS, code, 0, 0, 0, 0);
+    for (const code of stroke.toReversed()) this.#xtest.FakeInput(KEY_RELEASE, code, 0, 0, 0, 0);
+  }
+}
+
+function layoutChanged(): DeskhandError {
+  return new DeskhandError('failed', 'The keyboard layout changed while keys were being sent.');
+}

@@ -1,0 +1,189 @@
+import { z } from 'zod';
+import { DeskhandError } from '../../call/error.ts';
+import { type Aim, aimAt, intoWindow, receiverAt } from '../../desktop/control/aim.ts';
+import { drag, type Gesture, point } from '../../desktop/control/pointing.ts';
+import { describeRecipient, type Keys, recipientOf, sendKeys, typeable } from '../../desktop/control/typing.ts';
+import { Desktop } from '../../desktop/desktop.ts';
+import type { Turn } from '../../desktop/turn.ts';
+import { chordName, parseChord } from '../../keys/chord.ts';
+import { clip, quote } from '../../snapshot/line.ts';
+import { type ArgsOf, defineTool, literalText } from '../definition.ts';
+import { intentOn } from './intent.ts';
+
+const MOST_CLICKS = 10;
+const MOST_NOTCHES = 100;
+const MOST_TYPED = 50_000;
+const SHOWN_TO_PERSON = 500;
+
+const space = z.enum(['desktop', 'screenshot']).optional().describe('screenshot: pixels of the last picture');
+const button = z.enum(['left', 'middle', 'right']).optional();
+
+const mouseParams = {
+  action: z.enum(['click', 'double_click', 'hover', 'move', 'scroll', 'position']),
+  x: z.number().optional(),
+  y: z.number().optional(),
+  space,
+  ref: z.string().optional(),
+  text: z.string().optional().describe('Text on the screen to aim at'),
+  hwnd: z.int().optional().describe('The window meant; raised if covered'),
+  button,
+  clicks: z.int().min(1).max(MOST_CLICKS).optional(),
+  direction: z.enum(['up', 'down', 'left', 'right']).optional(),
+  amount: z.int().min(1).max(MOST_NOTCHES).optional().describe('Wheel notches, default 3'),
+};
+type MouseArgs = ArgsOf<typeof mouseParams>;
+
+function gestureOf({ action, button = 'left', clicks = 1, direction = 'down', amount = 3 }: MouseArgs): Gesture {
+  if (action === 'scroll') return { kind: 'scroll', direction, notches: amount };
+  if (action === 'click') return { kind: 'click', button, clicks };
+  return action === 'double_click' ? { kind: 'click', button, clicks: 2 } : { kind: 'move' };
+}
+
+/** What a gesture is called before it is made, and after. */
+function wordsFor(gesture: Gesture): [string, string] {
+  if (gesture.kind === 'move') return ['move the pointer to', 'Moved the pointer to'];
+  if (gesture.kind === 'scroll') {
+    const how = `${gesture.direction} by ${gesture.notches} over`;
+    return [`scroll ${how}`, `Scrolled ${how}`];
+  }
+  const how = [
+    gesture.clicks > 1 && `${gesture.clicks} times`,
+    gesture.button !== 'left' && `with the ${gesture.button} button`,
+  ];
+  const tail = how.some(Boolean) ? ` ${how.filter(Boolean).join(' ')} on` : '';
+  return [`click${tail}`, `Clicked${tail}`];
+}
+
+async function aimOf(turn: Turn, args: MouseArgs): Promise<Aim> {
+  const placed = (args.x ?? args.y ?? args.ref ?? args.text) !== undefined;
+  if (!placed && (args.action === 'move' || args.action === 'hover')) {
+    throw new DeskhandError('bad_argument', `${args.action}: expected x,y or ref or text.`);
+  }
+  const aim = await aimAt(turn, args);
+  return !placed && args.action === 'scroll' ? intoWindow(aim) : aim;
+}
+
+const dragParams = {
+  start_x: z.number(),
+  start_y: z.number(),
+  end_x: z.number(),
+  end_y: z.number(),
+  space,
+  hwnd: z.int().optional().describe('The window that it starts in'),
+  button,
+};
+
+async function endsOf(turn: Turn, args: ArgsOf<typeof dragParams>): Promise<[Aim, Aim]> {
+  return [
+    await aimAt(turn, { x: args.start_x, y: args.start_y, space: args.space, hwnd: args.hwnd }),
+    await aimAt(turn, { x: args.end_x, y: args.end_y, space: args.space }),
+  ];
+}
+
+const inputParams = {
+  mode: z.enum(['type', 'hotkey']),
+  hwnd: z.int().optional(),
+  ref: z.string().optional(),
+  text: literalText().max(MOST_TYPED).optional(),
+  keys: z.array(z.string()).optional().describe('One chord: ["ctrl","s"]'),
+  send: z.string().optional().describe('A key or chord to press after the text, default none'),
+};
+
+function keysOf({ mode, text, keys = [], send = 'none' }: ArgsOf<typeof inputParams>): Keys {
+  const sent = send.trim().toLowerCase() === 'none' ? undefined : parseChord(send, 'send');
+  if (mode === 'hotkey') {
+    if (text || sent) throw new DeskhandError('bad_argument', 'mode "hotkey": expected keys, and no text or send.');
+    return { chord: parseChord(keys, 'keys') };
+  }
+  if (text === undefined || keys.length > 0) {
+    throw new DeskhandError('bad_argument', 'mode "type": expected text, and no keys.', 'send presses a key after it.');
+  }
+  return { text: typeable(text), chord: sent };
+}
+
+export const inputTools = [
+  defineTool({
+    name: 'desktop_mouse',
+    description: 'Click, hover or scroll at x,y, on a ref, or on text that it finds on the screen.',
+    params: mouseParams,
+    writes: {
+      except: ({ action }) => action === 'position',
+      destructive: true,
+      intent: (args, app, call) =>
+        app.use(Desktop).look(call, async (turn) => {
+          const aim = await aimOf(turn, args);
+          // Without its ref, which means nothing to the person and is new at each search.
+          const what = aim.label?.replace(/^@\d+ /, '') ?? `${aim.point.x},${aim.point.y}`;
+          const window = aim.window ?? (await receiverAt(turn, aim));
+          return intentOn(window, (where) => `${wordsFor(gestureOf(args))[0]} ${what} in ${where}`);
+        }),
+    },
+    run: (args, app, call) =>
+      app.use(Desktop).run(call, async (turn) => {
+        if (args.action === 'position') return { json: await turn.backend.pointer() };
+        const gesture = gestureOf(args);
+        const place = await turn.exclusively(async () => point(turn, await aimOf(turn, args), gesture));
+        return { text: `${wordsFor(gesture)[1]} ${place}.` };
+      }),
+  }),
+  defineTool({
+    name: 'desktop_mouse_drag',
+    description: 'Drag from one point to another.',
+    params: dragParams,
+    writes: {
+      destructive: true,
+      intent: (args, app, call) =>
+        app.use(Desktop).look(call, async (turn) => {
+          const [from, to] = await endsOf(turn, args);
+          const start = intentOn(
+            from.window ?? (await receiverAt(turn, from)),
+            (where) => `${from.point.x},${from.point.y} in ${where}`,
+          );
+          const end = intentOn(
+            to.window ?? (await receiverAt(turn, to)),
+            (where) => `${to.point.x},${to.point.y} in ${where}`,
+          );
+          const scope = start.scope?.key === end.scope?.key ? start.scope : undefined;
+          return { action: `drag from ${start.action} to ${end.action}`, scope };
+        }),
+    },
+    run: (args, app, call) =>
+      app.use(Desktop).run(call, (turn) =>
+        turn.exclusively(async () => {
+          const [from, to] = await endsOf(turn, args);
+          return { text: `Dragged ${await drag(turn, from, to.point, args.button ?? 'left')}.` };
+        }),
+      ),
+  }),
+  defineTool({
+    name: 'desktop_input',
+    description: 'Type any text at the caret, or press a chord. With hwnd or ref it focuses that first.',
+    params: inputParams,
+    writes: {
+      destructive: true,
+      intent: (args, app, call) =>
+        app.use(Desktop).look(call, async (turn) => {
+          const { text, chord } = keysOf(args);
+          const { window } = await recipientOf(turn, args);
+          const steps = [
+            text !== undefined && `type ${quote(clip(text, SHOWN_TO_PERSON))}`,
+            chord && `press ${chordName(chord)}`,
+          ];
+          return intentOn(window, (where) => `${steps.filter(Boolean).join(' and ')} in ${where}`);
+        }),
+    },
+    async run(args, app, call) {
+      const keys = keysOf(args);
+      const recipient = await app.use(Desktop).run(call, (turn) =>
+        turn.exclusively(async () => {
+          const found = await recipientOf(turn, args);
+          await sendKeys(turn, found, keys);
+          return found;
+        }),
+      );
+      const typed = keys.text === undefined ? '' : `Typed ${[...keys.text].length} characters`;
+      const pressed = keys.chord ? `${typed ? ' and pressed' : 'Pressed'} ${chordName(keys.chord)}` : '';
+      return { text: `${typed}${pressed} in ${describeRecipient(recipient)}.` };
+    },
+  }),
+];

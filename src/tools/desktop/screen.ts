@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { chooseWindow, present } from '../../desktop/control/screenshots.ts';
+import { Desktop } from '../../desktop/desktop.ts';
+import { quote } from '../../snapshot/line.ts';
+import { defineTool } from '../definition.ts';
+import { intentOn } from './intent.ts';
+import { region } from './params.ts';
+
+const path = z.string().optional().describe('Save it at full size instead');
+
+export const screenTools = [
+  defineTool({
+    name: 'desktop_screen_size',
+    description: 'The size of the whole desktop, and its displays.',
+    params: {},
+    writes: false,
+    run: (_, app, call) =>
+      app.use(Desktop).run(call, async (turn) => {
+        const { width, height, x, y } = await turn.bounds();
+        return { json: { width, height, x, y, displays: await turn.backend.displays() } };
+      }),
+  }),
+  defineTool({
+    name: 'desktop_screenshot',
+    description: 'A picture of the desktop, or of a region in desktop pixels.',
+    params: { path, region: region.optional() },
+    writes: {
+      onlyWith: 'path',
+      file: true,
+      destructive: true,
+      intent: (args) => ({ action: `save a picture of the screen as ${quote(args.path ?? '')}` }),
+    },
+    run: (args, app, call) =>
+      app.use(Desktop).run(call, async (turn) => {
+        const file = args.path === undefined ? undefined : await app.files.writable(args.path, args.overwrite);
+        return present(turn, await turn.capture(args.region), file);
+      }),
+  }),
+  defineTool({
+    name: 'desktop_window_screenshot',
+    description: 'A picture of one window, also when it is covered.',
+    params: { hwnd: z.int().optional(), title: z.string().optional().describe('Part of it'), path },
+    writes: {
+      onlyWith: 'path',
+      file: true,
+      destructive: true,
+      intent: (args, app, call) =>
+        app.use(Desktop).look(call, async (turn) => {
+          const saving = (where: string) => `save a picture of ${where} as ${quote(args.path ?? '')}`;
+          // A yes for a window is about input to it, and does not reach to files.
+          return { action: intentOn(await chooseWindow(turn, args), saving).action };
+        }),
+    },
+    run: (args, app, call) =>
+      app.use(Desktop).run(call, async (turn) => {
+        const file = args.path === undefined ? undefined : await app.files.writable(args.path, args.overwrite);
+        const window = await chooseWindow(turn, args);
+        return present(turn, await turn.captureWindow(window), file, window);
+      }),
+  }),
+];

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { LIMITS } from '../../config/limits.ts';
+import { activate } from '../../desktop/control/guards.ts';
+import { place } from '../../desktop/control/placing.ts';
+import { Desktop } from '../../desktop/desktop.ts';
+import { nameOf } from '../../desktop/turn.ts';
+import { clip } from '../../snapshot/line.ts';
+import { defineTool } from '../definition.ts';
+import { intentOnHwnd } from './intent.ts';
+
+/** X11 counts pixels in 16 bits. */
+const FURTHEST = 32_767;
+const LARGEST = 16_384;
+const LONGEST_TITLE = 500;
+
+const hwnd = z.int();
+const position = z.int().min(-FURTHEST).max(FURTHEST);
+const length = z.int().min(1).max(LARGEST);
+
+export const windowTools = [
+  defineTool({
+    name: 'desktop_windows_list',
+    description: 'The windows, front to back.',
+    params: {},
+    writes: false,
+    budget: LIMITS.answerChars,
+    run: (_, app, call) =>
+      app.use(Desktop).run(call, async (turn) => {
+        const [windows, focused] = await Promise.all([turn.windows(), turn.backend.focusedWindow()]);
+        const json = windows.map((each) => ({
+          hwnd: each.hwnd,
+          title: clip(each.title, LONGEST_TITLE),
+          ...each.window,
+          visible: each.visible,
+          process_id: each.processId,
+          process_name: each.processName,
+          ...(each.hwnd === focused && { focused: true }),
+          ...(turn.isOwn(each) && { own: true }),
+        }));
+        return { json };
+      }),
+  }),
+  defineTool({
+    name: 'desktop_window_info',
+    description: "A window's state, geometry and program.",
+    params: { hwnd },
+    writes: false,
+    run: (args, app, call) =>
+      app.use(Desktop).run(call, async (turn) => {
+        const { title, processId, processName, className, shell: _, ...state } = await turn.window(args.hwnd);
+        const program = { process_id: processId, process_name: processName, class_name: className };
+        return { json: { ...state, title: clip(title, LONGEST_TITLE), ...program } };
+      }),
+  }),
+  defineTool({
+    name: 'desktop_window_activate',
+    description: 'Restore, raise and focus a window.',
+    params: { hwnd },
+    writes: {
+      destructive: false,
+      intent: (args, app, call) => intentOnHwnd(app, call, args.hwnd, (where) => `bring ${where} to the front`),
+    },
+    run: (args, app, call) =>
+      app.use(Desktop).run(call, async (turn) => {
+        const window = await turn.window(args.hwnd);
+        call.target = nameOf(window);
+        await turn.exclusively(() => activate(turn, window));
+        turn.changed(window.hwnd);
+        return { text: `${nameOf(window)} is in front and has the focus.` };
+      }),
+  }),
+  defineTool({
+    name: 'desktop_window_move',
+    description: "Move a window's top left corner to x,y.",
+    params: { hwnd, x: position, y: position },
+    writes: {
+      destructive: false,
+      intent: ({ hwnd, x, y }, app, call) => intentOnHwnd(app, call, hwnd, (where) => `move ${where} to ${x},${y}`),
+    },
+    run: ({ hwnd, x, y }, app, call) =>
+      app.use(Desktop).run(call, async (turn) => ({ json: await place(turn, hwnd, { x, y }) })),
+  }),
+  defineTool({
+    name: 'desktop_window_resize',
+    description: 'Resize a window, its frame included.',
+    params: { hwnd, width: length, height: length },
+    writes: {
+      destructive: false,
+      intent: ({ hwnd, width, height }, app, call) =>
+        intentOnHwnd(app, call, hwnd, (where) => `resize ${where} to ${width}x${height}`),
+    },
+    run: ({ hwnd, width, height }, app, call) =>
+      app.use(Desktop).run(call, async (turn) => ({ json: await place(turn, hwnd, { width, height }) })),
+  }),
+];
