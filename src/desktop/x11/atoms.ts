@@ -17,6 +17,7 @@ export const ATOM_NAMES = [
   'WM_NAME',
   'WM_PROTOCOLS',
   'WM_STATE',
+  'WM_TRANSIENT_FOR',
   'text/plain',
   'text/plain;charset=utf-8',
   '_DESKHAND_INPUT',

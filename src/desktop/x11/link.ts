@@ -62,7 +62,7 @@ export class Link {
   ask<Args extends unknown[], T>(request: (...args: [...Args, Done<T>]) => void, ...args: Args): Promise<T> {
     return new Promise((resolve, reject) => {
       if (this.#lost) return reject(this.#lost);
-      request.call(this.x, ...args, (error, reply) => {
+      request.call(this.x, ...args, (error: Error | null | undefined, reply: T) => {
         this.#waiting.delete(reject);
         this.#unanswered--;
         if (error) reject(error);

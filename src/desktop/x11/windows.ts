@@ -37,18 +37,20 @@ export class Windows {
   async describe(hwnd: number): Promise<DesktopWindow> {
     const link = this.#link;
     const { x, atoms } = link;
-    const [title, classes, states, types, [state], extents, { mapState }, size, origin, processId] = await Promise.all([
-      this.#title(hwnd),
-      link.property(hwnd, 'WM_CLASS'),
-      link.numbers(hwnd, '_NET_WM_STATE'),
-      link.numbers(hwnd, '_NET_WM_WINDOW_TYPE'),
-      link.numbers(hwnd, 'WM_STATE'),
-      link.numbers(hwnd, '_NET_FRAME_EXTENTS'),
-      link.ask(x.GetWindowAttributes, hwnd),
-      link.ask(x.GetGeometry, hwnd),
-      link.ask(x.TranslateCoordinates, hwnd, link.root, 0, 0),
-      this.processOf(hwnd),
-    ]);
+    const [title, classes, states, types, [state], [owner], extents, { mapState }, size, origin, processId] =
+      await Promise.all([
+        this.#title(hwnd),
+        link.property(hwnd, 'WM_CLASS'),
+        link.numbers(hwnd, '_NET_WM_STATE'),
+        link.numbers(hwnd, '_NET_WM_WINDOW_TYPE'),
+        link.numbers(hwnd, 'WM_STATE'),
+        link.numbers(hwnd, 'WM_TRANSIENT_FOR'),
+        link.numbers(hwnd, '_NET_FRAME_EXTENTS'),
+        link.ask(x.GetWindowAttributes, hwnd),
+        link.ask(x.GetGeometry, hwnd),
+        link.ask(x.TranslateCoordinates, hwnd, link.root, 0, 0),
+        this.processOf(hwnd),
+      ]);
     const client = { x: origin.destX, y: origin.destY, width: size.width, height: size.height };
     const [left = size.borderWidth, right = left, top = left, bottom = left] = extents;
     // Some managers also call a window on another workspace iconic; only a minimized one is hidden.
@@ -70,6 +72,7 @@ export class Windows {
       processId,
       processName: processName(processId),
       className: classes.data.toString('latin1').split('\0')[1] ?? '',
+      ownerHwnd: owner && owner !== link.root ? owner : undefined,
       shell: types.includes(atoms._NET_WM_WINDOW_TYPE_DOCK) || types.includes(atoms._NET_WM_WINDOW_TYPE_DESKTOP),
     };
   }

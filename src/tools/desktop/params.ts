@@ -1,6 +1,3 @@
 import { z } from 'zod';
 
-/** Models often compute a place, and give it with a fraction. */
-const pixels = z.number().overwrite(Math.round);
-
-export const region = z.object({ x: pixels, y: pixels, width: pixels, height: pixels });
+export const region = z.object({ x: z.int(), y: z.int(), width: z.int().min(1), height: z.int().min(1) });

@@ -47,8 +47,21 @@ export const windowTools = [
     writes: false,
     run: (args, app, call) =>
       app.use(Desktop).run(call, async (turn) => {
-        const { title, processId, processName, className, shell: _, ...state } = await turn.window(args.hwnd);
-        const program = { process_id: processId, process_name: processName, class_name: className };
+        const {
+          title,
+          processId,
+          processName,
+          className,
+          ownerHwnd,
+          shell: _,
+          ...state
+        } = await turn.window(args.hwnd);
+        const program = {
+          process_id: processId,
+          process_name: processName,
+          class_name: className,
+          dialog_of: ownerHwnd,
+        };
         return { json: { ...state, title: clip(title, LONGEST_TITLE), ...program } };
       }),
   }),
