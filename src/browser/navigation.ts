@@ -1,7 +1,7 @@
 import type { Call } from '../call/call.ts';
 import { codeOf, DeskhandError } from '../call/error.ts';
 import { parseAddress } from '../policy/addresses.ts';
-import type { Download } from './downloads.ts';
+import { Aftermath } from './aftermath.ts';
 import { loadFailure } from './load-errors.ts';
 import { withoutLogin } from './notices.ts';
 import type { Tab } from './tab.ts';
@@ -16,8 +16,6 @@ export interface Arrival {
 
 /** A document whose scripts are slow to come is shown as far as it has got. */
 const PARSE_MS = 15_000;
-/** Most downloads are whole by then, and the answer can give their path. */
-const DOWNLOAD_MS = 2_000;
 
 /** Opens what the agent wrote as an address, and waits until the document is parsed or a dialog holds it. */
 export async function navigate(tab: Tab, address: string, call: Call): Promise<Arrival> {
@@ -26,21 +24,18 @@ export async function navigate(tab: Tab, address: string, call: Call): Promise<A
   await call.deadline.race(tab.browser.guard.admit(url));
   return leave(tab, call, async () => {
     const before = tab.frames.main.loaderId;
-    const download = nextDownload(tab);
-    try {
-      const { loaderId, errorText, isDownload } = await tab.session.send('Page.navigate', { url: url.href });
-      if (isDownload) await call.deadline.atMost(DOWNLOAD_MS, download.ended);
-      if (isDownload || download.begun) return { download: true };
-      const status = tab.response?.loaderId === loaderId ? tab.response?.status : undefined;
-      // An error status with no body, and 204 No Content, are answers rather than failures to load.
-      const answered = status !== undefined && /HTTP_RESPONSE_CODE_FAILURE|INVALID_AUTH|ABORTED/.test(errorText ?? '');
-      if (errorText && !answered) throw loadFailure(url, errorText, tab.browser.spec.explainFailure?.());
-      if (loaderId === undefined) return {};
-      if (errorText !== 'net::ERR_ABORTED') await parsed(tab, call, () => tab.frames.main.loaderId !== before);
-      return { status: currentStatus(tab) ?? status };
-    } finally {
-      download.stop();
+    const { loaderId, errorText, isDownload } = await tab.session.send('Page.navigate', { url: url.href });
+    if (isDownload) {
+      tab.use(Aftermath).expect('download');
+      return { download: true };
     }
+    const status = tab.response?.loaderId === loaderId ? tab.response?.status : undefined;
+    // An error status with no body, and 204 No Content, are answers rather than failures to load.
+    const answered = status !== undefined && /HTTP_RESPONSE_CODE_FAILURE|INVALID_AUTH|ABORTED/.test(errorText ?? '');
+    if (errorText && !answered) throw loadFailure(url, errorText, tab.browser.spec.explainFailure?.());
+    if (loaderId === undefined) return {};
+    if (errorText !== 'net::ERR_ABORTED') await parsed(tab, call, () => tab.frames.main.loaderId !== before);
+    return { status: currentStatus(tab) ?? status };
   });
 }
 
@@ -111,15 +106,4 @@ async function parsed(tab: Tab, call: Call, arrived: () => boolean): Promise<voi
     tab.events.off('loaded', checkSoon).off('navigated', checkSoon);
     for (const stop of stops) stop();
   }
-}
-
-function nextDownload(tab: Tab) {
-  const { promise: ended, resolve } = Promise.withResolvers<void>();
-  const watch = { begun: false, ended, stop: () => tab.events.off('download', note) };
-  function note({ state }: Download): void {
-    if (state === 'in_progress') watch.begun = true;
-    else resolve();
-  }
-  tab.events.on('download', note);
-  return watch;
 }

@@ -1,9 +1,13 @@
 import type { Protocol } from 'devtools-protocol';
+import { Aftermath } from './aftermath.ts';
 import type { Browser } from './browser.ts';
 import { ConsoleLog } from './devtools/console.ts';
 import { NetworkLog } from './devtools/network.ts';
 import { followAuthentication, trustCertificates } from './prompts/authentication.ts';
-import { followPermissions } from './prompts/permissions.ts';
+import { askPermission } from './prompts/permissions.ts';
+import { listenForSignals } from './signals/listen.ts';
+import { PERMISSIONS } from './signals/names.ts';
+import type { Tab } from './tab.ts';
 import { SETUPS, type Target } from './target.ts';
 
 /** Attaches to each new target of these types, and holds it until it is prepared. */
@@ -20,7 +24,8 @@ export function prepare(browser: Browser, target: Target, frame?: { id: string; 
   if (tab && frame) {
     commands.push(tab.follow(session, frame.id, frame.parentId));
     commands.push(trustCertificates(session, browser.app.settings.trustCertificate));
-    commands.push(followPermissions(tab, session));
+    commands.push(listenForSignals(session, (signal) => heed(tab, signal)));
+    session.on('Page.windowOpen', () => tab.use(Aftermath).expect('popup'));
     followAuthentication(tab, session);
     if (browser.app.settings.tools.has('devtools')) tab.use(NetworkLog).follow(session);
     if (isMain) tab.dialogs.follow(session);
@@ -33,4 +38,10 @@ export function prepare(browser: Browser, target: Target, frame?: { id: string; 
   // Frames and workers often go before they have answered, and no one waits for them.
   prepared.catch(() => {});
   return prepared;
+}
+
+function heed(tab: Tab, signal: unknown): void {
+  const permission = PERMISSIONS.find((name) => name === signal);
+  if (permission) askPermission(tab, permission);
+  if (signal === 'download') tab.use(Aftermath).expect('download');
 }

@@ -58,6 +58,7 @@ export class Tab {
   ready: Promise<unknown> | undefined;
   /** How many calls are running on it or waiting to. */
   calls = 0;
+  readonly #openerId: string | undefined;
   readonly #parts = new Map<unknown, unknown>();
   readonly #refRanges: { first: number; end: number }[] = [];
 
@@ -70,6 +71,7 @@ export class Tab {
       ...opener.frames.lineage(info.openerFrameId ?? opener.id).map(({ url }) => url),
       ...(opener.url.startsWith('http') ? [] : (opener.openedFrom ?? [])),
     ];
+    this.#openerId = info.canAccessOpener ? opener?.id : undefined;
     this.frames = new Frames(this.id, info.url || 'about:blank', session);
   }
 
@@ -80,6 +82,13 @@ export class Tab {
   /** The open dialog that holds the page, if there is one. */
   get dialog(): Dialog | undefined {
     return this.dialogs.modal;
+  }
+
+  /** The tabs that run in this one's process, as a pop-up of the same site does. A dialog in one holds them all. */
+  get kin(): Tab[] {
+    const siteOf = ({ url }: Tab) => URL.parse(url)?.hostname.split('.').slice(-2).join('.');
+    const related = this.browser.tabs.filter((tab) => tab.#openerId === this.id || tab.id === this.#openerId);
+    return related.filter((tab) => !siteOf(tab) || !siteOf(this) || siteOf(tab) === siteOf(this));
   }
 
   /** Adds a line to the next answer. */

@@ -1,6 +1,7 @@
 import type { Call } from '../call/call.ts';
 import { Deadline } from '../call/deadline.ts';
 import { codeOf, DeskhandError } from '../call/error.ts';
+import { Aftermath } from './aftermath.ts';
 import { quoteUrl } from './notices.ts';
 import { dialogError } from './prompts/dialogs.ts';
 import { takeNews } from './report.ts';
@@ -31,9 +32,13 @@ async function attend<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabW
     if (tab.session.ended) throw tab.session.ended;
     if (tab.dialog && !duringDialog) throw dialogError(tab.dialog);
     if (!tab.dialog) await deadline.race(tab.crashed ? revive(tab) : ready(tab));
+    const aftermath = tab.use(Aftermath);
+    aftermath.reset();
     const working = work(tab, inner);
     // Work that is interrupted has one turn of the event loop to give its own account.
-    return await deadline.race(working).catch((error) => Promise.race([working, failSoon(error)]));
+    const result = await deadline.race(working).catch((error) => Promise.race([working, failSoon(error)]));
+    await aftermath.settled(deadline);
+    return result;
   } catch (error) {
     if (codeOf(error) === 'dialog_open') tab.dialogs.takeUntold();
     throw error;

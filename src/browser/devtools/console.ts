@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { clip, quote } from '../../snapshot/line.ts';
 import type { Session } from '../cdp/session.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
+import { SIGNAL_MARK } from '../signals/names.ts';
 import type { Tab } from '../tab.ts';
 
 const LEVELS = ['debug', 'info', 'warning', 'error'] as const;
@@ -45,7 +46,8 @@ export class ConsoleLog {
     };
     session.on('Runtime.consoleAPICalled', ({ type, args, stackTrace }) => {
       release();
-      if (this.#keeps) this.#add(LEVEL_OF[type] ?? 'info', format(args), stackTrace?.callFrames[0]);
+      if (this.#keeps && args[0]?.value !== SIGNAL_MARK)
+        this.#add(LEVEL_OF[type] ?? 'info', format(args), stackTrace?.callFrames[0]);
     });
     session.on('Runtime.exceptionThrown', ({ timestamp, exceptionDetails: details }) => {
       release();

@@ -14,6 +14,9 @@ const FEATURES_OFF = [
   'Translate',
 ];
 
+/** For the services that no flag turns off. Chrome keeps port 1 for another protocol, so it makes no request at all. */
+const NOWHERE = 'http://127.0.0.9:1';
+
 /** What every start on a user-data folder needs, with automation or without, for its logins to last. */
 export function profileFlags(userDataDir: string): string[] {
   return [
@@ -37,6 +40,9 @@ export function profileFlags(userDataDir: string): string[] {
     '--disable-sync',
     '--metrics-recording-only',
     '--no-pings',
+    `--gaia-url=${NOWHERE}`,
+    `--gcm-checkin-url=${NOWHERE}`,
+    `--component-updater=url-source=${NOWHERE}`,
     `--disable-features=${FEATURES_OFF}`,
     // Chrome refuses to start as root with its sandbox.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
@@ -59,6 +65,8 @@ export function automationFlags(headless: boolean): string[] {
     // Input to a page that has not yet painted would otherwise be dropped.
     '--allow-pre-commit-input',
     '--disable-features=PaintHolding',
+    // These load hidden pages of the browser's own, which doubles the work of a start.
+    '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI',
     ...(headless ? ['--headless', '--mute-audio', '--window-size=1280,900'] : []),
   ];
 }

@@ -2,28 +2,19 @@ import { hostMatches } from '../../policy/hosts.ts';
 import type { Session } from '../cdp/session.ts';
 import { quoteUrl } from '../notices.ts';
 import type { Tab } from '../tab.ts';
-import type { Dialog, Reply } from './dialogs.ts';
+import type { Reply } from './dialogs.ts';
 
 /** Turns a server's demand for a name and password into a dialog. */
 export function followAuthentication(tab: Tab, session: Session): void {
-  const asked = new Set<Dialog>();
   session.on('Fetch.authRequired', ({ requestId, authChallenge: { origin, realm } }) => {
     const answer = async ({ accept, username = '', password = '' }: Reply) => {
-      asked.delete(dialog);
       const authChallengeResponse = accept
         ? { response: 'ProvideCredentials' as const, username, password }
         : { response: 'CancelAuth' as const };
       session.post('Fetch.continueWithAuth', { requestId, authChallengeResponse });
     };
     const message = `${origin} asks for a user name and password${realm ? ` (${realm})` : ''}`;
-    const dialog: Dialog = { type: 'authentication', message, url: origin, answer };
-    asked.add(dialog);
-    tab.dialogs.open(dialog);
-  });
-  session.on('Page.frameNavigated', ({ frame }) => {
-    if (frame.id !== tab.id) return;
-    tab.dialogs.forget((dialog) => asked.has(dialog));
-    asked.clear();
+    tab.dialogs.open({ type: 'authentication', message, url: origin, answer });
   });
   // Pausing every request to catch its challenge would slow all pages, and the browser remembers a sign-in.
   session.on('Network.responseReceivedExtraInfo', ({ requestId, statusCode, headers }) => {

@@ -32,13 +32,15 @@ export function dialogError(dialog: Dialog): DeskhandError {
   return new DeskhandError('dialog_open', `The ${describeDialog(dialog)} is open.`, remedy);
 }
 
+/** The dialogs that some answer has named. */
+const told = new WeakSet<Dialog>();
+
 /** What a tab is asking. All but a permission prompt hold the page until they are answered. */
 export class Dialogs {
   /** Set while the agent itself is leaving the page, which is answer enough to a leave-page prompt. */
   leaving = false;
   readonly #tab: Tab;
   readonly #open = new Set<Dialog>();
-  readonly #told = new WeakSet<Dialog>();
 
   constructor(tab: Tab) {
     this.#tab = tab;
@@ -68,14 +70,14 @@ export class Dialogs {
   }
 
   async answer(dialog: Dialog, reply: Reply): Promise<void> {
-    this.#open.delete(dialog);
+    this.#close(dialog);
     await dialog.answer(reply);
   }
 
   /** The open dialogs that no answer has named yet. */
   takeUntold(): Dialog[] {
-    const untold = [...this.#open].filter((dialog) => !this.#told.has(dialog));
-    for (const dialog of untold) this.#told.add(dialog);
+    const untold = [...this.#open].filter((dialog) => !told.has(dialog));
+    for (const dialog of untold) told.add(dialog);
     return untold;
   }
 
@@ -89,10 +91,18 @@ export class Dialogs {
           if (!(error instanceof DeskhandError && ['dialog_open', 'not_found'].includes(error.code))) throw error;
         });
       current = { type, message, url, answer };
-      this.open(current);
+      for (const tab of [this.#tab, ...this.#tab.kin]) tab.dialogs.open(current);
     });
-    const closed = () => this.forget((dialog) => dialog === current);
+    const closed = () => current && this.#close(current);
     session.on('Page.javascriptDialogClosed', closed);
+    this.#tab.events.on('closed', closed);
     session.on('Inspector.targetCrashed', () => this.#open.clear());
+    this.#tab.events.on('navigated', (frame) => {
+      if (frame.id === this.#tab.id) this.forget(({ type }) => type === 'permission' || type === 'authentication');
+    });
+  }
+
+  #close(dialog: Dialog): void {
+    for (const { dialogs } of this.#tab.browser.tabs) dialogs.#open.delete(dialog);
   }
 }

@@ -1,11 +1,10 @@
-// Runs in each document's own world. The protocol has no event for a permission prompt, and with no window nobody
-// would see it, so a request is held here and announced until the permission has been decided.
-import { PERMISSION_SIGNAL, type Permission } from './permission-names.ts';
+// The protocol has no event for a permission prompt, and with no window nobody would see one. So a request is held
+// here, and announced, until the permission has been decided.
+import type { Permission } from './names.ts';
 
 type Method = (...args: unknown[]) => unknown;
 
-// biome-ignore lint/suspicious/noConsole: the page's console is the one channel that leaves no global behind
-const announce = console.debug;
+let announce: (permission: Permission) => void;
 const query = globalThis.navigator.permissions?.query;
 
 async function decided(name: Permission): Promise<void> {
@@ -13,7 +12,7 @@ async function decided(name: Permission): Promise<void> {
   if (status.state !== 'prompt') return;
   await new Promise((resolve) => {
     status.addEventListener('change', resolve, { once: true });
-    announce(PERMISSION_SIGNAL, name);
+    announce(name);
   });
 }
 
@@ -59,7 +58,8 @@ function devices([constraints]: unknown[]): Permission[] {
   return [...(video ? (['camera'] as const) : []), ...(audio ? (['microphone'] as const) : [])];
 }
 
-if (isSecureContext) {
+export function holdPermissions(signal: typeof announce): void {
+  announce = signal;
   hold(Geolocation.prototype, 'getCurrentPosition', () => ['geolocation'], false);
   holdWatches();
   hold(globalThis.Notification, 'requestPermission', () => ['notifications']);

@@ -1,0 +1,59 @@
+import type { Deadline } from '../call/deadline.ts';
+import type { Download } from './downloads.ts';
+import type { Tab } from './tab.ts';
+
+/** A pop-up that the browser blocked never comes, and a large download takes long. */
+const LONGEST_MS = 1_500;
+
+/** The pop-ups and downloads that a call has set off, awaited so that its own answer can say what became of them. */
+export class Aftermath {
+  readonly #expected = { popup: 0, download: 0 };
+  readonly #unfinished = new Set<Tab | Download>();
+  #changed = () => {};
+
+  constructor(tab: Tab) {
+    tab.events.on('popup', (popup) => {
+      this.#begin('popup', popup);
+      const end = () => this.#end(popup);
+      popup.events.once('loaded', end).once('blocked', end).once('interrupted', end);
+      // One that is opened blank loads nothing.
+      popup.ready?.then(() => popup.loading || popup.requests.size > 0 || end(), end);
+    });
+    tab.events.on('download', (download) =>
+      download.state === 'in_progress' ? this.#begin('download', download) : this.#end(download),
+    );
+    tab.events.on('blocked', () => {
+      this.#expected.download = 0;
+      this.#changed();
+    });
+  }
+
+  expect(kind: 'popup' | 'download'): void {
+    this.#expected[kind]++;
+  }
+
+  /** Forgets what earlier calls, or the page by itself, set off. */
+  reset(): void {
+    Object.assign(this.#expected, { popup: 0, download: 0 });
+    this.#unfinished.clear();
+  }
+
+  async settled(deadline: Deadline): Promise<void> {
+    const over = () => this.#expected.popup <= 0 && this.#expected.download <= 0 && this.#unfinished.size === 0;
+    if (over()) return;
+    const { promise, resolve } = Promise.withResolvers<void>();
+    this.#changed = () => over() && resolve();
+    // The call's work is done, and stays done whatever cuts this wait short.
+    await deadline.atMost(LONGEST_MS, promise).catch(() => {});
+  }
+
+  #begin(kind: 'popup' | 'download', what: Tab | Download): void {
+    this.#expected[kind]--;
+    if (this.#unfinished.size < 100) this.#unfinished.add(what);
+  }
+
+  #end(what: Tab | Download): void {
+    this.#unfinished.delete(what);
+    this.#changed();
+  }
+}

@@ -1,0 +1,10 @@
+import type { Session } from '../cdp/session.ts';
+import source from './entry.page.ts?script';
+import { SIGNAL_MARK } from './names.ts';
+
+export function listenForSignals(session: Session, listener: (signal: unknown) => void): Promise<unknown> {
+  session.on('Runtime.consoleAPICalled', ({ args: [mark, signal] }) => {
+    if (mark?.value === SIGNAL_MARK) listener(signal?.value);
+  });
+  return session.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true });
+}
