@@ -34,6 +34,8 @@ export class Browser {
   readonly popups = new Set<Tab>();
   readonly #connection: Connection;
   readonly #owners = new WeakMap<Session, Tab>();
+  /** Pages that are Deskhand's own means to an end, and who is waiting for each one's session. */
+  readonly #aside = new Map<string, (session: Session) => void>();
   #tabAdded = Promise.withResolvers<void>();
 
   constructor(app: App, spec: BrowserSpec, guard: AddressGuard, link: Link) {
@@ -97,6 +99,18 @@ export class Browser {
     return this.adopt(await this.#tabWhere(({ id }) => id === targetId));
   }
 
+  /** The bare session of a page in another browser context, which is no tab and is not prepared. */
+  async attachAside(targetId: string): Promise<Session> {
+    const { promise: attached, resolve } = Promise.withResolvers<Session>();
+    this.#aside.set(targetId, resolve);
+    try {
+      await this.session.send('Target.attachToTarget', { targetId, flatten: true });
+      return await attached;
+    } finally {
+      this.#aside.delete(targetId);
+    }
+  }
+
   /** Makes a tab the agent's. From then on it is followed, and held to the address rules. */
   adopt(tab: Tab): Tab {
     tab.ready ??= prepare(this, { session: tab.session, type: 'page', tab, isMain: true }, { id: tab.id });
@@ -126,7 +140,9 @@ export class Browser {
   #attached(session: Session, info: Protocol.Target.TargetInfo, parent: Session): void {
     const type = info.type as Target['type'];
     const foreign = this.contextId !== undefined && parent === this.session && info.browserContextId !== this.contextId;
-    if (foreign || info.subtype || /^(devtools|chrome-extension):/.test(info.url)) {
+    const aside = this.#aside.get(info.targetId);
+    if (aside) aside(session);
+    else if (foreign || info.subtype || /^(devtools|chrome-extension):/.test(info.url)) {
       session.post('Runtime.runIfWaitingForDebugger');
       parent.post('Target.detachFromTarget', { sessionId: session.id });
     } else if (type === 'page') this.#addTab(session, info);

@@ -39,6 +39,12 @@ export const COMMANDS: Record<string, Command> = {
     load: () => import('./call/call.ts'),
     settingsIn: async (argv) => (await import('./call/words.ts')).splitCall(argv).others,
   },
+  profile: {
+    usage: 'list|create|open|…',
+    summary: 'Manage browser profiles, and open one to log in by hand',
+    load: () => import('./profile.ts'),
+  },
+  trash: { usage: 'list|restore|purge', summary: 'Manage deleted profiles', load: () => import('./trash.ts') },
   log: {
     usage: '[--last N] [--json]',
     summary: 'Show the writes that the agent made',

@@ -7,12 +7,13 @@ import { controlTools } from './desktop/control.ts';
 import { readingTools } from './desktop/reading.ts';
 import { inspectTools } from './devtools/inspect.ts';
 import { pointerTools } from './devtools/pointer.ts';
+import { runningTools } from './profiles/running.ts';
 import { sessionTools } from './profiles/sessions.ts';
 import { storeTools } from './profiles/store.ts';
 
 export const TOOL_GROUPS: Record<Group, Tool[]> = {
   desktop: [...controlTools, ...readingTools],
   browser: [...pageTools, ...tabTools, ...cookieTools],
-  profiles: [...storeTools, ...sessionTools],
+  profiles: [...storeTools, ...runningTools, ...sessionTools],
   devtools: [...inspectTools, ...pointerTools],
 };

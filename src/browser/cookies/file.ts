@@ -1,0 +1,39 @@
+import { readFile, stat } from 'node:fs/promises';
+import { DeskhandError, messageOf } from '../../call/error.ts';
+import { quote } from '../../snapshot/line.ts';
+import type { Harvest } from './cookie.ts';
+import { parseJsonExport } from './json.ts';
+import { parseNetscape } from './netscape.ts';
+
+/** Chrome keeps some 3,300 cookies of up to 4 KB. */
+const MOST_BYTES = 20_000_000;
+const MOST_COOKIES = 50_000;
+const FORMATS = 'Export the cookies as cookies.txt (Netscape format) or as JSON, in UTF-8.';
+
+export async function readCookieFile(path: string): Promise<Harvest> {
+  if ((await stat(path)).size > MOST_BYTES) {
+    throw new DeskhandError('limit', `${quote(path)} is over ${MOST_BYTES / 1e6} MB, the limit for a cookie file.`);
+  }
+  const bytes = await readFile(path);
+  try {
+    return parseCookies(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch (cause) {
+    throw new DeskhandError('bad_argument', `Cannot read cookies from ${quote(path)}: ${messageOf(cause)}.`, FORMATS);
+  }
+}
+
+/** Throws unless the text holds at least one cookie. No message repeats the text, which may be a credential. */
+export function parseCookies(text: string): Harvest {
+  const found = /^\s*(\{|\[(?![\da-f:]+\]\s))/i.test(text) ? parseJsonExport(parseJson(text)) : parseNetscape(text);
+  if (found.cookies.length === 0) throw new Error(found.faults[0] ?? 'it holds none');
+  if (found.cookies.length > MOST_COOKIES) throw new Error(`it holds more than ${MOST_COOKIES}, the limit`);
+  return found;
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new Error(`it is not valid JSON${/ at position .*$/.exec(messageOf(cause))?.[0] ?? ''}`);
+  }
+}

@@ -1,0 +1,63 @@
+import { DeskhandError } from '../../../call/error.ts';
+import type { Settings } from '../../../config/settings.ts';
+import { hostMatches } from '../../../policy/hosts.ts';
+import { quote } from '../../../snapshot/line.ts';
+import { type Harvest, hostOfCookie, isSentTo, isUnder } from '../cookie.ts';
+import { openRows, type Row, readRows } from './database.ts';
+import { type OwnProfile, ownProfiles } from './profiles.ts';
+
+const USE_A_FILE = 'Export them with a cookie extension and pass the file, or log in with `deskhand profile open`.';
+
+/**
+ * A domain's cookies from the person's own browser. They all come from one profile, the last to use that domain,
+ * since two profiles may hold two accounts.
+ */
+export async function takeFromOwnBrowser(
+  domain: string,
+  { allowCookieImport }: Settings,
+  signal: AbortSignal,
+): Promise<Harvest & { source: string }> {
+  if (!hostMatches(domain, allowCookieImport)) {
+    throw new DeskhandError(
+      'refused',
+      `The cookies of ${domain} may not be taken from the person's browser.`,
+      `Only the person can allow that, by starting Deskhand with --allow-cookie-import ${domain}.`,
+    );
+  }
+  const isWanted = ({ host_key }: Row) => {
+    const cookie = { domain: host_key };
+    return (
+      (isUnder(cookie, domain) || isSentTo(cookie, domain)) && hostMatches(hostOfCookie(cookie), allowCookieImport)
+    );
+  };
+  const profiles = ownProfiles();
+  const read = await Promise.allSettled(
+    profiles.map(async (profile) => ({ profile, rows: (await readRows(profile)).filter(isWanted) })),
+  );
+  const holders = read.flatMap((each) =>
+    each.status === 'fulfilled' && each.value.rows.length > 0 ? [each.value] : [],
+  );
+  const latest = holders.sort((a, b) => lastUse(b.rows) - lastUse(a.rows))[0];
+  if (!latest) throw read.find((each) => each.status === 'rejected')?.reason ?? noneHolds(domain, profiles);
+
+  const source = describe(latest.profile);
+  const found = await openRows(latest.profile, latest.rows, signal);
+  if (found.cookies.length > 0) return { ...found, source };
+  throw new DeskhandError('unavailable', `${source} holds cookies for ${domain}, but ${found.faults[0]}.`, USE_A_FILE);
+}
+
+function lastUse(rows: Row[]): number {
+  return rows.reduce((latest, row) => Math.max(latest, Number(row.last_access_utc ?? 0)), 0);
+}
+
+function describe({ browser, label }: OwnProfile): string {
+  return `${browser.name} profile ${quote(label)}`;
+}
+
+function noneHolds(domain: string, profiles: OwnProfile[]): DeskhandError {
+  const cause =
+    profiles.length === 0
+      ? 'No profile of Chrome, Edge, Chromium or Brave was found.'
+      : `There are no cookies for ${domain} in ${profiles.map(describe).join(', ')}.`;
+  return new DeskhandError('not_found', cause, USE_A_FILE);
+}

@@ -1,0 +1,28 @@
+import type { Harvest } from './cookie.ts';
+import { type Fields, harvest, readFlag } from './fields.ts';
+
+const HTTP_ONLY = /^#HttpOnly_/i;
+const TABBED = /^([^\t]+)\t([^\t]*)\t([^\t]*)\t([^\t]*)\t([^\t]*)\t([^\t]*)(?:\t(.*))?$/s;
+/** Pasting through a chat or an editor turns the tabs into spaces. */
+const SPACED = /^(\S+)\s+(true|false)\s+(\S+)\s+(true|false)\s+(\S+)\s+(\S+)(?:\s+(.*))?$/is;
+
+/** Reads cookies.txt, the format of curl, wget and most exporting extensions. */
+export function parseNetscape(text: string): Harvest {
+  return harvest(
+    text.split(/\r\n?|\n/).flatMap((whole, index) => {
+      const line = whole.trimStart();
+      const isCookie = line !== '' && (!line.startsWith('#') || HTTP_ONLY.test(line));
+      return isCookie ? [[`line ${index + 1}`, () => fieldsOf(line)]] : [];
+    }),
+  );
+}
+
+function fieldsOf(line: string): Fields {
+  const bare = line.replace(HTTP_ONLY, '');
+  const match = TABBED.exec(bare) ?? SPACED.exec(bare);
+  if (!match) throw new Error('expected 7 fields with tabs between them');
+  const [, domain = '', subdomains, path, secure, expires, name, value] = match;
+  // Exporters disagree on which of the two marks a domain cookie, so either does.
+  const hostOnly = !(readFlag(subdomains, 'subdomain') || domain.startsWith('.'));
+  return { domain, hostOnly, path, secure, expires, name, value, httpOnly: bare !== line };
+}

@@ -1,0 +1,45 @@
+import { DeskhandError } from '../../call/error.ts';
+import { clip, quote } from '../../snapshot/line.ts';
+import type { Browser } from '../browser.ts';
+import { type Cookie, hostOfCookie } from './cookie.ts';
+import { fillJar, readJar } from './jar.ts';
+import { readDomain } from './transfer.ts';
+
+export interface CookieWish {
+  name: string;
+  value: string;
+  domain?: string;
+  path?: string;
+}
+
+/** Sets one cookie, by default for the host of `pageUrl`. One that is already there keeps its flags and its expiry. */
+export async function setCookie(browser: Browser, wish: CookieWish, pageUrl: string | undefined): Promise<Cookie> {
+  const { name, path = '/' } = wish;
+  const host = wish.domain === undefined ? URL.parse(pageUrl ?? '')?.hostname : readDomain(wish.domain);
+  if (!host) throw new DeskhandError('bad_argument', 'No site is open to set the cookie for.', 'Give domain.');
+  if (!path.startsWith('/')) {
+    throw new DeskhandError('bad_argument', `path: expected it to start with /, got ${quote(clip(path, 80))}.`);
+  }
+  const value = browser.app.secrets.fill(wish.value, { host }).trim();
+  const existing = (await readJar(browser)).find(
+    (cookie) => cookie.name === name && hostOfCookie(cookie) === host && cookie.path === path && !cookie.partitionKey,
+  );
+  const prefixed = /^__(Secure|Host)-/.test(name);
+  // As in a Set-Cookie header, naming a domain takes in its subdomains. An address has none.
+  const wide = wish.domain !== undefined && !name.startsWith('__Host-') && /\.[a-z][^.]*$/.test(host);
+  const cookie = {
+    name,
+    domain: wide ? `.${host}` : host,
+    path,
+    secure: prefixed,
+    httpOnly: false,
+    ...existing,
+    value,
+  };
+  if ((await fillJar(browser, [cookie])).length === 0) return cookie;
+  throw new DeskhandError(
+    'bad_argument',
+    `The browser refused the cookie ${quote(clip(name, 60))} for ${host}.`,
+    'A name holds no = or ;, a value no ; or line break, and both together at most 4096 bytes.',
+  );
+}

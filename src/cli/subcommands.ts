@@ -1,0 +1,77 @@
+import { type ParseArgsConfig, parseArgs } from 'node:util';
+import { App } from '../app/app.ts';
+import type { Call } from '../call/call.ts';
+import { Deadline } from '../call/deadline.ts';
+import { DeskhandError, messageOf } from '../call/error.ts';
+import type { Settings } from '../config/settings.ts';
+import { Profiles } from '../profiles/profiles.ts';
+import { inert } from './terminal.ts';
+
+/** A person's command has no client waiting on it, and copying a large profile takes minutes. */
+const COMMAND_MS = 24 * 3600 * 1000;
+
+type Options = NonNullable<ParseArgsConfig['options']>;
+type Values<O extends Options> = ReturnType<typeof parseArgs<{ options: O; allowPositionals: true }>>['values'];
+
+/** One word after `deskhand profile` or `deskhand trash`. These are the person's own acts, so no gate applies. */
+export interface Subcommand<O extends Options = Options> {
+  options: O;
+  /** The least and the most words that it takes besides its options. */
+  words: [number, number];
+  run(
+    given: { words: string[]; values: Values<O> },
+    profiles: Profiles,
+    call: Call,
+    stop: AbortSignal,
+  ): Promise<string>;
+}
+
+export function subcommand<const O extends Options>(definition: Subcommand<O>): Subcommand {
+  return definition as unknown as Subcommand;
+}
+
+export async function runSubcommand(
+  table: Record<string, Subcommand>,
+  usage: string,
+  [name = '', ...args]: string[],
+  settings: Settings,
+): Promise<void> {
+  const misuse = (cause: string) => new DeskhandError('bad_argument', cause, usage);
+  const command = Object.hasOwn(table, name) ? table[name] : undefined;
+  if (!command) throw misuse(name ? `Unknown command: ${name}` : 'Say what to do.');
+  let parsed: ReturnType<typeof parseArgs>;
+  try {
+    parsed = parseArgs({ args, options: command.options, allowPositionals: true });
+  } catch (cause) {
+    throw misuse(messageOf(cause).split('. ', 1).join());
+  }
+  const { positionals: words, values } = parsed;
+  if (words.length < command.words[0]) throw misuse(`${name} needs more arguments.`);
+  if (words.length > command.words[1]) throw misuse(`${name} got too many arguments; quote a name that has spaces.`);
+
+  const app = new App(settings);
+  const stop = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
+  using deadline = new Deadline(COMMAND_MS, stop.signal);
+  const call: Call = { deadline, notices: [], sent: 'no' };
+  try {
+    console.log(inert(await command.run({ words, values }, app.use(Profiles), call, stop.signal)));
+  } finally {
+    for (const notice of call.notices) console.error(inert(notice));
+    await app.close();
+  }
+}
+
+/** Rows under a heading, in aligned columns. */
+export function table(heading: string[], rows: string[][]): string {
+  const all = [heading, ...rows];
+  const widths = heading.map((_, column) => Math.max(...all.map((row) => row[column]?.length ?? 0)));
+  return all
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}

@@ -1,0 +1,74 @@
+import { chmod, cp, stat } from 'node:fs/promises';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { openRows, readRows } from '../browser/cookies/installed/database.ts';
+import { type OwnProfile, ownProfiles, profilesIn } from '../browser/cookies/installed/profiles.ts';
+import { deliver } from '../browser/cookies/transfer.ts';
+import { installedBrowsers } from '../browser/launch/find.ts';
+import type { Call } from '../call/call.ts';
+import { DeskhandError } from '../call/error.ts';
+import { absolutePath } from '../config/settings.ts';
+import { quote } from '../snapshot/line.ts';
+import { draftProfile, type Order } from './edit.ts';
+import { isRemote, notOnGrid } from './engines.ts';
+import type { Profiles } from './profiles.ts';
+import { userDataOf } from './spec.ts';
+
+/**
+ * Left behind: caches, the open tabs, and what is sealed with the key of the person's browser (cookies, which are carried
+ * over opened, and saved passwords, cards and account tokens, which an agent's browser should not hold).
+ */
+const LEFT_BEHIND =
+  /^(.*Cache|Service Worker\/CacheStorage|Sessions.*|(Network\/)?Cookies.*|(Login|Web|Account Web) Data.*|Sync Data|.*\/LOCK|LOCK|Singleton.*)$/;
+
+export function describeOwn({ browser, directory, label }: OwnProfile): string {
+  return `${browser.name}:${directory}${label === directory ? '' : ` (${quote(label)})`}`;
+}
+
+/** One of the person's own profiles: by its path, its folder or its label, with `BROWSER:` in front where that is needed. */
+export function findOwnProfile(given: string | undefined): OwnProfile {
+  const all = ownProfiles();
+  const fits = ({ browser, directory, label }: OwnProfile) =>
+    [directory, label, browser.name, `${browser.name}:${directory}`, `${browser.name}:${label}`].some(
+      (each) => each.toLowerCase() === given?.trim().toLowerCase(),
+    );
+  const named = given === undefined ? all : all.filter(fits);
+  const found = named.length > 0 || given === undefined ? named : profilesAt(absolutePath(given));
+  if (found.length === 1 && found[0]) return found[0];
+  const choices = (found.length > 0 ? found : all).map(describeOwn).join(', ');
+  const remedy = `Give --from the path of a profile's folder${choices && `, or one of: ${choices}`}.`;
+  if (found.length > 0) throw new DeskhandError('ambiguous', 'Several browser profiles fit.', remedy);
+  throw new DeskhandError('not_found', `No browser profile was found${given ? ` for ${quote(given)}` : ''}.`, remedy);
+}
+
+/** Makes a profile from a copy of `own`, which is only read. Returns what became of its cookies. */
+export async function adoptProfile(own: OwnProfile, order: Order, profiles: Profiles, call: Call) {
+  const { store } = profiles;
+  const sameBrowser = installedBrowsers().find(({ name }) => name === own.browser.name)?.name;
+  const profile = await draftProfile({ ...order, engine: order.engine ?? sameBrowser }, store, call);
+  if (isRemote(profile.engine)) throw notOnGrid('Importing a profile', 'Use browser_import_cookies on it instead.');
+  const harvest = await openRows(own, await readRows(own), call.deadline.signal);
+  await store.add(profile, call.deadline, (draft) => copy(own, join(userDataOf(draft), 'Default')));
+  const shipment = { ...harvest, source: describeOwn(own), otherDomains: 0 };
+  return profiles.borrow(profile.name, call, (browser) => deliver(browser, shipment, call.notices));
+}
+
+/** The path is that of one profile, or of a whole user-data folder. */
+function profilesAt(path: string): OwnProfile[] {
+  const itself = profilesIn(dirname(path)).filter(({ directory }) => directory === basename(path));
+  return itself.length > 0 ? itself : profilesIn(path);
+}
+
+async function copy({ userDataDir, directory }: OwnProfile, to: string): Promise<void> {
+  const from = join(userDataDir, directory);
+  // Following links keeps the copy from ever writing through one into the original.
+  await cp(from, to, {
+    recursive: true,
+    dereference: true,
+    async filter(path) {
+      if (LEFT_BEHIND.test(relative(from, path).replaceAll(sep, '/'))) return false;
+      const found = await stat(path).catch(() => undefined);
+      return found !== undefined && (found.isFile() || found.isDirectory());
+    },
+  });
+  for (const folder of [to, dirname(to)]) await chmod(folder, 0o700);
+}

@@ -1,0 +1,77 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Browser } from '../../browser/browser.ts';
+import { navigate } from '../../browser/navigation.ts';
+import type { Tab } from '../../browser/tab.ts';
+import type { Call } from '../../call/call.ts';
+import { DeskhandError, messageOf } from '../../call/error.ts';
+import { type Exit, echoUrl, readExit } from '../proxy/exit.ts';
+import { callScript, standIn } from '../stand-in.ts';
+import type { Findings } from './findings.ts';
+import probe from './probe.ts?script';
+
+/** Names under `localhost` are secure contexts that no one looks up, and these two are sites of their own. */
+const PAGE = 'http://page.deskhand-checkup.localhost';
+const FRAME = 'http://frame-deskhand-checkup.localhost';
+const REQUEST_MS = 15_000;
+
+/** A request that the browser really sent. */
+export interface Witness {
+  acceptLanguage?: string;
+  exit?: Exit;
+  /** Why one of the two is missing. */
+  fault?: string;
+}
+
+/** Looks at the running profile from inside a tab of its own, which is closed afterwards. */
+export async function measure(browser: Browser, call: Call): Promise<Findings & { witness: Witness }> {
+  const tab = await browser.openTab();
+  try {
+    await tab.ready;
+    const findings = await call.deadline.race(lookAround(tab, call));
+    return { ...findings, witness: await sendRequest(tab, call) };
+  } finally {
+    await tab.close();
+  }
+}
+
+async function lookAround(tab: Tab, call: Call): Promise<Findings> {
+  const { browser } = tab;
+  using _site = await standIn(browser, 'http://*deskhand-checkup.localhost/*', ({ pathname }) =>
+    pathname.endsWith('.js')
+      ? { type: 'text/javascript', body: probe }
+      : { type: 'text/html', body: '<script src="/probe.js"></script>' },
+  );
+  const permission = { permission: { name: 'geolocation' }, origin: PAGE, browserContextId: browser.contextId };
+  await browser.session.send('Browser.setPermission', { ...permission, setting: 'granted' });
+  await navigate(tab, PAGE, call);
+  return (await callScript(tab.session, '', { entry: 'measure', args: [FRAME] })).value;
+}
+
+/** Through a proxy or on a grid, the request goes to the echo service. Otherwise it need not leave this machine. */
+async function sendRequest(tab: Tab, call: Call): Promise<Witness> {
+  const { browser, session } = tab;
+  const witness: Witness = {};
+  const stop = session.on('Network.requestWillBeSentExtraInfo', ({ headers }) => {
+    witness.acceptLanguage ??= Object.entries(headers).find(([name]) => /^accept-language$/i.test(name))?.[1];
+  });
+  const local = browser.spec.proxied || browser.remote ? undefined : createServer((_, response) => response.end('ok'));
+  using deadline = call.deadline.within(REQUEST_MS, () => new DeskhandError('timeout', 'The request got no answer.'));
+  try {
+    if (local) await once(local.listen(0, '127.0.0.1'), 'listening');
+    const url = local
+      ? `http://127.0.0.1:${(local.address() as AddressInfo).port}`
+      : echoUrl(browser.app.settings).href;
+    const { status } = await deadline.race(navigate(tab, url, { ...call, deadline }));
+    if (status !== 200) throw new Error(`The request was answered with status ${status}.`);
+    if (!local) witness.exit = readExit((await callScript(session, probe, { entry: 'shownText' })).value);
+  } catch (error) {
+    call.deadline.check();
+    witness.fault = messageOf(error);
+  } finally {
+    stop();
+    local?.close().closeAllConnections();
+  }
+  return witness;
+}

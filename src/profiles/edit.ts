@@ -1,0 +1,125 @@
+import type { Call } from '../call/call.ts';
+import { DeskhandError } from '../call/error.ts';
+import { parseAddress, refusalByName } from '../policy/addresses.ts';
+import { isRemote, notOnGrid, readEngine } from './engines.ts';
+import { readWishes, settleIdentity, type Wishes } from './identity.ts';
+import { readName } from './names.ts';
+import { parseProxy } from './proxy/address.ts';
+import { type ExitLookup, lookUpExit } from './proxy/exit.ts';
+import { FORMAT, type ProfileRecord } from './record.ts';
+import type { Store } from './store.ts';
+
+/** What can change during a profile's life. */
+export interface Changes {
+  force_dark?: boolean;
+  proxy?: string;
+  group?: string;
+  tags?: string[];
+  note?: string;
+  debug?: boolean;
+}
+
+export interface Order extends Changes, Wishes {
+  name: string;
+  engine?: string;
+  urls?: string[];
+}
+
+type Progress = Pick<Call, 'deadline' | 'notices'>;
+
+const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { win32: 'windows', darwin: 'macos' };
+export const THIS_SYSTEM = SYSTEMS[process.platform] ?? process.platform;
+
+/** Clients send "" for an option that they leave unset, so taking a proxy away needs a word. */
+export function meansNoProxy(given: string): boolean {
+  return /^\s*(none|direct|off)\s*$/i.test(given);
+}
+
+/** The record of a new profile, with its identity settled. Nothing is stored yet. */
+export async function draftProfile(order: Order, store: Store, progress: Progress): Promise<ProfileRecord> {
+  const name = readName(order.name);
+  store.refuseIfTaken(name);
+  const engine = readEngine(order.engine, store.settings);
+  const wishes = readWishes(order);
+  const urls = (order.urls ?? []).map((given) => {
+    const url = parseAddress(given);
+    const refusal = refusalByName(url, store.settings);
+    if (refusal) throw refusal;
+    return url.href;
+  });
+  const { proxy, lookup } = await tryProxy(order.proxy, engine, store, progress);
+  const exit = lookup?.ok && lookup.exit.country ? lookup.exit : undefined;
+  if (lookup && !exit && !(wishes.locale && wishes.timezone)) {
+    throw new DeskhandError(
+      'unavailable',
+      `Nothing was created, because the look-up of the proxy's exit failed. ${whyUnknown(lookup)}`,
+      'Mend the proxy, or give locale and timezone.',
+    );
+  }
+  const profile: ProfileRecord = {
+    format: FORMAT,
+    name,
+    created: new Date().toISOString(),
+    os: THIS_SYSTEM,
+    engine,
+    identity: settleIdentity(wishes, exit),
+    proxy,
+    urls,
+    force_dark: false,
+    debug: false,
+    meta: { group: null, tags: [], note: null, last_launched: null },
+  };
+  merge(profile, order);
+  progress.notices.push(...remarksOnProxy(profile, lookup));
+  return profile;
+}
+
+export async function changeProfile(name: string, changes: Changes, store: Store, progress: Progress) {
+  const { engine } = store.read(name);
+  if (changes.debug && isRemote(engine)) throw notOnGrid('Outside debugging', "Use the grid's own debugger.");
+  // A running browser would go on by its old route, or keep its port open, while the record said otherwise.
+  const needsRestart = changes.proxy !== undefined ? 'given another proxy' : changes.debug !== undefined && 'changed';
+  using _idle = needsRestart ? store.holdIdle(name, needsRestart) : undefined;
+  const { proxy, lookup } = await tryProxy(changes.proxy, engine, store, progress);
+  const profile = await store.update(name, progress.deadline, (stored) => {
+    merge(stored, changes);
+    if (changes.proxy !== undefined) stored.proxy = proxy;
+  });
+  progress.notices.push(...remarksOnProxy(profile, lookup));
+  return profile;
+}
+
+function merge(profile: ProfileRecord, { force_dark, debug, group, tags, note }: Changes): void {
+  const { meta } = profile;
+  profile.force_dark = force_dark ?? profile.force_dark;
+  profile.debug = debug ?? profile.debug;
+  if (group !== undefined) meta.group = group.trim() || null;
+  if (note !== undefined) meta.note = note.trim() || null;
+  if (tags) meta.tags = [...new Set(tags.flatMap((tag) => tag.split(',')).map((tag) => tag.trim()))].filter(Boolean);
+}
+
+async function tryProxy(given: string | undefined, engine: string, { settings }: Store, { deadline }: Progress) {
+  if (given === undefined || meansNoProxy(given)) return { proxy: null };
+  if (isRemote(engine)) {
+    throw notOnGrid(
+      'A proxy',
+      "Deskhand cannot keep that browser's DNS and WebRTC inside it. Set the proxy on the grid.",
+    );
+  }
+  const address = parseProxy(given);
+  const lookup = await lookUpExit(address, settings, deadline);
+  return { proxy: { ...address, country: lookup.ok ? lookup.exit.country : undefined }, lookup };
+}
+
+function remarksOnProxy({ proxy, identity }: ProfileRecord, lookup: ExitLookup | undefined): string[] {
+  if (!lookup || !proxy) return [];
+  if (!proxy.country) return [`The proxy is stored, but its country is not known. ${whyUnknown(lookup)}`];
+  if (proxy.country === identity.country) return [];
+  return [
+    `The proxy's exit is in ${proxy.country}, and the frozen identity is in ${identity.country ?? 'no country'}.`,
+  ];
+}
+
+function whyUnknown(lookup: ExitLookup): string {
+  return lookup.ok ? 'The echo service named no country.' : lookup.error;
+}

@@ -1,0 +1,42 @@
+import type { TargetSetup } from '../browser/target.ts';
+import type { ProfileRecord } from './record.ts';
+
+/** As a desktop that finds its place by Wi-Fi would report. */
+const ACCURACY_METRES = 100;
+
+/** What a browser can be told of an identity at its start, which is all that a window without automation gets. */
+export function identityLaunch({ identity, force_dark }: ProfileRecord): { flags: string[]; env: NodeJS.ProcessEnv } {
+  const { locale, languages, timezone } = identity;
+  return {
+    flags: [
+      `--lang=${locale}`,
+      `--accept-lang=${languages}`,
+      ...(force_dark ? ['--force-dark-mode', '--enable-features=WebContentsForceDark'] : []),
+    ],
+    // On Linux, Chrome takes its language from the environment and not from --lang.
+    env: { TZ: timezone, LANGUAGE: locale.replaceAll('-', '_') },
+  };
+}
+
+/** Gives each page, frame and worker the identity before its first script. */
+export function identitySetup({ identity, force_dark }: ProfileRecord, remote: boolean): TargetSetup {
+  const { locale, languages, timezone, screen, viewport, location } = identity;
+  return ({ session, type }) => {
+    // These two hold for a whole process, which refuses them from every target but the first.
+    session.post('Emulation.setLocaleOverride', { locale });
+    session.post('Emulation.setTimezoneOverride', { timezoneId: timezone });
+    if (remote) session.post('Network.setUserAgentOverride', { userAgent: '', acceptLanguage: languages.join() });
+    if (type !== 'page' && type !== 'iframe') return undefined;
+    if (force_dark) {
+      session.post('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value: 'dark' }] });
+      session.post('Emulation.setAutoDarkModeOverride', { enabled: true });
+    }
+    if (type !== 'page') return undefined;
+    const metrics = { ...viewport, screenWidth: screen.width, screenHeight: screen.height };
+    return Promise.all([
+      session.send('Emulation.setDeviceMetricsOverride', { ...metrics, deviceScaleFactor: 1, mobile: false }),
+      // With no position given, the page is told that there is none, and never the real one.
+      session.send('Emulation.setGeolocationOverride', location ? { ...location, accuracy: ACCURACY_METRES } : {}),
+    ]);
+  };
+}

@@ -1,0 +1,57 @@
+import { findBrowser, installedBrowsers } from '../browser/launch/find.ts';
+import { DeskhandError } from '../call/error.ts';
+import type { Settings } from '../config/settings.ts';
+import { clip, quote } from '../snapshot/line.ts';
+
+/** The engine of a profile that runs in whatever `--browser-path` names. */
+const CUSTOM = 'custom';
+
+export function isRemote(engine: string): boolean {
+  return /^(wss?|https?):\/\//i.test(engine);
+}
+
+/** An engine as it may be shown: a grid's address holds its token. */
+export function shownEngine(engine: string): string {
+  return isRemote(engine) ? (URL.parse(engine)?.origin ?? '') : engine;
+}
+
+/** What a new profile stores as its engine: an installed browser's name, or a grid's address. */
+export function readEngine(given: string | undefined, settings: Settings): string {
+  const installed = installedBrowsers();
+  if (given === undefined) {
+    const usual = findBrowser(settings);
+    return installed.find(({ executable }) => executable === usual)?.name ?? CUSTOM;
+  }
+  const engine = given.trim();
+  const known = isRemote(engine)
+    ? URL.parse(engine)?.href
+    : installed.find(({ name }) => name === engine.toLowerCase())?.name;
+  if (known) return known;
+  throw new DeskhandError(
+    'bad_argument',
+    `The engine ${quote(clip(engine.replace(/[?@].*/s, '…'), 60))} is unknown. Installed: ${installedNames()}.`,
+    'Give one of those, or the ws:// address of a browser grid.',
+  );
+}
+
+/** The program of a local engine. One browser's data is never handed to another. */
+export function executableOf(engine: string, settings: Settings): string {
+  if (engine === CUSTOM) return findBrowser(settings);
+  const executable = installedBrowsers().find(({ name }) => name === engine)?.executable;
+  if (executable) return executable;
+  const cause = `The profile's engine, ${quote(engine)}, is not installed. Installed: ${installedNames()}.`;
+  throw new DeskhandError('unavailable', cause, 'Install it.');
+}
+
+/** The refusal of something that needs the browser to be on this machine. */
+export function notOnGrid(what: string, remedy: string): DeskhandError {
+  return new DeskhandError('refused', `${what} cannot work with a remote engine.`, remedy);
+}
+
+function installedNames(): string {
+  return (
+    installedBrowsers()
+      .map(({ name }) => name)
+      .join(', ') || 'none'
+  );
+}

@@ -1,0 +1,118 @@
+import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { open, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import type { Browser } from '../../browser/browser.ts';
+import type { Session } from '../../browser/cdp/session.ts';
+import type { RemoteFiles } from '../../browser/spec.ts';
+import { DeskhandError } from '../../call/error.ts';
+import { quote } from '../../snapshot/line.ts';
+import { callScript } from '../stand-in.ts';
+import ferry from './ferry.ts?script';
+
+const PIECE_BYTES = 1024 * 1024;
+/** An upload is held in the remote browser's memory on its way. */
+const MOST_UPLOAD_BYTES = 200_000_000;
+
+/**
+ * Carries files to and from a grid by the protocol alone, which is all that grids have in common. A blank page there
+ * downloads what is to be uploaded, and is handed what was downloaded; the site's own page sees ordinary files.
+ */
+export class GridFiles implements RemoteFiles {
+  readonly remoteFolder = `/tmp/deskhand-${randomUUID()}`;
+  readonly #uploads: { folder: string; name: string }[] = [];
+
+  async fetch(browser: Browser, guid: string, localPath: string): Promise<void> {
+    await using page = await openBlankPage(browser);
+    const { session } = page;
+    const input = await callScript(session, ferry, { entry: 'fileInput', byValue: false });
+    await session.send('DOM.setFileInputFiles', { objectId: input.objectId, files: [`${this.remoteFolder}/${guid}`] });
+    const { objectId } = await callScript(session, ferry, { entry: 'chosenFile', byValue: false });
+    if (!objectId) throw new DeskhandError('refused', 'this grid does not let a download be read back');
+    const handle = `blob:${(await session.send('IO.resolveBlob', { objectId })).uuid}`;
+    await using file = await open(localPath, 'w', 0o600);
+    for (let ended = false; !ended; ) {
+      const { data, base64Encoded, eof } = await session.send('IO.read', { handle, size: PIECE_BYTES });
+      await file.appendFile(data, base64Encoded ? 'base64' : 'utf8');
+      ended = eof;
+    }
+    await save(page, this.remoteFolder, guid);
+  }
+
+  async send(browser: Browser, localPath: string): Promise<string> {
+    if ((await stat(localPath)).size > MOST_UPLOAD_BYTES) {
+      throw new DeskhandError(
+        'limit',
+        `${quote(localPath)} is over ${MOST_UPLOAD_BYTES / 1e6} MB, the limit for a remote engine.`,
+      );
+    }
+    await using page = await openBlankPage(browser);
+    for await (const piece of createReadStream(localPath, { highWaterMark: PIECE_BYTES })) {
+      await callScript(page.session, ferry, { entry: 'addPiece', args: [piece.toString('base64')] });
+    }
+    const upload = { folder: `${this.remoteFolder}/${randomUUID()}`, name: basename(localPath) };
+    this.#uploads.push(upload);
+    return save(page, upload.folder, upload.name);
+  }
+
+  /** The protocol cannot remove a file, but it can put an empty one in its place. */
+  async emptyUploads(browser: Browser): Promise<void> {
+    await Promise.all(
+      this.#uploads.splice(0).map(async ({ folder, name }) => {
+        await using page = await openBlankPage(browser);
+        await save(page, folder, name);
+      }),
+    );
+  }
+}
+
+interface BlankPage extends AsyncDisposable {
+  browser: Browser;
+  session: Session;
+  browserContextId: string;
+  targetId: string;
+}
+
+/** In a context of its own, it is none of the profile's tabs and can have its own downloads folder. */
+async function openBlankPage(browser: Browser): Promise<BlankPage> {
+  const { browserContextId } = await browser.session.send('Target.createBrowserContext', { disposeOnDetach: true });
+  const { targetId } = await browser.session.send('Target.createTarget', { url: 'about:blank', browserContextId });
+  return {
+    browser,
+    session: await browser.attachAside(targetId),
+    browserContextId,
+    targetId,
+    [Symbol.asyncDispose]: async () => browser.session.post('Target.disposeBrowserContext', { browserContextId }),
+  };
+}
+
+/** Has the page download the pieces that it holds into `folder`, and returns the file's path there. */
+async function save(
+  { browser, session, browserContextId, targetId }: BlankPage,
+  folder: string,
+  name: string,
+): Promise<string> {
+  const { promise: saved, resolve, reject } = Promise.withResolvers<string>();
+  let begun: { guid: string; suggestedFilename: string } | undefined;
+  const stops = [
+    browser.session.on('Browser.downloadWillBegin', (event) => {
+      if (event.frameId === targetId) begun = event;
+    }),
+    browser.session.on('Browser.downloadProgress', ({ guid, state }) => {
+      if (guid !== begun?.guid || state === 'inProgress') return;
+      if (state === 'completed') resolve(`${folder}/${begun.suggestedFilename}`);
+      else reject(new DeskhandError('refused', `The grid did not take the file ${quote(name)}.`));
+    }),
+  ];
+  try {
+    await browser.session.send('Browser.setDownloadBehavior', {
+      behavior: 'allow',
+      downloadPath: folder,
+      browserContextId,
+      eventsEnabled: true,
+    });
+    return (await Promise.all([saved, callScript(session, ferry, { entry: 'savePieces', args: [name] })]))[0];
+  } finally {
+    for (const stop of stops) stop();
+  }
+}

@@ -1,0 +1,96 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Browser } from '../../browser/browser.ts';
+import { fillJar, readJar } from '../../browser/cookies/jar.ts';
+import { messageOf } from '../../call/error.ts';
+import { replaceFile } from '../durable.ts';
+import { callScript, standIn } from '../stand-in.ts';
+import { StorageMirror } from './mirror.ts';
+import { type RemoteState, readState, type SiteStorage } from './state.ts';
+import storageScript from './storage.ts?script';
+
+/** No event tells of a cookie that a script sets, and a grid may end a session at any moment. */
+const SAVE_EVERY_MS = 1_000;
+/** At the end, a page that hangs must not keep the rest from being saved. */
+const LAST_READ_MS = 300;
+const RESTORE_PATH = '/.deskhand-restore';
+const RESTORED_AT_ONCE = 6;
+
+/** Keeps a remote profile's logins on this machine: its cookies, local storage and IndexedDB. */
+export class LoginKeeper {
+  readonly mirror: StorageMirror;
+  readonly #file: string;
+  #cookies: RemoteState['cookies'];
+  #written = '';
+  #writing: Promise<void> = Promise.resolve();
+  /** Set only once a browser has been given the logins, so that an empty browser is never saved over them. */
+  #browser: Browser | undefined;
+
+  constructor(file: string) {
+    const { cookies, sites } = readState(file);
+    this.#file = file;
+    this.#cookies = cookies;
+    this.mirror = new StorageMirror(sites);
+  }
+
+  /** Gives a new browser the logins, and saves what changes for as long as that browser lasts. */
+  async restore(browser: Browser): Promise<void> {
+    await fillJar(browser, this.#cookies);
+    const sites = Object.entries(this.mirror.sites);
+    using _blank = await standIn(browser, `*${RESTORE_PATH}`, () => ({ type: 'text/html', body: '' }));
+    const line = sites.values();
+    await Promise.all(
+      sites.slice(0, RESTORED_AT_ONCE).map(async () => {
+        for (const [origin, storage] of line) await restoreSite(browser, origin, storage);
+      }),
+    );
+    this.#browser = browser;
+    void this.#saveOften(browser);
+  }
+
+  /** The last save, after which nothing is written. */
+  async finish(): Promise<void> {
+    await Promise.race([this.mirror.settled, pause(LAST_READ_MS, undefined, { ref: false })]);
+    await this.#save();
+    this.#browser = undefined;
+    await this.#writing;
+  }
+
+  async #saveOften(browser: Browser): Promise<void> {
+    let failed = false;
+    while (!browser.session.ended) {
+      await pause(SAVE_EVERY_MS, undefined, { ref: false });
+      await this.#save().catch((error: unknown) => {
+        if (!failed) browser.notices.add(`The profile's logins could not be saved: ${messageOf(error)}`);
+        failed = true;
+      });
+    }
+  }
+
+  async #save(): Promise<void> {
+    const browser = this.#browser;
+    if (!browser) return;
+    // After the link has dropped, the cookies last seen still stand.
+    this.#cookies = await readJar(browser).catch(() => this.#cookies);
+    if (this.#browser !== browser) return;
+    const text = JSON.stringify({ cookies: this.#cookies, sites: this.mirror.sites } satisfies RemoteState);
+    const write = async () => {
+      if (text !== this.#written) await replaceFile(this.#file, text);
+      this.#written = text;
+    };
+    this.#writing = this.#writing.then(write, write);
+    await this.#writing;
+  }
+}
+
+/** Storage can be written only from a page of its origin, so a blank one stands in for the site. */
+async function restoreSite(browser: Browser, origin: string, storage: SiteStorage): Promise<void> {
+  const tab = await browser.openTab();
+  try {
+    await tab.ready;
+    const { errorText } = await tab.session.send('Page.navigate', { url: origin + RESTORE_PATH });
+    // An origin that the address rules now refuse keeps its storage here.
+    if (!errorText) await callScript(tab.session, storageScript, { entry: 'writeStorage', args: [storage] });
+  } finally {
+    await tab.close();
+  }
+}

@@ -1,0 +1,28 @@
+import { join } from 'node:path';
+import type { BrowserSpec } from '../../browser/spec.ts';
+import { identitySetup } from '../emulation.ts';
+import type { ProfileRecord } from '../record.ts';
+import { GridFiles } from './files.ts';
+import { LoginKeeper } from './keeper.ts';
+
+/** How to drive the profile that is stored in `folder` in a browser on a grid. */
+export function remoteSpec(profile: ProfileRecord, folder: string): BrowserSpec {
+  const keeper = new LoginKeeper(join(folder, 'logins.json'));
+  const files = new GridFiles();
+  const giveIdentity = identitySetup(profile, true);
+  return {
+    name: profile.name,
+    source: { kind: 'remote', endpoint: profile.engine, files },
+    frozen: true,
+    setup(target) {
+      if (target.tab && target.isMain) keeper.mirror.follow(target.tab);
+      return giveIdentity(target);
+    },
+    started: (browser) => keeper.restore(browser),
+    async stopping(browser) {
+      await Promise.all([keeper.finish(), files.emptyUploads(browser).catch(() => {})]);
+    },
+    // With the link down there is no `stopping`, and what was last seen is still to be saved.
+    stopped: () => keeper.finish(),
+  };
+}

@@ -1,0 +1,21 @@
+import type { Browser } from '../browser/browser.ts';
+import { Browsers } from '../browser/browsers.ts';
+import { navigate } from '../browser/navigation.ts';
+import { quoteUrl } from '../browser/notices.ts';
+import type { Call } from '../call/call.ts';
+import { DeskhandError, messageOf } from '../call/error.ts';
+
+const LOAD_MS = 20_000;
+
+/** Opens each address in a tab, the first in the selected one. One that fails is told of, and does not undo the start. */
+export async function openStartPages(browser: Browser, urls: string[], call: Call): Promise<void> {
+  const browsers = browser.app.use(Browsers);
+  using deadline = call.deadline.within(LOAD_MS, () => new DeskhandError('timeout', 'It is still loading.'));
+  const loads: Promise<unknown>[] = [];
+  for (const [index, url] of urls.entries()) {
+    const where = { profile: browser.name, target_id: index === 0 ? undefined : (await browser.openTab()).id };
+    const load = browsers.withTab(where, { ...call, deadline }, (tab, inner) => navigate(tab, url, inner));
+    loads.push(load.catch((error) => call.notices.push(`Start page ${quoteUrl(url)}: ${messageOf(error)}`)));
+  }
+  await Promise.all(loads);
+}

@@ -1,0 +1,97 @@
+import { randomBytes } from 'node:crypto';
+import { readdirSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Deadline } from '../call/deadline.ts';
+import { DeskhandError } from '../call/error.ts';
+import { homeFolder } from '../config/home.ts';
+import { clip, quote } from '../snapshot/line.ts';
+import { move } from './durable.ts';
+import { keyOf } from './names.ts';
+import { readRecord } from './record.ts';
+import type { Store } from './store.ts';
+
+export interface Trashed {
+  name: string;
+  id: string;
+  deleted_at: string;
+}
+
+/** `TIME-RANDOM-KEY`. The folder's name says all that a deletion adds, so one rename is the whole deletion. */
+const FOLDER = /^(?<id>(?<time>\d{13})-[\da-f]{4})-(?<key>.+)$/s;
+const PURGING = '.purging';
+
+/** Deleted profiles, whole, until a person purges them. */
+export class Trash {
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Newest first: all, or the copies of one name. */
+  list(name?: string): Trashed[] {
+    const wanted = name === undefined ? undefined : keyOf(name);
+    return readdirSync(this.#path())
+      .sort()
+      .reverse()
+      .flatMap((folder) => {
+        const { id, time, key = '' } = FOLDER.exec(folder)?.groups ?? {};
+        if (id === undefined || (wanted !== undefined && key !== wanted)) return [];
+        return { name: nameIn(this.#path(folder)) ?? key, id, deleted_at: new Date(Number(time)).toISOString() };
+      });
+  }
+
+  put(name: string, deadline: Deadline): Promise<Trashed> {
+    return this.#store.editing(name, deadline, async () => {
+      const folder = this.#store.find(name);
+      using _idle = this.#store.holdIdle(name, 'deleted');
+      // Later than the last copy even if the clock was set back, since the newest is the one that is restored.
+      const time = Math.max(Date.now(), Date.parse(this.list(name)[0]?.deleted_at ?? '1970') + 1);
+      const id = `${time}-${randomBytes(2).toString('hex')}`;
+      const entry = { name: nameIn(folder) ?? name, id, deleted_at: new Date(time).toISOString() };
+      await move(folder, this.#path(`${id}-${keyOf(name)}`));
+      return entry;
+    });
+  }
+
+  restore(name: string, id: string | undefined, deadline: Deadline): Promise<Trashed> {
+    return this.#store.editing(name, deadline, async () => {
+      const entry = this.find(name, id);
+      this.#store.refuseIfTaken(name);
+      await move(this.#path(`${entry.id}-${keyOf(name)}`), this.#store.folderOf(name));
+      return entry;
+    });
+  }
+
+  /** The copy with that id, or the newest. */
+  find(name: string, id?: string): Trashed {
+    const entry = this.list(name).find((each) => id === undefined || each.id === id.trim());
+    if (entry) return entry;
+    const which = id === undefined ? '' : ` with the id ${quote(clip(id, 40))}`;
+    throw new DeskhandError('not_found', `The trash holds no profile ${quote(name)}${which}.`, 'See trash_list.');
+  }
+
+  /** Destroys these copies. Each leaves the trash before it is taken apart, so that half of one is never restored. */
+  async purge(entries: Trashed[]): Promise<void> {
+    const ids = new Set(entries.map(({ id }) => id));
+    const purging = homeFolder(this.#store.settings, 'trash', PURGING);
+    for (const folder of readdirSync(this.#path())) {
+      if (ids.has(FOLDER.exec(folder)?.groups?.id ?? '')) await move(this.#path(folder), join(purging, folder));
+    }
+    await rm(purging, { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  #path(folder = ''): string {
+    return join(homeFolder(this.#store.settings, 'trash'), folder);
+  }
+}
+
+/** A damaged profile can be deleted and restored too; it then goes by its folder's name. */
+function nameIn(folder: string): string | undefined {
+  try {
+    return readRecord(folder).name;
+  } catch {
+    return undefined;
+  }
+}

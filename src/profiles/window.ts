@@ -1,0 +1,68 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
+import { findBrowser } from '../browser/launch/find.ts';
+import { joinFeatureLists, profileFlags } from '../browser/launch/flags.ts';
+import { browserEnvironment, hasDisplay } from '../browser/launch/process.ts';
+import { DEFAULT_PROFILE, defaultProfileFolder, type LaunchSource } from '../browser/spec.ts';
+import { DeskhandError } from '../call/error.ts';
+import { parseAddress } from '../policy/addresses.ts';
+import { isRemote, notOnGrid } from './engines.ts';
+import { keyOf } from './names.ts';
+import { launchOf } from './spec.ts';
+import type { Store } from './store.ts';
+
+const STDERR_KEPT = 1_500;
+
+/**
+ * Shows a profile in an ordinary window, with no automation attached, until the person closes it or `stop` aborts.
+ * It holds the profile meanwhile, and runs its relay.
+ */
+export async function openWindow(store: Store, name: string, addresses: string[], stop: AbortSignal): Promise<void> {
+  const { settings } = store;
+  const urls = addresses.map((address) => parseAddress(address).href);
+  using _held = store.holdIdle(name, 'opened');
+  if (keyOf(name) === DEFAULT_PROFILE) {
+    return await show(
+      { kind: 'launch', userDataDir: defaultProfileFolder(settings), executable: findBrowser(settings) },
+      urls,
+      stop,
+    );
+  }
+  const profile = store.read(name);
+  if (isRemote(profile.engine)) {
+    throw notOnGrid('Opening a window', 'Log in through the tools, or bring the login in with browser_import_cookies.');
+  }
+  const launch = await launchOf(profile, store.folderOf(name), settings);
+  using _relay = launch.relay;
+  await show(launch.source, urls.length > 0 ? urls : profile.urls, stop);
+}
+
+async function show(source: LaunchSource & { executable: string }, urls: string[], stop: AbortSignal): Promise<void> {
+  const env = { ...browserEnvironment(), ...source.env };
+  if (!hasDisplay(env)) {
+    throw new DeskhandError(
+      'unavailable',
+      'There is no display for the window: DISPLAY is not set.',
+      'Run this on a desktop.',
+    );
+  }
+  mkdirSync(source.userDataDir, { recursive: true, mode: 0o700 });
+  const flags = joinFeatureLists([...profileFlags(source.userDataDir), ...(source.flags ?? [])]);
+  const browser = spawn(source.executable, [...flags, ...(urls.length > 0 ? urls : ['about:blank'])], {
+    env,
+    stdio: ['ignore', 'ignore', 'pipe'],
+    // Ctrl+C must reach the browser alone and not its helpers, or it cannot save its cookies.
+    detached: process.platform !== 'win32',
+  });
+  if (browser.pid !== undefined) source.spawned?.(browser.pid);
+  let said = '';
+  browser.stderr.setEncoding('utf8').on('data', (text: string) => {
+    said = (said + text).slice(-STDERR_KEPT);
+  });
+  // Chrome takes SIGINT as an order to quit in full; on SIGTERM it leaves recent cookies unsaved. Windows passes Ctrl+C on by itself.
+  stop.addEventListener('abort', () => process.platform === 'win32' || browser.kill('SIGINT'));
+  const [code, signal] = await once(browser, 'exit');
+  if (code === 0 || stop.aborted) return;
+  throw new DeskhandError('unavailable', `The browser ended with ${signal ?? `exit code ${code}`}:\n${said.trim()}`);
+}
