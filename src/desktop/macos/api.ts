@@ -54,6 +54,7 @@ export const cf = library(CORE_FOUNDATION, {
 
 export const cg = library(CORE_GRAPHICS, {
   CGSessionCopyCurrentDictionary: [CFTypeRef],
+  CGRequestPostEventAccess: [bool],
   CGPreflightScreenCaptureAccess: [bool],
   CGRequestScreenCaptureAccess: [bool],
 

@@ -47,10 +47,12 @@ export function setAttribute(element: Pointer, name: string, value: Pointer | nu
 }
 
 export function answers(element: Pointer): boolean {
+  const start = performance.now();
   const value: [Pointer | null] = [null];
   const status = services.AXUIElementCopyAttributeValue(element, string('AXRole'), value);
   if (status === 0) own(value[0]);
-  return status !== kAXErrorCannotComplete;
+  // A program with no accessibility at all gives the same error as a hung one, but at once.
+  return status !== kAXErrorCannotComplete || performance.now() - start < ANSWER_SECONDS * 900;
 }
 
 export function asElement(object: Pointer | undefined): Pointer | undefined {

@@ -6,7 +6,7 @@ import { cg } from './api.ts';
 import { post } from './events.ts';
 import { made } from './foundation.ts';
 import { flagsOfKey, MODIFIER_KEYS, NAMED_KEYS } from './keys.ts';
-import { type Key, keyFor } from './layout.ts';
+import { type Key, keyFor, plainKeys } from './layout.ts';
 import { requireAccessibility } from './permissions.ts';
 
 const KEYS_IN_TEXT: Record<string, string> = { '\n': 'Enter', '\t': 'Tab', ' ': ' ' };
@@ -18,10 +18,11 @@ export function press(chord: Chord): void {
 
 export function type(text: string): void {
   requireAccessibility();
+  const keys = plainKeys();
   for (const character of text) {
     const key = KEYS_IN_TEXT[character];
     if (key) pressChord({ modifiers: [], key });
-    else write(character);
+    else write(character, keys.get(character));
   }
 }
 
@@ -56,12 +57,15 @@ function find(key: string, withCommand: boolean): Key | undefined {
   return code === undefined ? keyFor(key, withCommand) : { code, modifiers: [] };
 }
 
-/** The event carries its own text, so neither the layout nor Caps Lock has a say. Some toolkits read only one character of it. */
-function write(character: string): void {
+/**
+ * The event carries its own text, so neither the layout nor Caps Lock has a say. Some toolkits read only one character
+ * of it, and remote desktops only the key, which is therefore the right one where there is one.
+ */
+function write(character: string, { code, shifted } = { code: 0, shifted: false }): void {
   const units = Uint16Array.from(character.split(''), (unit) => unit.charCodeAt(0));
-  for (const event of [keyEvent(0, true), keyEvent(0, false)]) {
+  for (const event of [keyEvent(code, true), keyEvent(code, false)]) {
     cg.CGEventKeyboardSetUnicodeString(event, units.length, units);
-    post(event);
+    post(event, shifted ? MODIFIER_KEYS.shift.flag : 0);
   }
 }
 

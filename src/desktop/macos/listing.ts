@@ -91,22 +91,27 @@ function windowsOf(program: Pointer): Pointer[] {
   return elementsOf(attribute(program, 'AXWindows'));
 }
 
-function windowsOfAll(surfaces: Surface[]): Pointer[] {
-  return [...new Set(surfaces.map(({ processId }) => processId))].map(application).flatMap(windowsOf);
+function programsOf(surfaces: Surface[]): Pointer[] {
+  return [...new Set(surfaces.map(({ processId }) => processId))].map(application);
 }
 
-/** Minimized windows and those of hidden programs. Programs do not list windows that are closed or in another Space. */
+/** Minimized windows and those of hidden programs, as against closed ones and those in another Space. */
 function restorable(surfaces: Surface[]): Surface[] {
-  const listed = new Set(windowsOfAll(surfaces.filter(({ id }) => !putAway.has(id))).map(windowNumberOf));
+  const listed = new Set(
+    programsOf(surfaces.filter(({ id }) => !putAway.has(id))).flatMap((program) =>
+      windowsOf(program)
+        .filter((window) => plain(attribute(window, 'AXMinimized')) || plain(attribute(program, 'AXHidden')))
+        .map(windowNumberOf),
+    ),
+  );
   putAway = new Map(surfaces.map(({ id }) => [id, putAway.get(id) ?? listed.has(id)]));
   return surfaces.filter(({ id }) => putAway.get(id));
 }
 
 function titlesOf(surfaces: Surface[]): [number | undefined, string][] {
-  return windowsOfAll(surfaces).map((window) => [
-    windowNumberOf(window),
-    String(plain(attribute(window, 'AXTitle')) ?? ''),
-  ]);
+  return programsOf(surfaces)
+    .flatMap(windowsOf)
+    .map((window) => [windowNumberOf(window), String(plain(attribute(window, 'AXTitle')) ?? '')]);
 }
 
 /** A sheet has no title, and lies directly in front of its window, centred on it. */
@@ -126,12 +131,7 @@ function fills(rect: Rect, display: Rect): boolean {
 
 /** The system does not name an Electron program as the focused one until its accessibility is awake. */
 function frontmostProgram(): Pointer | undefined {
-  const processIds = new Set(
-    surfacesOnScreen()
-      .filter(isWindow)
-      .map(({ processId }) => processId),
-  );
-  return [...processIds].map(application).find((program) => plain(attribute(program, 'AXFrontmost')));
+  return programsOf(surfacesOnScreen().filter(isWindow)).find((program) => plain(attribute(program, 'AXFrontmost')));
 }
 
 function processAt({ x, y }: Point): number | undefined {

@@ -13,13 +13,16 @@ export function maySee(): boolean {
 
 export function requireAccessibility(): void {
   requireSession();
-  if (!mayControl()) throw missing('Accessibility', 'control programs');
+  if (mayControl()) return;
+  // Asking puts the client into the list in System Settings, and shows the system's prompt the first time.
+  cg.CGRequestPostEventAccess();
+  throw missing('Accessibility', 'control programs');
 }
 
 export function requireScreenRecording(): void {
   requireSession();
-  // Asking puts the client into the list in System Settings, and shows the system's prompt the first time.
-  if (!maySee() && !cg.CGRequestScreenCaptureAccess()) throw missing('Screen Recording', 'see the screen');
+  if (maySee() || cg.CGRequestScreenCaptureAccess()) return;
+  throw missing('Screen Recording (or Screen & System Audio Recording)', 'see the screen');
 }
 
 export function requireSession(): void {
@@ -36,7 +39,7 @@ export function requireSession(): void {
 function missing(permission: string, purpose: string): DeskhandError {
   return new DeskhandError(
     'unavailable',
-    `macOS does not let Deskhand ${purpose}: the ${permission} permission is missing.`,
-    `The person must open System Settings > Privacy & Security > ${permission}, turn on the app that starts Deskhand (the MCP client or the terminal), and restart that app.`,
+    `macOS does not let Deskhand ${purpose}: a permission is missing.`,
+    `The person must open System Settings > Privacy & Security > ${permission}, turn on the MCP client or its terminal (or deskhand or node, if that is what is listed), and restart the client.`,
   );
 }

@@ -42,7 +42,9 @@ export function type(text: string): void {
 
 /** Each thread has its own layout, and the one that counts is that of the control with the focus. */
 function activeLayout(): number {
-  return user32.GetKeyboardLayout(ownerOf(focusWithin(user32.GetForegroundWindow())).threadId);
+  const { threadId } = ownerOf(focusWithin(user32.GetForegroundWindow()));
+  // A console window names its program's thread, which has none.
+  return user32.GetKeyboardLayout(threadId) || user32.GetKeyboardLayout(0);
 }
 
 /** The person may still be holding the keys with which they approved the call. */

@@ -14,7 +14,6 @@ const WTS_SESSIONSTATE_LOCK = 0;
 const SESSION = struct({ level: uint, padding: uint, sessionId: uint, sessionState: int, sessionFlags: int });
 const ERROR_ACCESS_DENIED = 5;
 const WM_NULL = 0;
-const SMTO_ABORTIFHUNG = 2;
 export const ANSWER_MS = 3_000;
 
 export function requireDesktop(): void {
@@ -58,9 +57,9 @@ export function requireResponsive(hwnd: number): void {
   if (!answers(hwnd)) throw notResponding(hwnd);
 }
 
-/** One round trip through the window's message loop. */
+/** One round trip through the window's message loop. SMTO_ABORTIFHUNG would take an idle one that is just waking for hung. */
 export function answers(hwnd: number): boolean {
-  return user32.SendMessageTimeoutW(hwnd, WM_NULL, 0, null, SMTO_ABORTIFHUNG, ANSWER_MS, null) !== 0;
+  return user32.SendMessageTimeoutW(hwnd, WM_NULL, 0, null, 0, ANSWER_MS, null) !== 0;
 }
 
 export function notResponding(hwnd: number): DeskhandError {

@@ -1,10 +1,25 @@
 // UI Automation's client interfaces. The numbers are places in the tables of UIAutomationClient.h.
 import { bytes, int, out, pointer, uint, word } from '../../native/ffi.ts';
-import { type ComObject, createInstance, falseVariant, getter, maker, method, VARIANT, valueFrom } from './com.ts';
-import { PROPERTY_IDS, type Properties } from './controls.ts';
+import {
+  ComError,
+  type ComObject,
+  createInstance,
+  falseVariant,
+  getter,
+  guid,
+  maker,
+  method,
+  stringFrom,
+  VARIANT,
+  valueFrom,
+} from './com.ts';
+import { holdsOnlyText, PROPERTY_IDS, type Properties } from './controls.ts';
 
 const CLSID_CUIAutomation8 = 'e22ad333-b25f-460c-83d0-0581107395c9';
 const IID_IUIAutomation2 = '34723aff-0c9d-49d0-9896-7ab52df8cd8a';
+const IID_IUIAutomationTextPattern = '32eba289-3583-42c9-9c59-3b6d9a1e9b6a';
+const UIA_TextPatternId = 10014;
+const MOST_CHARACTERS = 100_000;
 const TREE_SCOPE_SUBTREE = 7;
 const TRANSACTION_MS = 8_000;
 
@@ -26,9 +41,13 @@ const IUIAutomationElement = {
   SetFocus: method(3),
   BuildUpdatedCache: getter(9, pointer),
   GetCachedPropertyValueEx: method(13, int, int, bytes),
+  GetCurrentPatternAs: getter(14, int, bytes),
   GetCachedChildren: getter(19),
 };
-const IUIAutomationElementArray = {
+const IUIAutomationTextPattern = { GetVisibleRanges: getter(6) };
+const IUIAutomationTextRange = { GetText: method(12, int, out(pointer)) };
+/** IUIAutomationElementArray and IUIAutomationTextRangeArray alike. */
+const AnyArray = {
   get_Length: method(3, out(int)),
   GetElement: maker(4, int),
 };
@@ -76,15 +95,46 @@ export function propertiesOf(element: ComObject): Properties {
   const ignoreDefault = 1;
   const cached = (id: number) =>
     valueFrom((variant) => IUIAutomationElement.GetCachedPropertyValueEx(element, id, ignoreDefault, variant));
-  return Object.fromEntries(Object.entries(PROPERTY_IDS).map(([name, id]) => [name, cached(id)]));
+  const properties: Properties = Object.fromEntries(
+    Object.entries(PROPERTY_IDS).map(([name, id]) => [name, cached(id)]),
+  );
+  return holdsOnlyText(properties) ? { ...properties, visibleText: visibleTextOf(element) } : properties;
 }
 
 export function childrenOf(element: ComObject): ComObject[] {
-  using children = IUIAutomationElement.GetCachedChildren(element);
-  if (!children) return [];
-  const length: [number] = [0];
-  IUIAutomationElementArray.get_Length(children, length);
-  return Array.from({ length: length[0] }, (_, index) => IUIAutomationElementArray.GetElement(children, index));
+  return itemsOf(IUIAutomationElement.GetCachedChildren(element));
 }
 
 export const setFocus = IUIAutomationElement.SetFocus;
+
+function visibleTextOf(element: ComObject): string | undefined {
+  try {
+    using pattern = IUIAutomationElement.GetCurrentPatternAs(
+      element,
+      UIA_TextPatternId,
+      guid(IID_IUIAutomationTextPattern),
+    );
+    const pieces = itemsOf(pattern && IUIAutomationTextPattern.GetVisibleRanges(pattern)).map((each) => {
+      using range = each;
+      return stringFrom((result) => IUIAutomationTextRange.GetText(range, MOST_CHARACTERS, result));
+    });
+    // A terminal fills its lines and its screen with blanks.
+    return pieces
+      .flatMap((piece) => piece.trimEnd().split(/\r\n?|\n/))
+      .map((line) => line.trimEnd())
+      .join('\n')
+      .trimEnd();
+  } catch (error) {
+    if (error instanceof ComError) return undefined;
+    throw error;
+  }
+}
+
+/** Releases the array. */
+function itemsOf(array: ComObject | undefined): ComObject[] {
+  if (!array) return [];
+  using items = array;
+  const length: [number] = [0];
+  AnyArray.get_Length(items, length);
+  return Array.from({ length: length[0] }, (_, index) => AnyArray.GetElement(items, index));
+}

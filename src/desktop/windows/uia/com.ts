@@ -5,6 +5,7 @@ import {
   int,
   koffi,
   library,
+  none,
   out,
   type Pointer,
   pointer,
@@ -45,9 +46,9 @@ const ole32 = library('ole32.dll', {
   IIDFromString: [int, utf16, bytes],
   CoCreateInstance: [int, bytes, pointer, uint, bytes, out(pointer)],
 });
-const oleaut32 = library('oleaut32.dll', { VariantClear: [int, bytes] });
+const oleaut32 = library('oleaut32.dll', { VariantClear: [int, bytes], SysFreeString: [none, pointer] });
 
-export type Value = string | number | boolean | number[] | undefined;
+type Value = string | number | boolean | number[] | undefined;
 
 export class ComError extends Error {
   readonly status: number;
@@ -146,12 +147,21 @@ export function valueFrom(fill: (variant: Buffer) => void): Value {
   }
 }
 
+/** The text of the BSTR that a call gives. */
+export function stringFrom(fill: (result: [Pointer | null]) => void): string {
+  const result: [Pointer | null] = [null];
+  fill(result);
+  const text = result[0] ? koffi.decode.string16(result[0]) : '';
+  oleaut32.SysFreeString(result[0]);
+  return text;
+}
+
 function numbersIn(address: Pointer, { spec }: CType<number>): number[] {
   const array = address ? read(address, SAFEARRAY) : undefined;
   return array?.cElements ? [...koffi.decode(array.pvData, spec, array.cElements)] : [];
 }
 
-function guid(text: string): Uint32Array {
+export function guid(text: string): Uint32Array {
   const id = new Uint32Array(4);
   check(ole32.IIDFromString(`{${text}}`, id));
   return id;

@@ -7,12 +7,14 @@ export const PROPERTY_IDS = {
   ControlType: 30003,
   Name: 30005,
   HasKeyboardFocus: 30008,
+  IsKeyboardFocusable: 30009,
   IsEnabled: 30010,
   HelpText: 30013,
   IsPassword: 30019,
   IsOffscreen: 30022,
   IsRequiredForForm: 30025,
   IsInvokePatternAvailable: 30031,
+  IsTextPatternAvailable: 30040,
   ValueValue: 30045,
   ValueIsReadOnly: 30046,
   RangeValueValue: 30047,
@@ -22,7 +24,7 @@ export const PROPERTY_IDS = {
 };
 
 /** A property that the control does not have is undefined. */
-export type Properties = Partial<Record<keyof typeof PROPERTY_IDS, unknown>>;
+export type Properties = Partial<Record<keyof typeof PROPERTY_IDS | 'visibleText', unknown>>;
 
 export const TITLE_BAR = 50037;
 
@@ -72,13 +74,20 @@ const WITH_VALUE = new Set(['textbox', 'combobox', 'spinbutton', 'slider', 'prog
 const TOGGLE_STATES = [undefined, 'checked', 'mixed'];
 const EXPAND_STATES = ['collapsed', 'expanded', 'expanded'];
 
+/** Terminals and word processors have no value, and give their text through another interface. */
+export function holdsOnlyText(properties: Properties): boolean {
+  const { IsTextPatternAvailable, IsKeyboardFocusable, IsPassword, ValueValue, ControlType } = properties;
+  const mayHold = ['text', 'textbox', 'document'].includes(ROLES[Number(ControlType)] ?? '');
+  return Boolean(mayHold && IsTextPatternAvailable && IsKeyboardFocusable && !IsPassword && ValueValue === undefined);
+}
+
 export function controlOf(properties: Properties, depth: number): Control {
   const role = roleOf(properties);
   const name = String(properties.Name || properties.HelpText || '');
   const [x = 0, y = 0, width = 0, height = 0] = numbers(properties.BoundingRectangle).map(Math.round);
   // A few elements have no runtime id; such a one is known for as long as it stays put.
   const runtimeId = numbers(properties.RuntimeId).join('.') || `${x},${y},${name}`;
-  const value = properties.ValueValue ?? properties.RangeValueValue;
+  const value = properties.ValueValue ?? properties.visibleText ?? properties.RangeValueValue;
   const showsValue = WITH_VALUE.has(role) && value !== undefined && !properties.IsPassword;
   return {
     id: `${runtimeId} ${role}${ITEMS.has(role) ? ` ${name}` : ''}`,
@@ -92,6 +101,7 @@ export function controlOf(properties: Properties, depth: number): Control {
 }
 
 function roleOf(properties: Properties): string {
+  if (properties.visibleText !== undefined) return 'textbox';
   const role = ROLES[Number(properties.ControlType)] ?? (properties.IsInvokePatternAvailable ? 'clickable' : 'generic');
   if (role === 'document' && properties.ValueIsReadOnly === false) return 'textbox';
   if (role === 'option' && properties.SelectionItemIsSelected === undefined && !properties.IsInvokePatternAvailable)

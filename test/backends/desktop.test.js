@@ -1,0 +1,223 @@
+// One suite for every back end, through MCP, against the system's own text editor.
+// On Linux it makes a display of its own. On Windows and macOS it takes over the real desktop.
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
+import fc from 'fast-check';
+import { refOf, scratch, startServer, until } from '../harness/client.js';
+
+const sharp = createRequire(import.meta.url)('sharp');
+const system = await import(`./stages/${{ win32: 'windows', darwin: 'macos' }[process.platform] ?? 'x11'}.js`);
+const stage = await system.startStage();
+const folder = scratch();
+const server = await startServer({ env: stage.env, args: ['--allow-path', folder] });
+const programs = [];
+after(async () => {
+  await server.close();
+  for (const { process_id } of programs) process.kill(process_id, 'SIGKILL');
+  await stage.close();
+});
+
+const windows = async () => (await server.ok('desktop_windows_list')).json;
+const windowTitled = (title) =>
+  until(async () => (await windows()).find((each) => title.test(each.title)), `a window ${title}`, 60_000);
+
+writeFileSync(join(folder, 'deskhand-suite.txt'), '');
+stage.openEditor(join(folder, 'deskhand-suite.txt'));
+programs.push(await windowTitled(/deskhand-suite/));
+programs.push(await windowTitled(stage.openOther()));
+const [editor, other] = programs.map(({ hwnd }) => hwnd);
+
+const info = async (hwnd) => (await server.ok('desktop_window_info', { hwnd })).json;
+const type = (text, through = server) => through.ok('desktop_input', { mode: 'type', hwnd: editor, text });
+const press = (keys) => server.ok('desktop_input', { mode: 'hotkey', hwnd: editor, keys });
+const command = (key) => press([stage.command, key]);
+
+async function replaceText(text) {
+  await command('a');
+  await press('backspace');
+  if (text) await type(text);
+}
+
+async function selectedText() {
+  await server.ok('desktop_clipboard_clean');
+  await command('c');
+  return until(stage.readClipboard, 'the copied text');
+}
+
+async function wholeText() {
+  await command('a');
+  return selectedText();
+}
+
+/** A point in the first word of a line half way down. */
+async function pointInText() {
+  const { x, y, height } = (await info(editor)).client;
+  return { x: x + 20, y: y + Math.round(height / 2), space: 'desktop' };
+}
+
+async function pixels(tool, args) {
+  const path = join(folder, 'picture.png');
+  await server.ok(tool, { ...args, path, overwrite: true });
+  const { data, info } = await sharp(readFileSync(path)).removeAlpha().raw().toBuffer({ resolveWithObject: true });
+  return { data, width: info.width, height: info.height };
+}
+
+function shareAlike(one, another) {
+  return one.data.filter((value, index) => Math.abs(value - another.data[index]) < 24).length / one.data.length;
+}
+
+/** Editors scroll smoothly, for a time of their own choosing. */
+async function untilStill() {
+  const region = (await info(editor)).client;
+  await until(async () => {
+    const before = await pixels('desktop_screenshot', { region });
+    await setTimeout(250);
+    return shareAlike(before, await pixels('desktop_screenshot', { region })) > 0.999;
+  }, 'the scrolling to end');
+}
+
+test('the desktop has one primary display, and its picture is of its size and not blank', async () => {
+  const { width, height, displays } = (await server.ok('desktop_screen_size')).json;
+  assert.equal(displays.filter(({ primary }) => primary).length, 1);
+  const picture = await pixels('desktop_screenshot');
+  assert.deepEqual([picture.width, picture.height], [width, height]);
+  assert.ok(new Set(picture.data).size > 8);
+});
+
+test('a window is described, and goes exactly where it is put', async () => {
+  await server.ok('desktop_window_resize', { hwnd: editor, width: 601, height: 453 });
+  await server.ok('desktop_window_move', { hwnd: editor, x: 23, y: 71 });
+  const described = await info(editor);
+  assert.deepEqual(described.window, { x: 23, y: 71, width: 601, height: 453 });
+  assert.match(described.process_name, /mousepad|notepad|textedit/i);
+  assert.deepEqual([described.visible, described.minimized, described.maximized], [true, false, false]);
+  await server.fails('desktop_window_info', { hwnd: 987_654_321 }, /no window/);
+});
+
+test('activation moves the focus, and the answer says so', async () => {
+  await server.ok('desktop_window_activate', { hwnd: other });
+  assert.match((await server.ok('desktop_window_activate', { hwnd: editor })).notices, /Focus: .*deskhand-suite/);
+});
+
+test('text in any script is typed exactly, into a window without the focus, and the clipboard stays', async () => {
+  const text = 'Zy@/ {é}~^ß\tЖук 你好 😀👍🏽\nsecond line';
+  await replaceText('');
+  await server.ok('desktop_clipboard_write', { text: 'kept' });
+  await server.ok('desktop_window_activate', { hwnd: other });
+  await type(text);
+  assert.equal(await stage.readClipboard(), 'kept');
+  assert.equal(await wholeText(), text);
+});
+
+test('random Unicode is read back as it was typed', async () => {
+  const ranges = [
+    [0x21, 0x7e],
+    [0xc0, 0x17f],
+    [0x410, 0x44f],
+    [0x4e00, 0x9fa5],
+    [0x1f600, 0x1f64f],
+  ];
+  const character = fc
+    .oneof(...ranges.map(([min, max]) => fc.integer({ min, max })))
+    .map((point) => String.fromCodePoint(point));
+  const typedExactly = fc.asyncProperty(fc.string({ unit: character, minLength: 40, maxLength: 150 }), async (text) => {
+    await replaceText(text);
+    assert.equal(await wholeText(), text);
+  });
+  await fc.assert(typedExactly, { seed: 5, numRuns: 3, endOnFailure: true });
+});
+
+test('a chord holds its modifier for its key alone', async () => {
+  await replaceText('abcd');
+  await press('shift+left');
+  await press('shift+left');
+  await press('x');
+  assert.equal(await wholeText(), 'abx');
+});
+
+test('the clipboard can be pasted by another program, and emptied', async () => {
+  await replaceText('');
+  await server.ok('desktop_clipboard_write', { text: '{\\rtf1 über}\n你好 😀' });
+  await command('v');
+  await until(async () => (await server.ok('desktop_snapshot', { hwnd: editor })).text.includes('über'));
+  assert.equal(await wholeText(), '{\\rtf1 über}\n你好 😀');
+  await server.ok('desktop_clipboard_clean');
+  assert.equal(await stage.readClipboard(), '');
+});
+
+test('the pointer goes to the very pixel', async () => {
+  await server.ok('desktop_mouse', { action: 'move', x: 333, y: 277, space: 'desktop' });
+  assert.deepEqual((await server.ok('desktop_mouse', { action: 'position' })).json, { x: 333, y: 277 });
+});
+
+test('a double click selects a word, a drag a stretch, and the wheel scrolls', async () => {
+  const lines = Array.from({ length: 200 }, (_, line) => `wordwordword${line}x and more`);
+  await replaceText('');
+  await server.ok('desktop_clipboard_write', { text: lines.join('\n') });
+  await command('v');
+  assert.equal(await wholeText(), lines.join('\n'));
+  await command(stage.command === 'meta' ? 'up' : 'home');
+  const at = await pointInText();
+  async function lineAtPointer() {
+    await untilStill();
+    // A third click on one spot would select the line.
+    at.x += 15;
+    await server.ok('desktop_mouse', { action: 'double_click', hwnd: editor, ...at });
+    const word = await selectedText();
+    assert.match(word, /^wordwordword\d+x ?$/);
+    await press('left');
+    return Number(/\d+/.exec(word)[0]);
+  }
+  const first = await lineAtPointer();
+  await server.ok('desktop_mouse', { action: 'scroll', direction: 'down', amount: 5, hwnd: editor, ...at });
+  assert.ok((await lineAtPointer()) > first);
+  await untilStill();
+  await server.ok('desktop_mouse_drag', {
+    start_x: at.x + 20,
+    start_y: at.y,
+    end_x: at.x + 20,
+    end_y: at.y + 90,
+    space: 'desktop',
+  });
+  assert.match(await selectedText(), /and more\nword.*and more\n/);
+});
+
+test("a window's picture is its own, covered or not", async () => {
+  await replaceText('To be seen');
+  const { window } = await info(editor);
+  const onScreen = await pixels('desktop_screenshot', { region: window });
+  const uncovered = await pixels('desktop_window_screenshot', { hwnd: editor });
+  assert.ok(uncovered.width > 0.9 * window.width && uncovered.width <= window.width);
+  await server.ok('desktop_window_move', { hwnd: other, x: window.x + 20, y: window.y + 100 });
+  await server.ok('desktop_window_activate', { hwnd: other });
+  await until(
+    async () => shareAlike(onScreen, await pixels('desktop_screenshot', { region: window })) < 0.99,
+    'the cover',
+  );
+  if (stage.drawsCoveredWindows === false)
+    await server.fails('desktop_window_screenshot', { hwnd: editor }, /is covered/);
+  else assert.ok(shareAlike(uncovered, await pixels('desktop_window_screenshot', { hwnd: editor })) > 0.9);
+});
+
+test('the snapshot shows the text, and its ref takes input', async () => {
+  await replaceText('In the tree');
+  await server.ok('desktop_window_activate', { hwnd: other });
+  const ref = refOf((await server.ok('desktop_snapshot', { hwnd: editor })).text, /\[textbox\].*value="In the tree"/);
+  await server.ok('desktop_input', { mode: 'type', ref, text: '!' });
+  assert.equal(await wholeText(), 'In the tree!');
+});
+
+test('two servers do not mix their keystrokes', async (t) => {
+  const second = await startServer({ env: stage.env });
+  t.after(second.close);
+  await second.ok('desktop_windows_list');
+  await replaceText('');
+  await Promise.all([type('1'.repeat(300)), type('2'.repeat(300), second)]);
+  assert.match(await wholeText(), /^(1{300}2{300}|2{300}1{300})$/);
+});
+
+system.cases?.({ stage, server, windowTitled });
