@@ -9,7 +9,7 @@ import { readPicture } from '../../pictures/decode.ts';
 import type { Turn } from '../turn.ts';
 import { isOwn, Layers } from './layers.ts';
 import { DesktopRefs } from './refs.ts';
-import { seeScreen, seeWindow } from './sighting.ts';
+import { seeScreen, seeWindow, wholeOf } from './sighting.ts';
 import { tracer } from './trace.ts';
 
 /** What a picture file shows, in its own pixels. */
@@ -26,11 +26,11 @@ export async function elementsOnDesktop(
   { region, hwnd, find }: { region?: Rect; hwnd?: number; find?: string },
 ) {
   const layers = await Layers.of(turn);
-  const { sightings, withIconModel } = await (hwnd === undefined
-    ? seeScreen(turn, layers, region, true)
-    : seeWindow(turn, layers, await turn.window(hwnd), { icons: true }));
-  const searched =
-    find === undefined || hwnd !== undefined ? sightings : sightings.filter(({ layer }) => !isOwn(turn, layer));
+  const window = hwnd === undefined ? undefined : await turn.window(hwnd);
+  const { sightings, withIconModel } = await (window
+    ? seeWindow(turn, layers, window, wholeOf(layers, window), true)
+    : seeScreen(turn, layers, region, true));
+  const searched = find === undefined || window ? sightings : sightings.filter(({ layer }) => !isOwn(turn, layer));
   const trace = tracer(sightings);
   const listed = matching(searched, find).map((each) =>
     listing(turn.app.use(DesktopRefs).forSighting(each, trace(each)), each),

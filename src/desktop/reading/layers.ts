@@ -24,7 +24,7 @@ export class Layers {
   constructor(popups: Omit<Layer, 'kind'>[], windows: DesktopWindow[], bounds: Rect) {
     this.desktop = { kind: 'desktop', rect: bounds };
     this.all = [
-      ...popups.map((popup): Layer => ({ kind: 'popup', ...popup })),
+      ...popups.filter(({ rect }) => intersection(rect, bounds)).map((popup): Layer => ({ kind: 'popup', ...popup })),
       ...windows
         .filter(({ visible }) => visible)
         .flatMap((window): Layer[] => [
@@ -63,6 +63,6 @@ export function isOwn(turn: Turn, { processId }: Layer): boolean {
   return processId !== undefined && turn.isOwn({ processId });
 }
 
-function holds(outer: Rect, inner: Rect): boolean {
+export function holds(outer: Rect, inner: Rect): boolean {
   return contains(outer, inner) && contains(outer, { x: inner.x + inner.width - 1, y: inner.y + inner.height - 1 });
 }

@@ -3,12 +3,13 @@ import { holdsText, type Labelled, type Match, matchText, nearestItems } from '.
 import { centerOf, contains, type Rect } from '../../pictures/bitmap.ts';
 import { clip, quote } from '../../snapshot/line.ts';
 import type { Control, DesktopWindow } from '../backend.ts';
+import { refuseOwn } from '../control/guards.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { isOwn, Layers } from './layers.ts';
 import { type Located, labelOf } from './located.ts';
 import { everyEntry, isTarget } from './outline.ts';
 import { DesktopRefs } from './refs.ts';
-import { type Sighting, seeScreen, seeWindow } from './sighting.ts';
+import { type Sighting, seeScreen, seeWindow, wholeOf } from './sighting.ts';
 import { SEEN_ROLES } from './snapshot.ts';
 import { tracer } from './trace.ts';
 import { readTree } from './tree.ts';
@@ -19,6 +20,8 @@ interface Candidate extends Labelled {
   role: string;
   window?: DesktopWindow;
   control?: Control;
+  /** The only line of a pop-up, which most likely repeats the label under the pointer. */
+  tooltip?: boolean;
   /** A ref to that part of it, which is made only for what the agent is told of. */
   ref(part: Rect): number;
 }
@@ -30,30 +33,29 @@ interface Candidate extends Labelled {
 export async function searchText(turn: Turn, text: string, hwnd?: number): Promise<Located> {
   const layers = await Layers.of(turn);
   const given = hwnd === undefined ? undefined : await turn.window(hwnd);
+  if (given) refuseOwn(turn, given);
   const windows = given ? [given] : layers.windowsInView.filter((window) => !turn.isOwn(window));
-  const inView = (rect: Rect, window: DesktopWindow) => {
-    const front = layers.at(centerOf(rect));
-    return given !== undefined || front.window?.hwnd === window.hwnd || layers.popupsOf(window).includes(front);
-  };
-
-  const trees = await Promise.all(windows.map((window) => describedIn(turn, layers, window)));
-  const described = trees.flatMap(({ window, candidates }) => candidates.filter(({ rect }) => inView(rect, window)));
-  const among = (sightings: Sighting[]) => [...described, ...seenBeside(turn, sightings, described)];
-  const drawn = await Promise.all(
-    trees.map(async ({ window, unread: part }) => {
-      const { sightings = [] } = part ? await seeWindow(turn, layers, window, { part }) : {};
-      return sightings.filter(({ rect }) => inView(rect, window));
-    }),
-  );
-  let candidates = among(withoutRepeats(drawn.flat()));
+  const readings = await Promise.all(windows.map((window) => readWindow(turn, layers, window, given !== undefined)));
+  const described = withoutRepeats(readings.flatMap((reading) => reading.described));
+  let candidates = [...described, ...seenBeside(turn, withoutRepeats(readings.flatMap(({ seen }) => seen)), [])];
   let matches = matchText(candidates, text);
   if (!matches[0]?.whole) {
-    const { sightings } = await (given ? seeWindow(turn, layers, given) : seeScreen(turn, layers));
-    const wider = among(sightings.filter(({ layer }) => given || !isOwn(turn, layer)));
-    // A program does not say where in a sentence a word is.
-    candidates = wider.filter(({ certain, role }) => !certain || role !== 'text');
+    const { sightings } = await (given
+      ? seeWindow(turn, layers, given, wholeOf(layers, given))
+      : seeScreen(turn, layers));
+    // A program does not say where in a sentence a word is, so plain text is now taken from the pixels.
+    const controls = described.filter(({ role }) => role !== 'text');
+    candidates = [
+      ...controls,
+      ...seenBeside(
+        turn,
+        sightings.filter(({ layer }) => !isOwn(turn, layer)),
+        controls,
+      ),
+    ];
     matches = matchText(candidates, text);
   }
+  if (matches.some(({ item }) => !item.tooltip)) matches = matches.filter(({ item }) => !item.tooltip);
 
   const [match, ...others] = matches;
   if (!match) throw notFound(text, given, nearestItems(candidates, text));
@@ -62,47 +64,46 @@ export async function searchText(turn: Turn, text: string, hwnd?: number): Promi
   return { point: centerOf(match.rect), window, control, label: labelOf(ref(match.rect), role, match.item.text) };
 }
 
-async function describedIn(turn: Turn, layers: Layers, window: DesktopWindow) {
-  const { entries, unread } = window.visible ? await readTree(turn, window) : { entries: [], unread: window.client };
-  const candidates = everyEntry(entries)
-    .filter((entry) => isTarget(entry) && entry.name !== '')
+/** A window's named controls, and the text that it does not describe. Unless it is `given`, only what is in view. */
+async function readWindow(turn: Turn, layers: Layers, window: DesktopWindow, given: boolean) {
+  const inView = ({ rect }: { rect: Rect }) => {
+    const front = layers.at(centerOf(rect));
+    return given || front.window?.hwnd === window.hwnd || layers.popupsOf(window).includes(front);
+  };
+  const { entries, unread, covered } = await readTree(turn, layers, window);
+  const { sightings } = await seeWindow(turn, layers, window, unread);
+  const described = everyEntry(entries)
+    .filter((entry) => isTarget(entry) && entry.name !== '' && !covered.has(entry.control.id))
     .map((entry): Candidate => {
       const { control, role, name } = entry;
       const kind = /^(button|menuitem)/.test(role) ? 'button' : undefined;
       const ref = () => turn.app.use(DesktopRefs).forControl(window, entry);
       return { text: name, rect: control.rect, kind, certain: true, role, window, control, ref };
     });
-  return { window, unread, candidates: withoutCovered(candidates, entries.length > 0 ? layers.popupsOf(window) : []) };
-}
-
-/** What an open menu hides is not what is meant, unless it is an item of that menu. */
-function withoutCovered(candidates: Candidate[], popups: { rect: Rect }[]): Candidate[] {
-  const hidden = ({ rect, role }: Candidate) =>
-    !/^(menuitem|option|listitem|cell)/.test(role) && popups.some((popup) => contains(popup.rect, centerOf(rect)));
-  return candidates.filter((candidate) => !hidden(candidate));
+  return { described: described.filter(inView), seen: sightings.filter(inView) };
 }
 
 /** A menu is read once for each window of its program. */
-function withoutRepeats(sightings: Sighting[]): Sighting[] {
-  return [...new Map(sightings.map((each) => [`${each.rect.x},${each.rect.y},${each.text}`, each])).values()];
+function withoutRepeats<T extends Labelled>(items: T[]): T[] {
+  return [...new Map(items.map((each) => [`${each.rect.x},${each.rect.y},${each.text}`, each])).values()];
 }
 
 /** The recognised text that is not the label of a control already listed. */
-function seenBeside(turn: Turn, sightings: Sighting[], described: Candidate[]): Candidate[] {
+function seenBeside(turn: Turn, sightings: Sighting[], controls: Candidate[]): Candidate[] {
   const trace = tracer(sightings);
-  const controls = described.filter(({ role }) => role !== 'text');
-  const isLabel = ({ text, rect }: Sighting) =>
-    controls.some(
-      (each) =>
-        contains(each.rect, centerOf(rect)) &&
-        (each.kind === 'button'
-          ? holdsText(text, each.text) || holdsText(each.text, text)
-          : holdsText(each.text, text)),
-    );
-  return sightings
-    .filter((each) => each.text !== '' && !isLabel(each))
+  // A button's text may be read with its icon or its shortcut, and is its label all the same.
+  const isLabel = ({ text, rect }: Sighting, control: Candidate) =>
+    contains(control.rect, centerOf(rect)) &&
+    (holdsText(control.text, text) || (control.kind === 'button' && holdsText(text, control.text)));
+  const texts = sightings.filter(({ text }) => text !== '');
+  const byLayer = Map.groupBy(texts, ({ layer }) => layer);
+  return texts
+    .filter((each) => !controls.some((control) => isLabel(each, control)))
     .map((each) => ({
       ...each,
+      // The items of a menu are commands, like buttons.
+      kind: each.layer.kind === 'popup' ? 'button' : each.kind,
+      tooltip: each.layer.kind === 'popup' && byLayer.get(each.layer)?.length === 1,
       role: SEEN_ROLES[each.kind],
       window: each.layer.window,
       ref: (part) => turn.app.use(DesktopRefs).forSighting(each, trace(each), part),

@@ -1,6 +1,6 @@
 import type { SeenElement } from '../../perception/element.ts';
 import { perceive } from '../../perception/perceive.ts';
-import { centerOf, contains, intersection, type Rect } from '../../pictures/bitmap.ts';
+import { centerOf, contains, type Rect } from '../../pictures/bitmap.ts';
 import type { DesktopWindow } from '../backend.ts';
 import type { Shot, Turn } from '../turn.ts';
 import { contentOf, type Layer, type Layers } from './layers.ts';
@@ -22,22 +22,33 @@ export async function seeScreen(turn: Turn, layers: Layers, region?: Rect, icons
   return see(turn, await turn.capture(region), (rect) => layers.at(centerOf(rect)), icons);
 }
 
-/** What a window shows, covered or not, with its program's open menus first. `part` narrows the window's own share. */
+/** Which of a window's pixels to read: a part of its content, and open menus. */
+export interface Parts {
+  content?: Rect;
+  popups: Layer[];
+}
+
+export function wholeOf(layers: Layers, window: DesktopWindow): Parts {
+  return { content: window.client, popups: layers.popupsOf(window) };
+}
+
+/** What a window shows, covered or not, with its program's open menus first. */
 export async function seeWindow(
   turn: Turn,
   layers: Layers,
   window: DesktopWindow,
-  { icons = false, part = window.client } = {},
+  parts: Parts,
+  icons = false,
 ): Promise<Sight> {
-  const popups = layers.popupsOf(window).filter(({ rect }) => intersection(rect, layers.desktop.rect));
-  const shot = crop(await turn.captureWindow(window), part);
+  const shot = parts.content && crop(await turn.captureWindow(window), parts.content);
   const content = contentOf(window);
   const [own, ...menus] = await Promise.all([
     shot && see(turn, shot, () => content, icons),
-    ...popups.map(({ rect }) => seeScreen(turn, layers, rect, icons)),
+    ...parts.popups.map(({ rect }) => seeScreen(turn, layers, rect, icons)),
   ]);
-  const open = popups.flatMap((popup, at) => menus[at]?.sightings.filter(({ layer }) => layer === popup) ?? []);
-  const free = own?.sightings.filter(({ rect }) => !popups.some((popup) => contains(popup.rect, centerOf(rect))));
+  const open = parts.popups.flatMap((popup, at) => menus[at]?.sightings.filter(({ layer }) => layer === popup) ?? []);
+  const over = layers.popupsOf(window);
+  const free = own?.sightings.filter(({ rect }) => !over.some((popup) => contains(popup.rect, centerOf(rect))));
   return { sightings: [...open, ...(free ?? [])], withIconModel: own?.withIconModel ?? false };
 }
 

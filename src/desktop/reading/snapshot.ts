@@ -1,7 +1,6 @@
 import { DeskhandError } from '../../call/error.ts';
 import type { SeenElement } from '../../perception/element.ts';
 import { holdsText } from '../../perception/match.ts';
-import { centerOf, contains } from '../../pictures/bitmap.ts';
 import { clip, type Line, quote, renderLine } from '../../snapshot/line.ts';
 import type { DesktopWindow } from '../backend.ts';
 import { nameOf, type Turn } from '../turn.ts';
@@ -10,7 +9,7 @@ import { type Entry, hasRef, isTarget } from './outline.ts';
 import { DesktopRefs } from './refs.ts';
 import { type Sighting, seeWindow } from './sighting.ts';
 import { tracer } from './trace.ts';
-import { readTree, type Tree } from './tree.ts';
+import { noTree, readTree } from './tree.ts';
 
 export const SEEN_ROLES: Record<SeenElement['kind'], string> = {
   text: 'text',
@@ -32,20 +31,18 @@ export async function snapshot(turn: Turn, request: SnapshotRequest): Promise<st
   const window = await (hwnd === undefined ? turn.frontWindow() : turn.window(hwnd));
   if (!window)
     throw new DeskhandError('not_found', 'No window is showing.', 'desktop_windows_list shows minimized ones too.');
-  const tree: Tree = ocr || !window.visible ? { entries: [], unread: window.client } : await readTree(turn, window);
-  const lines = controlLines(turn, window, tree.entries, request);
-  const heading = `Window ${nameOf(window)}`;
-  if (tree.trouble) turn.call.notices.push(`Its controls could not be read. ${tree.trouble}`);
-  const seen = tree.unread ? await seenLines(turn, window, tree, find) : [];
-  const body = [
-    ...lines.map(renderLine),
-    ...(lines.length > 0 && seen.length > 0 ? ['Recognised on its canvas:'] : []),
-    ...seen.map(renderLine),
-  ];
+  const layers = await Layers.of(turn);
+  const { entries, unread, trouble } = ocr ? noTree(layers, window) : await readTree(turn, layers, window);
+  if (trouble) turn.call.notices.push(`Its controls could not be read. ${trouble}`);
+  const described = controlLines(turn, window, entries, request).map(renderLine);
+  const { sightings } = await seeWindow(turn, layers, window, unread);
+  const seen = seenLines(turn, sightings, find).map(renderLine);
+
+  const heading = `Window ${nameOf(window)}${entries.length === 0 ? ', by text recognition' : ''}`;
+  if (entries.length > 0 && seen.length > 0) seen.unshift('By text recognition:');
   const nothing =
     find === undefined ? 'No text was found in it.' : `Nothing that shows in it holds ${quote(clip(find, 120))}.`;
-  const method = tree.entries.length === 0 ? ', by text recognition' : '';
-  return [heading + method, ...(body.length > 0 ? body : [nothing])].join('\n');
+  return [heading, ...(described.length + seen.length > 0 ? [...described, ...seen] : [nothing])].join('\n');
 }
 
 function controlLines(
@@ -83,17 +80,12 @@ function controlLines(
   return entries.flatMap((entry) => linesOf(entry, 0, false));
 }
 
-async function seenLines(turn: Turn, window: DesktopWindow, { unread, entries }: Tree, find?: string): Promise<Line[]> {
-  const { sightings } = await seeWindow(turn, await Layers.of(turn), window, { part: unread });
+function seenLines(turn: Turn, sightings: Sighting[], find: string | undefined): Line[] {
   const trace = tracer(sightings);
   const refs = turn.app.use(DesktopRefs);
-  // A program with a tree has described its menus there.
-  const isNew = ({ layer, rect }: Sighting) =>
-    entries.length === 0 || (layer.kind === 'content' && unread && contains(unread, centerOf(rect)));
+  // An icon's line would say nothing; desktop_perceive gives its place.
   return sightings
-    .filter(
-      (each) => isNew(each) && (find === undefined ? each.text || each.kind === 'input' : holdsText(each.text, find)),
-    )
+    .filter(({ text, kind }) => (find === undefined ? text || kind === 'input' : holdsText(text, find)))
     .map((each) => ({
       depth: 0,
       ref: refs.forSighting(each, trace(each)),

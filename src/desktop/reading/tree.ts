@@ -2,7 +2,9 @@ import { DeskhandError, explain } from '../../call/error.ts';
 import { centerOf, contains, type Rect } from '../../pictures/bitmap.ts';
 import type { Control, DesktopWindow } from '../backend.ts';
 import type { Turn } from '../turn.ts';
+import { holds, type Layers } from './layers.ts';
 import { type Entry, everyEntry, outline } from './outline.ts';
+import { type Parts, wholeOf } from './sighting.ts';
 
 /** A part that draws its own content is read by recognition if it takes up this much of the window. */
 const LEAST_SHARE = 0.2;
@@ -11,51 +13,82 @@ const DESCRIBED = new Set(['textbox', 'list', 'listbox', 'table', 'tree']);
 
 export interface Tree {
   entries: Entry[];
-  /** The part of the window of which the tree says nothing: a canvas, or all of it. */
-  unread?: Rect;
+  /** What the tree says nothing of: a canvas, some menus, or the whole window. */
+  unread: Parts;
+  /** The ids of the controls that lie under an open menu. */
+  covered: ReadonlySet<string>;
   /** Why the tree could not be read, where there is a reason to give. */
   trouble?: string;
 }
 
+export function noTree(layers: Layers, window: DesktopWindow): Tree {
+  return { entries: [], unread: wholeOf(layers, window), covered: new Set() };
+}
+
 /** A window's controls, as far as its program describes them. */
-export async function readTree({ app, backend, call }: Turn, window: DesktopWindow): Promise<Tree> {
-  let given: Control[];
+export async function readTree({ app, backend, call }: Turn, layers: Layers, window: DesktopWindow): Promise<Tree> {
+  let given: Control[] | undefined;
   try {
-    given = (await backend.accessibility.controls(window, call.deadline)) ?? [];
+    if (window.visible) given = await backend.accessibility.controls(window, call.deadline);
   } catch (error) {
     call.deadline.check();
     if (!(error instanceof DeskhandError)) throw error;
-    return { entries: [], unread: window.client, trouble: explain(error).replaceAll('\n', ' ') };
+    return { ...noTree(layers, window), trouble: explain(error).replaceAll('\n', ' ') };
   }
   // Secrets go before anything is searched, or a search could spell one out.
   const redact = (text: string) => app.secrets.redact(text);
-  const entries = outline(
-    given.map((each) => ({ ...each, name: redact(each.name), value: each.value && redact(each.value) })),
+  const controls =
+    given?.map((each) => ({ ...each, name: redact(each.name), value: each.value && redact(each.value) })) ?? [];
+  const entries = outline(controls);
+  if (!everyEntry(entries).some(({ name, control }) => name || control.value)) return noTree(layers, window);
+
+  const popups = layers.popupsOf(window);
+  const members = popups.map(({ rect }) => membersOf(rect, controls));
+  const onTop = new Set(members.flat());
+  const covered = controls.filter(
+    (each) => !onTop.has(each) && popups.some(({ rect }) => contains(rect, centerOf(each.rect))),
   );
-  const speaks = everyEntry(entries).some(({ name, control }) => name || control.value);
-  return speaks ? { entries, unread: selfDrawnPart(given, window.client) } : { entries: [], unread: window.client };
+  const unread = {
+    content: selfDrawnPart(controls, window.client),
+    popups: popups.filter((_, at) => !members[at]?.length),
+  };
+  return { entries, unread, covered: new Set(covered.map(({ id }) => id)) };
+}
+
+/** The controls that are in a pop-up, as against under it: menu items, and a box that fills it with all inside that. */
+function membersOf(popup: Rect, controls: Control[]): Control[] {
+  const fills = ({ rect }: Control) => holds(popup, rect) && area(rect) >= area(popup) / 2;
+  const boxed = insideAny(controls, fills);
+  return controls.filter((each) => boxed.has(each) || (each.role.startsWith('menuitem') && holds(popup, each.rect)));
 }
 
 function selfDrawnPart(controls: Control[], client: Rect): Rect | undefined {
-  const area = ({ width, height }: Rect) => width * height;
-  let describedDepth = Number.POSITIVE_INFINITY;
-  const blank = controls.filter(({ role, depth, rect }, at) => {
-    if (depth > describedDepth) return false;
-    describedDepth = DESCRIBED.has(role) ? depth : Number.POSITIVE_INFINITY;
-    const leaf = (controls[at + 1]?.depth ?? 0) <= depth;
-    return leaf && SELF_DRAWN.has(role) && area(rect) >= LEAST_SHARE * area(client);
-  });
+  const described = insideAny(controls, ({ role }) => DESCRIBED.has(role));
+  const isBlank = (control: Control, at: number) =>
+    SELF_DRAWN.has(control.role) && (controls[at + 1]?.depth ?? 0) <= control.depth && !described.has(control);
   // An empty box may also lie behind or over the controls that fill its place.
-  const filled = (box: Rect) =>
+  const isFilled = (box: Rect) =>
     controls.some(
-      (each) =>
-        (each.name || each.value) &&
-        each.rect !== box &&
-        contains(box, centerOf(each.rect)) &&
-        area(each.rect) < area(box),
+      ({ name, value, rect }) => (name || value) && area(rect) < area(box) && contains(box, centerOf(rect)),
     );
-  return blank
+  return controls
+    .filter(isBlank)
     .map(({ rect }) => rect)
-    .filter((rect) => !filled(rect))
+    .filter((rect) => area(rect) >= LEAST_SHARE * area(client) && !isFilled(rect))
     .sort((a, b) => area(b) - area(a))[0];
+}
+
+/** The controls that pass the test, and all that lie inside them. */
+function insideAny(controls: Control[], test: (control: Control) => boolean): Set<Control> {
+  let top: Control | undefined;
+  return new Set(
+    controls.filter((control) => {
+      if (!top || control.depth <= top.depth) top = test(control) ? control : undefined;
+      return top;
+    }),
+  );
+}
+
+function area({ width, height }: Rect): number {
+  return width * height;
 }

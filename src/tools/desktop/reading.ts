@@ -9,13 +9,13 @@ import { visionEndpoint } from '../../perception/vision/endpoint.ts';
 import type { Bitmap } from '../../pictures/bitmap.ts';
 import { clip, quote } from '../../snapshot/line.ts';
 import { defineTool, type Tool } from '../definition.ts';
+import { region } from './params.ts';
 
 const DEFAULT_PROMPT =
   'Describe what this picture of a screen shows: its windows, their controls, and the text that matters.';
 
 const hwnd = z.int().optional();
 const find = z.string().max(1000).optional();
-const region = z.object({ x: z.int(), y: z.int(), width: z.int().min(1), height: z.int().min(1) }).optional();
 
 const snapshotTool = defineTool({
   name: 'desktop_snapshot',
@@ -37,7 +37,7 @@ const perceiveTool = defineTool({
   description:
     'Recognise text, buttons, inputs and icons, with positions, on the screen or in a region, window or picture file. ' +
     'An id works as a ref. desktop_snapshot is the cheaper reading.',
-  params: { path: z.string().optional(), region, hwnd, find },
+  params: { path: z.string().optional(), region: region.optional(), hwnd, find },
   writes: false,
   budget: 40_000,
   async run(args, app, call) {

@@ -74,10 +74,18 @@ async function labelOf(accessible: Accessible): Promise<string> {
 /** GTK and Qt give a combo box's choice as its name; browsers give its label. */
 async function choiceOf(basics: Basics, name: string): Promise<Pick<Content, 'name' | 'value'>> {
   const { accessible } = basics;
-  const chosen = async () => ((await accessible.offers('Selection')) ? (await accessible.choice())?.text('Name') : '');
-  const [label, text, choice] = await Promise.all([labelOf(accessible), textOf(basics), chosen()]);
+  const [label, text, choice] = await Promise.all([labelOf(accessible), textOf(basics), chosenIn(accessible)]);
   const value = text || choice || (name === label ? '' : name);
   return { name: (name !== value && name) || label, value: value || undefined };
+}
+
+/** Chromium keeps the choice in the list that the box opens. */
+async function chosenIn(box: Accessible): Promise<string | undefined> {
+  for (const holder of [box, ...(await box.children())]) {
+    const choice = (await holder.offers('Selection')) ? await holder.choice() : undefined;
+    if (choice) return choice.text('Name');
+  }
+  return undefined;
 }
 
 async function amountOf(basics: Basics): Promise<string | undefined> {

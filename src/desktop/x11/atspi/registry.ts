@@ -3,6 +3,9 @@ import { Queue } from '../../../call/queue.ts';
 import { Accessible } from './accessible.ts';
 import { DAEMON, Link } from './link.ts';
 
+/** Qt programs join a bus that has just started, and nothing tells whether any will. */
+const JOINING_MS = 200;
+
 interface Member {
   processId: number | undefined;
   application?: Promise<Accessible>;
@@ -24,7 +27,7 @@ export class Registry {
   /** The roots of that process's trees. No other program is spoken to, so none that hangs can hold this up. */
   async applicationsOf(processId: number, deadline: Deadline): Promise<Accessible[]> {
     const bus = await this.#queue.run(deadline, async () => {
-      const bus = this.#bus?.alive ? this.#bus : await this.#connect();
+      const bus = this.#bus?.alive ? this.#bus : await this.#connect(deadline);
       if (bus) await this.#update(bus);
       return bus;
     });
@@ -48,12 +51,12 @@ export class Registry {
     this.#members.clear();
   }
 
-  async #connect(): Promise<Link | undefined> {
+  async #connect(deadline: Deadline): Promise<Link | undefined> {
     this.close();
     this.#bus =
       (await Link.toBus(process.env.AT_SPI_BUS_ADDRESS)) ??
       (await Link.toBus(await this.#announcedAddress())) ??
-      (await Link.toBus(await addressFromSession()));
+      (await startedBus(deadline));
     return this.#bus;
   }
 
@@ -87,7 +90,8 @@ async function greet(bus: Link, owner: string, member: Member): Promise<Accessib
   return application;
 }
 
-async function addressFromSession(): Promise<string | undefined> {
+/** Asking the session for the bus starts it, if no program has. */
+async function startedBus(deadline: Deadline): Promise<Link | undefined> {
   const session = await Link.toBus(process.env.DBUS_SESSION_BUS_ADDRESS);
   const question = {
     destination: 'org.a11y.Bus',
@@ -97,5 +101,6 @@ async function addressFromSession(): Promise<string | undefined> {
   };
   const address = await session?.call<string>(question).catch(() => undefined);
   session?.close();
-  return address;
+  if (address) await deadline.sleep(JOINING_MS);
+  return Link.toBus(address);
 }
