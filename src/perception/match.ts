@@ -31,18 +31,20 @@ const NEGATION = /(?:\b(?:no|not|never|without|nicht|kein\w?|pas|non)|n['’]?t|
 export function matchText<T extends Labelled>(items: readonly T[], wanted: string): Match<T>[] {
   const letters = spell(bare(wanted));
   if (letters.length === 0) return [];
+  // One character has no others to vouch for it: x is as likely a close button as a times sign.
+  const mayBeMisread = (item: T) => !item.certain && letters.length > 1;
   const whole = (same: (item: T) => boolean) =>
     items.filter(same).map((item) => ({ item, rect: item.rect, whole: true }));
   const spelled = (item: T, alike: boolean) => {
     const seen = spell(bare(item.text));
-    return seen.length === letters.length && standsAt(letters, seen, 0, alike && !item.certain);
+    return seen.length === letters.length && standsAt(letters, seen, 0, alike && mayBeMisread(item));
   };
   const rules = [
     () => whole((item) => item.text.trim() === wanted.trim()),
     () => whole((item) => spelled(item, false)),
     () => whole((item) => spelled(item, true)),
     () => items.flatMap((item) => within(item, letters, false)),
-    () => items.flatMap((item) => within(item, letters, !item.certain)),
+    () => items.flatMap((item) => within(item, letters, mayBeMisread(item))),
   ];
   for (const rule of rules) {
     const matches = rule();

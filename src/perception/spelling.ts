@@ -34,13 +34,10 @@ export function isDigit(letter: Letter | undefined): boolean {
 /** Whether recognition could have read `wanted` as `seen[at]`. */
 export function looksLike(wanted: Letter, seen: Letter[], at: number): boolean {
   const letter = seen[at]!;
-  if (SIGNS_ALIKE.some((signs) => signs.includes(wanted.plain) && signs.includes(letter.plain))) {
-    // Alone, x is as likely a close button as a times sign.
-    return seen.length > 1 || !/[a-z]/.test(wanted.plain + letter.plain) || wanted.plain === '×';
-  }
+  if (SIGNS_ALIKE.some((signs) => signs.includes(wanted.plain) && signs.includes(letter.plain))) return true;
   // The bundled model knows few accented letters, and reads the others without their accents.
-  if (wanted.plain.normalize('NFD')[0] === letter.plain) return seen.length > 1;
-  if (['Il', 'lI'].includes(wanted.written + letter.written)) return seen.length > 1;
+  if (wanted.plain.normalize('NFD')[0] === letter.plain) return true;
+  if (['Il', 'lI'].includes(wanted.written + letter.written)) return true;
   // A digit and a letter change places only where the reading is unlikely as it stands: 0K and 1O1, never Mode1 or AI.
   const before = letter.spaceBefore ? undefined : seen[at - 1];
   const after = seen[at + 1]?.spaceBefore ? undefined : seen[at + 1];

@@ -25,8 +25,9 @@ const HOLDERS = new Set([
   'group',
   'radiogroup',
 ]);
+const TABLES = new Set(['table', 'grid', 'tree', 'treegrid']);
 /** These hold others too, and have a ref to be scrolled by. */
-const SCROLLERS = new Set(['list', 'listbox', 'table', 'grid', 'tree', 'treegrid', 'document']);
+const SCROLLERS = new Set([...TABLES, 'list', 'listbox', 'document']);
 const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'switch', 'progressbar']);
 const ITEMS = new Set(['listitem', 'treeitem', 'option', 'cell', 'gridcell']);
 const CELLS = new Set(['cell', 'gridcell', 'treeitem', 'columnheader']);
@@ -38,6 +39,10 @@ export function hasRef({ role }: Entry): boolean {
 /** Whether its name is the label of something that can be clicked, and not the title of a part of the window. */
 export function isTarget({ role }: Entry): boolean {
   return !HOLDERS.has(role) && !SCROLLERS.has(role);
+}
+
+export function isRow(role: string, parentRole: string): boolean {
+  return role === 'row' || TABLES.has(parentRole);
 }
 
 export function everyEntry(entries: Entry[]): Entry[] {
@@ -86,7 +91,8 @@ function distilHolder(entry: Entry): Entry[] {
 function distilTarget(entry: Entry): Entry[] {
   const { role, name, children } = entry;
   const [first, ...rest] = children;
-  if (!first) return name === '' && (CELLS.has(role) || role === 'row') ? [] : [entry];
+  const idle = CELLS.has(role) || role === 'row' || entry.control.states.includes('disabled');
+  if (!first) return idle && name === '' && !entry.control.value ? [] : [entry];
   // A button around a button, or a cell around its parts, is one thing too many.
   if (first.role === role && rest.length === 0 && (name === '' || name === first.name)) return children;
   if (name !== '' || FIELDS.has(role) || role === 'row') return [entry];
@@ -128,7 +134,7 @@ function withLabels(entries: Entry[]): Entry[] {
 
 /** Toolkits list a table's cells with no rows. The first of each row then holds the others. */
 function withRows(entries: Entry[], parentRole = ''): Entry[] {
-  if (!/^(table|tree|grid|treegrid)$/.test(parentRole)) return entries;
+  if (!TABLES.has(parentRole)) return entries;
   let first: Entry | undefined;
   return entries.filter((entry) => {
     if (first && level(first.control.rect, entry.control.rect)) {

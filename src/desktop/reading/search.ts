@@ -20,6 +20,7 @@ interface Candidate extends Labelled {
   role: string;
   window?: DesktopWindow;
   control?: Control;
+  inMenu: boolean;
   /** The only line of a pop-up, which most likely repeats the label under the pointer. */
   tooltip?: boolean;
   /** A ref to that part of it, which is made only for what the agent is told of. */
@@ -55,7 +56,7 @@ export async function searchText(turn: Turn, text: string, hwnd?: number): Promi
     ];
     matches = matchText(candidates, text);
   }
-  if (matches.some(({ item }) => !item.tooltip)) matches = matches.filter(({ item }) => !item.tooltip);
+  matches = foremost(matches);
 
   const [match, ...others] = matches;
   if (!match) throw notFound(text, given, nearestItems(candidates, text));
@@ -78,9 +79,17 @@ async function readWindow(turn: Turn, layers: Layers, window: DesktopWindow, giv
       const { control, role, name } = entry;
       const kind = /^(button|menuitem)/.test(role) ? 'button' : undefined;
       const ref = () => turn.app.use(DesktopRefs).forControl(window, entry);
-      return { text: name, rect: control.rect, kind, certain: true, role, window, control, ref };
+      const inMenu = layers.popupsOf(window).some((popup) => contains(popup.rect, centerOf(control.rect)));
+      return { inMenu, text: name, rect: control.rect, kind, certain: true, role, window, control, ref };
     });
   return { described: described.filter(inView), seen: sightings.filter(inView) };
+}
+
+/** An open menu takes every click, so its item is the one meant. A tooltip is the last thing meant. */
+function foremost(matches: Match<Candidate>[]): Match<Candidate>[] {
+  const rank = ({ item }: Match<Candidate>) => (item.tooltip ? 0 : item.inMenu ? 2 : 1);
+  const highest = Math.max(...matches.map(rank));
+  return matches.filter((match) => rank(match) === highest);
 }
 
 /** A menu is read once for each window of its program. */
@@ -91,10 +100,12 @@ function withoutRepeats<T extends Labelled>(items: T[]): T[] {
 /** The recognised text that is not the label of a control already listed. */
 function seenBeside(turn: Turn, sightings: Sighting[], controls: Candidate[]): Candidate[] {
   const trace = tracer(sightings);
-  // A button's text may be read with its icon or its shortcut, and is its label all the same.
-  const isLabel = ({ text, rect }: Sighting, control: Candidate) =>
-    contains(control.rect, centerOf(rect)) &&
-    (holdsText(control.text, text) || (control.kind === 'button' && holdsText(text, control.text)));
+  const isLabel = ({ text, rect }: Sighting, control: Candidate) => {
+    if (!contains(control.rect, centerOf(rect))) return false;
+    // A button's icon may be read as a letter or two, by itself or with the label.
+    const withIcon = control.kind === 'button' && (text.length <= 2 || holdsText(text, control.text));
+    return withIcon || holdsText(control.text, text);
+  };
   const texts = sightings.filter(({ text }) => text !== '');
   const byLayer = Map.groupBy(texts, ({ layer }) => layer);
   return texts
@@ -103,6 +114,7 @@ function seenBeside(turn: Turn, sightings: Sighting[], controls: Candidate[]): C
       ...each,
       // The items of a menu are commands, like buttons.
       kind: each.layer.kind === 'popup' ? 'button' : each.kind,
+      inMenu: each.layer.kind === 'popup',
       tooltip: each.layer.kind === 'popup' && byLayer.get(each.layer)?.length === 1,
       role: SEEN_ROLES[each.kind],
       window: each.layer.window,

@@ -5,7 +5,7 @@ import { clip, type Line, quote, renderLine } from '../../snapshot/line.ts';
 import type { DesktopWindow } from '../backend.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { Layers } from './layers.ts';
-import { type Entry, hasRef, isTarget } from './outline.ts';
+import { type Entry, hasRef, isRow } from './outline.ts';
 import { DesktopRefs } from './refs.ts';
 import { type Sighting, seeWindow } from './sighting.ts';
 import { tracer } from './trace.ts';
@@ -55,13 +55,13 @@ function controlLines(
   // One long document must leave room for the rest of the window.
   const longest = Math.max(200, max_chars >> 2);
   const sought = (text = '') => find === undefined || holdsText(text, find, true);
-  const linesOf = (entry: Entry, depth: number, inMatch: boolean): Line[] => {
+  const linesOf = (entry: Entry, depth: number, inMatch: boolean, parentRole = ''): Line[] => {
     const { control, role, name } = entry;
     const matches = inMatch || sought(name) || sought(control.value);
     // A row is of use only as a whole.
-    const whole = matches || (isTarget(entry) && entry.children.some((child) => sought(child.name)));
+    const whole = matches || (isRow(role, parentRole) && entry.children.some((child) => sought(child.name)));
     const ref = hasRef(entry) ? refs.forControl(window, entry) : undefined;
-    const inside = entry.children.flatMap((child) => linesOf(child, depth + 1, whole));
+    const inside = entry.children.flatMap((child) => linesOf(child, depth + 1, whole, role));
     if (!matches && inside.length === 0) return [];
     const found = control.value?.split('\n').filter(sought).join('\n');
     const value = found || control.value ? clip(found || control.value || '', longest) : undefined;

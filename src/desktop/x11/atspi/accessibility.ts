@@ -1,19 +1,26 @@
 import type { Deadline } from '../../../call/deadline.ts';
-import type { Rect } from '../../../pictures/bitmap.ts';
-import type { Accessibility, Control, DesktopWindow } from '../../backend.ts';
-import { frameFor, framesOf, toDesktop } from './frame.ts';
+import type { Accessibility, Control, DesktopBackend, DesktopWindow } from '../../backend.ts';
+import { frameFor, framesOf } from './frame.ts';
+import { Placing } from './placing.ts';
 import { Registry } from './registry.ts';
 import { type Node, Walk } from './walk.ts';
 
+const MOST_REMEMBERED = 50_000;
+
+type Popups = NonNullable<DesktopBackend['popups']>;
 type Placed = Control & Pick<Node, 'accessible'>;
 
 /** The accessibility trees of Linux programs, read over AT-SPI. */
 export class AtSpi implements Accessibility {
   readonly #registry: Registry;
+  readonly #popups: Popups;
+  /** Where each control was last seen. */
+  readonly #parents = new Map<string, string>();
 
   /** `announcedAddress` gives the root window's AT_SPI_BUS property. */
-  constructor(announcedAddress: () => Promise<string | undefined>) {
+  constructor(announcedAddress: () => Promise<string | undefined>, popups: Popups = async () => []) {
     this.#registry = new Registry(announcedAddress);
+    this.#popups = popups;
   }
 
   controls(window: DesktopWindow, deadline: Deadline): Promise<Control[] | undefined> {
@@ -21,8 +28,12 @@ export class AtSpi implements Accessibility {
   }
 
   async control(window: DesktopWindow, id: string, deadline: Deadline): Promise<Placed | undefined> {
-    // Whether a control shows, and how much of it, depends on all that it lies in.
-    return (await deadline.race(this.#read(window, deadline)))?.find((control) => control.id === id);
+    const find = async (route?: Set<string>) =>
+      (await this.#read(window, deadline, route))?.find((each) => each.id === id);
+    // Whether a control shows, and how much of it, depends on all that it lies in, but on little else.
+    const route = new Set([id]);
+    for (const each of route) route.add(this.#parents.get(each) ?? each);
+    return (await deadline.race(find(route))) ?? deadline.race(find());
   }
 
   async focus(window: DesktopWindow, id: string, deadline: Deadline): Promise<boolean> {
@@ -36,31 +47,29 @@ export class AtSpi implements Accessibility {
     this.#registry.close();
   }
 
-  async #read(window: DesktopWindow, deadline: Deadline): Promise<Placed[] | undefined> {
+  async #read(window: DesktopWindow, deadline: Deadline, way?: Set<string>): Promise<Placed[] | undefined> {
     const applications = await this.#registry.applicationsOf(window.processId, deadline);
     const frames = (await Promise.all(applications.map(framesOf))).flat();
     const frame = frameFor(window, frames);
     if (!frame) return undefined;
-    const walk = new Walk(deadline);
-    const place = toDesktop(frame, window);
-    const controls = flatten((await walk.read(frame.accessible))?.children ?? [], 0, place);
+    const { gtk4 } = frame.accessible.program;
+    const placing = Placing.of(frame, window, gtk4 ? await this.#popups() : []);
+    // GTK 4's hidden pages show themselves only beside their siblings.
+    const route = gtk4 ? undefined : way;
+    const walk = new Walk(deadline, (extents) => placing.popupOf(extents) !== undefined);
+    const root = await walk.from(frame.accessible, route);
     // After the window, since a menu of its menu bar is a pop-up too, and is better read in its place.
     const popups = frames.filter((each) => each.popup && each !== frame);
-    const open = await Promise.all(popups.map((popup) => walk.read(popup.accessible)));
-    return [
-      ...flatten(
-        open.filter((node) => node !== undefined),
-        0,
-        place,
-      ),
-      ...controls,
-    ];
-  }
-}
+    const open = await Promise.all(popups.map((popup) => walk.from(popup.accessible, route)));
 
-function flatten(nodes: Node[], depth: number, place: (rect: Rect) => Rect): Placed[] {
-  return nodes.flatMap(({ children, ...node }) => [
-    { ...node, depth, rect: place(node.rect) },
-    ...flatten(children, depth + 1, place),
-  ]);
+    if (this.#parents.size > MOST_REMEMBERED) this.#parents.clear();
+    const flatten = ({ children, ...node }: Node, depth: number, parent: string, around: Placing): Placed[] => {
+      this.#parents.set(node.id, parent);
+      const here = around.within(node.rect);
+      const inside = children.flatMap((child) => flatten(child, depth + 1, node.id, here));
+      return [{ ...node, depth, rect: here.toDesktop(node.rect) }, ...inside];
+    };
+    const tops = [...open, ...(root?.children ?? [])].filter((node) => node !== undefined);
+    return tops.flatMap((node) => flatten(node, 0, frame.accessible.id, placing));
+  }
 }

@@ -25,6 +25,13 @@ export async function cellsInView(table: Accessible, view: Rect): Promise<Access
   return [...headers, ...rows.flat().map((cell) => cell.accessible)];
 }
 
+/** A spreadsheet shows a thousand cells, and most are empty. */
+export async function cellsInUse(cells: Accessible[]): Promise<Accessible[]> {
+  const inUse = async (cell: Accessible) => (await cell.characterCount()) || (await cell.states()).has('focused');
+  const used = await Promise.all(cells.map(inUse));
+  return cells.filter((_, at) => used[at]);
+}
+
 async function headersOf(table: Accessible): Promise<Accessible[]> {
   const length = (await table.offers('Table')) ? Math.min(await table.columnCount(), MOST_COLUMNS) : 0;
   const headers = await Promise.all(Array.from({ length }, (_, column) => table.columnHeader(column)));

@@ -6,8 +6,6 @@ import { ariaRole, ROLE, type States, stateWords } from './vocabulary.ts';
 const MOST_CHARACTERS = 20_000;
 const GAUGES = new Set(['spinbutton', 'slider', 'progressbar', 'meter']);
 const ICONS = new Set(['button', 'checkbox', 'radio', 'switch', 'link', 'img']);
-/** GTK 4 names a control that has no name by its class, and every tab alike. */
-const NO_NAME = /^((Gtk|Adw)[A-Z]\w+|Tab)$/;
 const MASKED = /^[•●∙*]+$/;
 
 /** What is first asked of every object that shows. */
@@ -26,7 +24,7 @@ export async function contentOf(basics: Basics): Promise<Content> {
   const { accessible } = basics;
   const role = ariaRole(basics.role);
   const states = stateWords(basics.role, basics.states);
-  const name = accessible.program.gtk4 && NO_NAME.test(basics.name) ? '' : basics.name;
+  const name = realName(accessible, basics.name, role);
   if (role === 'combobox') return { role, states, ...(await choiceOf(basics, name)) };
   if (role === 'textbox') {
     const [label, value] = await Promise.all([name || labelOf(accessible), typedIn(basics)]);
@@ -60,12 +58,20 @@ async function typedIn(basics: Basics): Promise<string | undefined | null> {
   if (role === ROLE.password) return null;
   // GTK 4 gives the real text of an entry that hides it, under the usual role. Only the line as drawn is masked.
   if (accessible.program.gtk4 && !states.has('multiLine') && MASKED.test(await accessible.firstLine())) return null;
-  return textOf(basics);
+  const text = await textOf(basics);
+  return role === ROLE.terminal ? text?.trimEnd() : text;
+}
+
+/** GTK 4 names a control that has no name by its class and every tab alike, and may say a label twice. */
+function realName({ program }: Accessible, name: string, role = ''): string {
+  if (!program.gtk4 || role === 'text') return name;
+  const isClass = /^(group|generic)$/.test(role) ? /^([A-Z][a-z]+){2,}$/ : /^((Gtk|Adw)[A-Z]\w+|Tab)$/;
+  return isClass.test(name) ? '' : name.replace(/^(.+) \1$/, '$1');
 }
 
 async function labelOf(accessible: Accessible): Promise<string> {
   const [labels, description] = await Promise.all([accessible.labels(), accessible.text('Description')]);
-  const label = (await Promise.all(labels.map((each) => each.text('Name')))).join(' ');
+  const label = realName(accessible, (await Promise.all(labels.map((each) => each.text('Name')))).join(' '));
   if (label || description) return label || description;
   const attributes = await accessible.attributes();
   return attributes['placeholder-text'] ?? attributes.placeholder ?? '';

@@ -39,23 +39,8 @@ export function frameFor(window: DesktopWindow, frames: Frame[]): Frame | undefi
   return best && best.score > (second?.score ?? 0) ? best.frame : undefined;
 }
 
-/** Programs give places in their own units, which on a scaled display are not pixels, and from their own origin. */
-export function toDesktop({ extents, accessible }: Frame, window: DesktopWindow): (rect: Rect) => Rect {
-  const { scale, outline } = fit(extents, window);
-  // A frame that draws its own shadow fits neither outline, but has the same middle.
-  const anchor = outline ?? (accessible.program.gtk4 ? window.client : undefined);
-  const dx = anchor ? anchor.x + anchor.width / 2 - (extents.x + extents.width / 2) * scale : 0;
-  const dy = anchor ? anchor.y + anchor.height / 2 - (extents.y + extents.height / 2) * scale : 0;
-  return ({ x, y, width, height }) => ({
-    x: Math.round(x * scale + dx),
-    y: Math.round(y * scale + dy),
-    width: Math.round(width * scale),
-    height: Math.round(height * scale),
-  });
-}
-
 /** The scale, and which of the window's outlines the extents then are: some toolkits count the frame and some do not. */
-function fit(extents: Rect, window: DesktopWindow): { scale: number; outline?: Rect } {
+export function fit(extents: Rect, window: DesktopWindow): { scale: number; outline?: Rect } {
   for (const outline of [window.client, window.window]) {
     const scale = outline.width / extents.width;
     if (scale > 0.99 && Math.abs(extents.height * scale - outline.height) <= 2 * scale) return { scale, outline };

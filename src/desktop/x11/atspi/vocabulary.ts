@@ -1,7 +1,15 @@
 // The numbers are those of AtspiRole and AtspiStateType, in at-spi2-core's atspi-constants.h.
 
 /** Roles that are treated apart from others of the same ARIA role. */
-export const ROLE = { frame: 23, password: 40, terminal: 60, toggleButton: 62, window: 69, webDocument: 95 } as const;
+export const ROLE = {
+  frame: 23,
+  password: 40,
+  terminal: 60,
+  toggleButton: 62,
+  window: 69,
+  spreadsheet: 92,
+  webDocument: 95,
+} as const;
 
 const ARIA_ROLES: Record<string, number[]> = {
   alert: [2, 101, 102],

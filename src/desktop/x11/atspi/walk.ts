@@ -3,8 +3,8 @@ import { inReadingOrder } from '../../../perception/element.ts';
 import { centerOf, intersection, type Rect } from '../../../pictures/bitmap.ts';
 import type { Control } from '../../backend.ts';
 import type { Accessible } from './accessible.ts';
-import { cellsInView } from './cells.ts';
-import { contentOf, textOf } from './content.ts';
+import { cellsInUse, cellsInView } from './cells.ts';
+import { type Basics, contentOf, textOf } from './content.ts';
 import { ariaRole, ROLE } from './vocabulary.ts';
 
 const MOST_VISITS = 30_000;
@@ -27,26 +27,36 @@ export interface Node extends Omit<Control, 'depth'> {
 
 interface Place {
   view: Rect;
-  parentRole?: string;
-  /** In a web page the order of the tree is the order of reading, and a child may lie outside its parent. */
-  inPage: boolean;
+  parent?: { id: string; role: string };
+  /** The role of the nearest document around it. */
+  document?: number;
+  /** The ids on the way to the one control that is wanted, where the rest is not. */
+  route?: ReadonlySet<string>;
 }
 
 /** One reading of a tree. The questions about all of a level are in flight together. */
 export class Walk {
   readonly #deadline: Deadline;
+  readonly #isPopup: (extents: Rect) => boolean;
   readonly #visited = new Set<string>();
 
-  constructor(deadline: Deadline) {
+  /** `isPopup` tells a control that has a window of its own, and so is not confined to its parent. */
+  constructor(deadline: Deadline, isPopup: (extents: Rect) => boolean) {
+    this.#isPopup = isPopup;
     this.#deadline = deadline;
   }
 
-  async read(accessible: Accessible, place: Place = { view: ANYWHERE, inPage: false }): Promise<Node | undefined> {
+  from(root: Accessible, route?: ReadonlySet<string>): Promise<Node | undefined> {
+    return this.#read(root, { view: ANYWHERE, route });
+  }
+
+  async #read(accessible: Accessible, place: Place): Promise<Node | undefined> {
+    const { id, program } = accessible;
     this.#deadline.check();
-    if (this.#visited.has(accessible.id) || this.#visited.size >= MOST_VISITS) return undefined;
-    this.#visited.add(accessible.id);
+    if (this.#visited.has(id) || this.#visited.size >= MOST_VISITS || place.route?.has(id) === false) return undefined;
+    this.#visited.add(id);
     const states = await accessible.states();
-    if (!states.has(accessible.program.gtk4 ? 'visible' : 'showing')) return undefined;
+    if (!states.has(program.gtk4 ? 'visible' : 'showing')) return undefined;
 
     const [number, extents, name, count] = await Promise.all([
       accessible.role(),
@@ -54,42 +64,51 @@ export class Walk {
       accessible.text('Name'),
       accessible.childCount(),
     ]);
-    // In GTK 3 the item that opens a menu is that menu.
-    const opens = ariaRole(number) === 'menu' && /^menu(bar)?$/.test(place.parentRole ?? '') && name !== '';
+    // In GTK 3 the item that opens a menu is that menu. Closed, it still has dozens of items.
+    const opens = ariaRole(number) === 'menu' && name !== '' && /^menu(bar|item)?$/.test(place.parent?.role ?? '');
+    const closed = opens && !program.gtk4 && !states.has('selected');
     const role = opens ? 'menuitem' : ariaRole(number);
-    const inView = intersection(extents, place.view);
-    // A page with no tab drawn, and an element with no box of its own, still have children that show.
-    if (!inView && role !== 'tab' && !place.inPage) return undefined;
-    const rect = inView ?? { ...extents, width: 0, height: 0 };
+    const inView = this.#isPopup(extents) ? extents : intersection(extents, place.view);
+    // A page with no tab drawn, and a web element with no box of its own, still have children that show.
+    const holdsNothingIn = role === 'tab' || (place.document === ROLE.webDocument && role !== 'document');
+    if (!inView && !holdsNothingIn) return undefined;
 
+    const basics = { accessible, role: number, name, states, rect: inView ?? { ...extents, width: 0, height: 0 } };
     const inside: Place = {
-      view: OPENERS.has(role) ? ANYWHERE : role === 'tab' || (place.inPage && role !== 'document') ? place.view : rect,
-      parentRole: opens ? 'menu' : role,
-      inPage: place.inPage || number === ROLE.webDocument,
+      ...place,
+      view: OPENERS.has(role) ? ANYWHERE : holdsNothingIn ? place.view : basics.rect,
+      parent: { id, role },
+      document: role === 'document' ? number : place.document,
     };
-    // A closed menu has dozens of items, and none of them shows.
-    const closed = opens && !accessible.program.gtk4 && !states.has('selected');
     const leaf = count === 0 || closed || LEAVES.has(role) || number === ROLE.password;
-    const listed = count <= (states.has('managesDescendants') ? MOST_CELLS_LISTED : MOST_CHILDREN_LISTED);
-    const basics = { accessible, role: number, name, states, rect };
     const [content, children] = await Promise.all([
       contentOf(basics),
-      leaf ? [] : this.#readAll(listed ? accessible.children() : cellsInView(accessible, rect), inside),
+      leaf ? [] : this.#childrenOf(basics, count, inside),
     ]);
-    const node = { accessible, id: accessible.id, ...content, rect, children };
+    const node = { accessible, id, ...content, ...(opens && { role }), rect: basics.rect, children };
     if (!inView) return children.length > 0 ? { ...node, role: 'generic', name: '' } : undefined;
-    if (opens) return { ...node, role };
-    // Firefox and LibreOffice keep a paragraph's text in the paragraph; Chromium repeats it in children.
-    const unsaid = PROSE.has(node.role) && name === '' && !children.some((child) => PROSE.has(child.role));
-    return unsaid ? { ...node, name: (await textOf(basics)) ?? '' } : node;
+    return withText(node, basics, place);
   }
 
-  async #readAll(children: Promise<Accessible[]>, place: Place): Promise<Node[]> {
-    const nodes = await Promise.all((await children).map((child) => this.read(child, place)));
+  async #childrenOf({ accessible, states, rect }: Basics, count: number, place: Place): Promise<Node[]> {
+    const listed = count <= (states.has('managesDescendants') ? MOST_CELLS_LISTED : MOST_CHILDREN_LISTED);
+    let children = await (listed ? accessible.children() : cellsInView(accessible, rect));
+    if (!listed && place.document === ROLE.spreadsheet) children = await cellsInUse(children);
+    const nodes = await Promise.all(children.map((child) => this.#read(child, place)));
     const showing = await withoutHiddenPages(nodes.filter((node) => node !== undefined));
     // Toolkits list a grid's children in the order in which they were made, or in its reverse.
-    return place.inPage ? showing : inReadingOrder(showing);
+    return place.document === ROLE.webDocument ? showing : inReadingOrder(showing);
   }
+}
+
+async function withText(node: Node, basics: Basics, { document, parent }: Place): Promise<Node> {
+  // A spreadsheet's cell is named by its address, and is a new object each time that it is asked for.
+  if (document === ROLE.spreadsheet && node.role === 'cell') {
+    return { ...node, id: `${parent?.id} ${node.name}`, value: await textOf(basics) };
+  }
+  // Firefox and LibreOffice keep a paragraph's text in the paragraph; Chromium repeats it in children.
+  const unsaid = PROSE.has(node.role) && node.name === '' && !node.children.some((child) => PROSE.has(child.role));
+  return unsaid ? { ...node, name: (await textOf(basics)) ?? '' } : node;
 }
 
 /** In GTK 4 a page that was once in front still counts as visible there, but no longer covers its own middle. */
