@@ -1,3 +1,4 @@
+import { DeskhandError } from '../call/error.ts';
 import type { Rect } from '../pictures/bitmap.ts';
 import { rectOfSpan, type SeenElement } from './element.ts';
 import { isDigit, isWordBreak, type Letter, looksLike, spell } from './spelling.ts';
@@ -19,9 +20,10 @@ export interface Match<T> {
   whole: boolean;
 }
 
+const LONGEST_LABEL = 2000;
 /** What surrounds a label and is no part of its name: a bullet, an ellipsis, a colon, an access key as in 文件(F). */
 const DECORATION =
-  /^[\s•·●○◉□■☐☑✓✔]+(?=\S)|(?<=[^\s.:>])(?:\s*[(（]_?[A-Z][)）](?<=\P{ASCII}\s*.{3,4}))?[\s.…:：>›▸▶▾▼]*$/gu;
+  /^[\s•·●○◉□■☐☑✓✔]+(?=\S)|(?<=[^\s.…:：>›▸▶▾▼])(?:\s*[(（]_?[A-Z][)）](?<=\P{ASCII}\s*.{3,4}))?[\s.…:：>›▸▶▾▼]*$/gu;
 const NEGATION = /(?:\b(?:no|not|never|without|nicht|kein\w?|pas|non)|n['’]?t|[不别勿未无]|不要|取消)\s*$/i;
 
 /**
@@ -29,6 +31,12 @@ const NEGATION = /(?:\b(?:no|not|never|without|nicht|kein\w?|pas|non)|n['’]?t|
  * and decoration; the same but for letters that look alike; whole words within a longer line.
  */
 export function matchText<T extends Labelled>(items: readonly T[], wanted: string): Match<T>[] {
+  if (wanted.length > LONGEST_LABEL) {
+    throw new DeskhandError(
+      'limit',
+      `text: expected a label of at most ${LONGEST_LABEL} characters, got ${wanted.length}.`,
+    );
+  }
   const letters = spell(bare(wanted));
   if (letters.length === 0) return [];
   // One character has no others to vouch for it: x is as likely a close button as a times sign.

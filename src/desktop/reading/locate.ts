@@ -1,5 +1,5 @@
 import { DeskhandError } from '../../call/error.ts';
-import { centerOf, type Rect } from '../../pictures/bitmap.ts';
+import { centerOf, contains, type Rect } from '../../pictures/bitmap.ts';
 import type { DesktopWindow } from '../backend.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { contentOf, type Layer, Layers } from './layers.ts';
@@ -10,6 +10,7 @@ import { searchText } from './search.ts';
 import { see } from './sighting.ts';
 import { SEEN_ROLES } from './snapshot.ts';
 import { findAgain, unmoved } from './trace.ts';
+import { readTree } from './tree.ts';
 
 export type { Located };
 
@@ -35,7 +36,19 @@ export async function locate(
       'Leave hwnd out.',
     );
   }
-  return referent.of === 'control' ? locateControl(turn, referent, label) : locateSeen(turn, referent, label);
+  const layers = await Layers.of(turn);
+  const located = await (referent.of === 'control'
+    ? locateControl(turn, referent, label)
+    : locateSeen(turn, layers, referent, label));
+  if (!(await isUnderMenu(turn, layers, located))) return located;
+  const remedy = 'Close the menu with Escape, or move the pointer away from the tooltip.';
+  throw new DeskhandError('not_actionable', `${label} lies under an open menu or tooltip.`, remedy);
+}
+
+/** Raising its window would not help, and the menu would take the click. */
+async function isUnderMenu(turn: Turn, layers: Layers, { point, window, control }: Located): Promise<boolean> {
+  if (!window || !layers.popupsOf(window).some(({ rect }) => contains(rect, point))) return false;
+  return !control || (await readTree(turn, layers, window)).covered.has(control.id);
 }
 
 async function locateControl(turn: Turn, referent: ControlReferent, label: string): Promise<Located> {
@@ -48,11 +61,11 @@ async function locateControl(turn: Turn, referent: ControlReferent, label: strin
   return { point: centerOf(control.rect), window, label, control };
 }
 
-async function locateSeen(turn: Turn, referent: SeenReferent, label: string): Promise<Located> {
+async function locateSeen(turn: Turn, layers: Layers, referent: SeenReferent, label: string): Promise<Located> {
   const window = referent.hwnd === undefined ? undefined : await windowOf(turn, referent, label);
   const rect = await (window && referent.layer === 'content'
     ? findInWindow(turn, referent, window)
-    : findOnScreen(turn, referent));
+    : findOnScreen(turn, layers, referent));
   if (!rect) throw stale(`${label} is gone, or can no longer be told from others like it.`);
   const { x, y } = centerOf(rect);
   return { point: { x: x + referent.offset.x, y: y + referent.offset.y }, window, label };
@@ -67,11 +80,8 @@ async function findInWindow(turn: Turn, { trace }: SeenReferent, window: Desktop
 }
 
 /** Menus, title bars and the bare desktop have no picture of their own, so they must be in view. */
-async function findOnScreen(
-  turn: Turn,
-  { trace, layer: kind, hwnd, processId }: SeenReferent,
-): Promise<Rect | undefined> {
-  const layers = await Layers.of(turn);
+async function findOnScreen(turn: Turn, layers: Layers, referent: SeenReferent): Promise<Rect | undefined> {
+  const { trace, layer: kind, hwnd, processId } = referent;
   const isIts = (layer: Layer) => layer.kind === kind && layer.window?.hwnd === hwnd && layer.processId === processId;
   const own = layers.all.filter(isIts);
   if (own.length === 0) return undefined;

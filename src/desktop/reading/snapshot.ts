@@ -63,8 +63,8 @@ function controlLines(
     const ref = hasRef(entry) ? refs.forControl(window, entry) : undefined;
     const inside = entry.children.flatMap((child) => linesOf(child, depth + 1, whole, role));
     if (!matches && inside.length === 0) return [];
-    const found = control.value?.split('\n').filter(sought).join('\n');
-    const value = found || control.value ? clip(found || control.value || '', longest) : undefined;
+    const matchingLines = control.value?.split('\n').filter(sought).join('\n');
+    const value = control.value ? clip(matchingLines || control.value, longest) : undefined;
     return [
       {
         depth,

@@ -62,15 +62,13 @@ export function findAgain(trace: Trace, sightings: Sighting[]): Sighting | undef
     const [then, now] = [centerOf(trace.rect), centerOf(each.rect)];
     const shift = { x: now.x - then.x, y: now.y - then.y };
     const stayed = near(moved(trace.rect, each.layer.rect), each.rect);
-    const isThere = ({ text, rect }: Mark) =>
-      matchText(sightings, text).some((match) => near(match.rect, moved(rect, shift), 2 * SLACK));
+    const isThere = (mark: Mark) =>
+      fingerprint(each.shot, moved(mark.rect, shift)) === mark.fingerprint ||
+      matchText(sightings, mark.text).some(({ rect }) => near(rect, moved(mark.rect, shift), 2 * SLACK));
     return trace.neighbours.length > 0 ? trace.neighbours.every(isThere) : stayed;
   });
   if (amongNeighbours.length === 1) return amongNeighbours[0];
-  if (!trace.alone) return undefined;
-  const candidates =
-    alike.length > 1 ? alike.filter((each) => near(moved(trace.rect, each.layer.rect), each.rect)) : alike;
-  return candidates.length === 1 ? candidates[0] : undefined;
+  return trace.alone && alike.length === 1 ? alike[0] : undefined;
 }
 
 function likes({ kind, text, rect, thumbnail: look }: Trace, sightings: Sighting[]): Sighting[] {
