@@ -1,3 +1,4 @@
+// The harness's loader finds a profile's plugins through Node's internals, so this needs --expose-internals.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';

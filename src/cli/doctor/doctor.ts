@@ -1,9 +1,10 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm, symlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import manifest from '../../../package.json' with { type: 'json' };
 import { explain } from '../../call/error.ts';
+import { homeFolder } from '../../config/home.ts';
 import type { Settings } from '../../config/settings.ts';
 import { GROUPS } from '../../config/table.ts';
 import { withDispatcher } from '../session.ts';
@@ -25,6 +26,8 @@ export async function run(words: string[], settings: Settings): Promise<number> 
   const home = await mkdtemp(join(tmpdir(), 'deskhand-doctor-'));
   const trial = { ...settings, home, confirm: 'off', readOnly: false, tools: new Set(GROUPS) } as const;
   try {
+    // An icon model that was downloaded once is not downloaded again.
+    if (settings.yoloModelUrl) await symlink(homeFolder(settings, 'models'), join(home, 'models'), 'junction');
     return await withDispatcher(trial, async (dispatcher, app, signal) => {
       const patient: Patient = {
         settings,
