@@ -26,8 +26,8 @@ export async function point(turn: Turn, aim: Aim, gesture: Gesture): Promise<str
   const window = await turn.atomically(async () => {
     const receiver = await receiverAt(turn, aim);
     call.target = describeAim(aim, receiver);
-    call.sent = 'unknown';
     await backend.movePointer(aim.point);
+    call.sent = 'unknown';
     if (gesture.kind === 'scroll') await backend.scroll(gesture.direction, gesture.notches);
     for (let click = 1; gesture.kind === 'click' && click <= gesture.clicks; click++) {
       await holding(turn, gesture.button, click, async () => {});
@@ -46,8 +46,8 @@ export async function drag(turn: Turn, from: Aim, to: Point, button: Button): Pr
   await receiverAt(turn, { point: to });
   const source = await receiverAt(turn, from);
   call.target = `from ${describeAim(from, source)} to ${to.x},${to.y}`;
-  call.sent = 'partly';
   await backend.movePointer(from.point);
+  call.sent = 'partly';
   const destination = await holding(turn, button, 1, async () => {
     try {
       for (const step of [from.point, ...path(from.point, to), to]) {

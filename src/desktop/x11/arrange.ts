@@ -72,13 +72,10 @@ export class Arranger {
 
   async #supports(request: number): Promise<boolean> {
     const link = this.#link;
-    const [supported, managed] = await Promise.all([link.numbers(link.root, '_NET_SUPPORTED'), this.#managed()]);
+    const [supported, managed] = await Promise.all([
+      link.numbers(link.root, '_NET_SUPPORTED'),
+      this.#windows.managed(),
+    ]);
     return managed && supported.includes(request);
-  }
-
-  /** A manager that has ended leaves its properties behind, but not its window. */
-  async #managed(): Promise<boolean> {
-    const [check] = await this.#link.numbers(this.#link.root, '_NET_SUPPORTING_WM_CHECK');
-    return check !== undefined && this.#link.watch(check, 0);
   }
 }

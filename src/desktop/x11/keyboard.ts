@@ -50,9 +50,7 @@ export class Keyboard {
     const keysyms = keys.map(keysymOf);
     let { layout } = await this.#read();
     if (keysyms.every((keysym) => layout.stroke(keysym))) return keys;
-    this.#hasBound = true;
-    writeKeymap(this.#link, this.#xkb.majorOpcode, layout.binding(keysyms));
-    ({ layout } = await this.#read());
+    ({ layout } = await this.#bind(layout, keysyms));
     const missing = keysyms.findIndex((keysym) => !layout.stroke(keysym));
     if (missing === 0) throw new DeskhandError('failed', 'The layout lacks a character, and has no spare key for it.');
     return missing < 0 ? keys : keys.slice(0, missing);
@@ -71,12 +69,12 @@ export class Keyboard {
     let state = await this.#read();
     const keysym = key === undefined ? undefined : keysymOf(key);
     // Shortcuts are tied to real keys, so under a Russian layout ctrl+s is better taken from the Latin group beside it.
-    let group = [state.group, 0, 1, 2, 3].find((each) => keysym === undefined || state.inGroup(each).stroke(keysym));
-    if (group === undefined) {
-      await this.prepare([key ?? ''], deadline);
-      state = await this.#read();
-      group = state.group;
+    let group = [state.group, 0, 1, 2, 3].find((each) => keysym === undefined || state.inGroup(each).ownStroke(keysym));
+    // On a spare key it must be at the first level, or the Shift that reaches it would make another shortcut.
+    if (keysym !== undefined && group === undefined && state.layout.stroke(keysym)?.length !== 1) {
+      state = await this.#bind(state.layout, [keysym]);
     }
+    group ??= state.group;
     const layout = state.inGroup(group);
     const held = modifiers.map((name) => {
       const found = layout.modifier(MODIFIER_KEYSYMS[name], group);
@@ -98,6 +96,12 @@ export class Keyboard {
   async unbind(): Promise<void> {
     const keymap = (await this.#read()).layout.unbound();
     if (keymap) writeKeymap(this.#link, this.#xkb.majorOpcode, keymap);
+  }
+
+  #bind(layout: Layout, keysyms: number[]): Promise<State> {
+    this.#hasBound = true;
+    writeKeymap(this.#link, this.#xkb.majorOpcode, layout.binding(keysyms));
+    return this.#read();
   }
 
   async #read(): Promise<State> {

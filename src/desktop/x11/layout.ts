@@ -26,6 +26,7 @@ export class Layout {
   /** No modifier, Shift, AltGr, and both. */
   readonly #shifts: Shift[] = [{ mask: 0, codes: [] }];
   readonly #strokes = new Map<number, Stroke>();
+  readonly #borrowed: Set<number>;
 
   constructor(keymap: Keymap, modifierKeys: number[][], group: number, locked: number) {
     this.keymap = keymap;
@@ -38,7 +39,10 @@ export class Layout {
       );
     }
     const main = keymap.keys.filter(({ code }) => code <= LAST_MAIN_KEY);
-    for (const keys of [main, keymap.keys.slice(main.length)]) {
+    const borrowed = keymap.keys.filter(({ groupInfo }) => groupInfo === BORROWED);
+    this.#borrowed = new Set(borrowed.map(({ code }) => code));
+    const others = keymap.keys.slice(main.length).filter(({ groupInfo }) => groupInfo !== BORROWED);
+    for (const keys of [main, others, borrowed]) {
       for (const { mask, codes } of this.#shifts) {
         for (const key of keys) {
           const keysym = modernKeysym(this.#keysymAt(key, group, mask | locked));
@@ -50,6 +54,12 @@ export class Layout {
 
   stroke(keysym: number): Stroke | undefined {
     return this.#strokes.get(keysym);
+  }
+
+  /** As `stroke`, if the layout itself has that keysym. */
+  ownStroke(keysym: number): Stroke | undefined {
+    const stroke = this.#strokes.get(keysym);
+    return this.#borrowed.has(stroke?.at(-1) ?? 0) ? undefined : stroke;
   }
 
   /** A key that has one of these keysyms and really acts as a modifier. */
@@ -67,7 +77,7 @@ export class Layout {
     const { index, type, levels } = this.#roomiestType();
     const spare = this.keymap.keys.filter((key) => this.#isSpare(key));
     const bound = new Set(spare.flatMap(({ keysyms }) => keysyms).filter((keysym) => keysym !== 0));
-    const needed = wanted.filter((keysym) => bound.has(keysym) || !this.#strokes.has(keysym));
+    const needed = wanted.filter((keysym) => !this.ownStroke(keysym));
     const kept = [...new Set([...needed, ...bound])];
     const rebound = new Map(
       spare.map((key, nth) => {
@@ -83,7 +93,7 @@ export class Layout {
   /** The keymap as it was before any binding; undefined if it has none. */
   unbound(): Keymap | undefined {
     const { keys } = this.keymap;
-    if (!keys.some(({ groupInfo }) => groupInfo === BORROWED)) return undefined;
+    if (this.#borrowed.size === 0) return undefined;
     const blank = { types: [0, 0, 0, 0], groupInfo: 0, width: 0, keysyms: [] };
     return { ...this.keymap, keys: keys.map((key) => (key.groupInfo === BORROWED ? { ...key, ...blank } : key)) };
   }

@@ -36,7 +36,9 @@ export class Link {
         link.atoms[name] = await link.ask(link.x.InternAtom, false, name);
       }),
     );
-    await link.watch(link.root, x11.eventMask.SubstructureNotify | x11.eventMask.PropertyChange);
+    // Toolkits differ in which of the two structure masks they answer pings with.
+    const { StructureNotify, SubstructureNotify, PropertyChange } = x11.eventMask;
+    await link.watch(link.root, StructureNotify | SubstructureNotify | PropertyChange);
     return link;
   }
 

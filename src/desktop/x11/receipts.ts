@@ -11,6 +11,7 @@ const MANAGER_MS = 3_000;
 const RESTLESS_MS = 1_000;
 /** Of a program on another machine that answers no ping, nothing can be observed. */
 const BLIND_MS = 50;
+const LAST = -1000;
 
 /** Learns that others have worked through their events, by putting a question at the end of their queue. */
 export class Receipts {
@@ -62,10 +63,14 @@ export class Receipts {
   async #rests(hwnd: number, deadline: Deadline): Promise<boolean> {
     const pid = await this.#windows.processOf(hwnd).catch(unlessGone);
     if (pid === undefined) return true;
+    const priorities = await this.#link.extension('sync');
     for (const start = performance.now(); ; await deadline.sleep(1)) {
-      await this.#link.sync();
       const before = activityOf(pid);
-      await this.#link.sync();
+      // Served last, this returns only when the server has answered whatever the program had asked.
+      priorities?.SetPriority(0, LAST);
+      const served = this.#link.sync();
+      priorities?.SetPriority(0, 0);
+      await served;
       const after = activityOf(pid);
       const waited = performance.now() - start;
       if (before?.state === 'asleep' && after?.state === 'asleep' && before.naps === after.naps) return true;

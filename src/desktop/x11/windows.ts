@@ -129,6 +129,13 @@ export class Windows {
     );
   }
 
+  /** Whether a window manager that follows EWMH is running. One that has ended leaves its properties, but not its window. */
+  async managed(): Promise<boolean> {
+    const link = this.#link;
+    const [check] = await link.numbers(link.root, '_NET_SUPPORTING_WM_CHECK');
+    return check !== undefined && (await link.ask(link.x.GetGeometry, check).catch(unlessGone)) !== undefined;
+  }
+
   /** The window, its parent, and so on up to the child of the root. */
   async lineage(window: number): Promise<number[]> {
     if (window === 0 || window === this.#link.root) return [];
@@ -157,9 +164,15 @@ export class Windows {
 
   /** Front to back. Without a manager that keeps a list, they are what is showing. */
   async #ids(): Promise<number[]> {
-    const { type, data } = await this.#link.property(this.#link.root, '_NET_CLIENT_LIST_STACKING');
-    if (type === 0) return (await this.layers()).filter(({ popup }) => !popup).map(({ id }) => id);
-    return Array.from({ length: data.length >> 2 }, (_, index) => data.readUInt32LE(index * 4)).reverse();
+    const link = this.#link;
+    const [all, stacked] = await Promise.all([
+      link.numbers(link.root, '_NET_CLIENT_LIST'),
+      link.numbers(link.root, '_NET_CLIENT_LIST_STACKING'),
+    ]);
+    // xfwm4 leaves a window out of the second list until there is another to stack it against.
+    if (all.length > 0) return [...new Set([...stacked, ...all])].reverse();
+    const [layers, managed] = await Promise.all([this.layers(), this.managed()]);
+    return managed ? [] : layers.filter(({ popup }) => !popup).map(({ id }) => id);
   }
 
   async #framedBy(windows: number[], ids: number[]): Promise<number | undefined> {

@@ -80,6 +80,7 @@ declare module 'x11' {
         ]
       ): void;
     };
+    sync: { SetPriority(client: 0, priority: number): void };
     xinerama: { QueryScreens(done: Done<{ x: number; y: number; width: number; height: number }[]>): void };
     xkb: {
       majorOpcode: number;
