@@ -3,6 +3,7 @@ import { DeskhandError } from '../call/error.ts';
 import { absolutePath, readSettings, type Settings } from '../config/settings.ts';
 import { unpackUnder } from '../config/unpack.ts';
 import { settingOf } from './flags.ts';
+import { renewXauthority } from './xauthority.ts';
 
 /** `words` is what follows the command, less the settings; `argv` is all of it. A number is the exit code. */
 type Run = (words: string[], settings: Settings, argv: string[]) => unknown;
@@ -63,6 +64,7 @@ export async function runCommand(given: string[]): Promise<unknown> {
 
   const { settings, rest } = readSettings((await command.settingsIn?.(argv)) ?? argv, process.env);
   unpackUnder(settings.home);
+  renewXauthority(process.env);
   if (at < 0 && rest.some((word) => /^(--version|-v)$/i.test(word))) return console.log(manifest.version);
   const { run, USAGE, usageFor } = await command.load();
   if (!rest.includes('--help') && !rest.includes('-h')) return run(rest, settings, argv);
