@@ -43,6 +43,7 @@ export async function connect(): Promise<DesktopBackend> {
   const clipboard = new Clipboard(link);
   const accessibility = new AtSpi(
     async () => (await link.property(link.root, 'AT_SPI_BUS')).data.toString() || undefined,
+    () => windows.popups(),
   );
   /** Whether the window manager may have a part in the input that was sent last. Plain text spares the wait for it. */
   let concernsManager = false;

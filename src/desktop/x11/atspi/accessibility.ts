@@ -18,7 +18,7 @@ export class AtSpi implements Accessibility {
   readonly #parents = new Map<string, string>();
 
   /** `announcedAddress` gives the root window's AT_SPI_BUS property. */
-  constructor(announcedAddress: () => Promise<string | undefined>, popups: Popups = async () => []) {
+  constructor(announcedAddress: () => Promise<string | undefined>, popups: Popups) {
     this.#registry = new Registry(announcedAddress);
     this.#popups = popups;
   }
