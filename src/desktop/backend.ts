@@ -25,6 +25,8 @@ export interface DesktopWindow {
   className: string;
   /** The window that a dialog belongs to. */
   ownerHwnd?: number;
+  /** Set for a dialog that may belong to no window. */
+  dialog?: boolean;
   /** A panel or the desktop's background, which is never the window that a call means by default. */
   shell?: boolean;
 }

@@ -14,12 +14,19 @@ export interface Shot {
 /** What lasts from one turn to the next. */
 export interface Memory {
   ownProcesses: ReadonlySet<number>;
-  /** The last window that was acted on, until a picture has waited for it to paint. */
+  /** When a window was last acted on. */
   unpainted?: { hwnd: number; at: number };
+  /** When a dialog last took text. */
+  unchecked?: { hwnd: number; at: number };
 }
 
 /** Programs show what input did on one of their next frames, and nothing tells that no frame is coming. */
 const PAINT_MS = 60;
+/**
+ * Dialogs check their fields on a timer of their own, and ignore Enter and their OK button until then. GTK's file
+ * chooser waits 150 ms after the last key.
+ */
+const CHECK_MS = 200;
 
 /** A window as answers and errors name it. */
 export function nameOf({ hwnd, title }: Pick<DesktopWindow, 'hwnd' | 'title'>): string {
@@ -117,12 +124,24 @@ export class Turn {
     return this.backend.atomically?.(work) ?? work();
   }
 
-  async #painted(): Promise<void> {
-    const input = this.#memory.unpainted;
-    this.#memory.unpainted = undefined;
-    const left = input ? input.at + PAINT_MS - performance.now() : 0;
-    if (!input || left <= 0) return;
+  /** Notes that the window has just taken text. */
+  typedInto({ hwnd, ownerHwnd, dialog }: DesktopWindow): void {
+    if (dialog || ownerHwnd !== undefined) this.#memory.unchecked = { hwnd, at: performance.now() };
+  }
+
+  /** Before Enter or a click: waits until a dialog that has just taken text can be confirmed. */
+  confirmable(): Promise<void> {
+    return this.#after(this.#memory.unchecked, CHECK_MS);
+  }
+
+  #painted(): Promise<void> {
+    return this.#after(this.#memory.unpainted, PAINT_MS);
+  }
+
+  async #after(event: { hwnd: number; at: number } | undefined, ms: number): Promise<void> {
+    const left = event ? event.at + ms - performance.now() : 0;
+    if (!event || left <= 0) return;
     await this.call.deadline.sleep(left);
-    await this.backend.receipt(input.hwnd, this.call.deadline);
+    await this.backend.receipt(event.hwnd, this.call.deadline);
   }
 }

@@ -57,7 +57,8 @@ export async function chromium(display, body) {
     },
   });
   const script = `const report = (body) => fetch('/report', { method: 'POST', body });
-    addEventListener('load', () => requestAnimationFrame(() => setTimeout(() => { document.title = '${name}'; })));`;
+    // Chromium drops input until it has shown the page, which is at most half a second after it has loaded.
+    addEventListener('load', () => setTimeout(() => { document.title = '${name}'; }, 600));`;
   const flags = ['--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-sync'];
   const args = [
     ...flags,
@@ -89,10 +90,10 @@ export async function chromiumEditor(display) {
 }
 
 /** A window that tells each event that it gets. */
-export async function witness(display, geometry = '300x200+100+100') {
+export async function witness(display, geometry = '300x200+100+100', more = []) {
   const name = newName('witness');
   const log = join(scratch(), 'events');
-  const args = ['-name', name, '-geometry', geometry, '-event', 'mouse', '-event', 'keyboard'];
+  const args = ['-name', name, '-geometry', geometry, '-event', 'mouse', '-event', 'keyboard', ...more];
   const { child, hwnd } = await display.open('sh', ['-c', 'exec stdbuf -oL xev "$@" >"$0"', log, ...args], name);
   let taken = 0;
   /** The events since the last call, without any wait: an action has returned only once they were taken. */

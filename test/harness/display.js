@@ -1,5 +1,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { scratch, until } from './client.js';
 
@@ -50,7 +52,10 @@ export async function startDisplay({ size = '1920x1080', manager = 'openbox', xv
   });
   env.DBUS_SESSION_BUS_ADDRESS = await firstLine(bus, bus.stdout);
   if (manager) {
-    start(manager, manager === 'xfwm4' ? ['--compositor=off'] : []);
+    // Openbox announces itself early, and overlooks a window that opens before it has run its start-up command.
+    const started = join(home, 'started');
+    start(manager, { xfwm4: ['--compositor=off'], openbox: ['--startup', `touch ${started}`] }[manager]);
+    if (manager === 'openbox') await until(() => existsSync(started), manager);
     await until(async () => /window id/.test(await run('xprop', '-root', '_NET_SUPPORTING_WM_CHECK')), manager);
   }
 

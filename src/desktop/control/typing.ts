@@ -6,8 +6,8 @@ import { type Aim, aimAt } from './aim.ts';
 import { activate, holderOfFocus, notResponding, refuseOwn, refuseUnreachable } from './guards.ts';
 import { point } from './pointing.ts';
 
-/** Up to 64 characters, and no further than Enter or Tab, after which the focus is often elsewhere. */
-const PIECE = /^[^\n\t]{0,63}./su;
+/** Up to 64 characters; or Enter or Tab alone, after which the focus is often elsewhere. */
+const PIECE = /^(?:[\n\t]|[^\n\t]{1,64})/u;
 const FIELD_ROLES = ['textbox', 'searchbox', 'combobox', 'spinbutton'];
 
 /** Where keys are to go. `hwnd` without `window` is something that is not listed, such as a launcher. */
@@ -82,6 +82,7 @@ async function type(turn: Turn, recipient: Recipient, text: string, chord: Chord
   try {
     while (done < text.length) {
       const wanted = PIECE.exec(text.slice(done))?.[0] ?? '';
+      if (wanted === '\n' && done === text.length - 1) await turn.confirmable();
       const piece = (await backend.prepareTyping?.(wanted, call.deadline)) ?? wanted;
       await turn.atomically(async () => {
         await requireFocus(turn, recipient);
@@ -90,6 +91,7 @@ async function type(turn: Turn, recipient: Recipient, text: string, chord: Chord
       done += piece.length;
       call.sent = done < text.length || chord ? 'partly' : 'yes';
       await taken(turn, recipient);
+      if (recipient.window) turn.typedInto(recipient.window);
     }
     if (chord) await press(turn, recipient, chord);
   } catch (cause) {
@@ -102,6 +104,7 @@ async function type(turn: Turn, recipient: Recipient, text: string, chord: Chord
 
 async function press(turn: Turn, recipient: Recipient, chord: Chord): Promise<void> {
   const { backend, call } = turn;
+  if (chord.key === 'Enter' || chord.modifiers.includes('alt')) await turn.confirmable();
   await backend.prepareTyping?.('', call.deadline);
   await turn.atomically(async () => {
     await requireFocus(turn, recipient);

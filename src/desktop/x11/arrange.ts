@@ -10,6 +10,7 @@ const LOOK_AGAIN_MS = 25;
 /** Requests in the name of the person, which managers do not treat as focus stealing. */
 const FROM_PAGER = 2;
 const NORTH_WEST = 1;
+const EVERY_WORKSPACE = 0xffffffff;
 const REMOVE = 0;
 const ABOVE = 0;
 const REVERT_TO_PARENT = 2;
@@ -30,7 +31,15 @@ export class Arranger {
     const link = this.#link;
     const { x, root, atoms } = link;
     if (await this.#supports(atoms._NET_ACTIVE_WINDOW)) {
-      x.SendClientMessage(root, hwnd, atoms._NET_ACTIVE_WINDOW, 32, [FROM_PAGER, await link.time(deadline)]);
+      const [time, [current], [workspace = EVERY_WORKSPACE]] = await Promise.all([
+        link.time(deadline),
+        link.numbers(root, '_NET_CURRENT_DESKTOP'),
+        link.numbers(hwnd, '_NET_WM_DESKTOP'),
+      ]);
+      if (workspace !== current && workspace !== EVERY_WORKSPACE) {
+        x.SendClientMessage(root, root, atoms._NET_CURRENT_DESKTOP, 32, [workspace, time]);
+      }
+      x.SendClientMessage(root, hwnd, atoms._NET_ACTIVE_WINDOW, 32, [FROM_PAGER, time]);
     } else {
       x.MapWindow(hwnd);
       x.ConfigureWindow(hwnd, { stackMode: ABOVE });
@@ -38,8 +47,8 @@ export class Arranger {
     }
     await this.#receipts.fromManager(deadline);
     const end = performance.now() + FOCUS_MS;
-    while ((await this.#windows.focused()) !== hwnd && performance.now() < end) {
-      await link.next(({ name }) => name === 'PropertyNotify', LOOK_AGAIN_MS, deadline);
+    while (!(await this.#arrived(hwnd)) && performance.now() < end) {
+      await link.next(({ name }) => name === 'PropertyNotify' || name === 'ConfigureNotify', LOOK_AGAIN_MS, deadline);
     }
     await this.#receipts.fromManager(deadline);
   }
@@ -61,13 +70,28 @@ export class Arranger {
     const width = Math.max(1, wanted.width - (window.width - client.width));
     const height = Math.max(1, wanted.height - (window.height - client.height));
     if (await this.#supports(atoms._NET_MOVERESIZE_WINDOW)) {
-      const flags = NORTH_WEST | (0b1111 << 8) | (FROM_PAGER << 12);
+      const given = [bounds.x, bounds.y, bounds.width, bounds.height].map((side, at) =>
+        side === undefined ? 0 : 0x100 << at,
+      );
+      const flags = given.reduce((all, bit) => all | bit, NORTH_WEST | (FROM_PAGER << 12));
       const data = [flags, wanted.x >>> 0, wanted.y >>> 0, width, height];
       x.SendClientMessage(root, hwnd, atoms._NET_MOVERESIZE_WINDOW, 32, data);
     } else {
       x.ConfigureWindow(hwnd, { x: wanted.x, y: wanted.y, width, height });
     }
     await this.#receipts.fromManager(deadline);
+  }
+
+  /** Whether it has the focus, and its frame is not still growing out of the task bar. */
+  async #arrived(hwnd: number): Promise<boolean> {
+    const link = this.#link;
+    const [focused, lineage] = await Promise.all([this.#windows.focused(), this.#windows.lineage(hwnd)]);
+    if (focused !== hwnd) return false;
+    const [{ window }, frame] = await Promise.all([
+      this.#windows.describe(hwnd),
+      link.ask(link.x.GetGeometry, lineage.at(-1) ?? hwnd),
+    ]);
+    return frame.height + 2 * frame.borderWidth >= window.height && frame.width + 2 * frame.borderWidth >= window.width;
   }
 
   async #supports(request: number): Promise<boolean> {

@@ -7,7 +7,7 @@ import { Camera } from './camera.ts';
 import { Clipboard } from './clipboard.ts';
 import { readDisplays } from './displays.ts';
 import { Keyboard } from './keyboard.ts';
-import { Link } from './link.ts';
+import { Link, unlessGone } from './link.ts';
 import { exclusively } from './lock.ts';
 import { inWaylandSession } from './open.ts';
 import { Pixels } from './pixels.ts';
@@ -69,18 +69,18 @@ export async function connect(): Promise<DesktopBackend> {
     focusedWindow: () => windows.focused(),
     windowAt: (point) => windows.at(point),
     ancestorProcesses: async () => windows.ancestors,
-    activate: (hwnd, deadline) => arranger.activate(hwnd, deadline),
-    place: (hwnd, bounds, deadline) => arranger.place(hwnd, bounds, deadline),
+    activate: (hwnd, deadline) => arranger.activate(hwnd, deadline).catch(unlessGone),
+    place: (hwnd, bounds, deadline) => arranger.place(hwnd, bounds, deadline).catch(unlessGone),
 
     capture: (region) => camera.screen(region),
     captureWindow: (hwnd, deadline) => camera.window(hwnd, deadline),
 
     pointer: () => pointer.position(),
     movePointer: async (point) => pointer.move(point),
-    async button(button, down) {
+    async button(button, down, click) {
       concernsManager = true;
       holdsButton = down;
-      pointer.button(button, down);
+      pointer.button(button, down, click);
     },
     async scroll(direction, notches) {
       concernsManager = true;

@@ -2,7 +2,7 @@ import type { Extensions } from 'x11';
 import type { Deadline } from '../../call/deadline.ts';
 import { DeskhandError } from '../../call/error.ts';
 import type { Chord } from '../backend.ts';
-import { CORE_KEYBOARD, readKeymap, writeKeymap } from './keymap.ts';
+import { CORE_KEYBOARD, type Keymap, readKeymap, writeKeymap } from './keymap.ts';
 import { keysymOf, MODIFIER_KEYSYMS } from './keysyms.ts';
 import { Layout, type Stroke } from './layout.ts';
 import type { Link } from './link.ts';
@@ -10,6 +10,8 @@ import type { Link } from './link.ts';
 const KEY_PRESS = 2;
 const KEY_RELEASE = 3;
 const LOWEST_KEYCODE = 8;
+/** Devices are numbered in fours: a master pointer and keyboard, and then XTEST's pair for them. */
+const XTEST_AFTER_MASTER = 2;
 const NUM_LOCK = 0x10;
 const ALL_MODIFIERS = 0xff;
 /** How long the person may go on holding a modifier, such as the one with which they approved the call. */
@@ -95,12 +97,22 @@ export class Keyboard {
 
   async unbind(): Promise<void> {
     const keymap = (await this.#read()).layout.unbound();
-    if (keymap) writeKeymap(this.#link, this.#xkb.majorOpcode, keymap);
+    if (keymap) await this.#write(keymap);
   }
 
   #bind(layout: Layout, keysyms: number[]): Promise<State> {
     this.#hasBound = true;
-    writeKeymap(this.#link, this.#xkb.majorOpcode, layout.binding(keysyms));
+    return this.#write(layout.binding(keysyms));
+  }
+
+  /** Changes XTEST's own keyboard, so that the person's real ones keep their maps. */
+  async #write(keymap: Keymap): Promise<State> {
+    writeKeymap(this.#link, this.#xkb.majorOpcode, { ...keymap, device: keymap.device + XTEST_AFTER_MASTER });
+    const state = await this.#read();
+    const keysymsOf = ({ keys }: Keymap) => keys.flatMap(({ keysyms }) => keysyms).join();
+    if (keysymsOf(state.layout.keymap) === keysymsOf(keymap)) return state;
+    // X.Org before 21.1 passes no change on, to the master or from it.
+    writeKeymap(this.#link, this.#xkb.majorOpcode, keymap);
     return this.#read();
   }
 

@@ -71,10 +71,7 @@ function parseKeymap(body: Buffer, device: number): Keymap {
   return { device, types, keys };
 }
 
-/**
- * Writes the keys in one request, since each change makes every program load the map again. It names the master device
- * by its number, so that the person's real keyboards keep their own maps.
- */
+/** Writes the keys in one request, since each change makes every program load the map again. */
 export function writeKeymap(link: Link, opcode: number, { device, keys }: Keymap): void {
   const first = keys[0]?.code ?? 0;
   const keysyms = keys.reduce((sum, key) => sum + key.keysyms.length, 0);

@@ -6,6 +6,8 @@ import type { Link } from './link.ts';
 const BUTTON_PRESS = 4;
 const BUTTON_RELEASE = 5;
 const MOTION = 6;
+/** Chromium takes two presses in one millisecond for one press that was reported twice. */
+const CLICK_GAP_MS = 2;
 const BUTTONS: Record<Button, number> = { left: 1, middle: 2, right: 3 };
 const WHEEL: Record<Direction, number> = { up: 4, down: 5, left: 6, right: 7 };
 
@@ -28,8 +30,9 @@ export class Pointer {
     this.#xtest.FakeInput(MOTION, 0, 0, this.#link.root, x, y);
   }
 
-  button(button: Button, down: boolean): void {
-    this.#xtest.FakeInput(down ? BUTTON_PRESS : BUTTON_RELEASE, BUTTONS[button], 0, 0, 0, 0);
+  button(button: Button, down: boolean, click = 1): void {
+    const delay = down && click > 1 ? CLICK_GAP_MS : 0;
+    this.#xtest.FakeInput(down ? BUTTON_PRESS : BUTTON_RELEASE, BUTTONS[button], delay, 0, 0, 0);
   }
 
   scroll(direction: Direction, notches: number): void {

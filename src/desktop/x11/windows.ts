@@ -73,6 +73,7 @@ export class Windows {
       processName: processName(processId),
       className: classes.data.toString('latin1').split('\0')[1] ?? '',
       ownerHwnd: owner && owner !== link.root ? owner : undefined,
+      dialog: types.includes(atoms._NET_WM_WINDOW_TYPE_DIALOG),
       shell: types.includes(atoms._NET_WM_WINDOW_TYPE_DOCK) || types.includes(atoms._NET_WM_WINDOW_TYPE_DESKTOP),
     };
   }

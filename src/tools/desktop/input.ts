@@ -122,6 +122,7 @@ export const inputTools = [
       app.use(Desktop).run(call, async (turn) => {
         if (args.action === 'position') return { json: await turn.backend.pointer() };
         const gesture = gestureOf(args);
+        if (gesture.kind === 'click') await turn.confirmable();
         const place = await turn.exclusively(async () => point(turn, await aimOf(turn, args), gesture));
         return { text: `${wordsFor(gesture)[1]} ${place}.` };
       }),

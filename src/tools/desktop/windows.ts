@@ -47,22 +47,11 @@ export const windowTools = [
     writes: false,
     run: (args, app, call) =>
       app.use(Desktop).run(call, async (turn) => {
-        const {
-          title,
-          processId,
-          processName,
-          className,
-          ownerHwnd,
-          shell: _,
-          ...state
-        } = await turn.window(args.hwnd);
-        const program = {
-          process_id: processId,
-          process_name: processName,
-          class_name: className,
-          dialog_of: ownerHwnd,
-        };
-        return { json: { ...state, title: clip(title, LONGEST_TITLE), ...program } };
+        const found = await turn.window(args.hwnd);
+        const { visible, minimized, maximized, window, client } = found;
+        const state = { hwnd: args.hwnd, title: clip(found.title, LONGEST_TITLE), visible, minimized, maximized };
+        const program = { process_id: found.processId, process_name: found.processName, class_name: found.className };
+        return { json: { ...state, window, client, ...program, dialog_of: found.ownerHwnd } };
       }),
   }),
   defineTool({
