@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { constants } from 'node:fs';
-import { copyFile, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { chmod, copyFile, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import { codeOf, messageOf } from '../call/error.ts';
@@ -117,6 +117,7 @@ export class Downloads {
     try {
       path = await reserve(this.#folder(), download.name);
       await place(path);
+      await chmod(path, 0o600);
       const { size } = await stat(path);
       Object.assign(download, { name: parse(path).base, path, size, state: 'completed' });
       this.#browser.notices.add(`Downloaded ${quote(path)} (${size} bytes).`);

@@ -16,6 +16,7 @@ export interface Arrival {
 
 /** A document whose scripts are slow to come is shown as far as it has got. */
 const PARSE_MS = 15_000;
+const STUCK_MS = 3_000;
 
 /** Opens what the agent wrote as an address, and waits until the document is parsed or a dialog holds it. */
 export async function navigate(tab: Tab, address: string, call: Call): Promise<Arrival> {
@@ -74,6 +75,8 @@ async function leave(tab: Tab, call: Call, go: () => Promise<Omit<Arrival, 'url'
   };
   tab.events.on('blocked', blocked);
   tab.dialogs.leaving = true;
+  // A script in an endless loop would hold up the next page of its site too.
+  using _watch = tab.whenStuck(STUCK_MS, () => tab.session.post('Runtime.terminateExecution'));
   try {
     const outcome = await call.deadline.race(go());
     if (refusal) throw refusal;

@@ -27,9 +27,9 @@ export function prepare(browser: Browser, target: Target, frame?: { id: string; 
     commands.push(listenForSignals(session, (signal) => heed(tab, signal)));
     session.on('Page.windowOpen', () => tab.use(Aftermath).expect('popup'));
     followAuthentication(tab, session);
-    if (browser.app.settings.tools.has('devtools')) tab.use(NetworkLog).follow(session);
     if (isMain) tab.dialogs.follow(session);
   }
+  if (browser.app.settings.tools.has('devtools')) tab?.use(NetworkLog).follow(session, type === 'worker');
   commands.push(tab?.use(ConsoleLog).follow(session));
   session.post('Target.setAutoAttach', autoAttach('iframe', 'worker'));
   for (const setup of [browser.spec.setup, ...SETUPS]) commands.push(setup?.(target));

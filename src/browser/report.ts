@@ -7,7 +7,8 @@ import type { Tab } from './tab.ts';
 /** What has happened in a browser since the last answer. A tab that is busy with another call keeps its own news. */
 export function takeNews(browser: Browser, own?: Tab): string[] {
   const lines: string[] = [];
-  for (const tab of browser.popups) lines.push(`A new tab opened: ${quoteUrl(destination(tab))}, target_id ${tab.id}.`);
+  for (const tab of browser.popups)
+    lines.push(`A new tab opened: ${quoteUrl(tab.destination ?? tab.url)}, target_id ${tab.id}.`);
   for (const tab of new Set([...(own ? [own] : []), ...browser.tabs])) {
     if (tab !== own && tab.calls > 0) continue;
     const dialogs = tab.dialogs.takeUntold().map(dialogLine);
@@ -25,9 +26,4 @@ export function takeNews(browser: Browser, own?: Tab): string[] {
 function dialogLine(dialog: Dialog): string {
   const { message, remedy } = dialogError(dialog);
   return `${message} ${remedy}`;
-}
-
-function destination(tab: Tab): string {
-  const loading = tab.requests.values().find(({ type, frameId }) => type === 'Document' && frameId === tab.id);
-  return tab.url.startsWith('http') ? tab.url : (loading?.url ?? tab.url);
 }

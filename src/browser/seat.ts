@@ -3,6 +3,7 @@ import { DeskhandError } from '../call/error.ts';
 import { attach, connectTo } from './attach/connect.ts';
 import { Browser } from './browser.ts';
 import { AddressGuard, systemResolver } from './guard.ts';
+import { hostFlags } from './launch/flags.ts';
 import { lockProfile } from './launch/lock.ts';
 import { BrowserProcess } from './launch/process.ts';
 import { rescueCookies, restoreCookies } from './launch/rescue.ts';
@@ -51,7 +52,10 @@ export class Seat {
     const { source } = spec;
     const { settings } = this.#app;
     await this.#process?.end(0);
-    this.#process = source.kind === 'launch' ? new BrowserProcess(settings, source) : undefined;
+    if (source.kind === 'launch') {
+      const flags = [...(spec.proxied ? [] : hostFlags(settings)), ...(source.flags ?? [])];
+      this.#process = new BrowserProcess(settings, { ...source, flags });
+    }
     const link =
       this.#process?.link ?? (await (source.kind === 'remote' ? connectTo(source.endpoint) : attach(settings)));
     const browser = new Browser(this.#app, spec, this.#guard, link);

@@ -4,6 +4,7 @@ import type { App } from '../app/app.ts';
 import { DeskhandError } from '../call/error.ts';
 import { Queue } from '../call/queue.ts';
 import type { Browser } from './browser.ts';
+import { CdpError } from './cdp/link.ts';
 import type { Session } from './cdp/session.ts';
 import type { Download } from './downloads.ts';
 import { type Frame, Frames } from './frames.ts';
@@ -79,6 +80,13 @@ export class Tab {
     return this.frames.main.url;
   }
 
+  /** The address that the main frame has asked for and not yet had an answer from. */
+  get destination(): string | undefined {
+    const awaited = ({ type, frameId, status }: PendingRequest) =>
+      type === 'Document' && frameId === this.id && !status;
+    return this.requests.values().find(awaited)?.url;
+  }
+
   /** The open dialog that holds the page, if there is one. */
   get dialog(): Dialog | undefined {
     return this.dialogs.modal;
@@ -129,8 +137,21 @@ export class Tab {
       session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
     ];
     if (session === this.session) this.#followMainFrame();
-    else this.events.emit('session', session);
+    else {
+      session.on('Inspector.targetCrashed', () => session.interrupt(new CdpError('a command', 'the frame crashed')));
+      this.events.emit('session', session);
+    }
     return Promise.all(commands);
+  }
+
+  /** Calls `stuck` if the page's script has not given way within `ms`, unless disposed of first. */
+  whenStuck(ms: number, stuck: () => void): Disposable | undefined {
+    // Nor does a page answer while the next one is awaited, or a dialog is open.
+    if (this.destination || this.dialog || this.crashed) return undefined;
+    const timer = setTimeout(stuck, ms);
+    const clear = () => clearTimeout(timer);
+    this.session.send('Runtime.getIsolateId').then(clear, clear);
+    return { [Symbol.dispose]: clear };
   }
 
   /** Closes it whatever its page is doing, and without asking the page. */

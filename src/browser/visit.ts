@@ -7,6 +7,8 @@ import { dialogError } from './prompts/dialogs.ts';
 import { takeNews } from './report.ts';
 import type { Tab } from './tab.ts';
 
+const STUCK_MS = 15_000;
+
 export type TabWork<T> = (tab: Tab, call: Call) => Promise<T>;
 
 /** Runs one call's work on a tab, in its turn. However the page behaves, the call ends and the next one can run. */
@@ -28,6 +30,7 @@ async function attend<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabW
   const inner: Call = Object.assign(Object.create(call), { deadline });
   call.deadline.signal.addEventListener('abort', expire);
   tab.events.on('interrupted', interrupt);
+  using _watch = tab.whenStuck(STUCK_MS, () => interrupt(stuck(tab)));
   try {
     if (tab.session.ended) throw tab.session.ended;
     if (tab.dialog && !duringDialog) throw dialogError(tab.dialog);
@@ -49,6 +52,15 @@ async function attend<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabW
     call.target = inner.target ?? URL.parse(tab.url)?.host;
     call.notices.push(...takeNews(tab.browser, tab));
   }
+}
+
+function stuck({ id }: Tab): DeskhandError {
+  const cause = 'The page does not answer: its script is busy, or it shows a dialog that only the person can see.';
+  return new DeskhandError(
+    'timeout',
+    cause,
+    `Try again, navigate elsewhere, or use browser_close with target_id ${id}.`,
+  );
 }
 
 function failSoon(error: unknown): Promise<never> {

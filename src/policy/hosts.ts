@@ -1,7 +1,7 @@
 import { domainToASCII } from 'node:url';
 
 /** The host in a pattern as people write it: `Example.com`, `*.example.com`, `https://example.com:8443/`. */
-function hostOf(pattern: string): string {
+export function hostOf(pattern: string): string {
   const bare = pattern
     .trim()
     .replace(/^[a-z][a-z\d+.-]*:\/\//i, '')

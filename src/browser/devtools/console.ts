@@ -60,7 +60,10 @@ export class ConsoleLog {
       this.#tab.events.emit('pageError', summary);
     });
     if (this.#keeps) {
-      session.on('Log.entryAdded', ({ entry }) => this.#add(LEVEL_OF[entry.level] ?? 'info', entry.text, entry));
+      session.on('Log.entryAdded', ({ entry }) => {
+        // A worker's own session has given its messages already.
+        if (entry.source !== 'worker') this.#add(LEVEL_OF[entry.level] ?? 'info', entry.text, entry);
+      });
       session.post('Log.enable');
     }
     return session.send('Runtime.enable');

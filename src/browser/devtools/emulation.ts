@@ -36,11 +36,14 @@ export class Emulation {
     const features = [{ name: 'prefers-color-scheme', value: scheme === 'default' ? '' : (scheme ?? '') }];
     const unthrottled = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
     return Promise.all([
-      viewport &&
-        session === this.#tab.session &&
-        session.send('Emulation.setDeviceMetricsOverride', { ...viewport, deviceScaleFactor: 0, mobile: false }),
+      viewport && session === this.#tab.session && resize(session, viewport),
       scheme && session.send('Emulation.setEmulatedMedia', { features }),
       offline !== undefined && session.send('Network.emulateNetworkConditions', { offline, ...unthrottled }),
     ]);
   }
+}
+
+function resize(session: Session, { width, height }: { width: number; height: number }): Promise<unknown> {
+  if (width === 0 && height === 0) return session.send('Emulation.clearDeviceMetricsOverride');
+  return session.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 0, mobile: false });
 }

@@ -34,7 +34,9 @@ export class NetworkLog {
     this.#tab = tab;
   }
 
-  follow(session: Session): void {
+  follow(session: Session, isWorker: boolean): void {
+    // A page's own session reports its requests in any case.
+    if (isWorker) session.post('Network.enable');
     const respond = (requestId: string, { status, headers, mimeType }: Protocol.Network.Response) => {
       const exchange = this.#current.get(requestId);
       // A frame's document is asked for in one process and received in another.

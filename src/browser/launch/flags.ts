@@ -1,3 +1,6 @@
+import type { Settings } from '../../config/settings.ts';
+import { hostOf } from '../../policy/hosts.ts';
+
 /** Services that call home by themselves, or put a bubble over the page. */
 const FEATURES_OFF = [
   'AimEnabled',
@@ -67,8 +70,23 @@ export function automationFlags(headless: boolean): string[] {
     '--disable-features=PaintHolding',
     // These load hidden pages of the browser's own, which doubles the work of a start.
     '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI',
+    // Reusing a frame for its site's next page saves a fifth of a navigation's work.
+    '--disable-features=RenderDocument',
     ...(headless ? ['--headless', '--mute-audio', '--window-size=1280,900'] : []),
   ];
+}
+
+/** The protocol cannot pause a WebSocket, so the hosts that may not load are also made not to resolve. */
+export function hostFlags({ onlyHost, blockHost }: Pick<Settings, 'onlyHost' | 'blockHost'>): string[] {
+  const spellings = (hosts: string[]) =>
+    hosts
+      .map((host) => hostOf(host).replace(/[[\]]/g, ''))
+      .flatMap((host) => [host, `*.${host}`, `${host}.`, `*.${host}.`]);
+  const rules =
+    onlyHost.length > 0
+      ? ['MAP * ~NOTFOUND', ...spellings(onlyHost).map((host) => `EXCLUDE ${host}`)]
+      : spellings(blockHost).map((host) => `MAP ${host} ~NOTFOUND`);
+  return rules.length > 0 ? [`--host-resolver-rules=${rules}`] : [];
 }
 
 /** Chrome reads only the last of a repeated flag, so lists of features are joined into one. */

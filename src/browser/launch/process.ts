@@ -14,7 +14,10 @@ const STDERR_KEPT = 8_000;
 
 /** Deskhand's own settings can hold keys, so a browser does not get them. */
 export function browserEnvironment(): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(DESKHAND|NUPHUS)_/.test(name)));
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(DESKHAND|NUPHUS)_/.test(name)));
+  // Clients strip the locale, and without one Chrome on Linux loses every file name that is not ASCII.
+  const unicode = process.platform !== 'linux' || /utf-?8/i.test(env.LC_ALL || env.LC_CTYPE || env.LANG || '');
+  return unicode ? env : { ...env, [env.LC_ALL ? 'LC_ALL' : 'LC_CTYPE']: 'C.UTF-8' };
 }
 
 export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
