@@ -1,3 +1,4 @@
+import { prepareForActions } from './actions/setup.ts';
 import type { Session } from './cdp/session.ts';
 import type { Tab } from './tab.ts';
 
@@ -17,4 +18,4 @@ export interface Target {
 export type TargetSetup = (target: Target) => Promise<unknown> | undefined;
 
 /** What every target of every browser is given. */
-export const SETUPS: TargetSetup[] = [];
+export const SETUPS: TargetSetup[] = [prepareForActions];

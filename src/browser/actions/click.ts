@@ -1,0 +1,91 @@
+import { DeskhandError } from '../../call/error.ts';
+import type { Point } from '../../pictures/bitmap.ts';
+import type { Action } from './action.ts';
+import { type PageDocument, PageRefusal } from './document.ts';
+import type { ElementHandle } from './documents.ts';
+import { tryIn } from './frames.ts';
+import { clickAt, deliver, mouse, type Press } from './input.ts';
+import { type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';
+
+export interface ClickOptions extends Press {
+  hover?: boolean;
+  /** False sends a click event from a script, which needs nothing to be visible. */
+  trusted?: boolean;
+}
+
+/** The point in the tab's view at which the pointer meets an element, and the documents that it passes through. */
+export async function aim(action: Action, element: ElementHandle, press: boolean) {
+  const path: PageDocument[] = [element.document];
+  try {
+    let point: Point & { scrolled: boolean } = await element.document.call('aim', element.id, press);
+    let { scrolled } = point;
+    for (
+      let frame = await action.documents.around(element.document);
+      frame;
+      frame = await action.documents.around(frame.document)
+    ) {
+      path.push(frame.document);
+      point = await frame.document.call('aimThrough', frame.id, point, press, scrolled);
+      scrolled ||= point.scrolled;
+    }
+    return { point: { x: point.x, y: point.y }, path };
+  } catch (error) {
+    for (const document of path) document.post('liftGuard');
+    throw error;
+  }
+}
+
+/** False if a dialog, or the closing of the tab, has cut the click short. */
+export async function pressOn(action: Action, element: ElementHandle, press: Press = {}): Promise<boolean> {
+  const { tab, call } = action;
+  const { sent } = call;
+  const { point, path } = await aim(action, element, true);
+  try {
+    await action.begin(element);
+    if (!(await clickAt(action, point, press))) return false;
+    // The old document would not answer until the new one has come, and a navigation shows that the click landed.
+    const landings = await action.settler.unlessLeaving(
+      Promise.all(path.map((document) => tryIn(document, call, () => document.call('liftGuard')))),
+    );
+    if (landings?.includes('stopped')) {
+      call.sent = sent;
+      const message = 'The element moved, or was covered, as the pointer reached it. Nothing was clicked.';
+      throw new PageRefusal({ code: 'not_actionable', message, passing: true }, '');
+    }
+    if (landings?.[0] !== 'unseen') return true;
+    throw new DeskhandError('failed', 'The element was not seen to receive the click.', undefined, { sent: 'unknown' });
+  } catch (error) {
+    action.endedBy(error);
+    if (call.sent === sent && sent === 'no') throw error;
+    return false;
+  } finally {
+    if (tab.loading || tab.dialog || call.deadline.signal.aborted)
+      for (const document of path) document.post('liftGuard');
+  }
+}
+
+export async function click(
+  action: Action,
+  target: Target,
+  options: ClickOptions = {},
+): Promise<{ element: Located; done: string }> {
+  const { tab, call } = action;
+  return patiently(tab, call, async () => {
+    const element = await locate(tab, target, call);
+    const named = mention(tab, element);
+    noteTarget(tab, element, call);
+    if (options.hover) {
+      const { point } = await aim(action, element, false);
+      await action.begin(element);
+      await mouse(action, { type: 'mouseMoved', ...point });
+      action.settler.expectFrame();
+    } else if (options.trusted === false) {
+      await element.document.call('checkEnabled', element.id);
+      await action.begin(element);
+      await deliver(action, () => [
+        tryIn(element.document, call, () => element.document.call('clickByScript', element.id)),
+      ]);
+    } else await pressOn(action, element, options);
+    return { element, done: `${options.hover ? 'Hovered over' : 'Clicked'} ${named}` };
+  });
+}

@@ -1,0 +1,78 @@
+import { basename } from 'node:path';
+import { DeskhandError } from '../../call/error.ts';
+import { quote } from '../../snapshot/line.ts';
+import type { Action } from './action.ts';
+import { aim, pressOn } from './click.ts';
+import { tryIn } from './frames.ts';
+import { deliver } from './input.ts';
+import type { Chooser } from './settler.ts';
+import { type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';
+
+const COPY = 1;
+
+/** The paths by which the browser can read the files, and their names for the answer. */
+async function admit({ tab }: Action, given: string[]): Promise<{ files: string[]; names: string }> {
+  const paths = await Promise.all(given.map((path) => tab.app.files.readable(path)));
+  return { files: await tab.browser.reach(paths), names: paths.map((path) => quote(basename(path))).join(', ') };
+}
+
+export async function upload(action: Action, target: Target, path: string): Promise<string> {
+  const { tab, call } = action;
+  const { files, names } = await admit(action, [path]);
+  const element = await patiently(tab, call, () => locate(tab, target, call));
+  noteTarget(tab, element, call);
+  const named = mention(tab, element);
+  const { session, backendNodeId } = await chooserOf(action, element);
+  await action.begin(element);
+  await deliver(action, () => [session.send('DOM.setFileInputFiles', { files, backendNodeId })]);
+  action.settler.expectFrame();
+  return `Gave ${names} to ${named}`;
+}
+
+async function chooserOf(action: Action, element: Located): Promise<Chooser> {
+  const { tab, call, settler } = action;
+  const { document } = element;
+  const input = await document.call('fileInputOf', element.id);
+  if (input) return { session: document.session, backendNodeId: (await document.nodeOf(input)).backendNodeId };
+  await patiently(tab, call, () => pressOn(action, element));
+  const chooser = await settler.takeChooser();
+  if (chooser?.backendNodeId !== undefined) return chooser;
+  const cause = `${mention(tab, element)} was clicked, but opened no file input.`;
+  throw new DeskhandError('not_actionable', cause, 'Try the selector input[type=file], or browser_drag_files.');
+}
+
+export async function dropFiles(action: Action, target: Target, paths: string[]): Promise<string> {
+  const { tab, call } = action;
+  const { files, names } = await admit(action, paths);
+  const { element, point } = await patiently(tab, call, async () => {
+    const element = await locate(tab, target, call);
+    return { element, ...(await aim(action, element, false)) };
+  });
+  noteTarget(tab, element, call);
+  const named = mention(tab, element);
+  const { document } = element;
+  const send = (type: 'dragEnter' | 'dragOver' | 'drop' | 'dragCancel') =>
+    deliver(action, () => [
+      tab.session.send('Input.dispatchDragEvent', {
+        type,
+        ...point,
+        data: { items: [], files, dragOperationsMask: COPY },
+      }),
+    ]);
+  await action.begin(element);
+  await document.call('watchDrop');
+  await send('dragEnter');
+  // Many pages put up their drop zone only once something is dragged in. The first move then only enters that.
+  await document.call('nextFrame');
+  await send('dragOver');
+  await send('dragOver');
+  const accepted = await document.call('acceptsDrop');
+  if (!(await send(accepted ? 'drop' : 'dragCancel'))) return `Dropped ${names} on ${named}`;
+  if ((await tryIn(document, call, () => document.call('tookDrop'))) === false) {
+    throw new DeskhandError('not_actionable', `${named} does not accept dropped files.`, 'Try browser_upload.', {
+      sent: 'no',
+    });
+  }
+  action.settler.expectFrame();
+  return `Dropped ${names} on ${named}`;
+}

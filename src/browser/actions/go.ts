@@ -1,0 +1,19 @@
+import type { Call } from '../../call/call.ts';
+import { navigate, traverse } from '../navigation.ts';
+import { quoteUrl } from '../notices.ts';
+import type { Tab } from '../tab.ts';
+import { act, type Reporting } from './action.ts';
+
+/** Opens an address, or takes one step through the tab's history, and answers with the page. */
+export function go(tab: Tab, to: string | -1 | 1, reporting: Reporting, call: Call): Promise<string> {
+  return act(tab, call, reporting, async (action) => {
+    action.settler.expectLoad();
+    const { url, download, status } = await (typeof to === 'string'
+      ? navigate(tab, to, call)
+      : traverse(tab, to, call));
+    if (download || status === 204)
+      return `${download ? 'That is a file to download' : 'HTTP 204'}; the tab stays at ${quoteUrl(url)}`;
+    action.arrive();
+    return tab.dialog && `Page ${quoteUrl(url)}`;
+  });
+}

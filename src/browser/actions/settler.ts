@@ -1,0 +1,204 @@
+// Waits for what an action started outside the document (requests, a navigation, a pop-up, a download), and
+// between those has the document wait for what it started inside.
+import type { Call } from '../../call/call.ts';
+import { LIMITS } from '../../config/limits.ts';
+import type { Session } from '../cdp/session.ts';
+import type { Download } from '../downloads.ts';
+import { quoteUrl } from '../notices.ts';
+import type { PendingRequest } from '../requests.ts';
+import type { Tab } from '../tab.ts';
+import type { PageDocument } from './document.ts';
+import { Documents } from './documents.ts';
+import { tryIn } from './frames.ts';
+import { Traffic } from './traffic.ts';
+
+/** A page that looks finished is not kept waiting longer by a request of its load, or by one to another site. */
+const SIDE_REQUEST_MS = 1000;
+/** How long the browser may take to report a pop-up or a download that the page has asked for. */
+const REPORT_MS = 1500;
+/** How much longer than it was given a document may take to answer, before it counts as stuck. */
+const GRACE_MS = 5000;
+const WAKING = ['navigating', 'loaded', 'requestEnded', 'popup', 'download'] as const;
+
+export interface Chooser {
+  session: Session;
+  backendNodeId: number | undefined;
+}
+
+export class Settler {
+  /** The file chooser that the input opened. It is not shown, since only a person could answer it. */
+  #chooser: Chooser | undefined;
+  readonly #tab: Tab;
+  readonly #call: Call;
+  readonly #traffic: Traffic;
+  readonly #stops: (() => void)[] = [];
+  readonly #sessions = new Set<Session>();
+  /** The documents that were acted in. */
+  readonly #acted = new Set<PageDocument>();
+  readonly #counts = { windows: 0, popups: 0, downloads: 0, downloaded: 0 };
+  #state: 'unbegun' | 'unsettled' | 'settled' = 'unbegun';
+  #needsFrame = false;
+  #wake = Promise.withResolvers<void>();
+
+  constructor(tab: Tab, call: Call) {
+    this.#tab = tab;
+    this.#call = call;
+    this.#traffic = tab.use(Traffic);
+  }
+
+  /** Input is about to go to this document. */
+  expect(document: PageDocument): void {
+    this.expectLoad();
+    this.#acted.add(document).add(this.#tab.use(Documents).main);
+    const { session } = document;
+    if (this.#sessions.has(session)) return;
+    this.#sessions.add(session);
+    session.post('Page.setInterceptFileChooserDialog', { enabled: true });
+    this.#stops.push(
+      () => session.post('Page.setInterceptFileChooserDialog', { enabled: false }),
+      session.on('Page.windowOpen', () => this.#counts.windows++),
+      session.on('Page.frameRequestedNavigation', ({ disposition }) => {
+        if (disposition === 'newTab' || disposition === 'newWindow') this.#counts.windows ||= 1;
+      }),
+      session.on('Page.fileChooserOpened', ({ backendNodeId }) => {
+        this.#chooser = { session, backendNodeId };
+        this.#rouse();
+      }),
+    );
+  }
+
+  expectLoad(): void {
+    if (this.#state === 'unbegun') this.#listen();
+    this.#state = 'unsettled';
+    this.#traffic.prompt = true;
+  }
+
+  /** The page learns of a scroll or a move of the pointer only as it draws. */
+  expectFrame(): void {
+    this.#needsFrame = true;
+  }
+
+  /** False if the time ran out with the page unable to answer. */
+  async settle(): Promise<boolean> {
+    if (this.#state !== 'unsettled') return true;
+    this.#state = 'settled';
+    const tab = this.#tab;
+    const end = performance.now() + tab.app.settings.effectTimeoutMs;
+    for (;;) {
+      if (!(await this.#until(() => !tab.loading, end))) return this.#giveUp(`The page is still loading.`);
+      const round = await this.#round(Math.max(0, end - performance.now()));
+      if (round === 'stuck') return this.#giveUp('The page is busy and does not answer.');
+      this.#traffic.prompt = false;
+      if (performance.now() >= end && !tab.loading) break;
+      if (round === 'left' || tab.loading) continue;
+      await this.#awaitReports(round.download, end);
+      const { pending } = this.#traffic;
+      if (pending.length === 0) return true;
+      const patience = (request: PendingRequest) =>
+        !round.busy && (round.loaded || !isSameSite(request.url, tab.url)) ? request.startedAt + SIDE_REQUEST_MS : end;
+      const limit = Math.min(end, Math.max(...pending.map(patience)));
+      const answered = () => tab.loading || pending.every(({ id }) => !tab.requests.has(id));
+      if (!(await this.#until(answered, limit)) && limit < end)
+        for (const request of pending) this.#traffic.abandon(request);
+      // A body is read, and drawn, some tasks after the browser has it all.
+      this.#needsFrame = true;
+    }
+    const [late] = this.#traffic.pending;
+    if (late)
+      this.#call.notices.push(`Still waiting for ${quoteUrl(late.url)}; browser_wait_for can await the result.`);
+    return true;
+  }
+
+  /** The result of asking a document, unless the page sets out to navigate: then it would answer nothing. */
+  async unlessLeaving<T>(asking: Promise<T>, ms: number = LIMITS.callMs): Promise<T | undefined> {
+    let answer: { value: T } | undefined;
+    const answering = asking.then((value) => {
+      answer = { value };
+    });
+    await this.#until(() => answer !== undefined || this.#tab.loading, performance.now() + ms, answering);
+    return answer?.value;
+  }
+
+  async takeChooser(): Promise<Chooser | undefined> {
+    await this.#until(() => this.#chooser !== undefined, performance.now() + REPORT_MS);
+    const chooser = this.#chooser;
+    this.#chooser = undefined;
+    return chooser;
+  }
+
+  stop(): void {
+    for (const stop of this.#stops.splice(0)) stop();
+    if (this.#chooser) this.#call.notices.push('That opens a file chooser: use browser_upload on the element.');
+  }
+
+  #listen(): void {
+    const { events, id, requests } = this.#tab;
+    const wake = () => this.#rouse();
+    const popup = () => this.#counts.popups++;
+    const download = ({ state }: Download) => this.#counts[state === 'in_progress' ? 'downloads' : 'downloaded']++;
+    events.on('popup', popup).on('download', download);
+    for (const name of WAKING) events.on(name, wake);
+    const concerns = (frameId: string | undefined) =>
+      frameId === id || [...this.#acted].some(({ frame }) => frame.id === frameId);
+    this.#traffic.watch(concerns, this.#tab.loading ? requests.values() : []);
+    this.#stops.push(() => {
+      events.off('popup', popup).off('download', download);
+      for (const name of WAKING) events.off(name, wake);
+      this.#traffic.rest();
+    });
+  }
+
+  /** Has the documents that were acted in, or those that took their places, wait for their own work. */
+  async #round(ms: number): Promise<{ busy: boolean; download: boolean; loaded: boolean } | 'left' | 'stuck'> {
+    const documents = this.#tab.use(Documents);
+    const { main } = documents;
+    const current = new Set([main, ...[...this.#acted].flatMap(({ frame }) => documents.of(frame.id) ?? [])]);
+    const frame = this.#needsFrame;
+    this.#needsFrame = false;
+    const asking = Promise.all(
+      [...current].map((document) =>
+        tryIn(document, this.#call, () => document.call('settle', { ms, frame, loaded: !this.#acted.has(document) })),
+      ),
+    );
+    const states = await this.unlessLeaving(asking, ms + GRACE_MS);
+    if (!states && !this.#tab.loading) return 'stuck';
+    if (!states?.[0]) return 'left';
+    const some = (key: 'busy' | 'download') => states.some((state) => state?.[key]);
+    return { busy: some('busy'), download: some('download'), loaded: !this.#acted.has(main) };
+  }
+
+  async #awaitReports(download: boolean, end: number): Promise<void> {
+    const counts = this.#counts;
+    const reported = () =>
+      counts.popups >= counts.windows && counts.downloaded >= Math.max(counts.downloads, download ? 1 : 0);
+    await this.#until(reported, Math.min(end, performance.now() + REPORT_MS));
+    counts.windows = counts.popups;
+  }
+
+  async #until(done: () => boolean, end: number, work?: Promise<void>): Promise<boolean> {
+    // It may fail after the wait for it is over.
+    work?.catch(() => {});
+    while (!done()) {
+      const left = end - performance.now();
+      if (left <= 0) return false;
+      await this.#call.deadline.atMost(left, work ? Promise.race([work, this.#wake.promise]) : this.#wake.promise);
+    }
+    return true;
+  }
+
+  #rouse(): void {
+    this.#wake.resolve();
+    this.#wake = Promise.withResolvers();
+  }
+
+  #giveUp(why: string): false {
+    this.#call.notices.push(`${why} browser_wait_for can await the result.`);
+    return false;
+  }
+}
+
+/** Near enough for a guess at whose request it is. */
+function isSameSite(one: string, other: string): boolean {
+  const siteOf = (url: string) => URL.parse(url)?.hostname.split('.').slice(-2).join('.');
+  return siteOf(one) === siteOf(other);
+}

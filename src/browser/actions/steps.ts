@@ -1,0 +1,128 @@
+// Many actions in one call. The page is waited for between them only where the next may depend on it.
+import { DeskhandError, explain } from '../../call/error.ts';
+import { clip } from '../../snapshot/line.ts';
+import { parseRef } from '../../snapshot/refs.ts';
+import { navigate } from '../navigation.ts';
+import { quoteUrl } from '../notices.ts';
+import type { Direction } from '../page/scroll.ts';
+import { dialogError } from '../prompts/dialogs.ts';
+import type { Action } from './action.ts';
+import { click } from './click.ts';
+import { extract } from './extract.ts';
+import { parseChord } from './keys.ts';
+import { scroll } from './scroll.ts';
+import { snapshot } from './snapshot.ts';
+import { isGiven, type Located, readTarget, type Target } from './targets.ts';
+import { press, type } from './type.ts';
+import { type WaitState, waitFor } from './wait.ts';
+
+export interface Step extends Target {
+  op: 'click' | 'fill' | 'press' | 'scroll' | 'wait' | 'navigate' | 'extract' | 'snapshot';
+  key?: string;
+  url?: string;
+  direction?: Direction;
+  amount?: number;
+  ms?: number;
+  state?: WaitState;
+  submit?: boolean;
+}
+
+export interface StepResult {
+  op: string;
+  ref: string | null;
+  success: boolean;
+  detail: unknown;
+}
+
+const READING_CHARS = 6000;
+const WAIT_MS = 5000;
+
+/** Throws for a step that could never run, so that a list of them can be refused before any has. */
+export function checkStep(step: Step): void {
+  const { op, ref, selector, label, text } = step;
+  const lacks = (what: string) => new DeskhandError('bad_argument', `${op} needs ${what}.`);
+  if (op === 'fill' && text === undefined) throw lacks('text');
+  if (op === 'navigate' && !(step.url ?? text)) throw lacks('url');
+  if (op === 'wait' && !isGiven(step) && (step.ms ?? step.amount) === undefined) throw lacks('ms, selector or text');
+  if (op === 'press') parseChord(step.key ?? text ?? '');
+  if (op === 'click') readTarget(step);
+  if (op === 'fill') readTarget({ ref, selector, label });
+}
+
+export class Steps {
+  readonly results: StepResult[] = [];
+  readonly #action: Action;
+  #typing = false;
+
+  constructor(action: Action) {
+    this.#action = action;
+  }
+
+  /** Runs one step and records how it went. */
+  async run(step: Step): Promise<StepResult> {
+    const { tab, call, documents } = this.#action;
+    const given = parseRef(step.ref ?? step.selector ?? '');
+    const result: StepResult = {
+      op: step.op,
+      ref: given === undefined ? null : `@${given}`,
+      success: false,
+      detail: '',
+    };
+    this.results.push(result);
+    const { sent } = call;
+    call.sent = 'no';
+    try {
+      if (tab.dialog) throw dialogError(tab.dialog);
+      call.deadline.check();
+      checkStep(step);
+      const outcome = await this.#perform(step);
+      if (typeof outcome !== 'string' && !outcome.element.document.gone)
+        result.ref = `@${documents.refOf(outcome.element)}`;
+      result.detail = typeof outcome === 'string' ? outcome : outcome.element.line.name;
+      result.success = true;
+    } catch (error) {
+      if (!(error instanceof DeskhandError)) throw error;
+      result.detail = explain(error, call.sent);
+    } finally {
+      if (sent !== 'no') call.sent = sent;
+    }
+    return result;
+  }
+
+  async #perform(step: Step): Promise<string | { element: Located }> {
+    const action = this.#action;
+    const { tab, call, settler } = action;
+    const { op, ref, selector, label, text } = step;
+    // What typing starts is not waited for between fields; each finds its own element when that is there.
+    if (op !== 'fill' || !this.#typing || tab.loading) await settler.settle();
+    this.#typing = op === 'fill' && !step.submit;
+    switch (op) {
+      case 'click':
+        return click(action, step);
+      case 'fill':
+        return type(action, { ref, selector, label }, text ?? '', step.submit);
+      case 'press':
+        return press(action, step.key ?? text ?? '', { ref, selector, label });
+      case 'scroll':
+        return scroll(action, step.direction ?? 'down', step.amount ?? 500, { ref, selector });
+      case 'navigate': {
+        action.arrive();
+        const { url, status } = await navigate(tab, step.url ?? text ?? '', call);
+        return `${quoteUrl(url)}${status ? `, HTTP ${status}` : ''}`;
+      }
+      case 'wait': {
+        const ms = step.ms ?? step.amount;
+        await action.begin();
+        if (isGiven(step)) return waitFor(tab, step, step.state ?? 'visible', ms ?? WAIT_MS, call);
+        await call.deadline.sleep(ms ?? 0);
+        return `${ms} ms`;
+      }
+      case 'extract':
+        return clip((await extract(tab, ref ?? selector, READING_CHARS, call)).text, READING_CHARS);
+      case 'snapshot': {
+        const shown = await snapshot(tab, { selector: ref ?? selector, find: text, chars: READING_CHARS }, call);
+        return [shown.text, shown.note].filter(Boolean).join('\n');
+      }
+    }
+  }
+}

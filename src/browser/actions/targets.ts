@@ -1,0 +1,123 @@
+// From what an agent wrote to the one element that it means.
+import type { Call } from '../../call/call.ts';
+import { DeskhandError } from '../../call/error.ts';
+import { clip, quote } from '../../snapshot/line.ts';
+import { parseRef } from '../../snapshot/refs.ts';
+import type { PageLine, Query } from '../page/protocol.ts';
+import type { Tab } from '../tab.ts';
+import { PageRefusal } from './document.ts';
+import { Documents, type ElementHandle } from './documents.ts';
+import { everyDocument, tryIn } from './frames.ts';
+
+export interface Target {
+  ref?: string;
+  selector?: string;
+  /** What the element says. */
+  text?: string;
+  /** The name of a field. */
+  label?: string;
+}
+
+export interface Located extends ElementHandle {
+  line: PageLine;
+}
+
+/** How long an element may take to appear, become enabled or be uncovered. */
+const PATIENCE_MS = 1000;
+const MOST_LISTED = 10;
+
+export function isGiven({ ref, selector, text, label }: Target): boolean {
+  return [ref, selector, text, label].some((part) => part !== undefined);
+}
+
+/** A ref, if that is what the target is; otherwise what to ask each document. */
+export function readTarget({ ref, selector, text, label }: Target): number | Exclude<Query, { id: number }> {
+  const number = parseRef(ref ?? selector ?? '');
+  if (number !== undefined) return number;
+  if (ref !== undefined) {
+    throw new DeskhandError(
+      'bad_argument',
+      `ref: expected a ref such as @12, got ${quote(clip(ref, 80))}.`,
+      'CSS goes in selector.',
+    );
+  }
+  const words = selector === undefined ? text : /^text=(["']?)(.+)\1$/s.exec(selector)?.[2];
+  if (words?.trim()) return { text: words };
+  if (selector !== undefined) return { selector };
+  if (label?.trim()) return { label };
+  throw new DeskhandError('bad_argument', 'No element is named.', 'Give ref or selector.');
+}
+
+export function wordsFor(query: Exclude<Query, { id: number }>): string {
+  const [kind, value] = Object.entries(query)[0] ?? [];
+  return `the ${kind} ${quote(clip(String(value), 200))}`;
+}
+
+export async function locate(tab: Tab, target: Target, call: Call): Promise<Located> {
+  const documents = tab.use(Documents);
+  const query = readTarget(target);
+  if (typeof query === 'number') {
+    const element = documents.element(query);
+    const { lines } = await element.document.call('locate', { id: element.id });
+    return { ...element, line: lines[0] as PageLine };
+  }
+  const answers = await Promise.all(
+    everyDocument(documents).map(async (document) => {
+      const matches = await tryIn(document, call, () => document.call('locate', query));
+      return matches?.count ? [{ ...matches, document }] : [];
+    }),
+  );
+  const closest = Math.min(...answers.flat().map(({ distance }) => distance));
+  const best = answers.flat().filter(({ distance }) => distance === closest);
+  const lines = best.flatMap(({ lines, document }) => lines.map((line) => ({ ...line, document })));
+  const count = best.reduce((sum, matches) => sum + matches.count, 0);
+  const [first] = lines;
+  if (!first?.id) {
+    const message = `No element matches ${wordsFor(query)}.`;
+    throw new PageRefusal(
+      { code: 'not_found', message, remedy: 'browser_snapshot with find shows what is there.', passing: true },
+      '',
+    );
+  }
+  if (count === 1) return { document: first.document, id: first.id, line: first };
+  const listed =
+    documents.render(lines.slice(0, MOST_LISTED)) + (count > MOST_LISTED ? `\n… ${count - MOST_LISTED} more` : '');
+  throw new DeskhandError(
+    'ambiguous',
+    `${count} elements match ${wordsFor(query)}:\n${listed}`,
+    'Nothing was done. Pass one of these refs.',
+  );
+}
+
+/** Tries again as the page changes, for a short while, so long as what stands in the way may pass. */
+export async function patiently<T>(tab: Tab, call: Call, attempt: () => Promise<T>): Promise<T> {
+  const end = performance.now() + Math.min(PATIENCE_MS, tab.app.settings.effectTimeoutMs);
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const left = end - performance.now();
+      if (!(error instanceof PageRefusal && error.passing) || left <= 0) throw error;
+      const { main } = tab.use(Documents);
+      await tryIn(main, call, () => main.call('nextChange', left));
+      call.deadline.check();
+    }
+  }
+}
+
+/** `@6 [button] "Sign in"`, for an answer. */
+export function mention(tab: Tab, { document, id, line: { role, name } }: Located): string {
+  return tab.use(Documents).render([{ document, id, role, name, depth: 0, zone: 'view' }]);
+}
+
+/** `the button "Sign in"`, for a person, and the site of its frame if that is not the tab's. */
+export function inWords(tab: Tab, { document, line: { role, name } }: Located): string {
+  const host = URL.parse(document.frame.url)?.host;
+  const framed = host && host !== URL.parse(tab.url)?.host ? ` in a frame from ${host}` : '';
+  const kind = role === 'generic' || role === 'clickable' ? 'element' : role;
+  return `${name ? `the ${kind} ${quote(name)}` : `an unnamed ${kind}`}${framed}`;
+}
+
+export function noteTarget(tab: Tab, element: Located, call: Call): void {
+  call.target = `${inWords(tab, element)} on ${URL.parse(tab.url)?.host || tab.url.slice(0, 20)}`;
+}

@@ -1,0 +1,153 @@
+import { DeskhandError } from '../../call/error.ts';
+import type { Filling } from '../page/protocol.ts';
+import type { Action } from './action.ts';
+import { click, pressOn } from './click.ts';
+import { tryIn } from './frames.ts';
+import { chordEvents, keyboard, type Stroke } from './input.ts';
+import { keyFor, parseChord } from './keys.ts';
+import { isGiven, type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';
+
+/** Longer text goes in at once, but for its last character. */
+const MOST_KEYS = 300;
+
+export async function type(
+  action: Action,
+  target: Target,
+  given: string,
+  submit = false,
+): Promise<{ element: Located; done: string }> {
+  const { tab, call } = action;
+  const { element, text, filling, named } = await patiently(tab, call, async () => {
+    const element = await locate(tab, target, call);
+    noteTarget(tab, element, call);
+    const text = await withSecrets(action, element, given.replace(/\r\n?/g, '\n'));
+    await action.begin(element);
+    return { element, text, named: mention(tab, element), filling: await prepare(action, element, text) };
+  });
+  let going = filling !== undefined;
+  if (filling?.next === 'type') going = await typeInto(action, element, filling);
+  else if (filling?.next === 'click') going = await toggle(action, element, text);
+  else if (filling?.next === 'choose') going = await choose(action, element, text, filling.open);
+  else call.sent = 'yes';
+  // A choice often decides what the next field offers, while typing is waited for only at the end.
+  if (going && filling?.next !== 'type') await action.settler.settle().catch((error) => action.endedBy(error));
+  if (going && submit && !tab.dialog && !element.document.gone) await press(action, 'Enter');
+  return { element, done: `${filling?.next === 'type' ? 'Typed into' : 'Set'} ${named}` };
+}
+
+/** Undefined if the page answered the new value with a dialog. */
+function prepare(action: Action, { document, id }: Located, text: string): Promise<Filling | undefined> {
+  return document.call('prepare', id, text).catch((error: unknown) => void action.endedBy(error));
+}
+
+/** A secret goes only to a host that is named for it, and the host is that of the field's own frame. */
+async function withSecrets({ tab }: Action, { document }: Located, text: string): Promise<string> {
+  const { secrets } = tab.app;
+  if (!secrets.namedIn(text)) return text;
+  const { origin } = await document.call('about');
+  return secrets.fill(text, { host: URL.parse(origin)?.hostname ?? '' });
+}
+
+async function typeInto(action: Action, element: Located, filling: Filling & { next: 'type' }): Promise<boolean> {
+  const { tab, call } = action;
+  const { document } = element;
+  const { id, text, mac } = filling;
+  // Hiding a plain word wherever it stands would garble the page, and so give the word away.
+  if (filling.password && text.length >= 6 && !/^\p{L}{1,12}$/u.test(text)) tab.app.secrets.mask(text);
+  const keys = (chord: string) => chordEvents(parseChord(chord), mac);
+  const send = async (interest: typeof filling.keys) => {
+    const characters = filling.editor || interest === 'none' ? [] : [...text.slice(-MOST_KEYS - 1)];
+    const byKey = interest === 'each' && text.length <= MOST_KEYS ? characters : characters.slice(-1);
+    const atOnce = text.slice(0, text.length - byKey.join('').length);
+    const sent = await keyboard(action, [
+      // An editor keeps a selection of its own, and shows only part of its text to the document.
+      ...(filling.editor ? keys('Control+a') : []),
+      ...(!filling.empty && (!text || interest === 'each' || filling.editor) ? keys('Backspace') : []),
+      ...(atOnce ? [atOnce] : []),
+      // As keys, a tab would move the focus and a line break could send the form.
+      ...byKey.flatMap((each): Stroke[] =>
+        /^\P{C}$/u.test(each) ? chordEvents({ key: keyFor(each), modifiers: [] }, mac) : [each],
+      ),
+    ]);
+    return sent && action.settler.unlessLeaving(tryIn(document, call, () => document.call('outcome', id, text)));
+  };
+  try {
+    let outcome = await send(filling.keys);
+    if ((outcome === 'other' || outcome === 'unchanged') && filling.keys === 'some' && !filling.editor) {
+      // Some masks understand only one character at a time.
+      await document.call('prepare', id, text);
+      filling.empty = false;
+      outcome = await send('each');
+    }
+    if (outcome === 'unchanged') {
+      throw new DeskhandError('not_actionable', `The page did not let ${mention(tab, element)} take the text.`);
+    }
+    if (outcome === 'other') await noteOther(action, element, id);
+    return outcome !== false;
+  } catch (error) {
+    action.endedBy(error);
+    return false;
+  }
+}
+
+async function noteOther({ call, documents }: Action, { document }: Located, id: number): Promise<void> {
+  const line = await document.call('line', id);
+  if (line)
+    call.notices.push(`The page altered the text as it was typed: ${documents.render([{ ...line, document }])}`);
+}
+
+async function toggle(action: Action, element: Located, text: string): Promise<boolean> {
+  const { tab, call } = action;
+  const { document } = element;
+  const id = await document.call('fieldOf', element.id);
+  // A box in a mixed state may need two clicks.
+  for (let clicks = element.line.states?.includes('mixed') ? 2 : 1; clicks > 0; clicks--) {
+    if (!(await patiently(tab, call, () => pressOn(action, { document, id })))) return false;
+    const isSet = async () =>
+      !(await action.settler.unlessLeaving(tryIn(document, call, () => document.call('stillNeedsToggle', id, text))));
+    if (await isSet()) return true;
+    await action.settler.settle();
+    if (await isSet()) return true;
+  }
+  throw new DeskhandError(
+    'not_actionable',
+    `${mention(tab, element)} was clicked, but the page did not let it change.`,
+  );
+}
+
+/** A select that the page draws itself. */
+async function choose(action: Action, element: Located, text: string, open: boolean): Promise<boolean> {
+  const { tab, call } = action;
+  if (!open && !(await patiently(tab, call, () => pressOn(action, element)))) return false;
+  await action.settler.settle();
+  const { document } = element;
+  const id = await patiently(tab, call, () => document.call('optionFor', text));
+  await click(action, { ref: `@${action.documents.refOf({ document, id })}` });
+  return !tab.dialog;
+}
+
+export async function press(action: Action, key: string, target: Target = {}): Promise<string> {
+  const { tab, call, documents } = action;
+  const chord = parseChord(key);
+  const element = isGiven(target) ? await patiently(tab, call, () => locate(tab, target, call)) : undefined;
+  await action.begin(element, element ? undefined : await focusedDocument(action));
+  if (element) noteTarget(tab, element, call);
+  await element?.document.call('focus', element.id);
+  const mac = chord.modifiers.length > 0 && (await documents.main.call('about')).mac;
+  await keyboard(action, chordEvents(chord, mac));
+  if (/^(Arrow|Page|Home|End| )/.test(chord.key.key)) action.settler.expectFrame();
+  // A character may be part of a password.
+  const shown = chord.key.key.length > 2 || chord.modifiers.some((name) => name !== 'Shift');
+  return `Pressed ${shown ? [...chord.modifiers, chord.key.key].join('+') : 'the key'}`;
+}
+
+async function focusedDocument({ documents, tab }: Action) {
+  let document = documents.main;
+  while (tab.frames.all().length > 1) {
+    const line = await document.call('focused');
+    const inner = line?.role === 'iframe' && line.id && (await documents.inside({ document, id: line.id }));
+    if (!inner) break;
+    document = inner;
+  }
+  return document;
+}

@@ -1,0 +1,77 @@
+// The difference between two walks of one document.
+import type { Entry } from './entry.ts';
+import { isRecycled, issuedId } from './ids.ts';
+
+function signatureOf({ role, name, value, states }: Entry): string {
+  return `${role}\0${name}\0${value}\0${states}`;
+}
+
+/** The lines of `after` that appeared, changed or moved, then those of `before` that are gone, each with its mark. */
+export function difference(allBefore: Entry[], allAfter: Entry[]): Entry[] {
+  const [before = [], after = []] = [allBefore, allAfter].map((entries) =>
+    entries.filter(({ gap }) => !gap).map((entry, index) => ({ entry, index, signature: signatureOf(entry) })),
+  );
+  type Item = (typeof before)[number];
+  const origins = new Map<Item, Item>();
+  const left = new Set(before);
+  const pair = (keyOf: (item: Item) => unknown, fits: (old: Item, item: Item) => boolean) => {
+    const candidates = Map.groupBy(left, keyOf);
+    for (const item of after) {
+      const list = origins.has(item) ? undefined : candidates.get(keyOf(item));
+      const at = list?.findIndex((old) => fits(old, item)) ?? -1;
+      const [old] = (at >= 0 && list?.splice(at, 1)) || [];
+      if (old && left.delete(old)) origins.set(item, old);
+    }
+  };
+  const nodeOf = ({ entry }: Item) => entry.node;
+  pair(nodeOf, (old, item) => old.signature === item.signature);
+  pair(nodeOf, (old, item) => item.entry.role !== undefined && old.entry.role !== undefined);
+  // What was drawn again with new elements reads as it did.
+  pair(
+    ({ signature }) => signature,
+    () => true,
+  );
+  pair(nodeOf, (old, item) => old.entry.role === item.entry.role);
+
+  const inOrder = longestRising([...after].flatMap((item) => origins.get(item)?.index ?? []));
+  const markOf = (item: Item): Entry['mark'] => {
+    const old = origins.get(item);
+    if (!old) return '+';
+    if (old.signature !== item.signature || !inOrder.has(old.index)) return '~';
+    if (!item.entry.role) return undefined;
+    // The line reads the same, but the ref that was given for it is dead.
+    const renewed = old.entry.node === item.entry.node ? isRecycled(old.entry.node) : issuedId(old.entry.node);
+    return renewed ? '~' : undefined;
+  };
+  const present = after.map((item) => ({ ...item.entry, mark: markOf(item) }));
+  const gone = before.map((item) => ({ ...item.entry, mark: left.has(item) ? ('-' as const) : undefined }));
+  return [...markedOnly(present), ...markedOnly(gone)];
+}
+
+/** The marked lines, indented only under one another. */
+function markedOnly(entries: Entry[]): Entry[] {
+  const open: number[] = [];
+  return entries.flatMap((entry) => {
+    while ((open.at(-1) ?? -1) >= entry.depth) open.pop();
+    if (!entry.mark) return [];
+    return { ...entry, depth: open.push(entry.depth) - 1 };
+  });
+}
+
+/** A longest rising subsequence: what lies outside it has moved. */
+function longestRising(values: number[]): Set<number> {
+  type Chain = { value: number; previous: Chain | undefined };
+  const ends: Chain[] = [];
+  for (const value of values) {
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle]?.value ?? 0) < value) low = middle + 1;
+      else high = middle;
+    }
+    ends[low] = { value, previous: ends[low - 1] };
+  }
+  const rising = new Set<number>();
+  for (let chain = ends.at(-1); chain; chain = chain.previous) rising.add(chain.value);
+  return rising;
+}

@@ -1,0 +1,19 @@
+// The page's own world and ours share no objects, but an event sent in one is heard at once in the other.
+// `screen` carries them: it has no path to travel, and document.open() does not clear its listeners.
+export const channel = screen as unknown as EventTarget;
+
+/** To the page's world. `detail` is true when an action begins and false when it is over. */
+export const ACTING = 'deskhand:acting';
+/** To the page's world, which answers with PENDING. */
+export const ASK_PENDING = 'deskhand:ask-pending';
+/** From the page's world. `detail` is the shortest delay among the action's unfired timers. */
+export const PENDING = 'deskhand:pending';
+
+/** Questions about an element's listeners, by the event types that count. A cancelled event means yes. */
+export const LISTENS = {
+  'deskhand:clicks': ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'dblclick', 'contextmenu'],
+  'deskhand:keys': ['keydown', 'keypress', 'keyup', 'beforeinput'],
+  'deskhand:input': ['input'],
+  /** Answered for a framework's root as well. */
+  'deskhand:anything': ['keydown', 'keyup', 'input'],
+} as const;

@@ -1,0 +1,156 @@
+// Finds the elements that a ref, a selector, some text or a label stands for.
+import { quote } from '../../snapshot/line.ts';
+import { type Entry, lineFor, lineOf } from './entry.ts';
+import { elementOf } from './ids.ts';
+import { forgetLabels, labelsOf } from './labels.ts';
+import type { Matches, PageLine, Query } from './protocol.ts';
+import { Refusal } from './refusal.ts';
+import { CONTROLS } from './roles.ts';
+import { closeness, walkFor } from './search.ts';
+import { aroundView } from './thinning.ts';
+import { childrenOf, fold, isWithin, queryAll, rootsIn } from './tree.ts';
+import { isVisible } from './visibility.ts';
+import { walk } from './walk.ts';
+
+const MOST_LISTED = 10;
+/** Past this many, the rest of a selector's matches are counted without being looked at. */
+const MOST_EXAMINED = 500;
+/** The distance of matches that no one can see. */
+const HIDDEN = 1;
+const FIELDS = new Set('textbox searchbox combobox listbox checkbox radio switch slider spinbutton'.split(' '));
+
+export function locate(query: Query): Matches {
+  forgetLabels();
+  if ('id' in query) return matches([elementOf(query.id)]);
+  if ('text' in query) return byText(fold(query.text));
+  if ('label' in query) return byLabel(fold(query.label));
+  const all = bySelector(query.selector);
+  const visible: Element[] = [];
+  for (const element of all) if (visible.length >= MOST_EXAMINED || isShown(element)) visible.push(element);
+  return visible.length > 0 ? matches(visible) : matches(all, HIDDEN);
+}
+
+/** As `locate`, for an element that is gone or hidden too. */
+export function presence(query: Query): { attached: boolean; visible: boolean; lines: PageLine[] } {
+  try {
+    if ('text' in query) {
+      const needle = fold(query.text);
+      const entries = walkFor(needle);
+      const textOf = ({ name, value = '' }: Entry) => fold(`${name.replaceAll(' | ', ' ')} ${value}`);
+      const visible = entries.map(textOf).join(' ').includes(needle);
+      const lines = entries
+        .filter((entry) => textOf(entry).includes(needle))
+        .slice(0, 3)
+        .map((entry) => lineOf({ ...entry, depth: 0 }));
+      return { visible, attached: visible || holdsText(needle), lines };
+    }
+    if ('id' in query) return { attached: true, visible: isShown(elementOf(query.id)), lines: [] };
+    const { count, distance, lines } = locate(query);
+    return { attached: count > 0, visible: count > 0 && distance !== HIDDEN, lines: lines.slice(0, 3) };
+  } catch (error) {
+    if (error instanceof Refusal && error.data.code === 'stale_ref')
+      return { attached: false, visible: false, lines: [] };
+    throw error;
+  }
+}
+
+function holdsText(needle: string): boolean {
+  const inWords = (element: Element) => !element.matches('script,style') && fold(element.textContent).includes(needle);
+  const holds = (element: Element): boolean =>
+    inWords(element) && (!element.querySelector('script,style') || [...element.children].some(holds));
+  return holds(document.documentElement);
+}
+
+/** The option of a list that the page has opened. */
+export function optionFor(text: string): number {
+  const needle = fold(text);
+  const isOption = ({ role = '' }: Entry) => /^(option|menuitem|treeitem)/.test(role);
+  const options = walkFor(needle).filter(isOption);
+  const { count, lines } = best(
+    options.map(({ node, name }) => ({ element: node, rank: closeness(name, needle) * 15 })),
+  );
+  if (count === 1 && lines[0]?.id) return lines[0].id;
+  const listed = count > 1 ? lines : options.slice(0, 20).map((entry) => lineOf({ ...entry, depth: 0 }));
+  const cause = `The list is open, and ${count > 1 ? 'several options match' : 'no option in sight matches'} ${quote(text)}.`;
+  throw new Refusal(count > 1 ? 'ambiguous' : 'not_found', cause, { lines: listed, passing: count === 0 });
+}
+
+function matches(elements: Element[], distance = 0): Matches {
+  const lines = elements.slice(0, MOST_LISTED).map((element) => lineFor(element, elements.length > 1));
+  return { lines, count: elements.length, distance };
+}
+
+function isShown(element: Element): boolean {
+  return isVisible(element) || (element.matches('[type=checkbox],[type=radio]') && labelsOf(element).some(isVisible));
+}
+
+function bySelector(selector: string): Element[] {
+  try {
+    document.createDocumentFragment().querySelector(selector);
+  } catch {
+    throw new Refusal('bad_argument', `${quote(selector)} is not a CSS selector.`, {
+      remedy: 'Give CSS or a ref; to go by what an element says, use text.',
+    });
+  }
+  const found = queryAll(selector, rootsIn(document));
+  // A walk brings to light the closed shadow roots, and then the server asks again.
+  if (found.length === 0) walk({ thinning: aroundView(0, [], false) });
+  return found;
+}
+
+/** Those with the lowest rank, if it is one that counts. */
+function best(candidates: { element: Element; rank: number }[]): Matches {
+  const least = candidates.reduce((low, { rank }) => Math.min(low, rank), 30);
+  const elements = [
+    ...new Set(candidates.filter(({ rank }) => rank === least && rank < 30).map(({ element }) => element)),
+  ];
+  // A link in a menu item of the same name is one thing to click.
+  const holdsAnother = (outer: Element) => elements.some((inner) => inner !== outer && isWithin(inner, outer));
+  return matches(
+    elements.length > MOST_LISTED ? elements : elements.filter((element) => !holdsAnother(element)),
+    least,
+  );
+}
+
+/** The closest match wins; between equals, one in an open dialog, and then a control over plain text. */
+function rankOf(text: string, needle: string, { zone }: Entry, isControl: boolean): number {
+  return closeness(text, needle) * 10 + (zone === 'dialog' ? 0 : 2) + (isControl ? 0 : 1);
+}
+
+function byText(needle: string): Matches {
+  const candidates = walkFor(needle).flatMap((entry) => {
+    const { role, name, node } = entry;
+    if (entry.gap) return [];
+    if (role && CONTROLS.has(role)) {
+      // A control can be named one thing and show another.
+      const shown = node.matches('input,select,textarea') ? name : node.textContent;
+      return {
+        element: node,
+        rank: Math.min(rankOf(name, needle, entry, true), rankOf(shown, needle, entry, true) + 0.5),
+      };
+    }
+    if (!fold(name).includes(needle)) return [];
+    const inner = innermost(node, needle).map((element) => ({ element, text: element.textContent }));
+    return (inner.length > 0 ? inner : [{ element: node, text: name }]).map(({ element, text }) => ({
+      element,
+      rank: Math.min(rankOf(text, needle, entry, false), element === node ? rankOf(name, needle, entry, false) : 30),
+    }));
+  });
+  return best(candidates);
+}
+
+function innermost(element: Element, needle: string): Element[] {
+  if (!fold(element.textContent).includes(needle) || !element.checkVisibility()) return [];
+  const inner = childrenOf(element).flatMap((child) => (child instanceof Element ? innermost(child, needle) : []));
+  return inner.length > 0 ? inner : [element];
+}
+
+function byLabel(needle: string): Matches {
+  const fields = walkFor(needle).filter(({ role }) => FIELDS.has(role ?? ''));
+  return best(
+    fields.map((entry) => ({
+      element: entry.node,
+      rank: rankOf(entry.name.replace(/[\s:*]+$/, ''), needle, entry, true),
+    })),
+  );
+}

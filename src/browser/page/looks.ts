@@ -1,0 +1,140 @@
+// Snapshots of the document, and what has changed since an action began.
+import { difference } from './difference.ts';
+import { type Entry, lineFor, lineOf } from './entry.ts';
+import { elementOf, formerElement, idOf, issuedId } from './ids.ts';
+import { forgetListeners } from './listeners.ts';
+import { isRestless, mutations } from './mutations.ts';
+import type { Changes, PageLine } from './protocol.ts';
+import { forgetCleared, hasSuspects } from './suspects.ts';
+import { aroundView } from './thinning.ts';
+import { focusedElement, isWithin, lineage } from './tree.ts';
+import { walk } from './walk.ts';
+
+const MOST_CHANGES = 400;
+
+/** The last walk of the whole document. It serves as "before" for as long as nothing has changed since. */
+let latest: { entries: Entry[]; stamp: string } | undefined;
+let before: { entries: Entry[]; focused: Element | undefined } | undefined;
+/** The walk that paging reads from. */
+let listing: { entries: Entry[]; key: string; most: number } | undefined;
+
+const stamp = () => `${mutations.version} ${scrollX} ${scrollY} ${innerWidth} ${innerHeight}`;
+
+function remember(entries: Entry[]): Entry[] {
+  latest = hasSuspects() ? undefined : { entries, stamp: stamp() };
+  return entries;
+}
+
+/** Values and styles can change with no mutation, so whatever acts on the page says so. */
+export function forgetLooks(): void {
+  latest = undefined;
+  listing = undefined;
+}
+
+function withFocus(entries: Entry[], whole: boolean): PageLine[] {
+  const focused = focusedElement();
+  return entries.map((entry) => {
+    const states = entry.role && entry.node === focused ? [...(entry.states ?? []), 'focused'] : entry.states;
+    return lineOf({ ...entry, states }, whole);
+  });
+}
+
+export interface Scope {
+  /** The element to look inside. */
+  within?: number;
+  whole?: boolean;
+}
+
+const rootOf = ({ within }: Scope) => (within === undefined ? undefined : elementOf(within));
+
+/** Asks again about listeners and closed shadow roots, which come and go unseen. */
+export function refresh(): void {
+  forgetListeners();
+  forgetCleared();
+}
+
+/** Enough lines to fill `chars` with what matters most. */
+export function look(scope: Scope, chars: number): PageLine[] {
+  const root = rootOf(scope);
+  const entries = walk({ root, thinning: aroundView(chars, [], true) });
+  return withFocus(root ? entries : remember(entries), false);
+}
+
+export interface Listed {
+  count: number;
+  frames: { at: number; id: number; depth: number }[];
+}
+
+/** Prepares at least the first `lines` lines for `read`, and says which of them are frames. */
+export function list(scope: Scope, lines: number, fresh: boolean): Listed {
+  const key = `${mutations.version} ${scope.within} ${scope.whole}`;
+  if (fresh || listing?.key !== key || (listing.most < lines && listing.entries.length >= listing.most)) {
+    // Doubling keeps the cost of paging through to the end linear.
+    const most = lines * 2;
+    listing = { entries: walk({ root: rootOf(scope), whole: scope.whole, most }), key, most };
+  }
+  const { entries } = listing;
+  if (hasSuspects()) listing.key = '';
+  const frames = entries.flatMap(({ role, node, depth }, at) =>
+    role === 'iframe' ? { at, id: idOf(node), depth } : [],
+  );
+  return { count: entries.length, frames };
+}
+
+export function read(from: number, to: number, chars: number, whole: boolean): PageLine[] {
+  const entries: Entry[] = [];
+  for (let at = from, spent = 0; at < to && spent <= chars; at++) {
+    const entry = listing?.entries[at];
+    if (!entry) break;
+    entries.push(entry);
+    spent += Math.min(entry.name.length, 300) + (entry.role?.length ?? 0) + 3;
+  }
+  return withFocus(entries, whole);
+}
+
+export function markBefore(): void {
+  const entries = latest?.stamp === stamp() ? latest.entries : walk({ thinning: aroundView(0, [], false) });
+  before = { entries, focused: focusedElement() };
+}
+
+/** Undefined if nothing was marked. A move of the focus is left out when it went to `actedOn`. */
+export function changesSince(actedOn: number | undefined): Changes | undefined {
+  if (!before) return undefined;
+  const shown = before.entries.filter(({ gap, node }) => !gap && node.isConnected).map(({ node }) => node);
+  const after = remember(walk({ thinning: aroundView(0, [...shown, ...mutations.touched], false) }));
+  const changed = difference(before.entries, after);
+  const restless = restlessLines(after);
+  const ambient = changed.every(({ node }) => restless.has(node)) ? changed.splice(0).slice(0, 3) : [];
+  const sent = changed.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, MOST_CHANGES);
+  const kept = new Set(sent);
+  const lines = changed.filter((entry) => kept.has(entry)).map(changeLine);
+
+  const focused = focusedElement();
+  const target = actedOn === undefined ? undefined : formerElement(actedOn);
+  const expected = focused && target && (isWithin(focused, target) || isWithin(target, focused));
+  if (focused && focused !== before.focused && !expected && focused.localName !== 'iframe') {
+    const line = lineFor(focused);
+    const listed = lines.find(({ id, mark }) => id === line.id && mark !== '-');
+    if (!listed && line.role !== 'generic')
+      lines.push({ ...line, mark: '~', states: [...(line.states ?? []), 'focused'] });
+    else if (listed) listed.states = [...(listed.states ?? []), 'focused'];
+  }
+  return { lines, omitted: changed.length - sent.length, ambient: ambient.map(changeLine) };
+}
+
+function urgency({ mark, zone }: Entry): number {
+  return (zone === 'rest' ? 2 : 0) + (mark === '-' ? 1 : 0);
+}
+
+function changeLine(entry: Entry): PageLine {
+  if (entry.mark !== '-') return lineOf(entry);
+  const { node, states: _states, value: _value, ...line } = entry;
+  return { ...line, id: entry.role ? issuedId(node) : undefined };
+}
+
+/** The elements of the lines that hold something restless. */
+function restlessLines(entries: Entry[]): Set<Element> {
+  const restless = [...mutations.touched].filter(isRestless);
+  const owners = new Set(restless.length > 0 ? entries.map(({ node }) => node) : []);
+  return new Set(restless.flatMap((node) => lineage(node).find((element) => owners.has(element)) ?? []));
+}

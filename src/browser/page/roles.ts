@@ -1,0 +1,131 @@
+import { closest } from './tree.ts';
+
+const words = (list: string) => new Set(list.split(' '));
+
+/** Roles that a person operates. */
+export const CONTROLS = words(
+  'button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab treeitem ' +
+    'menuitem menuitemcheckbox menuitemradio gridcell clickable',
+);
+
+export const NAMED_BY_CONTENT = words(
+  'button link checkbox radio switch option tab treeitem menuitem menuitemcheckbox menuitemradio gridcell ' +
+    'columnheader rowheader cell heading tooltip clickable',
+);
+
+export const LANDMARKS = words('banner navigation main complementary contentinfo search form region');
+export const DIALOGS = words('dialog alertdialog');
+export const CELLS = words('cell gridcell columnheader rowheader');
+
+/** Roles that get a line only if they have a name. */
+export const NEED_A_NAME = words('group region form img figure list article separator application document');
+
+/** The other roles that get a line. Any role not listed anywhere is structure that the indentation can do without. */
+const OTHERS = words(
+  'heading table grid treegrid row tree tablist tabpanel menu menubar toolbar radiogroup alert status log ' +
+    'tooltip progressbar meter timer',
+);
+
+const LISTED = new Set([...CONTROLS, ...LANDMARKS, ...DIALOGS, ...CELLS, ...NEED_A_NAME, ...OTHERS]);
+
+const BY_TAG = new Map(
+  Object.entries({
+    button: 'button',
+    summary: 'button',
+    textarea: 'textbox',
+    option: 'option',
+    h1: 'heading',
+    h2: 'heading',
+    h3: 'heading',
+    h4: 'heading',
+    h5: 'heading',
+    h6: 'heading',
+    img: 'img',
+    svg: 'img',
+    table: 'table',
+    tr: 'row',
+    th: 'columnheader',
+    nav: 'navigation',
+    main: 'main',
+    aside: 'complementary',
+    search: 'search',
+    form: 'form',
+    section: 'region',
+    article: 'article',
+    fieldset: 'group',
+    ul: 'list',
+    ol: 'list',
+    dialog: 'dialog',
+    output: 'status',
+    progress: 'progressbar',
+    meter: 'meter',
+    iframe: 'iframe',
+    frame: 'iframe',
+    canvas: 'canvas',
+    video: 'video',
+    audio: 'audio',
+  }),
+);
+
+const BY_INPUT_TYPE: Record<string, string> = {
+  button: 'button',
+  submit: 'button',
+  reset: 'button',
+  image: 'button',
+  file: 'button',
+  checkbox: 'checkbox',
+  radio: 'radio',
+  range: 'slider',
+  number: 'spinbutton',
+  search: 'searchbox',
+};
+
+/** The element's ARIA role, if it is one that a snapshot shows. */
+export function roleOf(element: Element): string | undefined {
+  const given = element.getAttribute('role')?.trim().toLowerCase().split(/\s+/)[0];
+  if (given && LISTED.has(given)) return given;
+  const native = nativeRole(element);
+  if (given === 'image') return 'img';
+  // No role can make a control or a frame stop being one.
+  return !given || (native && (CONTROLS.has(native) || native === 'iframe')) ? native : undefined;
+}
+
+function nativeRole(element: Element): string | undefined {
+  const tag = element.localName;
+  switch (tag) {
+    case 'a':
+      return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : undefined;
+    case 'input': {
+      const { type, list } = element as HTMLInputElement;
+      return list && type !== 'range' ? 'combobox' : (BY_INPUT_TYPE[type] ?? 'textbox');
+    }
+    case 'select': {
+      const { multiple, size } = element as HTMLSelectElement;
+      return multiple || size > 1 ? 'listbox' : 'combobox';
+    }
+    case 'td':
+      return element.closest('table')?.role?.endsWith('grid') ? 'gridcell' : 'cell';
+    case 'header':
+    case 'footer':
+      if (closest(element, 'article,aside,main,nav,section,dialog,[role=dialog],[role=main]')) return undefined;
+      return tag === 'header' ? 'banner' : 'contentinfo';
+    default:
+      return isEditor(element) ? 'textbox' : BY_TAG.get(tag);
+  }
+}
+
+/** The outermost element of a piece of editable content. */
+export function isEditor(element: Element): element is HTMLElement {
+  if (element.hasAttribute('contenteditable')) {
+    return (element as HTMLElement).isContentEditable && !element.parentElement?.isContentEditable;
+  }
+  return element.localName === 'body' && document.designMode === 'on';
+}
+
+export function isControl(element: Element): boolean {
+  return CONTROLS.has(roleOf(element) ?? '');
+}
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(':disabled') || element.closest('[aria-disabled]')?.ariaDisabled === 'true';
+}

@@ -1,0 +1,154 @@
+// Goes straight to the lines that hold some text, however long the page is.
+import { type Entry, lineOf } from './entry.ts';
+import { elementOf, itemAround } from './ids.ts';
+import type { Scope } from './looks.ts';
+import type { PageLine } from './protocol.ts';
+import { CONTROLS } from './roles.ts';
+import { LONG_LIST, type Thinning } from './thinning.ts';
+import { addLineage, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
+import { contentOf } from './values.ts';
+import { walk } from './walk.ts';
+
+/** Of the children of long lists that hold the words, so many are read. */
+const MOST_CANDIDATES = 5000;
+const CONTEXT = { item: 24, other: 8 };
+const NAMED_OTHERWISE = '[aria-label],[title],[alt],[placeholder],input,textarea,select';
+
+/** A walk that leaves out the children of long lists in which the words of `needle` are not to be found. */
+export function walkFor(needle: string, root?: Element): Entry[] {
+  const words = needle.match(/[\p{L}\p{N}]+/gu) ?? [needle];
+  const plain = /^[ -~]*$/.test(needle);
+  const holds = (text: string) => {
+    const folded = plain && !text.includes('\u00ad') ? text.toLowerCase() : fold(text);
+    return words.every((word) => folded.includes(word));
+  };
+  let kept: Set<Element> | undefined;
+  let candidates = 0;
+  const thinning: Thinning = (children) => {
+    if (children.length <= LONG_LIST) return undefined;
+    kept ??= beyondText(root ?? document, holds);
+    const keep = kept;
+    // The first may be a table's header.
+    return (child) =>
+      child === children[0] || ((keep.has(child) || holds(child.textContent)) && candidates++ < MOST_CANDIDATES);
+  };
+  return walk(isRole(needle) ? { root, most: MOST_CANDIDATES * 4 } : { root, thinning });
+}
+
+function isRole(needle: string): boolean {
+  return CONTROLS.has(needle) || needle === 'heading';
+}
+
+/** The way to whatever may match although its text content does not. */
+function beyondText(scope: Document | Element, holds: (text: string) => boolean): Set<Element> {
+  const kept = new Set<Element>();
+  const roots = rootsIn(scope);
+  for (const root of roots) if (root instanceof ShadowRoot) addLineage(kept, root.host);
+  for (const frame of queryAll('iframe,frame,[aria-labelledby]', roots)) addLineage(kept, frame);
+  for (const label of queryAll('label[for]', roots) as HTMLLabelElement[]) {
+    if (label.control && holds(label.textContent)) addLineage(kept, label.control);
+  }
+  for (const element of queryAll(NAMED_OTHERWISE, roots)) {
+    const texts = ['aria-label', 'title', 'alt', 'placeholder', 'value'].map((name) => element.getAttribute(name));
+    if (holds(`${texts.join(' ')} ${contentOf(element)}`)) addLineage(kept, element);
+  }
+  return kept;
+}
+
+/** 0 for the whole of `text`, 1 for whole words of it, 2 for any part, 3 for its words in any order. */
+export function closeness(text: string, needle: string): number {
+  const folded = fold(text);
+  if (folded === needle) return 0;
+  const isLetter = (at: number) => /[\p{L}\p{N}]/u.test(folded[at] ?? '');
+  let best = needle.split(' ').every((word) => folded.includes(word)) ? 3 : Infinity;
+  for (let at = folded.indexOf(needle); at >= 0 && best > 1; at = folded.indexOf(needle, at + 1)) {
+    best = isLetter(at - 1) || isLetter(at + needle.length) ? 2 : 1;
+  }
+  return best;
+}
+
+export interface Found {
+  /** The matches asked for, each with the lines around it. */
+  groups: PageLine[][];
+  /** How many there are in all, and how many of them are of whole words. Those come first. */
+  count: number;
+  whole: number;
+  frames: PageLine[];
+}
+
+export function find(text: string, { within }: Scope, skip: number, chars: number): Found {
+  const needle = fold(text);
+  const entries = walkFor(needle, within === undefined ? undefined : elementOf(within));
+  const ranked = entries.flatMap(({ role, name, value = '', states = [], gap }, at) => {
+    const quoted = states.filter((state) => state.includes('"')).map((state) => state.slice(state.indexOf('"')));
+    const rank = role === needle ? 1 : Math.max(1, closeness([name, value, ...quoted].join(' '), needle));
+    return gap || rank === Infinity ? [] : { at, rank };
+  });
+  const hasPhrase = ranked.some(({ rank }) => rank < 3);
+  const hits = ranked.filter(({ rank }) => !hasPhrase || rank < 3).sort((a, b) => a.rank - b.rank);
+
+  const covered = new Set<number>();
+  const matches = hits.flatMap(({ at, rank }) => {
+    if (covered.has(at)) return [];
+    const range = rangeAround(entries, at).filter((index) => !covered.has(index));
+    for (const index of range) covered.add(index);
+    return { range, rank };
+  });
+  const groups: PageLine[][] = [];
+  const sent = new Set<number>();
+  let spent = 0;
+  for (const { range } of matches.slice(skip)) {
+    if (spent > chars) break;
+    const indexes = [...headingsOver(entries, range[0] ?? 0).filter((index) => !sent.has(index)), ...range];
+    for (const index of indexes) sent.add(index);
+    const lines = indexes.flatMap((index) => entries[index] ?? []).map((entry) => lineOf(entry));
+    spent += lines.reduce((sum, { name }) => sum + name.length + 3, 0);
+    groups.push(lines);
+  }
+  const frames = entries.filter(({ role }) => role === 'iframe').map((entry) => lineOf(entry));
+  return { groups, count: matches.length, whole: matches.filter(({ rank }) => rank === 1).length, frames };
+}
+
+/** The lines of the row, card or other small part that holds the line `at`. */
+function rangeAround(entries: Entry[], at: number): number[] {
+  const node = entries[at]?.node;
+  if (!node) return [];
+  const linesOf = (container: Element, most: number) => {
+    const inside = (index: number) => {
+      const entry = entries[index];
+      return entry !== undefined && !entry.gap && isWithin(entry.node, container);
+    };
+    let [first, last] = [at, at];
+    while (last - first < most && inside(first - 1)) first--;
+    while (last - first < most && inside(last + 1)) last++;
+    return last - first < most ? Array.from({ length: last - first + 1 }, (_, index) => first + index) : undefined;
+  };
+  const item = itemAround(node);
+  const ofItem = item && linesOf(item, CONTEXT.item);
+  if (ofItem) return ofItem;
+  let range = [at];
+  for (const container of lineage(node)) {
+    const wider = linesOf(container, CONTEXT.other);
+    if (!wider) break;
+    range = wider;
+    if (range.length > 2) break;
+  }
+  // A term or a heading on its own is explained by what follows it.
+  const next = entries[at + 1];
+  return range.length === 1 && next && !next.gap && !CONTROLS.has(entries[at]?.role ?? '') ? [at, at + 1] : range;
+}
+
+/** The lines that the line `at` is nested in, and the header row of its table. */
+function headingsOver(entries: Entry[], at: number): number[] {
+  const over: number[] = [];
+  for (let index = at - 1, depth = entries[at]?.depth ?? 0; index >= 0 && depth > 0; index--) {
+    const entry = entries[index];
+    if (!entry || entry.depth >= depth) continue;
+    depth = entry.depth;
+    const first = entries[index + 1];
+    const isHeader = first?.role === 'row' && first.node.querySelector('th,[role=columnheader]') && first.name;
+    if (isHeader && index + 1 !== at && over[0] !== index + 1) over.unshift(index + 1);
+    over.unshift(index);
+  }
+  return over;
+}

@@ -1,0 +1,107 @@
+// The tree as it is drawn: through shadow roots, open and closed, and their slots.
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+
+export function adoptClosedRoot(root: ShadowRoot): void {
+  closedRoots.set(root.host, root);
+}
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+export function childrenOf(element: Element): Node[] {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length > 0) return assigned;
+  }
+  const children: Node[] = [];
+  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+export function parentOf(node: Node): Element | undefined {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return undefined;
+  const closed = closedRoots.get(parent);
+  const slot = closed
+    ? [...closed.querySelectorAll('slot')].find((each) => each.assignedNodes().includes(node))
+    : (node as Element | Text).assignedSlot;
+  return slot ?? parent;
+}
+
+/** `node` if it is an element, then each element around it. */
+export function* lineage(node: Node): Generator<Element> {
+  for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) yield at;
+}
+
+export function closest(node: Node, selector: string): Element | undefined {
+  return lineage(node).find((element) => element.matches(selector));
+}
+
+export function isWithin(node: Node, container: Node): boolean {
+  return node === container || lineage(node).some((element) => element === container);
+}
+
+/** Adds the elements around `node` to a set in which every member already has its own. */
+export function addLineage(set: Set<Element>, node: Node): void {
+  for (let at = node instanceof Element ? node : parentOf(node); at && !set.has(at); at = parentOf(at)) set.add(at);
+}
+
+/** `scope` and every shadow root in it. */
+export function rootsIn(scope: Document | Element): ParentNode[] {
+  const own = scope instanceof Element && shadowOf(scope);
+  const roots: (ParentNode & Node)[] = own ? [scope, own] : [scope];
+  for (const root of roots) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+    while (walker.nextNode()) {
+      const shadow = shadowOf(walker.currentNode as Element);
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return roots;
+}
+
+export function queryAll(selector: string, roots: Iterable<ParentNode>): Element[] {
+  return [...roots].flatMap((root) => [...root.querySelectorAll(selector)]);
+}
+
+export function focusedElement(): Element | undefined {
+  let focused = document.activeElement;
+  while (focused) {
+    const inner = shadowOf(focused)?.activeElement;
+    if (!inner) break;
+    focused = inner;
+  }
+  return focused === document.body ? undefined : (focused ?? undefined);
+}
+
+export function elementAt(x: number, y: number): Element | undefined {
+  let hit = document.elementFromPoint(x, y);
+  while (hit) {
+    const inner = shadowOf(hit)?.elementFromPoint(x, y);
+    if (!inner || inner === hit || inner.getRootNode() !== shadowOf(hit)) break;
+    hit = inner;
+  }
+  return hit ?? undefined;
+}
+
+/** White space as it is drawn: one space for any run of it. Soft hyphens and zero-width spaces are not drawn. */
+export function tidy(text: string): string {
+  return text
+    .replace(/[\u00ad\u200b]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** Without what is hidden, and with the line breaks that are drawn. */
+export function drawnText(element: Element): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: the layout is what is wanted
+  return element instanceof HTMLElement ? element.innerText : element.textContent;
+}
+
+/** Text as it is compared with what an agent asks for. */
+export function fold(text: string): string {
+  return tidy(text).normalize('NFKC').toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
