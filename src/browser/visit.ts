@@ -27,7 +27,7 @@ async function attend<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabW
   const expire = () => interrupt(call.deadline.signal.reason);
   // The call's own deadline ends this one, with its reason.
   using deadline = new Deadline(call.deadline.remaining + 1, interruption.signal);
-  const inner: Call = Object.assign(Object.create(call), { deadline });
+  const inner: Call = { ...call, deadline };
   call.deadline.signal.addEventListener('abort', expire);
   tab.events.on('interrupted', interrupt);
   using _watch = tab.whenStuck(STUCK_MS, () => interrupt(stuck(tab)));
