@@ -4,6 +4,7 @@ import type { Where } from '../../browser/choose.ts';
 import { LIMITS } from '../../config/limits.ts';
 import { clip, quote } from '../../snapshot/line.ts';
 import { defineTool, literalText, type Tool } from '../definition.ts';
+import { actions } from './page.ts';
 import { browsersOf, pageTool, profileParam, siteIntent, tabParams } from './page-tool.ts';
 
 const tabList = () => import('../../browser/tab-list.ts');
@@ -43,20 +44,24 @@ export const tabTools: Tool[] = [
   defineTool({
     name: 'browser_new_tab',
     description: 'Open a background tab and select it.',
-    params: { url: z.string().optional(), activate, ...profileParam },
+    params: { url: z.string().optional(), activate, snapshot: z.boolean().optional(), ...profileParam },
     writes: {
       destructive: false,
       intent: async ({ url, profile }, app) =>
         siteIntent('open a tab', url, (await browsersOf(app)).profileOf({ profile })),
     },
-    async run({ url, activate, profile }, app, call) {
+    async run({ url, activate, snapshot, profile }, app, call) {
       const browsers = await browsersOf(app);
       return browsers.withTab({ profile, newTab: { url } }, call, async (tab, inner) => {
-        const { navigate } = await import('../../browser/navigation.ts');
         const { activateTab } = await tabList();
         if (activate) await activateTab(tab);
-        const arrival = url === undefined ? undefined : await navigate(tab, url, inner);
-        return { text: `Opened and selected the tab with target_id ${tab.id}.\n${JSON.stringify(arrival)}` };
+        const opened = `Opened and selected the tab with target_id ${tab.id}.`;
+        if (url === undefined) return { text: opened };
+        const page = await (await actions()).go(tab, url, { snapshot }, inner).catch((error: unknown) => {
+          inner.notices.push(opened);
+          throw error;
+        });
+        return { text: `${opened}\n${page}` };
       });
     },
   }),
