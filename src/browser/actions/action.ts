@@ -55,6 +55,12 @@ export class Action implements Disposable {
     this.call.deadline.check();
   }
 
+  /** Carries on the action that a dialog held up. The page can be asked nothing until that is answered. */
+  resume(): void {
+    for (const document of [this.#start.document, ...this.documents.opened()]) this.#begun.add(document);
+    this.settler.expect(this.#start.document);
+  }
+
   /** The action is to load a page, whose snapshot is wanted even if the document turns out to be the same one. */
   arrive(): void {
     this.#arrived = true;
@@ -83,7 +89,8 @@ export class Action implements Disposable {
 
   [Symbol.dispose](): void {
     this.settler.stop();
-    for (const document of this.documents.opened()) document.post('endAction');
+    // The call that answers the dialog carries the action on.
+    if (!this.tab.dialog) for (const document of this.documents.opened()) document.post('end');
   }
 
   async #newPage(): Promise<string[]> {
@@ -104,7 +111,7 @@ export class Action implements Disposable {
     const moved = this.tab.url === this.#start.url ? [] : [`URL: ${quoteUrl(this.tab.url)}`];
     if (this.#reporting.snapshot === false || this.#begun.size === 0) return moved;
     const parts = await Promise.all([...this.#begun].map((document) => this.#changesIn(document)));
-    if (this.#start.document.gone) return this.#newPage();
+    if (!parts[0]) return this.#newPage();
     const lines = parts.flatMap((part) => part?.lines ?? []);
     const ambient = parts.flatMap((part) => part?.ambient ?? []);
     if (lines.length > 0)

@@ -1,6 +1,8 @@
 import type { Call } from '../../call/call.ts';
 import { navigate, traverse } from '../navigation.ts';
 import { quoteUrl } from '../notices.ts';
+import { answerDialog } from '../prompts/answer.ts';
+import type { Reply } from '../prompts/dialogs.ts';
 import type { Tab } from '../tab.ts';
 import { act, type Reporting } from './action.ts';
 
@@ -15,5 +17,14 @@ export function go(tab: Tab, to: string | -1 | 1, reporting: Reporting, call: Ca
       return `${download ? 'That is a file to download' : 'HTTP 204'}; the tab stays at ${quoteUrl(url)}`;
     action.arrive();
     return tab.dialog && `Page ${quoteUrl(url)}`;
+  });
+}
+
+/** Answers the open dialog, and says what the page then did. */
+export function resolveDialog(tab: Tab, reply: Reply, reporting: Reporting, call: Call): Promise<string> {
+  return act(tab, call, reporting, async (action) => {
+    action.resume();
+    const { type } = await answerDialog(tab, reply, call);
+    return `${reply.accept ? 'Accepted' : 'Dismissed'} the ${type} dialog.`;
   });
 }

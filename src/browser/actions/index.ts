@@ -5,7 +5,7 @@ export { evaluate } from './evaluate.ts';
 export { exec } from './exec.ts';
 export { extract } from './extract.ts';
 export { dropFiles, upload } from './files.ts';
-export { go } from './go.ts';
+export { go, resolveDialog } from './go.ts';
 export { Pointer } from './input.ts';
 export { elementInWords, stepsInWords, typingInWords } from './intent.ts';
 export { parseModifiers } from './keys.ts';

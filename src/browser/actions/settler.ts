@@ -1,9 +1,8 @@
-// Waits for what an action started outside the document (requests, a navigation, a pop-up, a download), and
-// between those has the document wait for what it started inside.
+// Waits for what an action started outside the document (requests and a navigation), and between those
+// has the document wait for what it started inside.
 import type { Call } from '../../call/call.ts';
 import { LIMITS } from '../../config/limits.ts';
 import type { Session } from '../cdp/session.ts';
-import type { Download } from '../downloads.ts';
 import { quoteUrl } from '../notices.ts';
 import type { PendingRequest } from '../requests.ts';
 import type { Tab } from '../tab.ts';
@@ -14,11 +13,11 @@ import { Traffic } from './traffic.ts';
 
 /** A page that looks finished is not kept waiting longer by a request of its load, or by one to another site. */
 const SIDE_REQUEST_MS = 1000;
-/** How long the browser may take to report a pop-up or a download that the page has asked for. */
-const REPORT_MS = 1500;
+/** How long a page may take to open a file chooser. */
+const CHOOSER_MS = 1500;
 /** How much longer than it was given a document may take to answer, before it counts as stuck. */
 const GRACE_MS = 5000;
-const WAKING = ['navigating', 'loaded', 'requestEnded', 'popup', 'download'] as const;
+const WAKING = ['navigating', 'loaded', 'requestEnded'] as const;
 
 export interface Chooser {
   session: Session;
@@ -35,7 +34,6 @@ export class Settler {
   readonly #sessions = new Set<Session>();
   /** The documents that were acted in. */
   readonly #acted = new Set<PageDocument>();
-  readonly #counts = { windows: 0, popups: 0, downloads: 0, downloaded: 0 };
   #state: 'unbegun' | 'unsettled' | 'settled' = 'unbegun';
   #needsFrame = false;
   #wake = Promise.withResolvers<void>();
@@ -56,10 +54,6 @@ export class Settler {
     session.post('Page.setInterceptFileChooserDialog', { enabled: true });
     this.#stops.push(
       () => session.post('Page.setInterceptFileChooserDialog', { enabled: false }),
-      session.on('Page.windowOpen', () => this.#counts.windows++),
-      session.on('Page.frameRequestedNavigation', ({ disposition }) => {
-        if (disposition === 'newTab' || disposition === 'newWindow') this.#counts.windows ||= 1;
-      }),
       session.on('Page.fileChooserOpened', ({ backendNodeId }) => {
         this.#chooser = { session, backendNodeId };
         this.#rouse();
@@ -91,7 +85,6 @@ export class Settler {
       this.#traffic.prompt = false;
       if (performance.now() >= end && !tab.loading) break;
       if (round === 'left' || tab.loading) continue;
-      await this.#awaitReports(round.download, end);
       const { pending } = this.#traffic;
       if (pending.length === 0) return true;
       const patience = (request: PendingRequest) =>
@@ -120,7 +113,7 @@ export class Settler {
   }
 
   async takeChooser(): Promise<Chooser | undefined> {
-    await this.#until(() => this.#chooser !== undefined, performance.now() + REPORT_MS);
+    await this.#until(() => this.#chooser !== undefined, performance.now() + CHOOSER_MS);
     const chooser = this.#chooser;
     this.#chooser = undefined;
     return chooser;
@@ -134,22 +127,18 @@ export class Settler {
   #listen(): void {
     const { events, id, requests } = this.#tab;
     const wake = () => this.#rouse();
-    const popup = () => this.#counts.popups++;
-    const download = ({ state }: Download) => this.#counts[state === 'in_progress' ? 'downloads' : 'downloaded']++;
-    events.on('popup', popup).on('download', download);
     for (const name of WAKING) events.on(name, wake);
     const concerns = (frameId: string | undefined) =>
       frameId === id || [...this.#acted].some(({ frame }) => frame.id === frameId);
     this.#traffic.watch(concerns, this.#tab.loading ? requests.values() : []);
     this.#stops.push(() => {
-      events.off('popup', popup).off('download', download);
       for (const name of WAKING) events.off(name, wake);
       this.#traffic.rest();
     });
   }
 
   /** Has the documents that were acted in, or those that took their places, wait for their own work. */
-  async #round(ms: number): Promise<{ busy: boolean; download: boolean; loaded: boolean } | 'left' | 'stuck'> {
+  async #round(ms: number): Promise<{ busy: boolean; loaded: boolean } | 'left' | 'stuck'> {
     const documents = this.#tab.use(Documents);
     const { main } = documents;
     const current = new Set([main, ...[...this.#acted].flatMap(({ frame }) => documents.of(frame.id) ?? [])]);
@@ -163,16 +152,7 @@ export class Settler {
     const states = await this.unlessLeaving(asking, ms + GRACE_MS);
     if (!states && !this.#tab.loading) return 'stuck';
     if (!states?.[0]) return 'left';
-    const some = (key: 'busy' | 'download') => states.some((state) => state?.[key]);
-    return { busy: some('busy'), download: some('download'), loaded: !this.#acted.has(main) };
-  }
-
-  async #awaitReports(download: boolean, end: number): Promise<void> {
-    const counts = this.#counts;
-    const reported = () =>
-      counts.popups >= counts.windows && counts.downloaded >= Math.max(counts.downloads, download ? 1 : 0);
-    await this.#until(reported, Math.min(end, performance.now() + REPORT_MS));
-    counts.windows = counts.popups;
+    return { busy: states.some((state) => state?.busy), loaded: !this.#acted.has(main) };
   }
 
   async #until(done: () => boolean, end: number, work?: Promise<void>): Promise<boolean> {

@@ -97,6 +97,10 @@ export function markBefore(): void {
   before = { entries, focused: focusedElement() };
 }
 
+export function forgetBefore(): void {
+  before = undefined;
+}
+
 /** Undefined if nothing was marked. A move of the focus is left out when it went to `actedOn`. */
 export function changesSince(actedOn: number | undefined): Changes | undefined {
   if (!before) return undefined;

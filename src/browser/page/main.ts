@@ -7,7 +7,7 @@ import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
 import { guard, liftGuard } from './guard.ts';
 import { elementOf, formerElement, idOf } from './ids.ts';
 import { locate, optionFor, presence } from './locate.ts';
-import { changesSince, forgetLooks, list, look, markBefore, read, refresh } from './looks.ts';
+import { changesSince, forgetBefore, forgetLooks, list, look, markBefore, read, refresh } from './looks.ts';
 import { markdown } from './markdown.ts';
 import type { Reply } from './protocol.ts';
 import { Refusal } from './refusal.ts';
@@ -24,7 +24,6 @@ const optional = (id: number | undefined) => (id === undefined ? undefined : ele
 const methods = {
   acceptsDrop,
   changesSince,
-  endAction,
   find,
   forgetLooks,
   liftGuard,
@@ -40,6 +39,10 @@ const methods = {
   settle,
   tookDrop,
   watchDrop,
+  end() {
+    forgetBefore();
+    endAction();
+  },
   begin(withBefore: boolean) {
     if (withBefore) markBefore();
     forgetLooks();

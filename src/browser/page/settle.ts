@@ -23,17 +23,11 @@ let drawn = 0;
 /** What the pointer is on. Its own hover and ripple effects are no result. */
 let pointedAt: Element | undefined;
 
-let download = false;
-navigation.addEventListener('navigate', ({ downloadRequest }) => {
-  download ||= downloadRequest !== null;
-});
-
 export function beginAction(): void {
   setActing(true);
   channel.dispatchEvent(new CustomEvent(ACTING, { detail: true }));
   atStart = { news: mutations.news, animations: new Set(motions().map(({ animation }) => animation)) };
   drawn = mutations.reshapes;
-  download = false;
 }
 
 export function endAction(): void {
@@ -54,8 +48,8 @@ export interface Settling {
   frame: boolean;
 }
 
-/** Tells whether the page still looks unfinished, and whether it has asked for a file to be saved. */
-export async function settle({ ms, loaded, frame }: Settling): Promise<{ busy: boolean; download: boolean }> {
+/** Tells whether the page still looks unfinished. */
+export async function settle({ ms, loaded, frame }: Settling): Promise<{ busy: boolean }> {
   observe(document);
   const end = performance.now() + ms;
   let frames = 0;
@@ -83,7 +77,7 @@ export async function settle({ ms, loaded, frame }: Settling): Promise<{ busy: b
       await nextFrame();
     }
   }
-  return { busy: looksBusy(loaded), download };
+  return { busy: looksBusy(loaded) };
 }
 
 function hasTimerWorthWaiting(loaded: boolean): boolean {

@@ -34,11 +34,9 @@ export const tabTools: Tool[] = [
       destructive: true,
       action: ({ action }, tab) => `${action} the dialog ${quote(clip(tab?.dialogs.next?.message ?? '', 200))}`,
     },
-    async run({ action, prompt_text, username, password }, tab, call) {
-      const { answerDialog } = await import('../../browser/prompts/answer.ts');
-      const accept = action === 'accept';
-      const { type } = await answerDialog(tab, { accept, text: prompt_text, username, password }, call);
-      return { text: `${accept ? 'Accepted' : 'Dismissed'} the ${type} dialog.` };
+    async run({ action, prompt_text, username, password, snapshot }, tab, call) {
+      const reply = { accept: action === 'accept', text: prompt_text, username, password };
+      return { text: await (await actions()).resolveDialog(tab, reply, { snapshot }, call) };
     },
   }),
   defineTool({
