@@ -66,10 +66,11 @@ test('GTK 3: menus, a document, and text that forges no line and gives away no s
   assert.match(await mousepad.snapshot({ ocr: true }), /by text recognition[\s\S]*\[text\] "key \{\{TOKEN\}\}"/);
 
   await click({ text: 'Document' });
-  await mousepad.shows(/\[menuitemcheckbox\] "Word Wrap"( selected)?$/m);
-  await click({ text: 'word wrap' });
-  await click({ text: 'Document' });
-  await mousepad.shows(/\[menuitemcheckbox\] "Word Wrap" checked/);
+  await mousepad.shows(/\[menuitem\] "Line Ending" collapsed/);
+  await click({ text: 'line ending' });
+  await mousepad.shows(/"Mac \(CR\)"/);
+  await click({ text: 'Mac (CR)' });
+  await mousepad.shows(/^Window "\*/);
 });
 
 test('GTK 3 at double scale: fields are named by their labels, and a password is never shown', async () => {

@@ -112,14 +112,20 @@ function repeats({ role, name, children }: Entry, text: string): boolean {
   return (role === 'text' || role === 'img') && children.length === 0 && text.includes(name);
 }
 
-/** A sentence that changes its style comes in pieces. */
+/** A sentence that changes its style comes in pieces. A paragraph of nothing else is joined to no other. */
 function joinedText(entries: Entry[]): Entry[] {
-  return entries.reduce<Entry[]>((joined, entry) => {
+  const isPiece = (entry?: Entry) => entry?.role === 'text' && entry.control.role === 'text';
+  const joined: Entry[] = [];
+  for (const entry of entries) {
     const last = joined.at(-1);
-    if (last?.role !== 'text' || entry.role !== 'text') joined.push(entry);
-    else last.name = `${last.name}${/^[.,;:!?)]/.test(entry.name) ? '' : ' '}${entry.name}`;
-    return joined;
-  }, []);
+    if (last && isPiece(last) && isPiece(entry))
+      last.name += `${/^[.,;:!?)]/.test(entry.name) ? '' : ' '}${entry.name}`;
+    else joined.push(entry);
+  }
+  const [only] = joined;
+  return only && joined.length === 1 && isPiece(only)
+    ? [{ ...only, control: { ...only.control, role: 'paragraph' } }]
+    : joined;
 }
 
 /** A label just before a field is that field's name, and needs no line of its own. */

@@ -12,7 +12,19 @@ import type { Trace } from './trace.ts';
 /** Some fifty full screens. Past it, the ref that was longest out of sight is forgotten. */
 const MOST_REFS = 20_000;
 /** Programs fill the same row with other data when a list is scrolled, sorted or filtered. */
-const ROWS = new Set(['cell', 'gridcell', 'row', 'listitem', 'treeitem', 'option', 'tab', 'menuitem', 'text', 'group']);
+const ROWS = new Set([
+  'cell',
+  'gridcell',
+  'row',
+  'listitem',
+  'treeitem',
+  'option',
+  'tab',
+  'menuitem',
+  'text',
+  'paragraph',
+  'group',
+]);
 
 export const READ_AGAIN = 'Take a new desktop_snapshot or desktop_perceive.';
 

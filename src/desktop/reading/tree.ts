@@ -8,8 +8,7 @@ import { type Parts, wholeOf } from './sighting.ts';
 
 /** A part that draws its own content is read by recognition if it takes up this much of the window. */
 const LEAST_SHARE = 0.2;
-const SELF_DRAWN = new Set(['generic', 'group', 'canvas', 'document']);
-const DESCRIBED = new Set(['textbox', 'list', 'listbox', 'table', 'tree']);
+const MAY_DRAW = new Set(['generic', 'group', 'canvas', 'document', 'list', 'listbox', 'table', 'tree']);
 
 export interface Tree {
   entries: Entry[];
@@ -57,36 +56,23 @@ export async function readTree({ app, backend, call }: Turn, layers: Layers, win
 
 /** The controls that are in a pop-up, as against under it: menu items, and a box that fills it with all inside that. */
 function membersOf(popup: Rect, controls: Control[]): Control[] {
-  const fills = ({ rect }: Control) => holds(popup, rect) && area(rect) >= area(popup) / 2;
-  const boxed = insideAny(controls, fills);
-  return controls.filter((each) => boxed.has(each) || (each.role.startsWith('menuitem') && holds(popup, each.rect)));
+  let box: Control | undefined;
+  return controls.filter((control) => {
+    const inside = holds(popup, control.rect);
+    if (!box || control.depth <= box.depth) box = inside && area(control.rect) >= area(popup) / 2 ? control : undefined;
+    return box || (inside && control.role.startsWith('menuitem'));
+  });
 }
 
+/** The largest box in which no control has anything to say. */
 function selfDrawnPart(controls: Control[], client: Rect): Rect | undefined {
-  const described = insideAny(controls, ({ role }) => DESCRIBED.has(role));
-  const isBlank = (control: Control, at: number) =>
-    SELF_DRAWN.has(control.role) && (controls[at + 1]?.depth ?? 0) <= control.depth && !described.has(control);
-  // An empty box may also lie behind or over the controls that fill its place.
-  const isFilled = (box: Rect) =>
-    controls.some(
-      ({ name, value, rect }) => (name || value) && area(rect) < area(box) && contains(box, centerOf(rect)),
-    );
+  const speaksIn = (box: Rect, { role, name, value, rect }: Control) =>
+    contains(box, centerOf(rect)) && (role === 'textbox' || ((name || value) && area(rect) < area(box)));
   return controls
-    .filter(isBlank)
+    .filter(({ role, rect }) => MAY_DRAW.has(role) && area(rect) >= LEAST_SHARE * area(client))
     .map(({ rect }) => rect)
-    .filter((rect) => area(rect) >= LEAST_SHARE * area(client) && !isFilled(rect))
+    .filter((box) => !controls.some((control) => speaksIn(box, control)))
     .sort((a, b) => area(b) - area(a))[0];
-}
-
-/** The controls that pass the test, and all that lie inside them. */
-function insideAny(controls: Control[], test: (control: Control) => boolean): Set<Control> {
-  let top: Control | undefined;
-  return new Set(
-    controls.filter((control) => {
-      if (!top || control.depth <= top.depth) top = test(control) ? control : undefined;
-      return top;
-    }),
-  );
 }
 
 function area({ width, height }: Rect): number {

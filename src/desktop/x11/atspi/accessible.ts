@@ -14,7 +14,8 @@ export interface Program {
   /** The link to a bus name: the program's own, or that of another whose controls it embeds. */
   linkTo(owner: string): Link;
   /** GTK 4 knows no place on the screen, and may mark nothing but the window as showing. */
-  gtk4: boolean;
+  gtk4?: boolean;
+  qt?: boolean;
 }
 
 /** One object of a program's tree, and the AT-SPI questions that can be put to it. */
@@ -55,6 +56,10 @@ export class Accessible {
 
   async childCount(): Promise<number> {
     return (await this.#get<number>('Accessible', 'ChildCount')) ?? 0;
+  }
+
+  indexInParent(): Promise<number | undefined> {
+    return this.#call('Accessible', 'GetIndexInParent');
   }
 
   async children(): Promise<Accessible[]> {

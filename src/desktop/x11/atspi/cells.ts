@@ -12,10 +12,10 @@ interface Cell {
 
 /** The headers and the cells in view of a table or list that may have a million, found by asking what is where. */
 export async function cellsInView(table: Accessible, view: Rect): Promise<Accessible[]> {
-  const [headers, firsts] = await Promise.all([
-    headersOf(table),
-    scan(table, view, 'y', { x: view.x + Math.min(view.width >> 1, 4 * GAP_STEP), y: view.y }),
-  ]);
+  const down = (x: number) => scan(table, view, 'y', { x: view.x + x, y: view.y });
+  const [headers, atLeft] = await Promise.all([headersOf(table), down(Math.min(view.width >> 1, 4 * GAP_STEP))]);
+  // Row numbers or a margin may take up the left edge.
+  const firsts = atLeft.length > 0 ? atLeft : await down(view.width >> 1);
   const rows = await Promise.all(
     firsts.map(({ rect }) => {
       const y = (Math.max(rect.y, view.y) + Math.min(rect.y + rect.height, view.y + view.height)) >> 1;

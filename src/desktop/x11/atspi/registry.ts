@@ -61,7 +61,7 @@ export class Registry {
   }
 
   async #update(bus: Link): Promise<void> {
-    const desktop = new Accessible({ linkTo: () => bus, gtk4: false }, 'org.a11y.atspi.Registry');
+    const desktop = new Accessible({ linkTo: () => bus }, 'org.a11y.atspi.Registry');
     const owners = (await desktop.children()).map(({ owner }) => owner);
     for (const [owner, member] of this.#members) {
       if (owners.includes(owner)) continue;
@@ -78,12 +78,12 @@ export class Registry {
 
 /** Learns how a program is best spoken to. */
 async function greet(bus: Link, owner: string, member: Member): Promise<Accessible> {
-  const overBus = new Accessible({ linkTo: () => bus, gtk4: false }, owner);
+  const overBus = new Accessible({ linkTo: () => bus }, owner);
   const [toolkit, address] = await Promise.all([overBus.toolkit(), overBus.directAddress()]);
   const direct = await Link.open(address);
   const linkTo = (other: string) => (other === owner && direct?.alive ? direct : bus);
   // GTK 3 calls itself "gtk".
-  const application = new Accessible({ linkTo, gtk4: toolkit === 'GTK' }, owner);
+  const application = new Accessible({ linkTo, gtk4: toolkit === 'GTK', qt: toolkit === 'Qt' }, owner);
   member.direct = direct;
   // A socket that cannot be reached, as in a sandbox, closes with this first question, and the bus is used.
   await application.role();

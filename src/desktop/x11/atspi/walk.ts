@@ -30,6 +30,7 @@ interface Place {
   parent?: { id: string; role: string };
   /** The role of the nearest document around it. */
   document?: number;
+  foundByPlace?: boolean;
   /** The ids on the way to the one control that is wanted, where the rest is not. */
   route?: ReadonlySet<string>;
 }
@@ -86,26 +87,30 @@ export class Walk {
       leaf ? [] : this.#childrenOf(basics, count, inside),
     ]);
     const node = { accessible, id, ...content, ...(opens && { role }), rect: basics.rect, children };
+    if (closed && place.parent?.role !== 'menubar') node.states.push('collapsed');
     if (!inView) return children.length > 0 ? { ...node, role: 'generic', name: '' } : undefined;
-    return withText(node, basics, place);
+    return completed(node, basics, place);
   }
 
   async #childrenOf({ accessible, states, rect }: Basics, count: number, place: Place): Promise<Node[]> {
     const listed = count <= (states.has('managesDescendants') ? MOST_CELLS_LISTED : MOST_CHILDREN_LISTED);
     let children = await (listed ? accessible.children() : cellsInView(accessible, rect));
     if (!listed && place.document === ROLE.spreadsheet) children = await cellsInUse(children);
-    const nodes = await Promise.all(children.map((child) => this.#read(child, place)));
+    const nodes = await Promise.all(children.map((child) => this.#read(child, { ...place, foundByPlace: !listed })));
     const showing = await withoutHiddenPages(nodes.filter((node) => node !== undefined));
     // Toolkits list a grid's children in the order in which they were made, or in its reverse.
     return place.document === ROLE.webDocument ? showing : inReadingOrder(showing);
   }
 }
 
-async function withText(node: Node, basics: Basics, { document, parent }: Place): Promise<Node> {
+async function completed(node: Node, basics: Basics, { document, parent, foundByPlace }: Place): Promise<Node> {
   // A spreadsheet's cell is named by its address, and is a new object each time that it is asked for.
   if (document === ROLE.spreadsheet && node.role === 'cell') {
     return { ...node, id: `${parent?.id} ${node.name}`, value: await textOf(basics) };
   }
+  // So is what Qt finds at a place.
+  if (foundByPlace && node.accessible.program.qt)
+    return { ...node, id: `${parent?.id} ${await node.accessible.indexInParent()} ${node.role}` };
   // Firefox and LibreOffice keep a paragraph's text in the paragraph; Chromium repeats it in children.
   const unsaid = PROSE.has(node.role) && node.name === '' && !node.children.some((child) => PROSE.has(child.role));
   return unsaid ? { ...node, name: (await textOf(basics)) ?? '' } : node;
