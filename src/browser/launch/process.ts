@@ -1,6 +1,4 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { mkdirSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { DeskhandError } from '../../call/error.ts';
 import type { Settings } from '../../config/settings.ts';
@@ -9,6 +7,7 @@ import { pipeLink } from '../cdp/pipe.ts';
 import type { LaunchSource } from '../spec.ts';
 import { findBrowser } from './find.ts';
 import { automationFlags, joinFeatureLists, profileFlags } from './flags.ts';
+import { readyFolder } from './folder.ts';
 
 const STDERR_KEPT = 8_000;
 
@@ -34,16 +33,11 @@ export class BrowserProcess {
 
   constructor(settings: Settings, source: LaunchSource) {
     const { userDataDir } = source;
-    const env = { ...browserEnvironment(), ...source.env };
+    const env = { ...browserEnvironment(), ...readyFolder(userDataDir), ...source.env };
     const headless = source.headless ?? settings.headless ?? !hasDisplay(env);
     const flags = [...profileFlags(userDataDir), ...automationFlags(headless), ...(source.flags ?? [])];
     if (!headless && !env.DISPLAY && env.WAYLAND_DISPLAY) flags.push('--ozone-platform=wayland');
     this.#executable = source.executable ?? findBrowser(settings);
-    mkdirSync(userDataDir, { recursive: true, mode: 0o700 });
-    // The session is restored for its cookies; its tabs would repeat their requests unasked.
-    for (const name of ['Sessions', 'Sessions_Encrypted']) {
-      rmSync(join(userDataDir, 'Default', name), { recursive: true, force: true });
-    }
     const child = spawn(this.#executable, [...joinFeatureLists(flags), 'about:blank'], {
       env,
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
