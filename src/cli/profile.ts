@@ -89,7 +89,7 @@ const COMMANDS = {
     words: [0, 21],
     async run({ words: [name = 'default', ...urls] }, { store }, _call, stop) {
       console.error(
-        `Opening ${quote(name)}. Quit the browser when you have logged in; no agent can use the profile until then.`,
+        `Opening ${quote(name)}. When you have logged in, quit the browser from its menu; no agent can use the profile until then.`,
       );
       await openWindow(store, name, urls, stop);
       return 'The browser has closed, and its logins are kept.';
@@ -99,11 +99,9 @@ const COMMANDS = {
     options: { live: flag },
     words: [1, 1],
     async run({ words: [name = ''], values }, profiles, call) {
-      const { checks } = await checkUp(profiles, name, values.live ?? false, call);
-      return table(
-        ['VERDICT', 'CHECK', 'DETAIL'],
-        checks.map(({ verdict, label, detail }) => [verdict, label, detail]),
-      );
+      const { checks, summary } = await checkUp(profiles, name, values.live ?? false, call);
+      const rows = checks.map(({ verdict, label, detail }) => [verdict, label, detail]);
+      return { text: table(['VERDICT', 'CHECK', 'DETAIL'], rows), failed: summary.fail > 0 };
     },
   }),
   debug: subcommand({
@@ -128,7 +126,7 @@ const COMMANDS = {
   }),
 };
 
-export function run(given: string[], settings: Settings): Promise<void> {
+export function run(given: string[], settings: Settings): Promise<number> {
   return runSubcommand(COMMANDS, USAGE, given, settings);
 }
 

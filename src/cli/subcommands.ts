@@ -23,7 +23,7 @@ export interface Subcommand<O extends Options = Options> {
     profiles: Profiles,
     call: Call,
     stop: AbortSignal,
-  ): Promise<string>;
+  ): Promise<string | { text: string; failed: boolean }>;
 }
 
 export function subcommand<const O extends Options>(definition: Subcommand<O>): Subcommand {
@@ -35,7 +35,7 @@ export async function runSubcommand(
   usage: string,
   [name = '', ...args]: string[],
   settings: Settings,
-): Promise<void> {
+): Promise<number> {
   const misuse = (cause: string) => new DeskhandError('bad_argument', cause, usage);
   const command = Object.hasOwn(table, name) ? table[name] : undefined;
   if (!command) throw misuse(name ? `Unknown command: ${name}` : 'Say what to do.');
@@ -55,7 +55,10 @@ export async function runSubcommand(
   using deadline = new Deadline(COMMAND_MS, stop.signal);
   const call: Call = { deadline, notices: [], sent: 'no' };
   try {
-    console.log(inert(await command.run({ words, values }, app.use(Profiles), call, stop.signal)));
+    const outcome = await command.run({ words, values }, app.use(Profiles), call, stop.signal);
+    const { text, failed } = typeof outcome === 'string' ? { text: outcome, failed: false } : outcome;
+    console.log(inert(text));
+    return failed ? 1 : 0;
   } finally {
     for (const notice of call.notices) console.error(inert(notice));
     await app.close();

@@ -40,7 +40,7 @@ const COMMANDS = {
   }),
 };
 
-export function run(given: string[], settings: Settings): Promise<void> {
+export function run(given: string[], settings: Settings): Promise<number> {
   return runSubcommand(COMMANDS, USAGE, given, settings);
 }
 

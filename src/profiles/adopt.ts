@@ -11,7 +11,7 @@ import { quote } from '../snapshot/line.ts';
 import { draftProfile, type Order } from './edit.ts';
 import { isRemote, notOnGrid } from './engines.ts';
 import type { Profiles } from './profiles.ts';
-import { userDataOf } from './spec.ts';
+import { userDataOf } from './record.ts';
 
 /**
  * Left behind: caches, the open tabs, and what is sealed with the key of the person's browser (cookies, which are carried

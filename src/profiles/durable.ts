@@ -1,5 +1,10 @@
 import { open, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { codeOf } from '../call/error.ts';
+
+const WINDOWS_TRIES = 20;
+const RETRY_MS = 50;
 
 /** After a kill or a power cut the file is whole, old or new. The caller holds a lock that covers it. */
 export async function replaceFile(path: string, text: string): Promise<void> {
@@ -9,9 +14,20 @@ export async function replaceFile(path: string, text: string): Promise<void> {
 
 /** A rename that is on the disk when it returns. */
 export async function move(from: string, to: string): Promise<void> {
-  await rename(from, to);
   // Windows cannot open a folder to flush it; NTFS journals the rename itself.
-  if (process.platform === 'win32') return;
+  if (process.platform === 'win32') return renameWhenFree(from, to, WINDOWS_TRIES);
+  await rename(from, to);
   await using folder = await open(dirname(to));
   await folder.sync();
+}
+
+/** Windows refuses a rename while a reader or a virus scanner has the file open, and does not say when that ends. */
+async function renameWhenFree(from: string, to: string, tries: number): Promise<void> {
+  try {
+    await rename(from, to);
+  } catch (error) {
+    if (tries <= 1 || !/^(EPERM|EBUSY|EACCES)$/.test(codeOf(error) ?? '')) throw error;
+    await pause(RETRY_MS);
+    await renameWhenFree(from, to, tries - 1);
+  }
 }

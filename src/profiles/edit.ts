@@ -4,7 +4,7 @@ import { parseAddress, refusalByName } from '../policy/addresses.ts';
 import { isRemote, notOnGrid, readEngine } from './engines.ts';
 import { readWishes, settleIdentity, type Wishes } from './identity.ts';
 import { readName } from './names.ts';
-import { parseProxy } from './proxy/address.ts';
+import { meansNoProxy, parseProxy } from './proxy/address.ts';
 import { type ExitLookup, lookUpExit } from './proxy/exit.ts';
 import { FORMAT, type ProfileRecord } from './record.ts';
 import type { Store } from './store.ts';
@@ -29,11 +29,6 @@ type Progress = Pick<Call, 'deadline' | 'notices'>;
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { win32: 'windows', darwin: 'macos' };
 export const THIS_SYSTEM = SYSTEMS[process.platform] ?? process.platform;
-
-/** Clients send "" for an option that they leave unset, so taking a proxy away needs a word. */
-export function meansNoProxy(given: string): boolean {
-  return /^\s*(none|direct|off)\s*$/i.test(given);
-}
 
 /** The record of a new profile, with its identity settled. Nothing is stored yet. */
 export async function draftProfile(order: Order, store: Store, progress: Progress): Promise<ProfileRecord> {

@@ -1,5 +1,6 @@
 import type { TargetSetup } from '../browser/target.ts';
 import type { ProfileRecord } from './record.ts';
+import screenScript from './screen.ts?script';
 
 /** As a desktop that finds its place by Wi-Fi would report. */
 const ACCURACY_METRES = 100;
@@ -21,6 +22,7 @@ export function identityLaunch({ identity, force_dark }: ProfileRecord): { flags
 /** Gives each page, frame and worker the identity before its first script. */
 export function identitySetup({ identity, force_dark }: ProfileRecord, remote: boolean): TargetSetup {
   const { locale, languages, timezone, screen, viewport, location } = identity;
+  const source = `{const frozen = ${JSON.stringify(screen)};${screenScript}}`;
   return ({ session, type }) => {
     // These two hold for a whole process, which refuses them from every target but the first.
     session.post('Emulation.setLocaleOverride', { locale });
@@ -31,7 +33,8 @@ export function identitySetup({ identity, force_dark }: ProfileRecord, remote: b
       session.post('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value: 'dark' }] });
       session.post('Emulation.setAutoDarkModeOverride', { enabled: true });
     }
-    if (type !== 'page') return undefined;
+    if (type === 'iframe')
+      return session.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately: true });
     const metrics = { ...viewport, screenWidth: screen.width, screenHeight: screen.height };
     return Promise.all([
       session.send('Emulation.setDeviceMetricsOverride', { ...metrics, deviceScaleFactor: 1, mobile: false }),

@@ -86,3 +86,8 @@ export function readRecord(folder: string): ProfileRecord {
 export function writeRecord(folder: string, profile: ProfileRecord): Promise<void> {
   return replaceFile(join(folder, FILE), `${JSON.stringify(profile, null, 2)}\n`);
 }
+
+/** Chrome's user-data folder, within a profile's own. */
+export function userDataOf(folder: string): string {
+  return join(folder, 'browser');
+}

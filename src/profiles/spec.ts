@@ -5,15 +5,10 @@ import type { Settings } from '../config/settings.ts';
 import { identityLaunch, identitySetup } from './emulation.ts';
 import { executableOf } from './engines.ts';
 import { openRoute } from './proxy/route.ts';
-import type { ProfileRecord } from './record.ts';
+import { type ProfileRecord, userDataOf } from './record.ts';
 
 export const DEBUG_FLAG = '--remote-debugging-port=0';
 export const PORT_FILE = 'DevToolsActivePort';
-
-/** Chrome's user-data folder, within a profile's own. */
-export function userDataOf(folder: string): string {
-  return join(folder, 'browser');
-}
 
 /** How to start the profile that is stored in `folder`, with automation or without. The caller disposes of `relay`. */
 export async function launchOf(profile: ProfileRecord, folder: string, settings: Settings) {

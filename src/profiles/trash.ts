@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readlink, rm } from 'node:fs/promises';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import type { Deadline } from '../call/deadline.ts';
 import { DeskhandError } from '../call/error.ts';
@@ -8,7 +10,7 @@ import { homeFolder } from '../config/home.ts';
 import { clip, quote } from '../snapshot/line.ts';
 import { move } from './durable.ts';
 import { keyOf } from './names.ts';
-import { readRecord } from './record.ts';
+import { readRecord, userDataOf } from './record.ts';
 import type { Store } from './store.ts';
 
 export interface Trashed {
@@ -46,6 +48,7 @@ export class Trash {
     return this.#store.editing(name, deadline, async () => {
       const folder = this.#store.find(name);
       using _idle = this.#store.holdIdle(name, 'deleted');
+      await refuseIfOpen(folder, name);
       // Later than the last copy even if the clock was set back, since the newest is the one that is restored.
       const time = Math.max(Date.now(), Date.parse(this.list(name)[0]?.deleted_at ?? '1970') + 1);
       const id = `${time}-${randomBytes(2).toString('hex')}`;
@@ -94,4 +97,18 @@ function nameIn(folder: string): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** A window from `profile open` outlives that command, and its lock, if the command is killed. Chrome's own socket tells. */
+async function refuseIfOpen(folder: string, name: string): Promise<void> {
+  const path = await readlink(join(userDataOf(folder), 'SingletonSocket')).catch(() => undefined);
+  if (path === undefined) return;
+  const socket = connect(path);
+  const answers = await once(socket, 'connect').then(
+    () => true,
+    () => false,
+  );
+  socket.destroy();
+  if (answers)
+    throw new DeskhandError('in_use', `The profile ${quote(name)} is open in a browser.`, 'Close that browser first.');
 }

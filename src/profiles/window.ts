@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync } from 'node:fs';
 import { findBrowser } from '../browser/launch/find.ts';
 import { joinFeatureLists, profileFlags } from '../browser/launch/flags.ts';
+import { readyFolder } from '../browser/launch/folder.ts';
 import { browserEnvironment, hasDisplay } from '../browser/launch/process.ts';
 import { DEFAULT_PROFILE, defaultProfileFolder, type LaunchSource } from '../browser/spec.ts';
 import { DeskhandError } from '../call/error.ts';
@@ -39,7 +39,7 @@ export async function openWindow(store: Store, name: string, addresses: string[]
 }
 
 async function show(source: LaunchSource & { executable: string }, urls: string[], stop: AbortSignal): Promise<void> {
-  const env = { ...browserEnvironment(), ...source.env };
+  const env = { ...browserEnvironment(), ...readyFolder(source.userDataDir), ...source.env };
   if (!hasDisplay(env)) {
     throw new DeskhandError(
       'unavailable',
@@ -47,7 +47,6 @@ async function show(source: LaunchSource & { executable: string }, urls: string[
       'Run this on a desktop.',
     );
   }
-  mkdirSync(source.userDataDir, { recursive: true, mode: 0o700 });
   const flags = joinFeatureLists([...profileFlags(source.userDataDir), ...(source.flags ?? [])]);
   const browser = spawn(source.executable, [...flags, ...(urls.length > 0 ? urls : ['about:blank'])], {
     env,

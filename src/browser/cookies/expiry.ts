@@ -3,6 +3,7 @@ export const SECONDS_BEFORE_1970 = 11_644_473_600;
 
 const NEVER_SET = /^(|session|null|none|undefined|n\/a|at the end of the session)$/i;
 const NUMBER = /^[+-]?\d+([.,]\d+)?(e[+-]?\d+)?$/i;
+const GROUPED = /^\d{1,3}([,.\s]\d{3}){3,}$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T\s,]+(.*))?$/i;
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4})(?:[\s,]+(.*))?$/;
 const ZONE = /(Z|\b(GMT|UTC?|[ECMP][SD]T)\b.*|:\d\d(\.\d+)?\s*[+-]\d\d:?\d\d)$/i;
@@ -12,6 +13,7 @@ export function readExpiry(given: unknown): number | undefined {
   const text = String(given ?? '').trim();
   if (NEVER_SET.test(text)) return undefined;
   if (NUMBER.test(text)) return fromCount(Number(text.replace(',', '.')));
+  if (GROUPED.test(text)) return fromCount(Number(text.replace(/\D/g, '')));
   const date = withMonthFirst(text);
   // Date.parse makes a date of almost anything, so a year and a month's name or number must be seen first.
   const isDate =

@@ -1,4 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
+import { type ParseError, parse } from 'jsonc-parser';
 import { DeskhandError, messageOf } from '../../call/error.ts';
 import { quote } from '../../snapshot/line.ts';
 import type { Harvest } from './cookie.ts';
@@ -23,17 +24,21 @@ export async function readCookieFile(path: string): Promise<Harvest> {
 }
 
 /** Throws unless the text holds at least one cookie. No message repeats the text, which may be a credential. */
-export function parseCookies(text: string): Harvest {
-  const found = /^\s*(\{|\[(?![\da-f:]+\]\s))/i.test(text) ? parseJsonExport(parseJson(text)) : parseNetscape(text);
+export function parseCookies(saved: string): Harvest {
+  // The fence of a chat's code block, if it was copied from one.
+  const text = saved.replace(/^```\w*$/gm, '');
+  const found = /^\s*(\{|\/[/*]|\[(?![\da-f:]+\]\s))/i.test(text)
+    ? parseJsonExport(parseJson(text))
+    : parseNetscape(text);
   if (found.cookies.length === 0) throw new Error(found.faults[0] ?? 'it holds none');
   if (found.cookies.length > MOST_COOKIES) throw new Error(`it holds more than ${MOST_COOKIES}, the limit`);
   return found;
 }
 
+/** An export that was trimmed by hand often has a comma too many, or a comment. */
 function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (cause) {
-    throw new Error(`it is not valid JSON${/ at position .*$/.exec(messageOf(cause))?.[0] ?? ''}`);
-  }
+  const faults: ParseError[] = [];
+  const data: unknown = parse(text, faults, { allowTrailingComma: true });
+  if (faults[0]) throw new Error(`it is not valid JSON at line ${text.slice(0, faults[0].offset).split('\n').length}`);
+  return data;
 }

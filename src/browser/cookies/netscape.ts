@@ -2,7 +2,7 @@ import type { Harvest } from './cookie.ts';
 import { type Fields, harvest, readFlag } from './fields.ts';
 
 const HTTP_ONLY = /^#HttpOnly_/i;
-const TABBED = /^([^\t]+)\t([^\t]*)\t([^\t]*)\t([^\t]*)\t([^\t]*)\t([^\t]*)(?:\t(.*))?$/s;
+const TABBED = /^([^\t]+)\t([^\t]+)\t([^\t]*)\t([^\t]*)\t([^\t]*)\t([^\t]*)(?:\t(.*))?$/s;
 /** Pasting through a chat or an editor turns the tabs into spaces. */
 const SPACED = /^(\S+)\s+(true|false)\s+(\S+)\s+(true|false)\s+(\S+)\s+(\S+)(?:\s+(.*))?$/is;
 

@@ -56,6 +56,11 @@ export function parseProxy(given: string): ProxyAddress {
   return { protocol, host, port, username, password };
 }
 
+/** Clients send "" for an option that they leave unset, so taking a proxy away needs a word. */
+export function meansNoProxy(given: string): boolean {
+  return /^\s*(none|direct|off)\s*$/i.test(given);
+}
+
 /** The proxy without its credentials: what is shown, and what Chrome is told. */
 export function proxyOrigin({ protocol, host, port }: ProxyAddress): string {
   return `${protocol}://${host}:${port}`;

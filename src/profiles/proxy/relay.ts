@@ -21,8 +21,8 @@ export class Relay implements Disposable {
   readonly #upstream: Upstream;
   readonly #clients = new Set<Socket>();
   readonly #listener = createListener({ pauseOnConnect: true, noDelay: true }, (socket) => this.#admit(socket));
-  // Chrome's own limits are the ones that count: a slow upload and large cookies must pass.
-  readonly #http = createServer({ requestTimeout: 0, maxHeaderSize: 256 * 1024 })
+  // Chrome's own limits are the ones that count: a slow upload, an idle connection and large cookies must pass.
+  readonly #http = createServer({ requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: 256 * 1024 })
     .on('request', (request, response) => this.#watch(request.socket, this.#forward(request, response)))
     .on('connect', (request, _socket, early) => this.#watch(request.socket, this.#tunnel(request, early)));
 

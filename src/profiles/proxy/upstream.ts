@@ -38,7 +38,7 @@ export class Upstream {
 
   /** A request whose body the caller writes. */
   async request(url: URL, method: string, given: OutgoingHttpHeaders): Promise<ClientRequest> {
-    const headers = { ...given, host: url.host };
+    const headers = { Host: url.host, ...given };
     const secure = url.protocol === 'https:';
     // Many HTTP proxies allow a tunnel only to port 443.
     if (!secure && this.#proxy.protocol !== 'socks5') {
@@ -58,8 +58,11 @@ export class Upstream {
   /** The answer to a request, unless it is the proxy's own demand for a password. */
   async response(sent: ClientRequest): Promise<IncomingMessage> {
     const [response] = (await once(sent, 'response')) as [IncomingMessage];
-    // tinyproxy answers a wrong password with 401, and says that it was the proxy's.
-    if (response.statusCode === 407 || (response.statusCode === 401 && response.headers['proxy-authenticate'])) {
+    // tinyproxy answers a wrong password as a site would, with 401.
+    if (
+      response.statusCode === 407 ||
+      (response.statusCode === 401 && /^tinyproxy/.test(String(response.headers.server)))
+    ) {
       sent.destroy();
       throw this.#fault(BAD_LOGIN);
     }

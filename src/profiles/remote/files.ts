@@ -50,9 +50,20 @@ export class GridFiles implements RemoteFiles {
     for await (const piece of createReadStream(localPath, { highWaterMark: PIECE_BYTES })) {
       await callScript(page.session, ferry, { entry: 'addPiece', args: [piece.toString('base64')] });
     }
-    const upload = { folder: `${this.remoteFolder}/${randomUUID()}`, name: basename(localPath) };
-    this.#uploads.push(upload);
-    return save(page, upload.folder, upload.name);
+    const folder = `${this.remoteFolder}/${randomUUID()}`;
+    const wanted = basename(localPath);
+    let name = '';
+    // A browser that runs in the C locale drops a name that is not ASCII, and its ending with it.
+    for (const attempt of new Set([wanted, inAscii(wanted)])) {
+      name = await save(page, folder, attempt);
+      this.#uploads.push({ folder, name });
+      if (name === attempt) break;
+    }
+    if (name !== wanted)
+      browser.notices.add(
+        `The grid cannot keep the name ${quote(wanted)}, so the site gets the file as ${quote(name)}.`,
+      );
+    return `${folder}/${name}`;
   }
 
   /** The protocol cannot remove a file, but it can put an empty one in its place. */
@@ -64,6 +75,13 @@ export class GridFiles implements RemoteFiles {
       }),
     );
   }
+}
+
+function inAscii(name: string): string {
+  return name
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(/[^ -~]/gu, '_');
 }
 
 interface BlankPage extends AsyncDisposable {
@@ -86,7 +104,7 @@ async function openBlankPage(browser: Browser): Promise<BlankPage> {
   };
 }
 
-/** Has the page download the pieces that it holds into `folder`, and returns the file's path there. */
+/** Has the page download the pieces that it holds into `folder`, and returns the name that the file got. */
 async function save(
   { browser, session, browserContextId, targetId }: BlankPage,
   folder: string,
@@ -100,7 +118,7 @@ async function save(
     }),
     browser.session.on('Browser.downloadProgress', ({ guid, state }) => {
       if (guid !== begun?.guid || state === 'inProgress') return;
-      if (state === 'completed') resolve(`${folder}/${begun.suggestedFilename}`);
+      if (state === 'completed') resolve(begun.suggestedFilename);
       else reject(new DeskhandError('refused', `The grid did not take the file ${quote(name)}.`));
     }),
   ];

@@ -5,6 +5,8 @@ import type { ProfileRecord } from '../record.ts';
 import { GridFiles } from './files.ts';
 import { LoginKeeper } from './keeper.ts';
 
+const BROWSERLESS_PATH = /^\/((chromium|chrome|edge)\/?)?$/;
+
 /** How to drive the profile that is stored in `folder` in a browser on a grid. */
 export function remoteSpec(profile: ProfileRecord, folder: string): BrowserSpec {
   const keeper = new LoginKeeper(join(folder, 'logins.json'));
@@ -12,7 +14,7 @@ export function remoteSpec(profile: ProfileRecord, folder: string): BrowserSpec 
   const giveIdentity = identitySetup(profile, true);
   return {
     name: profile.name,
-    source: { kind: 'remote', endpoint: profile.engine, files },
+    source: { kind: 'remote', endpoint: endpointOf(profile.engine), files },
     frozen: true,
     setup(target) {
       if (target.tab && target.isMain) keeper.mirror.follow(target.tab);
@@ -25,4 +27,12 @@ export function remoteSpec(profile: ProfileRecord, folder: string): BrowserSpec 
     // With the link down there is no `stopping`, and what was last seen is still to be saved.
     stopped: () => keeper.finish(),
   };
+}
+
+/** Unless it is told not to, Browserless puts a size of its own on each new page, over the profile's screen. */
+function endpointOf(engine: string): string {
+  const url = new URL(engine);
+  if (!url.protocol.startsWith('ws') || !BROWSERLESS_PATH.test(url.pathname) || url.searchParams.has('launch'))
+    return engine;
+  return `${engine}${url.search ? '&' : '?'}launch=${encodeURIComponent(JSON.stringify({ defaultViewport: null }))}`;
 }

@@ -72,10 +72,12 @@ const importCookies = defineTool({
   async run(args, app, call) {
     const { deliver, gather } = await import('../../browser/cookies/transfer.ts');
     const browsers = await browsersOf(app);
-    // In the profile's turn, so that a navigation sent just after it finds the cookies there.
-    const shipment = await browsers.inTurn(args, call, () => gather(args, app, call));
-    call.target = [args.domain, shipment.source].filter(Boolean).join(' from ');
-    return { json: await browsers.withBrowser(args, call, (browser) => deliver(browser, shipment, call.notices)) };
+    // All in the profile's turn, so that a navigation sent just after it finds the cookies there.
+    return browsers.withBrowser(args, call, async (browser) => {
+      const shipment = await gather(args, app, call);
+      call.target = [args.domain, shipment.source].filter(Boolean).join(' from ');
+      return { json: await deliver(browser, shipment, call.notices) };
+    });
   },
 });
 

@@ -31,3 +31,7 @@ export async function shownProxy(given: string): Promise<string> {
   const { parseProxy, proxyOrigin } = await import('../../profiles/proxy/address.ts');
   return proxyOrigin(parseProxy(given));
 }
+
+export async function admitEndpoints(named: { proxy?: string; engine?: string }, app: App): Promise<void> {
+  await (await import('../../profiles/endpoints.ts')).admitEndpoints(named, app.settings);
+}

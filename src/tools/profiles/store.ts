@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../../config/limits.ts';
 import { clip, quote } from '../../snapshot/line.ts';
 import { defineTool, type Tool } from '../definition.ts';
-import { inTurn, nameParam, profileIntent, profilesOf, shownProxy } from './profile-tool.ts';
+import { admitEndpoints, inTurn, nameParam, profileIntent, profilesOf, shownProxy } from './profile-tool.ts';
 
 const edit = () => import('../../profiles/edit.ts');
 const listing = () => import('../../profiles/listing.ts');
@@ -17,7 +17,9 @@ const changeParams = {
 
 async function proxyWords(proxy: string | undefined): Promise<string> {
   if (proxy === undefined) return '';
-  return (await edit()).meansNoProxy(proxy) ? ', with no proxy' : `, with the proxy ${await shownProxy(proxy)}`;
+  return (await import('../../profiles/proxy/address.ts')).meansNoProxy(proxy)
+    ? ', with no proxy'
+    : `, with the proxy ${await shownProxy(proxy)}`;
 }
 
 export const storeTools: Tool[] = [
@@ -59,6 +61,7 @@ export const storeTools: Tool[] = [
     },
     run: (order, app, call) =>
       inTurn(order.name, app, call, async ({ store }) => {
+        await admitEndpoints(order, app);
         const profile = await (await edit()).draftProfile(order, store, call);
         await store.add(profile, call.deadline);
         return { json: (await listing()).describeProfile(profile, store) };
@@ -75,6 +78,7 @@ export const storeTools: Tool[] = [
     },
     run: (changes, app, call) =>
       inTurn(changes.name, app, call, async ({ store }) => {
+        await admitEndpoints(changes, app);
         const profile = await (await edit()).changeProfile(changes.name, changes, store, call);
         const json = (await listing()).describeProfile(profile, store);
         if (json.status === 'running' && changes.force_dark !== undefined)

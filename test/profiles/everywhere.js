@@ -1,0 +1,40 @@
+import assert from 'node:assert/strict';
+
+const SEE = `const { locale, timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const view = { languages: navigator.languages.join(), locale, timeZone, offset: new Date(0).getTimezoneOffset(),
+    number: (1234.5).toLocaleString(), screen: self.screen && screen.width + 'x' + screen.height };
+  fetch('/saw?place=' + PLACE + '&view=' + encodeURIComponent(JSON.stringify(view)));`;
+const WINDOWS = ['page', 'frame', 'foreign-frame', 'popup', 'foreign-popup'];
+const WORKERS = ['worker', 'foreign-worker', 'shared-worker', 'service-worker'];
+const GERMAN = { languages: 'de-DE,de', locale: 'de-DE', timeZone: 'Asia/Tokyo', offset: -540, number: '1.234,5' };
+
+/** What each place reports from its first script, and the language that its request carried. */
+export async function seenEverywhere(site, driver, name) {
+  const seen = {};
+  const all = Promise.withResolvers();
+  const script = (place) => SEE.replace('PLACE', JSON.stringify(place));
+  site.routes['/saw'] = (request, response) => {
+    const query = new URL(request.url, 'http://site').searchParams;
+    seen[query.get('place')] = { ...JSON.parse(query.get('view')), header: request.headers['accept-language'] };
+    if (Object.keys(seen).length === WINDOWS.length + WORKERS.length) all.resolve(seen);
+    response.end();
+  };
+  for (const place of WINDOWS) site.routes[`/${place}`] = `<script>${script(place)}</script>`;
+  for (const place of WORKERS) site.routes[`/${place}.js`] = `${script(place)} // ${Math.random()}`;
+  site.routes['/foreign-frame'] += `<script>new Worker('/foreign-worker.js')</script>`;
+  site.routes['/page'] +=
+    `<iframe src="/frame"></iframe><iframe src="${site.url('/foreign-frame', 'localhost')}"></iframe>
+    <script>new Worker('/worker.js'); self.shared = new SharedWorker('/shared-worker.js');
+    navigator.serviceWorker.register('/service-worker.js').then((registration) => registration.update())</script>`;
+  await driver.ok('session_goto', { name, url: site.url('/page') });
+  await driver.evaluate(name, `void open('/popup', '', 'width=400,height=300')`);
+  await driver.evaluate(name, `void open('${site.url('/foreign-popup', 'localhost')}', '', 'noopener')`);
+  return all.promise;
+}
+
+/** The identity of a profile made with de-DE and Asia/Tokyo. */
+export function assertGerman(seen) {
+  const header = 'de-DE,de;q=0.9';
+  const windows = WINDOWS.map((place) => [place, { ...GERMAN, screen: '1920x1080', header }]);
+  assert.deepEqual(seen, Object.fromEntries([...windows, ...WORKERS.map((place) => [place, { ...GERMAN, header }])]));
+}
