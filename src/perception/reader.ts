@@ -1,32 +1,123 @@
 import type { App } from '../app/app.ts';
 import type { Deadline } from '../call/deadline.ts';
-import type { Bitmap } from '../pictures/bitmap.ts';
+import { Queue } from '../call/queue.ts';
+import { type Bitmap, centerOf, contains } from '../pictures/bitmap.ts';
+import { withControls } from './controls.ts';
 import { inReadingOrder, type SeenElement } from './element.ts';
-import { findTextModels } from './model-files.ts';
+import { elementsOf, type ReadStrip } from './labels.ts';
+import { area, around, BoxIndex, moved, overlap } from './layout/boxes.ts';
+import type { Patch } from './layout/patches.ts';
+import type { Line, Strip } from './layout/strips.ts';
+import { findTextModels, type TextModels } from './model-files.ts';
+import { Recent } from './recent.ts';
+import type { Word } from './text/words.ts';
 import { Workers } from './workers/pool.ts';
+
+/** In strip heights, of which the net reads one in about half a millisecond. */
+const JOB_LENGTH = 48;
 
 /** Finds the text, buttons, inputs and icons in a picture. */
 export class Reader {
   readonly #app: App;
+  readonly #workers: Workers;
+  readonly #queue = new Queue();
+  /** Both are keyed by the very pixels that were read, so nothing in them can be stale. */
+  readonly #words = new Recent<Word[]>(50_000, (words) => 1 + words.length);
+  readonly #detected = new Recent<Line[]>(16e6, (lines) =>
+    lines.flat().reduce((sum, { rect }) => sum + 300 + area(rect), 300),
+  );
+  #shared = new SharedArrayBuffer(0);
 
   constructor(app: App) {
     this.#app = app;
+    this.#workers = app.use(Workers);
   }
 
   /** What the picture shows, in reading order and with secrets taken out. */
-  async read({ width, height, data }: Bitmap, deadline: Deadline): Promise<SeenElement[]> {
-    const workers = this.#app.use(Workers);
+  async read(bitmap: Bitmap, deadline: Deadline): Promise<SeenElement[]> {
     const models = findTextModels(this.#app.settings);
-    const shared = { width, height, data: new Uint8Array(new SharedArrayBuffer(data.length)) };
-    shared.data.set(data);
-    const lines = await workers.run(deadline, 'detectLines', models.detector, shared);
-    const elements = await Promise.all(lines.map((line) => workers.run(deadline, 'recognise', models, shared, line)));
-    const legible = elements.filter(({ text, confidence }) => text !== '' && confidence >= 0.5);
-    return inReadingOrder(legible).map((element) => this.#redacted(element));
+    const { lines, frames, patches } = await this.#queue.run(deadline, () => this.#survey(bitmap, deadline));
+    const detected = await Promise.all(patches.map((patch) => this.#detect(models, patch, deadline)));
+    const read = await this.#recognise(models, combined(lines, detected.flat()), deadline);
+    return inReadingOrder(withControls(read.flatMap(elementsOf), frames)).map((element) => this.#redacted(element));
+  }
+
+  #survey({ width, height, data }: Bitmap, deadline: Deadline) {
+    // A thread frees shared memory only when it next collects garbage, so one buffer serves every picture.
+    if (this.#shared.byteLength < data.length) this.#shared = new SharedArrayBuffer(data.length);
+    const copy = new Uint8Array(this.#shared, 0, data.length);
+    copy.set(data);
+    return this.#workers.run(deadline, 'survey', { width, height, data: copy });
+  }
+
+  async #detect(models: TextModels, { key, plane, shrink, rect, core }: Patch, deadline: Deadline): Promise<Line[]> {
+    const lines =
+      this.#detected.get(key) ?? (await this.#workers.run(deadline, 'detect', models.detector, plane, shrink));
+    this.#detected.set(key, lines);
+    return lines
+      .map((line) => line.map((strip) => ({ ...strip, rect: moved(strip.rect, rect) })))
+      .filter((line) => contains(core, centerOf(boxOf(line))));
+  }
+
+  async #recognise(models: TextModels, lines: Line[], deadline: Deadline): Promise<ReadStrip[][]> {
+    const strips = lines.flat();
+    const words = new Map(strips.map(({ key }) => [key, this.#words.get(key)]));
+    const fresh = new Map(strips.filter(({ key }) => !words.get(key)).map((strip) => [strip.key, strip]));
+    const readAll = async (job: Strip[]) => {
+      const results = await this.#workers.run(
+        deadline,
+        'recognise',
+        models,
+        job.map(({ plane }) => plane),
+      );
+      for (const [at, { key }] of job.entries()) {
+        words.set(key, results[at]);
+        this.#words.set(key, results[at]!);
+      }
+    };
+    await Promise.all(jobsOf([...fresh.values()]).map(readAll));
+    return lines.map((line) => line.map((strip) => ({ ...strip, words: words.get(strip.key) ?? [] })));
   }
 
   #redacted(element: SeenElement): SeenElement {
     const text = this.#app.secrets.redactRecognised(element.text);
     return text === element.text ? element : { ...element, text, stops: undefined };
   }
+}
+
+/** Strips of like length together, since the net takes those at once; the longest first, so that workers end together. */
+function jobsOf(strips: Strip[]): Strip[][] {
+  const length = ({ rect }: Strip) => 1 + rect.width / rect.height;
+  const jobs: Strip[][] = [];
+  let room = 0;
+  for (const strip of strips.sort((a, b) => length(b) - length(a))) {
+    if (room <= 0) {
+      jobs.push([]);
+      room = JOB_LENGTH;
+    }
+    jobs.at(-1)?.push(strip);
+    room -= length(strip);
+  }
+  return jobs;
+}
+
+const boxOf = (line: Line) => around(line.map(({ rect }) => rect));
+
+/** Where edges and the net found the same line, the edges' is the more exact; where they found only a part, the net's. */
+function combined(byEdges: Line[], byNet: Line[]): Line[] {
+  const index = new BoxIndex(byEdges, boxOf);
+  const kept = new Set(byEdges);
+  for (const line of byNet) {
+    const box = boxOf(line);
+    const same = index
+      .in(box)
+      .filter((each) => overlap(boxOf(each), box) > 0.4 * Math.min(area(boxOf(each)), area(box)));
+    const covered = same
+      .map(boxOf)
+      .reduce((sum, each) => sum + overlap(each, box) / Math.min(each.height, box.height), 0);
+    if (covered >= 0.75 * box.width) continue;
+    for (const each of same) kept.delete(each);
+    kept.add(line);
+  }
+  return [...kept];
 }

@@ -1,50 +1,55 @@
-import type { Bitmap, Rect } from '../../pictures/bitmap.ts';
+import { intersection, type Rect } from '../../pictures/bitmap.ts';
+import { type Blob, blobsOf, eachRun, runsOf } from '../layout/blobs.ts';
+import { area, grown } from '../layout/boxes.ts';
+import { lift, profiles, rowsIn, spans } from '../layout/ink.ts';
+import { type Plane, resample } from '../layout/plane.ts';
+import { type Line, linesOf } from '../layout/strips.ts';
 import { infer } from '../workers/session.ts';
 
-const LONGEST_SIDE = 1920;
+/** The net's sides must be multiples of this. */
+const STRIDE = 32;
+/** How sure the net must be of a pixel, and of a line as a whole. */
+const PIXEL_SURE = 0.3;
+const LINE_SURE = 0.55;
 
-/** The lines of text that the detection net sees. */
-export async function detectLines(model: string, bitmap: Bitmap): Promise<Rect[]> {
-  const step = Math.ceil(Math.max(bitmap.width, bitmap.height) / LONGEST_SIDE);
-  const width = Math.ceil(bitmap.width / step / 32) * 32;
-  const height = Math.ceil(bitmap.height / step / 32) * 32;
-  const input = new Float32Array(3 * width * height);
-  for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      const from = (Math.min(y * step, bitmap.height - 1) * bitmap.width + Math.min(x * step, bitmap.width - 1)) * 4;
-      for (let c = 0; c < 3; c++) input[(c * height + y) * width + x] = bitmap.data[from + 2 - c]! / 127.5 - 1;
-    }
-  }
+/** The lines of text that the detection net sees in a plane. */
+export async function detect(model: string, plane: Plane, shrink: number): Promise<Line[]> {
+  const fitted = (length: number) => Math.max(1, Math.round(length / shrink / STRIDE)) * STRIDE;
+  const [width, height] = [fitted(plane.width), fitted(plane.height)];
+  const grey = resample(plane, width, height);
+  for (let at = 0; at < grey.length; at++) grey[at] = (grey[at]! - 114) / 58;
+  const input = new Float32Array(3 * grey.length);
+  for (let channel = 0; channel < 3; channel++) input.set(grey, channel * grey.length);
   const { data } = await infer(model, { data: input, dims: [1, 3, height, width] });
-  const lines: Rect[] = [];
-  for (let start = 0; start < data.length; start++) {
-    if (data[start]! < 0.3) continue;
-    let [left, top, right, bottom] = [width, height, 0, 0];
-    const stack = [start];
-    for (let at = stack.pop(); at !== undefined; at = stack.pop()) {
-      if (!(data[at]! >= 0.3)) continue;
-      data[at] = 0;
-      const x = at % width;
-      const y = (at - x) / width;
-      [left, top, right, bottom] = [
-        Math.min(left, x),
-        Math.min(top, y),
-        Math.max(right, x + 1),
-        Math.max(bottom, y + 1),
-      ];
-      stack.push(at - width, at + width, x > 0 ? at - 1 : at, x < width - 1 ? at + 1 : at);
-    }
-    const [w, h] = [right - left, bottom - top];
-    if (Math.min(w, h) < 3) continue;
-    const grow = Math.round((w * h * 1.6) / (2 * (w + h)));
-    const [x, y] = [Math.max(0, (left - grow) * step), Math.max(0, (top - grow) * step)];
-    const rect = {
-      x,
-      y,
-      width: Math.min(bitmap.width, (right + grow) * step) - x,
-      height: Math.min(bitmap.height, (bottom + grow) * step) - y,
-    };
-    if (rect.width > 2 && rect.height > 2) lines.push(rect);
-  }
-  return lines;
+
+  const mask = new Uint8Array(grey.length);
+  for (let at = 0; at < mask.length; at++) mask[at] = data[at]! > PIXEL_SURE ? 1 : 0;
+  const sureness = (blob: Blob) => {
+    let sum = 0;
+    eachRun(blob, (y, start, end) => {
+      for (let x = start; x < end; x++) sum += data[y * width + x]!;
+    });
+    return sum / blob.pixels;
+  };
+  const [scaleX, scaleY] = [plane.width / width, plane.height / height];
+  return blobsOf(runsOf({ width, height, data: mask }))
+    .filter((blob) => Math.min(blob.width, blob.height) >= 3 && sureness(blob) >= LINE_SURE)
+    .flatMap((blob) => {
+      // The net marks the middle of a line, shrunk by its area over its perimeter.
+      const line = grown(blob, 1 + (0.8 * area(blob)) / (blob.width + blob.height));
+      const [x, y] = [Math.round(line.x * scaleX), Math.round(line.y * scaleY)];
+      const box = { x, y, width: Math.round(line.width * scaleX), height: Math.round(line.height * scaleY) };
+      return linesIn(plane, intersection(box, { x: 0, y: 0, width: plane.width, height: plane.height }) ?? box);
+    });
+}
+
+/** The net's box is loose, and takes in bits of the background and of the lines above and below. */
+function linesIn(plane: Plane, box: Rect): Line[] {
+  const ink = lift(plane, box);
+  const middle = box.height / 2;
+  const own = spans(profiles(ink.plane, 128).rows, 0.12 * box.height).filter(
+    ([start, end]) => start < 1.3 * middle && end > 0.7 * middle,
+  );
+  if (own.length === 0) return [];
+  return rowsIn(ink, [own[0]![0], own.at(-1)![1]]).flatMap(linesOf);
 }

@@ -1,47 +1,83 @@
-import { readFileSync } from 'node:fs';
-import type { Bitmap, Rect } from '../../pictures/bitmap.ts';
-import type { SeenElement } from '../element.ts';
+import { type Plane, resample } from '../layout/plane.ts';
 import type { TextModels } from '../model-files.ts';
-import { infer } from '../workers/session.ts';
+import { infer, inputShape } from '../workers/session.ts';
+import { alphabetOf } from './alphabet.ts';
+import { type Glyph, glyphsOf } from './decode.ts';
+import { blobsIn, fontOf } from './metrics.ts';
+import { unreadBlobs } from './proofreading.ts';
+import { loneSymbol } from './strokes.ts';
+import { type Word, wordsOf } from './words.ts';
 
-const HEIGHT = 48;
-let characters: string[] | undefined;
+/** How a strip is shown to the net: the input's height, that of the ink in it, and how much wider the ink is drawn. */
+interface View {
+  height: number;
+  ink: number;
+  stretch: number;
+}
 
-export async function recognise(models: TextModels, bitmap: Bitmap, rect: Rect): Promise<SeenElement> {
-  characters ??= ['', ...readFileSync(models.dictionary, 'utf8').trimEnd().split(/\r?\n/), ' '];
-  const scale = rect.height / HEIGHT;
-  const width = Math.max(16, Math.ceil(rect.width / scale / 8) * 8);
-  const input = new Float32Array(3 * HEIGHT * width);
-  const pixel = (x: number, y: number, c: number) =>
-    bitmap.data[
-      ((rect.y + Math.min(y, rect.height - 1)) * bitmap.width + rect.x + Math.min(x, rect.width - 1)) * 4 + c
-    ]!;
-  for (let y = 0; y < HEIGHT; y++) {
-    for (let x = 0; x < width; x++) {
-      const [sx, sy] = [Math.max(0, (x + 0.5) * scale - 0.5), Math.max(0, (y + 0.5) * scale - 0.5)];
-      const [ix, iy] = [Math.floor(sx), Math.floor(sy)];
-      for (let c = 0; c < 3; c++) {
-        const row = (at: number) => pixel(ix, at, 2 - c) * (1 - sx + ix) + pixel(ix + 1, at, 2 - c) * (sx - ix);
-        input[(c * HEIGHT + y) * width + x] = (row(iy) * (1 - sy + iy) + row(iy + 1) * (sy - iy)) / 127.5 - 1;
+const QUICK: View = { height: 32, ink: 26, stretch: 1.2 };
+const CAREFUL: View = { height: 48, ink: 32, stretch: 1.05 };
+/** A strip with a character that the net is less sure of is looked at again. */
+const SURE = 0.7;
+const MARGIN = 6;
+const WIDTH_STEP = 16;
+
+/** Over 1 - SURE if the net is unsure of a character, or has passed over some ink. */
+function doubt(strip: Plane, glyphs: Glyph[]): number {
+  if (glyphs.length === 0) return 1;
+  const blobs = blobsIn(strip);
+  const unread = unreadBlobs(blobs, glyphs, fontOf(strip, blobs, glyphs)).length;
+  return 1 - Math.min(...glyphs.map(({ confidence }) => confidence)) + 0.4 * unread;
+}
+
+/** The words in each strip of ink. What is read of one does not depend on the others. */
+export async function recognise(models: TextModels, strips: Plane[]): Promise<Word[][]> {
+  const [, , height] = await inputShape(models.recogniser);
+  const readings = new Map<Plane, Glyph[]>();
+  for (const strip of strips) {
+    const text = loneSymbol(strip);
+    if (text) readings.set(strip, [{ text, x: strip.width / 2, confidence: 0.9, spaced: 0 }]);
+  }
+  let open = strips.filter((strip) => !readings.has(strip) && strip.height >= 5);
+  for (const view of height === 'any_height' ? [QUICK, CAREFUL] : [CAREFUL]) {
+    for (const [at, glyphs] of (await look(models, open, view)).entries()) {
+      const strip = open[at]!;
+      const earlier = readings.get(strip);
+      if (!earlier?.length || (glyphs.length > 0 && doubt(strip, glyphs) < doubt(strip, earlier) + 0.1))
+        readings.set(strip, glyphs);
+    }
+    open = open.filter((strip) => doubt(strip, readings.get(strip)!) > 1 - SURE);
+  }
+  return strips.map((strip) => wordsOf(strip, readings.get(strip) ?? []));
+}
+
+async function look(models: TextModels, strips: Plane[], view: View): Promise<Glyph[][]> {
+  const placed = strips.map((strip, at) => {
+    const scale = view.ink / strip.height;
+    const inkWidth = Math.max(1, Math.round(strip.width * scale * view.stretch));
+    const width = Math.ceil((inkWidth + 2 * MARGIN) / WIDTH_STEP) * WIDTH_STEP;
+    return { strip, at, inkWidth, width, left: (width - inkWidth) >> 1 };
+  });
+  const readings: Glyph[][] = [];
+  for (const [width, batch] of Map.groupBy(placed, (each) => each.width)) {
+    const size = view.height * width;
+    const input = new Float32Array(batch.length * 3 * size).fill(1);
+    for (const [item, { strip, inkWidth, left }] of batch.entries()) {
+      const ink = resample(strip, inkWidth, view.ink);
+      const first = item * 3 * size;
+      const corner = first + ((view.height - view.ink) >> 1) * width + left;
+      for (let y = 0; y < view.ink; y++) {
+        for (let x = 0; x < inkWidth; x++) input[corner + y * width + x] = 1 - ink[y * inkWidth + x]! / 127.5;
       }
+      for (const channel of [1, 2]) input.copyWithin(first + channel * size, first, first + size);
+    }
+    const { data, dims } = await infer(models.recogniser, { data: input, dims: [batch.length, 3, view.height, width] });
+    const [, steps = 0, classes = 0] = dims;
+    const alphabet = alphabetOf(models.dictionary, classes);
+    for (const [item, { strip, at, inkWidth, left }] of batch.entries()) {
+      const xOf = (step: number) => ((((step + 0.5) * width) / steps - left) * strip.width) / inkWidth;
+      readings[at] = glyphsOf(data.subarray(item * steps * classes, (item + 1) * steps * classes), alphabet, xOf);
     }
   }
-  const { data, dims } = await infer(models.recogniser, { data: input, dims: [1, 3, HEIGHT, width] });
-  const [, steps = 0, classes = 0] = dims;
-  const stops: number[] = [];
-  let [text, sum, last] = ['', 0, 0];
-  for (let step = 0; step < steps; step++) {
-    let best = 0;
-    for (let each = 1; each < classes; each++)
-      if (data[step * classes + each]! > data[step * classes + best]!) best = each;
-    if (best !== 0 && best !== last && (text !== '' || characters[best] !== ' ')) {
-      text += characters[best];
-      sum += data[step * classes + best]!;
-      while (stops.length < text.length) stops.push(Math.round((step * rect.width) / steps));
-    }
-    last = best;
-  }
-  const confidence = Math.round((100 * sum) / (text.length || 1)) / 100;
-  text = text.trimEnd();
-  return { kind: 'text', text, rect, confidence, source: 'ocr', stops: [...stops.slice(0, text.length), rect.width] };
+  return readings;
 }

@@ -1,5 +1,5 @@
 import type * as Ort from 'onnxruntime-node';
-import { DeskhandError, messageOf } from '../../call/error.ts';
+import { codeOf, DeskhandError, messageOf } from '../../call/error.ts';
 import { loadNative } from '../../config/runtime.ts';
 
 export interface Tensor {
@@ -15,28 +15,45 @@ function runtime(): typeof Ort {
   } catch (cause) {
     const system = `${process.platform}-${process.arch}`;
     const message = `ONNX Runtime does not load on this system (${system}): ${messageOf(cause).split('\n')[0]}.`;
-    throw new DeskhandError('unavailable', message, 'Install the build of Deskhand that is made for it.');
+    const remedy =
+      process.platform === 'win32' && codeOf(cause) === 'ERR_DLOPEN_FAILED'
+        ? `Install the Microsoft Visual C++ Redistributable: winget install Microsoft.VCRedist.2015+.${process.arch}`
+        : 'Install the build of Deskhand that is made for it.';
+    throw new DeskhandError('unavailable', message, remedy);
   }
 }
 
-/** Runs a model that has one input, and gives its first output. The model stays loaded. */
-export async function infer(model: string, input: Tensor): Promise<Tensor> {
-  const { InferenceSession, Tensor } = runtime();
+/** Gives `work` the model, which stays loaded, and names the file if either fails. */
+async function withModel<T>(model: string, work: (session: Ort.InferenceSession) => Promise<T> | T): Promise<T> {
+  const { InferenceSession } = runtime();
   try {
     // One thread each: workers side by side are faster than one session with several threads.
     const options = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 4 } as const;
     const session = sessions.get(model) ?? (await InferenceSession.create(model, options));
     sessions.set(model, session);
-    const outputs = await session.run({ [session.inputNames[0]!]: new Tensor(input.data, input.dims) });
-    const { data, dims } = outputs[session.outputNames[0]!]!;
-    if (!(data instanceof Float32Array)) throw new Error('its output is not float32');
-    return { data, dims };
+    return await work(session);
   } catch (cause) {
     // The file may be mended before the next call.
+    await sessions.get(model)?.release();
     sessions.delete(model);
     const reason = messageOf(cause)
       .replace(/\s+/g, ' ')
       .replace(/[. ]+$/, '');
     throw new DeskhandError('unavailable', `The model ${model} cannot be used: ${reason}.`, 'Replace that file.');
   }
+}
+
+/** The sides of the model's input: a number where it is fixed, and otherwise a name. */
+export function inputShape(model: string): Promise<readonly (number | string)[]> {
+  return withModel(model, ({ inputMetadata: [input] }) => (input?.isTensor ? input.shape : []));
+}
+
+/** Runs a model that has one input, and gives its first output. */
+export function infer(model: string, input: Tensor): Promise<Tensor> {
+  return withModel(model, async (session) => {
+    const outputs = await session.run({ [session.inputNames[0]!]: new (runtime().Tensor)(input.data, input.dims) });
+    const { data, dims } = outputs[session.outputNames[0]!]!;
+    if (!(data instanceof Float32Array)) throw new Error('its output is not float32');
+    return { data, dims };
+  });
 }

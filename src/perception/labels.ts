@@ -1,0 +1,76 @@
+// Turns the words read in a line into labels, and what is no word into icons.
+import type { Rect } from '../pictures/bitmap.ts';
+import type { SeenElement } from './element.ts';
+import { around, gapX, moved } from './layout/boxes.ts';
+import type { Strip } from './layout/strips.ts';
+import { HAN } from './text/metrics.ts';
+import type { Word } from './text/words.ts';
+
+export interface ReadStrip extends Strip {
+  words: Word[];
+}
+
+const LEGIBLE = 0.6;
+/** What the net makes of check boxes, arrows and other pictures. */
+const PICTURE = /^[口日回田目囗凸凹■□▪▲△▼◆◇○◎●◥★☆❋❤√⊙←↑→↓]$/;
+const LIKE_A_PICTURE = /^[QDOCVvX0oc×门白自区品国圆曲中合众个@]$/;
+
+function confidenceOf(words: Word[]): number {
+  const total = (share: (word: Word) => number) => words.reduce((sum, word) => sum + share(word) * word.text.length, 0);
+  return total((word) => word.confidence) / total(() => 1);
+}
+
+/** Whether a word at the end of a label is really an icon beside it. */
+function isPicture(word: Word, beside: Word | undefined): boolean {
+  const { text, rect, confidence } = word;
+  if (PICTURE.test(text)) return true;
+  const square = rect.width >= 0.65 * rect.height && rect.width <= 1.5 * rect.height && rect.height >= 7;
+  if (!square) return false;
+  if (confidence < 0.7) return true;
+  if (text.length > 1 || !beside) return false;
+  if (HAN.test(text)) return confidence < 0.9 || (LIKE_A_PICTURE.test(text) && !HAN.test(beside.text));
+  const apart = !beside.font.pitch && gapX(rect, beside.rect) > 0.45 * beside.font.size;
+  return rect.height > 0.92 * beside.font.size || (apart && LIKE_A_PICTURE.test(text));
+}
+
+/** Whether the blank between two words is wider than a space. */
+function areApart(a: Word, b: Word): boolean {
+  const pitch = a.font.pitch ?? b.font.pitch;
+  const size = Math.max(a.font.size, b.font.size);
+  const narrow = Number(/[.,:;，。、：]$/.test(a.text)) + Number(/^[.,:;|]/.test(b.text));
+  return gapX(a.rect, b.rect) > (pitch ? 1.75 * pitch : 0.75 * size) + 0.2 * size * narrow;
+}
+
+function labelOf(words: Word[]): SeenElement {
+  const rect = around(words.map((word) => word.rect));
+  const stops = words.flatMap((word) => [...word.stops, word.rect.width].map((stop) => word.rect.x - rect.x + stop));
+  const text = words.map((word) => word.text).join(' ');
+  return { kind: 'text', text, rect, confidence: Math.round(100 * confidenceOf(words)) / 100, source: 'ocr', stops };
+}
+
+function iconAt(rect: Rect): SeenElement[] {
+  const [short, long] = [Math.min(rect.width, rect.height), Math.max(rect.width, rect.height)];
+  const fits = short >= 4 && long >= 8 && long <= 2.4 * short;
+  return fits ? [{ kind: 'icon', text: '', rect, confidence: 0.5, source: 'shape' }] : [];
+}
+
+function withoutPictures(words: Word[]): SeenElement[] {
+  const [first, last] = [words[0], words.at(-1)];
+  if (!first || !last) return [];
+  if (isPicture(first, words[1])) return [...iconAt(first.rect), ...withoutPictures(words.slice(1))];
+  if (isPicture(last, words.at(-2))) return [...withoutPictures(words.slice(0, -1)), ...iconAt(last.rect)];
+  return confidenceOf(words) >= LEGIBLE ? [labelOf(words)] : iconAt(around(words.map((word) => word.rect)));
+}
+
+export function elementsOf(line: ReadStrip[]): SeenElement[] {
+  const labels: Word[][] = [];
+  for (const word of line.flatMap(({ words, rect }) =>
+    words.map((each) => ({ ...each, rect: moved(each.rect, rect) })),
+  )) {
+    const label = labels.at(-1);
+    if (label && !areApart(label.at(-1)!, word)) label.push(word);
+    else labels.push([word]);
+  }
+  const unread = line.filter(({ words }) => words.length === 0);
+  return [...labels.flatMap(withoutPictures), ...unread.flatMap(({ rect }) => iconAt(rect))];
+}

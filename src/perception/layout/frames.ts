@@ -1,0 +1,35 @@
+import type { Rect } from '../../pictures/bitmap.ts';
+import { type Blob, eachRun } from './blobs.ts';
+import { spans } from './ink.ts';
+import type { Plane } from './plane.ts';
+
+/** The outline of what may be a button or an input. */
+export interface Frame {
+  rect: Rect;
+  /** It is drawn with a line, and is not just a patch of colour. */
+  bordered: boolean;
+}
+
+/** One frame, or several where controls stand side by side and share their borders. */
+export function framesOf(picture: Plane, outline: Blob): Frame[] {
+  const { x, y, width, height } = outline;
+  const counts = new Int32Array(width);
+  eachRun(outline, (_, start, end) => {
+    for (let column = start; column < end; column++) counts[column - x]!++;
+  });
+  const dividers = spans(counts, 4, 0.85 * height).filter(
+    ([start, end]) => start > height / 2 && end < width - height / 2,
+  );
+  const cuts = [0, ...dividers.map(([start]) => start), width - 1];
+  return cuts.slice(1).map((end, at) => {
+    const rect = { x: x + cuts[at]!, y, width: end - cuts[at]!, height: height - 1 };
+    return { rect, bordered: isBordered(picture, rect) };
+  });
+}
+
+function isBordered({ width, data }: Plane, rect: Rect): boolean {
+  const column = rect.x + (rect.width >> 1);
+  const down = Array.from({ length: 6 }, (_, step) => data[Math.max(0, rect.y - 1 + step) * width + column]!);
+  const [outside = 0, inside = 0] = [down[0], down.at(-2)];
+  return down.some((value) => value < Math.min(outside, inside) - 6 || value > Math.max(outside, inside) + 6);
+}

@@ -1,0 +1,74 @@
+// Gathers marks into rows of glyphs.
+import type { Rect } from '../../pictures/bitmap.ts';
+import { area, around, BoxIndex, bottom, gapX, gapY, grown, offsetY, overlap, Sets } from './boxes.ts';
+import type { Edges } from './edges.ts';
+
+/** Each box may name others near it to be joined with; gives the boxes around the sets that result. */
+function merge(boxes: Rect[], reach: (box: Rect) => Rect, partners: (box: Rect, near: Rect[]) => Rect[]): Rect[] {
+  const sets = new Sets();
+  const numbers = new Map(boxes.map((box) => [box, sets.add()]));
+  const index = new BoxIndex(boxes, (box) => box);
+  for (const [box, number] of numbers) {
+    const near = index.in(reach(box)).filter((each) => each !== box);
+    for (const partner of partners(box, near)) sets.join(number, numbers.get(partner)!);
+  }
+  return [...Map.groupBy(boxes, (_, number) => sets.find(number)).values()].map(around);
+}
+
+/** Letters of one size on one line, no further apart than words are. */
+function joinAbreast(boxes: Rect[], edges: Edges): Rect[] {
+  return merge(
+    boxes,
+    (box) => grown(box, 1.1 * box.height, 0),
+    (box, near) =>
+      near.filter(
+        (other) =>
+          other.height <= box.height &&
+          other.height >= 0.48 * box.height &&
+          offsetY(box, other) <= 0.42 * other.height &&
+          !edges.parts(box, other),
+      ),
+  );
+}
+
+/** Dots, accents, punctuation and the lesser strokes of Chinese characters go to the nearest row that has room. */
+function attachSmall(boxes: Rect[], edges: Edges): Rect[] {
+  const fits = (small: Rect, row: Rect) => {
+    if (overlap(small, row) > 0.6 * area(small)) return area(row) > area(small);
+    if (small.height > 0.75 * row.height || small.width > 2.5 * row.height) return false;
+    const dot = small.height <= 0.45 * row.height && small.width <= row.height;
+    const slack = (dot ? 0.5 : 0.25) * row.height;
+    const level =
+      small.y >= row.y - slack && bottom(small) <= bottom(row) + slack && gapY(small, row) <= 0.2 * row.height;
+    const word = small.height >= 8 && small.width > 1.5 * small.height && gapX(small, row) > 2;
+    return level && !word && gapX(small, row) <= 0.8 * row.height && !edges.parts(small, row);
+  };
+  const distance = (small: Rect, row: Rect) => Math.max(0, gapX(small, row)) + 2 * offsetY(small, row);
+  return merge(
+    boxes,
+    (box) => grown(box, 10 + 2 * box.height, 2 + box.height),
+    (small, near) =>
+      near
+        .filter((row) => fits(small, row))
+        .sort((a, b) => distance(small, a) - distance(small, b))
+        .slice(0, 1),
+  );
+}
+
+/** The strokes of =, ÷, :, 二 and the like, which lie one above another. */
+function joinStacked(boxes: Rect[]): Rect[] {
+  const isStroke = (box: Rect) => box.height <= 5 && box.width <= 48;
+  return merge(
+    boxes,
+    (box) => grown(box, 0, isStroke(box) ? Math.max(4, 0.6 * box.width) : 0),
+    (box, near) =>
+      isStroke(box)
+        ? near.filter((other) => other.width <= 1.6 * box.width && (isStroke(other) || other.height <= 0.4 * box.width))
+        : [],
+  );
+}
+
+export function rowsOf(marks: Rect[], edges: Edges): Rect[] {
+  const words = joinStacked(attachSmall(joinAbreast(marks, edges), edges));
+  return attachSmall(joinAbreast(words, edges), edges);
+}

@@ -1,0 +1,104 @@
+// Tells what may be glyphs or icons from the borders, rules and pictures around them.
+import type { Rect } from '../../pictures/bitmap.ts';
+import { type Blob, eachRun } from './blobs.ts';
+import { area, around, BoxIndex, grown, holds, offsetY, overlap } from './boxes.ts';
+import type { Edges } from './edges.ts';
+
+export interface Sorted {
+  /** Glyphs, parts or runs of glyphs, and icons. */
+  marks: Rect[];
+  /** Closed borders, with square or round corners. */
+  outlines: Blob[];
+  /** Large and intricate: a picture or a pattern, in which text may be caught. */
+  tangles: Blob[];
+}
+
+const TALLEST_GLYPH = 240;
+const SHORTEST_RULE = 24;
+const SMALLEST_CONTROL = 16;
+
+export function sortBlobs(edges: Edges): Sorted {
+  const blobs = edges.blobs();
+  const index = new BoxIndex(
+    blobs.filter((blob) => blob.height <= TALLEST_GLYPH),
+    (blob) => blob,
+  );
+  const sorted: Sorted = { marks: [], outlines: [], tangles: [] };
+  for (const blob of blobs) {
+    if (!isStructure(blob, edges, index)) {
+      sorted.marks.push(blob);
+      continue;
+    }
+    const closed = blob.height >= SMALLEST_CONTROL && blob.height <= TALLEST_GLYPH && isClosed(blob);
+    if (closed) sorted.outlines.push(blob);
+    // Text that touches a border is one blob with it.
+    for (const piece of edges.withoutLines(blob, Math.max(14, Math.min(blob.height * 0.8, 32)))) {
+      if (isTangle(piece)) sorted.tangles.push(piece);
+      else if (isDense(piece) && !(closed && isCorner(piece, blob))) sorted.marks.push(piece);
+      else edges.makeWall(piece);
+    }
+  }
+  return sorted;
+}
+
+/** A blob's pixels over its width and height: 4 for a thin rectangle, and more the more that it winds. */
+const winding = (blob: Blob) => blob.pixels / (blob.width + blob.height);
+const isTangle = (blob: Blob) => Math.min(blob.width, blob.height) > 64 && winding(blob) > 14;
+const isDense = (blob: Blob) => blob.height >= 6 && blob.pixels > 0.35 * area(blob) && winding(blob) >= 2.2;
+
+function isCorner(piece: Rect, outline: Rect): boolean {
+  const atEnd = !holds(grown(outline, -outline.height / 2, 0), grown(piece, -piece.width / 2, 0));
+  return !holds(grown(outline, -1), piece) || (atEnd && offsetY(piece, outline) > piece.height / 2);
+}
+
+function isHollow(blob: Blob): boolean {
+  const middle = grown(blob, -0.25 * blob.width, -0.25 * blob.height);
+  let hollow = true;
+  eachRun(blob, (y, x, end) => {
+    hollow &&= overlap(middle, { x, y, width: end - x, height: 1 }) === 0;
+  });
+  return hollow;
+}
+
+function isStructure(blob: Blob, edges: Edges, index: BoxIndex<Blob>): boolean {
+  const { width, height } = blob;
+  if (height > TALLEST_GLYPH || (height > 100 && blob.pixels > 0.3 * area(blob) && isTangle(blob))) return true;
+  const line = edges.firstLine(blob, Math.max(SHORTEST_RULE, Math.min(1.2 * height, TALLEST_GLYPH)));
+  if (line !== undefined) {
+    const underlined = line > blob.y + 0.65 * height && blob.pixels > 0.3 * area(blob);
+    return !underlined;
+  }
+  if (blob.pixels < 0.08 * area(blob) && edges.firstLine(blob, SHORTEST_RULE) !== undefined) return true;
+  if (height < SMALLEST_CONTROL + 2 || width < 0.8 * height) return false;
+  const inside = index.in(blob).filter((each) => holds(grown(blob, -2), each));
+  if (inside.length === 0) return false;
+  if (height > 40 && blob.pixels < 0.12 * area(blob) && inside.length >= 6) return true;
+  if (!isClosed(blob) || !isHollow(blob)) return false;
+  if (width > 1.3 * height) return around(inside).height < 0.75 * height;
+  // A square key with its label, unless it is an O or a 回 in a word.
+  const isLetter = (each: Blob) =>
+    each !== blob &&
+    !holds(blob, each) &&
+    each.height > 0.6 * height &&
+    offsetY(each, blob) < 0.25 * height &&
+    !isClosed(each);
+  return around(inside).height <= 0.62 * height && !index.in(grown(blob, 0.25 * height, 0)).some(isLetter);
+}
+
+/** Whether the blob's outer line goes all the way round its box, but for rounded corners. */
+function isClosed(blob: Blob): boolean {
+  const { x, y, width, height } = blob;
+  const [lefts, rights] = [new Int32Array(height).fill(width), new Int32Array(height)];
+  const [tops, bottoms] = [new Int32Array(width).fill(height), new Int32Array(width)];
+  eachRun(blob, (row, start, end) => {
+    lefts[row - y] = Math.min(lefts[row - y]!, start - x);
+    rights[row - y] = end - x;
+    for (let column = start - x; column < end - x; column++) {
+      tops[column] = Math.min(tops[column]!, row - y);
+      bottoms[column] = row - y + 1;
+    }
+  });
+  const spanned = (from: Int32Array, to: Int32Array) => to.reduce((sum, end, at) => sum + end - from[at]!, 0);
+  const corners = 0.24 * Math.min(width, height) ** 2;
+  return Math.min(spanned(lefts, rights), spanned(tops, bottoms)) >= 0.97 * area(blob) - corners;
+}

@@ -1,0 +1,115 @@
+// Cuts a box of ink into strips that each hold one line of text or one icon, and nothing else.
+import { bottom } from './boxes.ts';
+import { columnsOf, type Ink, profiles, rowsIn, type Span, spans, trimmed } from './ink.ts';
+import { keyOf } from './plane.ts';
+
+export interface Strip extends Ink {
+  key: string;
+}
+
+/** Strips from left to right, with no border or wide gap between them. */
+export type Line = Strip[];
+
+const SMALLEST_TEXT = 6;
+/** In heights. Longer lines are read in parts, so that no job is long. */
+const LONGEST_STRIP = 60;
+
+export function linesOf(ink: Ink): Line[] {
+  return trimmed(ink)
+    .flatMap(splitLines)
+    .flatMap(withoutUnderline)
+    .flatMap(splitAtGaps)
+    .map((line) => withoutCaret(line).flatMap(peelIcons).flatMap(shortened))
+    .map((parts) => parts.map(stripOf).sort((a, b) => a.rect.x - b.rect.x));
+}
+
+/** Pale text that stood beside darker is brought up to full strength. */
+function stripOf({ rect, plane }: Ink): Strip {
+  const { data } = plane;
+  let strongest = 1;
+  for (let at = 0; at < data.length; at++) strongest = Math.max(strongest, data[at]!);
+  if (strongest < 255) for (let at = 0; at < data.length; at++) data[at] = (data[at]! * 255) / strongest;
+  return { rect, plane, key: keyOf(plane) };
+}
+
+/** Lines that are set so close that their letters touch. */
+function splitLines(ink: Ink): Ink[] {
+  const { width, height } = ink.rect;
+  if (height < 2 * SMALLEST_TEXT + 4) return [ink];
+  const { rows } = profiles(ink.plane);
+  const lines = spans(rows, 1, 0.16 * Math.max(...rows)).filter(([start, end]) => end - start >= SMALLEST_TEXT - 1);
+  if (lines.length < 2 || lines.some(([start, end]) => width < 5 * (end - start))) return [ink];
+  const cuts = lines.slice(1).map(([end], at) => {
+    const between = rows.subarray(lines[at]![1], end);
+    return lines[at]![1] + between.lastIndexOf(Math.min(...between));
+  });
+  return [0, ...cuts].flatMap((start, at) => rowsIn(ink, [start, cuts[at] ?? height]));
+}
+
+/** An underline hides the spaces between words. */
+function withoutUnderline(ink: Ink): Ink[] {
+  const { width, height, data } = ink.plane;
+  if (width < 2 * height || height < SMALLEST_TEXT + 2) return [ink];
+  const rowAt = (y: number) => data.subarray(y * width, (y + 1) * width);
+  const linesAt = (y: number) => spans(profiles({ width, height: 1, data: rowAt(y) }, 40).columns);
+  const isRuled = (y: number) => linesAt(y).some(([start, end]) => end - start >= 1.8 * height);
+  // Blurred letters run together as well, but all the way up.
+  if (isRuled(height >> 1) || isRuled(Math.floor(0.65 * height))) return [ink];
+  for (let y = height - 1; y > 0.72 * height; y--) {
+    if (!isRuled(y)) continue;
+    for (const [start, end] of linesAt(y)) if (end - start >= 0.8 * height) rowAt(y).fill(0, start, end);
+  }
+  return trimmed(ink);
+}
+
+function splitAtGaps(ink: Ink): Ink[] {
+  const parts = spans(profiles(ink.plane, 56).columns, Math.max(1.5 * ink.rect.height, 6));
+  return parts.length > 1 ? parts.flatMap((span) => columnsOf(ink, span)).flatMap(splitAtGaps) : [ink];
+}
+
+/** Halves a long line at the widest blank near its middle. */
+function shortened(ink: Ink): Ink[] {
+  const { width, height } = ink.rect;
+  if (width <= LONGEST_STRIP * Math.max(height, SMALLEST_TEXT)) return [ink];
+  const { columns } = profiles(ink.plane);
+  const blanks = spans(columns.map((count, x) => Number(count === 0 && x > width / 3 && x < (2 * width) / 3)));
+  const [cut = width >> 1] = blanks.sort((a, b) => b[1] - b[0] - a[1] + a[0])[0] ?? [];
+  return [...columnsOf(ink, [0, cut]), ...columnsOf(ink, [cut, width])].flatMap(shortened);
+}
+
+/** A text cursor before or after a line would be read as l or 1. It is thin, and higher and deeper than the letters. */
+function withoutCaret(ink: Ink): Ink[] {
+  const { width, height } = ink.rect;
+  const { columns } = profiles(ink.plane);
+  const thickest = Math.ceil(height / 12);
+  const start = columns.findIndex((count) => count < height);
+  const end = columns.findLastIndex((count) => count < height) + 1;
+  if (start < 0 || end - start === width || start > thickest || width - end > thickest) return [ink];
+  const [rest] = columnsOf(ink, [start, end]);
+  return [rest && rest.rect.y > ink.rect.y && rest.rect.height <= height - 3 ? rest : ink];
+}
+
+/** Icons at the ends of a line would shrink its letters, and be read as some of them. */
+function peelIcons(ink: Ink): Ink[] {
+  const { width, height } = ink.rect;
+  const words = spans(profiles(ink.plane, 56).columns, Math.max(3, 0.2 * height));
+  if (words.length < 2) return [ink];
+  const ends: [Span, Span][] = [
+    [words[0]!, [words[1]![0], width]],
+    [words.at(-1)!, [0, words.at(-2)![1]]],
+  ];
+  for (const [own, others] of ends) {
+    if (own[1] - own[0] > 2 * height) continue;
+    const [[end], [rest]] = [columnsOf(ink, own), columnsOf(ink, others)];
+    if (!end || !rest || end.rect.height < 8) continue;
+    const { rows } = profiles(rest.plane);
+    const fullest = Math.max(...rows);
+    const baseline = rest.rect.y + rows.findLastIndex((count) => count >= 0.4 * fullest) + 1;
+    const juts = end.rect.y <= rest.rect.y && bottom(end.rect) >= baseline + Math.max(1, 0.1 * height);
+    const apart = Math.max(own[0] - others[1], others[0] - own[1]) >= 0.55 * height;
+    const square = end.rect.width >= 0.6 * end.rect.height && end.rect.width <= 1.5 * end.rect.height;
+    const towers = rest.rect.height <= 0.6 * height && rest.rect.height >= SMALLEST_TEXT + 2;
+    if ((square && (juts || apart)) || (towers && juts)) return [end, ...peelIcons(rest)];
+  }
+  return [ink];
+}
