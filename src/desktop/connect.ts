@@ -5,9 +5,9 @@ import type { DesktopBackend } from './backend.ts';
 export async function connectBackend(): Promise<DesktopBackend> {
   switch (process.platform) {
     case 'win32':
-      return (await import('./native/backend.ts')).connect('windows');
+      return (await import('./windows/backend.ts')).connect();
     case 'darwin':
-      return (await import('./native/backend.ts')).connect('macos');
+      return (await import('./macos/backend.ts')).connect();
     case 'linux':
       return (await import('./x11/backend.ts')).connect();
     default:

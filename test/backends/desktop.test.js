@@ -13,7 +13,7 @@ const sharp = createRequire(import.meta.url)('sharp');
 const system = await import(`./stages/${{ win32: 'windows', darwin: 'macos' }[process.platform] ?? 'x11'}.js`);
 const stage = await system.startStage();
 const folder = scratch();
-const server = await startServer({ env: stage.env, args: ['--allow-path', folder] });
+const server = await startServer({ ...stage.server, args: ['--allow-path', folder] });
 const programs = [];
 after(async () => {
   await server.close();
@@ -34,7 +34,7 @@ const [editor, other] = programs.map(({ hwnd }) => hwnd);
 const info = async (hwnd) => (await server.ok('desktop_window_info', { hwnd })).json;
 const type = (text, through = server) => through.ok('desktop_input', { mode: 'type', hwnd: editor, text });
 const press = (keys) => server.ok('desktop_input', { mode: 'hotkey', hwnd: editor, keys });
-const command = (key) => press([stage.command, key]);
+const command = (key) => press([stage.shortcut, key]);
 
 async function replaceText(text) {
   await command('a');
@@ -56,7 +56,7 @@ async function wholeText() {
 /** A point in the first word of a line half way down. */
 async function pointInText() {
   const { x, y, height } = (await info(editor)).client;
-  return { x: x + 20, y: y + Math.round(height / 2), space: 'desktop' };
+  return { x: x + 70, y: y + Math.round(height / 2), space: 'desktop' };
 }
 
 async function pixels(tool, args) {
@@ -78,6 +78,13 @@ async function untilStill() {
     await setTimeout(250);
     return shareAlike(before, await pixels('desktop_screenshot', { region })) > 0.999;
   }, 'the scrolling to end');
+}
+
+/** At least as far as the pointer: Wine repeats a move late, and its Notepad then ends the selection there. */
+async function wordAt(point) {
+  await untilStill();
+  await server.ok('desktop_mouse', { action: 'double_click', hwnd: editor, ...point, space: 'desktop' });
+  return selectedText();
 }
 
 test('the desktop has one primary display, and its picture is of its size and not blank', async () => {
@@ -155,20 +162,18 @@ test('the pointer goes to the very pixel', async () => {
 });
 
 test('a double click selects a word, a drag a stretch, and the wheel scrolls', async () => {
-  const lines = Array.from({ length: 200 }, (_, line) => `wordwordword${line}x and more`);
+  const lines = Array.from({ length: 200 }, (_, line) => `w${line}xwordwordwordword and more`);
   await replaceText('');
   await server.ok('desktop_clipboard_write', { text: lines.join('\n') });
   await command('v');
   assert.equal(await wholeText(), lines.join('\n'));
-  await command(stage.command === 'meta' ? 'up' : 'home');
+  await command(stage.shortcut === 'meta' ? 'up' : 'home');
   const at = await pointInText();
   async function lineAtPointer() {
-    await untilStill();
     // A third click on one spot would select the line.
     at.x += 15;
-    await server.ok('desktop_mouse', { action: 'double_click', hwnd: editor, ...at });
-    const word = await selectedText();
-    assert.match(word, /^wordwordword\d+x ?$/);
+    const word = await wordAt(at);
+    assert.match(word, /^w\d+x[word]* ?$/);
     await press('left');
     return Number(/\d+/.exec(word)[0]);
   }
@@ -183,7 +188,7 @@ test('a double click selects a word, a drag a stretch, and the wheel scrolls', a
     end_y: at.y + 90,
     space: 'desktop',
   });
-  assert.match(await selectedText(), /and more\nword.*and more\n/);
+  assert.match(await selectedText(), /and more\nw.*and more\n/);
 });
 
 test("a window's picture is its own, covered or not", async () => {
@@ -211,8 +216,24 @@ test('the snapshot shows the text, and its ref takes input', async () => {
   assert.equal(await wholeText(), 'In the tree!');
 });
 
+test('text on the screen is read, and clicked where it was read', async () => {
+  await replaceText('first\n\n\n        marmalade');
+  const { elements } = (await server.ok('desktop_perceive', { hwnd: editor, find: 'marmalade' })).json;
+  assert.match(await wordAt(elements[0].center), /^mar[a-z]* ?$/);
+});
+
+test('a menu is opened by its name, and read', async () => {
+  await server.ok('desktop_mouse', { action: 'click', hwnd: editor, text: 'Edit' });
+  await until(
+    async () => /"Select/.test((await server.ok('desktop_snapshot', { hwnd: editor, ocr: true })).text),
+    'the menu',
+  );
+  await server.ok('desktop_input', { mode: 'hotkey', keys: 'escape' });
+  await server.ok('desktop_input', { mode: 'hotkey', keys: 'escape' });
+});
+
 test('two servers do not mix their keystrokes', async (t) => {
-  const second = await startServer({ env: stage.env });
+  const second = await startServer(stage.server);
   t.after(second.close);
   await second.ok('desktop_windows_list');
   await replaceText('');

@@ -285,7 +285,8 @@ test('the tree holds what shows, and a control keeps its id until it is gone', (
   const { rect, states } = call('control', window, controls[0].id);
   assert.deepEqual([rect.x, states], [70, ['focused', 'password']]);
   rows[0].attributes.AXChildren[0].attributes.AXValue = 'Reused for another row';
-  assert.equal(call('control', window, controls[4].id), undefined);
+  for (const { id } of controls.slice(3, 5)) assert.equal(call('control', window, id), undefined);
+  assert.equal(call('control', window, controls[5].id).role, 'row');
   field.gone = true;
   assert.equal(call('control', window, controls[0].id), undefined);
 

@@ -59,6 +59,7 @@ standIn({
     ).length,
   GetAncestor: (hwnd) => hwnd,
   GetWindow: no,
+  GetMenu: no,
   IsWindow: yes,
   IsWindowVisible: yes,
   IsWindowEnabled: yes,

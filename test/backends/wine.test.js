@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, existsSync, openSync, readFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { test } from 'node:test';
+import { copyOnnxRuntime } from '../../scripts/build/onnxruntime.ts';
 import { scratch } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
 
@@ -53,12 +54,15 @@ test('the Windows back end', async (t) => {
   const display = await startDisplay({ size: '1664x768', manager: null });
   await display.run('xrandr', '--setmonitor', '*right', '1024/0x768/0+640+0', 'screen');
   await display.run('xrandr', '--setmonitor', 'left', '640/0x768/0+0+0', 'none');
-  const prefix = scratch();
+  const [prefix, dist] = [scratch(), scratch()];
+  cpSync(join(ROOT, 'dist'), dist, { recursive: true, filter: (path) => !path.endsWith('dist/node_modules') });
+  copyOnnxRuntime(dist, 'win32', 'x64');
   const env = {
     WINEPREFIX: prefix,
     WINEDEBUG: '-all',
     WINEDLLOVERRIDES: 'mscoree,mshtml,winemenubuilder.exe=',
-    NODE_PATH: inWine(join(HERE, 'node_modules')),
+    NODE_PATH: [HERE, ROOT].map((folder) => inWine(join(folder, 'node_modules'))).join(';'),
+    WINDOWS_BUILD: inWine(join(dist, 'deskhand.cjs')),
   };
   const log = join(scratch(), 'log');
   // Node for Windows cannot use a Unix pipe.

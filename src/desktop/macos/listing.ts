@@ -52,7 +52,9 @@ export function windowAt(point: Point): { hwnd?: number; processId: number } | u
   const stack = surfacesOnScreen().filter(({ rect }) => contains(rect, point));
   // The Dock and other programs lay clear surfaces over the whole screen, which clicks pass through.
   const hit = stack.some(({ layer }) => layer !== 0) ? processAt(point) : undefined;
-  const surface = stack.find(({ layer, processId }) => layer === 0 || processId === hit);
+  const surface = stack.find(
+    (each) => each.layer === 0 || (hit === undefined ? isWindow(each) : each.processId === hit),
+  );
   if (!surface) return hit === undefined ? undefined : { processId: hit };
   return isWindow(surface) ? { hwnd: surface.id, processId: surface.processId } : { processId: surface.processId };
 }

@@ -16,6 +16,7 @@ const ELECTRON_WAKE_MS = 400;
 const FOCUS_MS = 500;
 /** These may lie outside the window that they belong to. */
 const FLOATING = ['AXMenuBar', 'AXMenu', 'AXPopover', 'AXSheet'];
+const REUSED = ['row', 'treeitem', 'cell', 'menuitem', 'text'];
 const EVERYWHERE = { x: -1e6, y: -1e6, width: 2e6, height: 2e6 };
 
 const identities = new Identities();
@@ -48,7 +49,7 @@ export function controls({ hwnd, processId, window: frame }: DesktopWindow): Con
     const shown = rect && intersection(rect, within);
     // A closed menu has no size, and neither has many a box whose contents show.
     if (!shown && (facts.AXRole === 'AXMenu' || (rect?.width && rect.height))) return;
-    const control = shown && { ...describe(facts), id: idOf(element, facts), depth, rect: shown };
+    const control = shown && { ...describe(facts), id: identities.idOf(element), depth, rect: shown };
     if (control && found.has(control.id)) return;
     if (control) found.set(control.id, control);
     hasContent ||=
@@ -62,7 +63,7 @@ export function controls({ hwnd, processId, window: frame }: DesktopWindow): Con
   // The menu bar belongs to the program, and shows only while that is in front.
   const menuBar = plain(attribute(program, 'AXFrontmost')) ? asElement(attribute(program, 'AXMenuBar')) : undefined;
   if (menuBar) visit(menuBar, 0, frame);
-  return [...found.values()];
+  return [...found.values()].map(withWordsInId);
 }
 
 /** Whether a control shows depends on the scroll areas around it, so the window is read again. */
@@ -76,10 +77,15 @@ export function focusControl(_window: DesktopWindow, id: string): boolean {
   return waitUntil(() => plain(attribute(element, 'AXFocused')) === true, FOCUS_MS);
 }
 
-/** Tables and menus reuse their elements, so only the words tell one row's from the next. */
-function idOf(element: Pointer, facts: Attributes): string {
-  const words = facts.AXRole === 'AXStaticText' ? facts.AXValue : facts.AXRole === 'AXMenuItem' && facts.AXTitle;
-  return `${identities.idOf(element)} ${words || ''}`;
+/** Tables and menus reuse their elements, so only the words in a row tell it from the one that took its place. */
+function withWordsInId(control: Control, at: number, all: Control[]): Control {
+  if (!REUSED.includes(control.role)) return control;
+  let words = control.name;
+  for (let next = at + 1; !words && (all[next]?.depth ?? 0) > control.depth; next++) {
+    const inner = all[next];
+    words = inner?.role === 'text' ? inner.name : (inner?.value ?? '');
+  }
+  return { ...control, id: `${control.id} ${words}` };
 }
 
 function read(element: Pointer): { facts: Attributes; rect: Rect | undefined } | undefined {

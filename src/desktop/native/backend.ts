@@ -2,7 +2,7 @@ import type { DesktopBackend } from '../backend.ts';
 import { SystemChild } from './child.ts';
 
 /** The back end for Windows and macOS: dist/WORKER.worker.cjs does the work, in a process of its own. */
-export function connect(worker: 'windows' | 'macos'): DesktopBackend {
+export function connectThrough(worker: 'windows' | 'macos'): DesktopBackend {
   const child = new SystemChild(worker);
   return {
     get alive() {

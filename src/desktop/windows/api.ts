@@ -72,6 +72,8 @@ export const user32 = library('user32.dll', {
   GetClassNameW: [int, HANDLE, bytes, int],
   GetWindowRect: [BOOL, HANDLE, filled(RECT)],
   GetClientRect: [BOOL, HANDLE, filled(RECT)],
+  GetMenu: [HANDLE, HANDLE],
+  GetTitleBarInfo: [BOOL, HANDLE, bytes],
   MapWindowPoints: [int, HANDLE, HANDLE, filled(RECT), uint],
   GetWindowThreadProcessId: [uint, HANDLE, out(uint)],
   GetWindow: [HANDLE, HANDLE, uint],
@@ -102,6 +104,8 @@ export const user32 = library('user32.dll', {
 
   GetDC: [HANDLE, HANDLE],
   ReleaseDC: [int, HANDLE, HANDLE],
+  RedrawWindow: [BOOL, HANDLE, pointerTo(RECT), HANDLE, uint],
+  GetUpdateRect: [BOOL, HANDLE, pointer, BOOL],
   PrintWindow: [BOOL, HANDLE, HANDLE, uint],
 
   OpenClipboard: [BOOL, HANDLE],

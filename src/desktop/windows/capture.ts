@@ -3,8 +3,9 @@ import { type Bitmap, intersection, type Rect, type Size } from '../../pictures/
 import { koffi, type Pointer, sizeOf } from '../native/ffi.ts';
 import { BITMAPINFOHEADER, gdi32, user32 } from './api.ts';
 import { stretchOf, virtualScreen } from './displays.ts';
-import { frameOf, isOverlay, outlineOf, showingWindows } from './listing.ts';
+import { frameOf, isListed, isOverlay, outlineOf, showingWindows } from './listing.ts';
 import { bitmapOf, isBlank, type Surface } from './pixels.ts';
+import { ownerOf } from './processes.ts';
 import { answers, requireDesktop, requireResponsive, windowName } from './reach.ts';
 
 const SRCCOPY = 0x00cc0020;
@@ -50,11 +51,17 @@ function print(hwnd: number, frame: Rect): Bitmap | undefined {
   return bitmapOf(surface, { ...frame, x: frame.x - outline.x, y: frame.y - outline.y }, drewSmall ? stretch : 1);
 }
 
+/** Its own open menu does not count. */
 function isCovered(hwnd: number, rect: Rect): boolean {
   const stack = showingWindows();
+  const isOwnMenu = (other: number) =>
+    !isListed(other, undefined) && ownerOf(other).threadId === ownerOf(hwnd).threadId;
   return stack
     .slice(0, Math.max(0, stack.indexOf(hwnd)))
-    .some((above) => !user32.IsIconic(above) && !isOverlay(above) && intersection(frameOf(above), rect));
+    .some(
+      (above) =>
+        !user32.IsIconic(above) && !isOverlay(above) && !isOwnMenu(above) && intersection(frameOf(above), rect),
+    );
 }
 
 /** A black bitmap that GDI can draw on and we can read. */

@@ -9,6 +9,8 @@ export type InputEvent =
 
 const INPUT_SIZE = 40;
 const INPUT_KEYBOARD = 1;
+const RDW_INVALIDATE = 0x1;
+const RDW_NOCHILDREN = 0x40;
 /** A program that reads its queue once a frame needs far fewer rounds than we allow, and makes each one slow. */
 const RECEIPT_MS = 2_000;
 
@@ -52,18 +54,26 @@ export function send(events: InputEvent[]): void {
 }
 
 /**
- * Windows shows no program's input queue to another, and a sent message overtakes that queue. But a message loop that
- * has answered one goes on to its next queued message, so as many round trips as messages see the queue out.
+ * Windows shows no program's input queue to another, and a sent message overtakes that queue, so two signs are used.
+ * A message loop that has answered goes on to its next queued message: as many round trips as messages see the queue
+ * out, unless other messages take their turns. And it paints only when the queue is empty, unless it chooses to sooner.
  */
 export function receipt(hwnd: number): boolean {
-  const rounds = queued + 1;
   const end = performance.now() + RECEIPT_MS;
   const reader = focusWithin(hwnd);
-  for (let round = 0; round < rounds && performance.now() < end; round++) {
-    if (answers(reader)) continue;
-    if (user32.IsWindow(reader)) return false;
-    break;
+
+  function pump(rounds: number, isDone = () => false): boolean {
+    for (let round = 0; round < rounds && performance.now() < end && !isDone(); round++) {
+      if (!answers(reader)) return !user32.IsWindow(reader);
+    }
+    return true;
   }
+
+  if (!pump(queued + 1)) return false;
+  if (queued === 0) return true;
+  user32.RedrawWindow(reader, { left: 0, top: 0, right: 1, bottom: 1 }, 0, RDW_INVALIDATE | RDW_NOCHILDREN);
+  // Some windows never paint, so this wait too is counted in round trips.
+  if (!pump(4 * queued, () => !user32.GetUpdateRect(reader, null, 0))) return false;
   queued = 0;
   return true;
 }

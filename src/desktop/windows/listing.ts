@@ -14,6 +14,7 @@ const WS_EX_LAYERED = 0x80000;
 const WS_EX_NOACTIVATE = 0x8000000;
 const GW_OWNER = 4;
 const GA_ROOT = 2;
+const TITLEBARINFO = { size: 44, bottom: 16 };
 const DWMWA_EXTENDED_FRAME_BOUNDS = 9;
 const DWMWA_CLOAKED = 14;
 /** The desktop and the taskbars. */
@@ -115,7 +116,7 @@ function isShowing(hwnd: number): boolean {
 }
 
 /** Whether a person would call it a window, and not a menu, a tooltip, a shadow, the taskbar or the desktop. */
-function isListed(hwnd: number, focused: number | undefined): boolean {
+export function isListed(hwnd: number, focused: number | undefined): boolean {
   const { width, height } = outlineOf(hwnd);
   if (width <= 1 || height <= 1 || SHELL_CLASSES.includes(classOf(hwnd)) || isOverlay(hwnd)) return false;
   const extended = user32.GetWindowLongW(hwnd, GWL_EXSTYLE);
@@ -126,10 +127,6 @@ function isListed(hwnd: number, focused: number | undefined): boolean {
 function describe(hwnd: number): DesktopWindow {
   const { processId } = ownerOf(hwnd);
   const minimized = user32.IsIconic(hwnd) !== 0;
-  const client = noEdges();
-  user32.GetClientRect(hwnd, client);
-  // Unlike ClientToScreen, this is right for a right-to-left window.
-  user32.MapWindowPoints(hwnd, 0, client, 2);
   return {
     hwnd,
     title: titleOf(hwnd),
@@ -137,10 +134,24 @@ function describe(hwnd: number): DesktopWindow {
     minimized,
     maximized: user32.IsZoomed(hwnd) !== 0,
     window: frameOf(hwnd),
-    client: rectOf(client),
+    client: contentOf(hwnd),
     processId,
     processName: processName(processId),
     className: classOf(hwnd),
     ownerHwnd: user32.GetWindow(hwnd, GW_OWNER) || undefined,
   };
+}
+
+/** The client area with the menu bar, which Windows counts as frame, but which is read and clicked like the rest. */
+function contentOf(hwnd: number): Rect {
+  const edges = noEdges();
+  user32.GetClientRect(hwnd, edges);
+  // Unlike ClientToScreen, this is right for a right-to-left window.
+  user32.MapWindowPoints(hwnd, 0, edges, 2);
+  const titleBar = Buffer.alloc(TITLEBARINFO.size);
+  titleBar.writeUInt32LE(titleBar.length);
+  if (user32.GetMenu(hwnd) && user32.GetTitleBarInfo(hwnd, titleBar)) {
+    edges.top = Math.min(edges.top, Math.max(frameOf(hwnd).y, titleBar.readInt32LE(TITLEBARINFO.bottom)));
+  }
+  return rectOf(edges);
 }

@@ -11,8 +11,8 @@ const SUBSTITUTIONS = [
 export async function startStage() {
   const open = (...args) => execFileSync('/usr/bin/open', ['-n', '-F', '-a', ...args]);
   return {
-    env: {},
-    command: 'meta',
+    server: {},
+    shortcut: 'meta',
     openEditor: (path) =>
       open('TextEdit', path, '--args', ...SUBSTITUTIONS.flatMap((name) => [`-NSAutomatic${name}Enabled`, 'NO'])),
     openOther() {

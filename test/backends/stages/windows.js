@@ -15,9 +15,11 @@ export async function startStage() {
     start(process.execPath, [join(import.meta.dirname, '../windows/program.js'), title, ...traits]);
   const underWine = process.env.WINEPREFIX !== undefined;
   return {
-    // Under Wine this is where the Windows builds of the native packages are.
-    env: underWine ? { NODE_PATH: process.env.NODE_PATH } : {},
-    command: 'ctrl',
+    // wine.test.js supplies the Windows builds of the native packages.
+    server: underWine
+      ? { env: { NODE_PATH: process.env.NODE_PATH }, command: [process.execPath, process.env.WINDOWS_BUILD] }
+      : {},
+    shortcut: 'ctrl',
     // Wine's PrintWindow does not reach into another process.
     drawsCoveredWindows: !underWine,
     underWine,

@@ -3,8 +3,8 @@ import { startDisplay } from '../../harness/display.js';
 export async function startStage() {
   const display = await startDisplay({ size: '1280x800' });
   return {
-    env: display.env,
-    command: 'ctrl',
+    server: { env: display.env },
+    shortcut: 'ctrl',
     openEditor: (path) => display.start('mousepad', ['--disable-server', path]),
     openOther() {
       display.start('galculator');

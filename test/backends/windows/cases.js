@@ -142,7 +142,7 @@ export function cases({ stage, server, windowTitled }) {
 
   test('a server that is killed during a drag leaves no button down', async (t) => {
     const { hwnd } = await open(t, 'Drag');
-    const doomed = await startServer({ env: stage.env });
+    const doomed = await startServer(stage.server);
     t.after(doomed.close);
     await doomed.ok('desktop_window_activate', { hwnd });
     const { x, y } = (await info(hwnd)).client;
