@@ -40,7 +40,9 @@ async function kill(processes) {
 export async function faults({ count, seed, report }) {
   await using site = await startSite({ '/slow': (_request, response) => setTimeout(() => response.end(), 40) });
   const page = site.page(PAGE);
-  let display = await startDisplay({ size: '800x600' });
+  // A number of its own, or another display could take it while this one is down.
+  const screen = { size: '800x600', xvfbArgs: [`:${1000 + (process.pid % 9000)}`] };
+  let display = await startDisplay(screen);
   await using _display = { [Symbol.asyncDispose]: () => display.close() };
   await using launched = await startServer({ args: ['--headless'], env: { DISPLAY: display.env.DISPLAY } });
   await using browser = await startOwnBrowser('about:blank');
@@ -86,7 +88,7 @@ export async function faults({ count, seed, report }) {
     await launched.fails('desktop_screenshot', {}, /display/i);
     await launched.ok('browser_navigate', { url: page });
     await display.close();
-    display = await startDisplay({ size: '800x600', xvfbArgs: [display.env.DISPLAY] });
+    display = await startDisplay(screen);
     await launched.ok('desktop_mouse_drag', drag);
     assert.match(await display.run('xdotool', 'getmouselocation'), /x:700 y:500/);
     return answer.isError ? 'failed' : 'done';
