@@ -10,6 +10,8 @@ export interface Call {
   sent: InputSent;
   /** What the call acted on, for the log: an element and its site, or a window. Never typed text. */
   target?: string;
+  /** Set when the call runs unasked on a remembered yes: the scope keys within which it must then stay. */
+  granted?: ReadonlySet<string>;
 }
 
 export interface Picture {

@@ -67,7 +67,9 @@ export class Catalog {
         name: tool.name,
         description: tool.description,
         inputSchema: { ...flatSchema(z.object(Object.fromEntries(params))), type: 'object' },
-        annotations: writes ? { readOnlyHint: false, destructiveHint: writes.destructive } : { readOnlyHint: true },
+        annotations: writes
+          ? { readOnlyHint: false, destructiveHint: writes.destructive || !!writes.file }
+          : { readOnlyHint: true },
       };
     });
   }

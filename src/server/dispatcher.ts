@@ -81,6 +81,7 @@ export class Dispatcher {
           if (!mustAsk) return undefined;
           using deadline = call.deadline.within(INTENT_MS);
           const intent = await deadline.race(Promise.resolve(write.intent(args, app, { ...call, deadline })));
+          if (!caller.reply) call.granted = this.#gate.granted;
           return this.#gate.ask([name, args], intent, caller.reply);
         });
         if (question) return { question: { ...question, message: app.secrets.redact(question.message) } };

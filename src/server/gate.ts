@@ -22,8 +22,9 @@ export interface Reply {
 
 /** Decides whether a write may go ahead. */
 export class Gate {
+  /** The scopes for which the person said always. */
+  readonly granted = new Set<string>();
   readonly #settings: Settings;
-  readonly #granted = new Set<string>();
   /** What each open question was about, so that a yes counts once, and for that call alone. */
   readonly #open = new Map<string, string>();
 
@@ -59,12 +60,12 @@ export class Gate {
       if (reply.choice === undefined || !reply.choice.startsWith('Yes')) throw declined();
       // If the page or window changed while the person read, their yes was to something else.
       if (asked === subject) {
-        if (scope && reply.choice === always) this.#granted.add(scope.key);
+        if (scope && reply.choice === always) this.granted.add(scope.key);
         else if (reply.choice !== ONCE) throw declined();
         return undefined;
       }
     }
-    if (scope && this.#granted.has(scope.key)) return undefined;
+    if (scope && this.granted.has(scope.key)) return undefined;
     const id = randomUUID();
     this.#open.set(id, subject);
     if (this.#open.size > MOST_OPEN_QUESTIONS) this.#open.delete(this.#open.keys().next().value ?? '');

@@ -18,7 +18,7 @@ export interface Write<Args> {
   onlyWith?: keyof Args & string;
   /** For a tool that writes in all but a few forms. */
   except?(args: Args): boolean;
-  /** False where the write only adds, and changes nothing that was there. */
+  /** False where the write only adds, and changes nothing that was there. Overwriting a `file` counts by itself. */
   destructive: boolean;
   /** The tool writes the file `path`, so it takes `overwrite`. */
   file?: boolean;

@@ -126,6 +126,7 @@ test('a grant for one site does not cover the steps or the script that go to ano
   await server.ok('browser_navigate', { url: site.page(SHOP) });
   const url = site.url('/elsewhere', 'localhost');
   await server.fails('browser_exec', { steps: [{ op: 'navigate', url }] }, /did not agree/);
+  assert.match((await server.call('browser_exec', { script: `await h.navigate('${url}')` })).all, /has not agreed/);
   assert.ok(!site.requests.includes('/elsewhere'));
 
   const shop = site.page(SHOP).replace('127.0.0.1', 'localhost');
@@ -134,7 +135,7 @@ test('a grant for one site does not cover the steps or the script that go to ano
     { op: 'click', text: 'Shop' },
     { op: 'click', text: 'Pay now' },
   ];
-  await server.call('browser_exec', { steps });
+  assert.match((await server.call('browser_exec', { steps })).all, /has not agreed to actions on/);
   assert.doesNotMatch((await server.ok('browser_extract')).text, /1 paid/);
 });
 

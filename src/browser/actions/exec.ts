@@ -23,7 +23,7 @@ export async function exec(
     }
   }
   using deadline = outer.deadline.within(outer.deadline.remaining - REPORT_MS);
-  const call: Call = { deadline, notices: outer.notices, sent: 'no' };
+  const call: Call = { ...outer, deadline, sent: 'no' };
   using action = new Action(tab, call, request);
   const steps = new Steps(action);
   try {

@@ -1,5 +1,7 @@
 // Many actions in one call. The page is waited for between them only where the next may depend on it.
 import { DeskhandError, explain } from '../../call/error.ts';
+import { parseAddress } from '../../policy/addresses.ts';
+import { stayWithinGrant } from '../../policy/grants.ts';
 import { clip } from '../../snapshot/line.ts';
 import { parseRef } from '../../snapshot/refs.ts';
 import { navigate } from '../navigation.ts';
@@ -36,6 +38,7 @@ export interface StepResult {
 
 const READING_CHARS = 6000;
 const WAIT_MS = 5000;
+const READS = new Set(['wait', 'extract', 'snapshot']);
 
 /** Throws for a step that could never run, so that a list of them can be refused before any has. */
 export function checkStep(step: Step): void {
@@ -96,6 +99,8 @@ export class Steps {
     // What typing starts is not waited for between fields; each finds its own element when that is there.
     if (op !== 'fill' || !this.#typing || tab.loading) await settler.settle();
     this.#typing = op === 'fill' && !step.submit;
+    if (op === 'navigate') stayWithinGrant(call, tab.browser.name, parseAddress(step.url ?? text ?? '').href);
+    else if (!READS.has(op)) stayWithinGrant(call, tab.browser.name, tab.url);
     switch (op) {
       case 'click':
         return click(action, step);

@@ -4,6 +4,7 @@ import type { Browsers } from '../../browser/browsers.ts';
 import type { Where } from '../../browser/choose.ts';
 import type { Tab } from '../../browser/tab.ts';
 import type { Answer, Call, Intent } from '../../call/call.ts';
+import { siteKey, stayWithinGrant } from '../../policy/grants.ts';
 import { parseRef } from '../../snapshot/refs.ts';
 import { type ArgsOf, defineTool, type Tool, type Write } from '../definition.ts';
 
@@ -34,14 +35,14 @@ export async function browsersOf(app: App): Promise<Browsers> {
   return app.use((await import('../../browser/browsers.ts')).Browsers);
 }
 
-/** An action on the site of `address`, in a profile. A yes for one profile says nothing about another. */
+/** An action on the site of `address`, in a profile. */
 export async function siteIntent(action: string, address: string | undefined, profile: string): Promise<Intent> {
   const { parseAddress } = await import('../../policy/addresses.ts');
   const url = address === undefined ? undefined : URL.parse(address)?.host ? new URL(address) : parseAddress(address);
   const inProfile = profile === 'default' ? '' : ` in the profile ${JSON.stringify(profile)}`;
   if (!url?.host) return { action: action + inProfile };
   const label = url.host + inProfile;
-  return { action: `${action} on ${label}`, scope: { key: `site ${profile} ${url.origin}`, label } };
+  return { action: `${action} on ${label}`, scope: { key: siteKey(profile, url), label } };
 }
 
 /** A tool that works on one tab: it takes `target_id` and `profile`, and runs in that tab's turn. */
@@ -76,9 +77,11 @@ export function pageTool<Shape extends z.ZodRawShape>(definition: PageDefinition
     },
     async run(args, app, call) {
       const browsers = await browsersOf(app);
-      return browsers.withTab(whereOf(args as Args), call, (tab, inner) =>
-        definition.run(args as Args, tab, inner, app),
-      );
+      return browsers.withTab(whereOf(args as Args), call, (tab, inner) => {
+        // An earlier call in the queue may have taken the tab to another site.
+        if (writes && writes.url?.(args as Args) === undefined) stayWithinGrant(inner, tab.browser.name, tab.url);
+        return definition.run(args as Args, tab, inner, app);
+      });
     },
   });
 }
