@@ -1,5 +1,6 @@
 import type { TargetSetup } from '../browser/target.ts';
 import type { ProfileRecord } from './record.ts';
+import { RegionalOverrides } from './regional.ts';
 import screenScript from './screen.ts?script';
 
 /** As a desktop that finds its place by Wi-Fi would report. */
@@ -21,12 +22,12 @@ export function identityLaunch({ identity, force_dark }: ProfileRecord): { flags
 
 /** Gives each page, frame and worker the identity before its first script. */
 export function identitySetup({ identity, force_dark }: ProfileRecord, remote: boolean): TargetSetup {
-  const { locale, languages, timezone, screen, viewport, location } = identity;
+  const { languages, screen, viewport, location } = identity;
   const source = `{const frozen = ${JSON.stringify(screen)};${screenScript}}`;
-  return ({ session, type }) => {
-    // These two hold for a whole process, which refuses them from every target but the first.
-    session.post('Emulation.setLocaleOverride', { locale });
-    session.post('Emulation.setTimezoneOverride', { timezoneId: timezone });
+  const regional = new RegionalOverrides(identity);
+  return (target) => {
+    const { session, type } = target;
+    regional.follow(target);
     if (remote) session.post('Network.setUserAgentOverride', { userAgent: '', acceptLanguage: languages.join() });
     if (type !== 'page' && type !== 'iframe') return undefined;
     if (force_dark) {

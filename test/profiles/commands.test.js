@@ -8,7 +8,7 @@ import { deskhand } from '../cli/run.js';
 import { contentsOf, usedHome } from '../cookies/own-browser.js';
 import { COMMAND, until } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
-import { descendantsOf, isRunning } from '../harness/processes.js';
+import { descendantsOf } from '../harness/processes.js';
 import { startAccountSite, startMicrosocks, startProfileServer } from './rig.js';
 
 let site;
@@ -156,14 +156,13 @@ test('open gives a window with no automation, the identity and the proxy, and it
   await open('default', (child) => child.kill('SIGINT'));
   assert.match((await server.ok('browser_navigate', { url: site.url('/me') })).text, /Signed in as hand/);
 
-  await open('keep', async (child) => {
+  await open('by hand', async (child) => {
     const [browser] = descendantsOf(child.pid);
     child.kill('SIGKILL');
     await once(child, 'exit');
-    await server.fails('profile_delete', { name: 'keep' }, /open in a browser/);
+    await server.fails('profile_delete', { name: 'by hand' }, /open in a browser/);
     process.kill(-browser.pid, 'SIGKILL');
-    await until(() => !isRunning(browser.pid));
-    await server.ok('profile_delete', { name: 'keep' });
+    await until(async () => !(await server.call('profile_delete', { name: 'by hand', confirm: true })).isError);
   });
 });
 

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { until } from '../harness/client.js';
 
 const SEE = `const { locale, timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const view = { languages: navigator.languages.join(), locale, timeZone, offset: new Date(0).getTimezoneOffset(),
@@ -37,4 +39,22 @@ export function assertGerman(seen) {
   const header = 'de-DE,de;q=0.9';
   const windows = WINDOWS.map((place) => [place, { ...GERMAN, screen: '1920x1080', header }]);
   assert.deepEqual(seen, Object.fromEntries([...windows, ...WORKERS.map((place) => [place, { ...GERMAN, header }])]));
+}
+
+/** A pop-up shares its opener's process, and must keep the identity when the opener leaves it, one way or the other. */
+export async function assertOutlivesOpener(site, driver, name) {
+  for (const leave of [
+    (target_id) => driver.ok('browser_close', { target_id }),
+    (target_id) => driver.ok('browser_navigate', { target_id, url: site.url('/', 'localhost') }),
+  ]) {
+    await driver.ok('browser_new_tab', { profile: name, url: site.url('/', 'opener.localhost') });
+    await driver.evaluate(name, `void open('/')`);
+    const { tabs, active } = (await driver.ok('session_tabs', { name })).json;
+    await driver.ok('session_switch_tab', { name, index: tabs.length - 1 });
+    await leave(tabs[active].target_id);
+    // Time for the process to let the opener go, which nothing announces.
+    await sleep(500);
+    const seen = () => driver.evaluate(name, '[(1.5).toLocaleString(), new Date(0).getHours()].join(" ")');
+    await until(async () => (await seen()) === '1,5 9', 'the identity', 5000);
+  }
 }

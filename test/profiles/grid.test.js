@@ -8,7 +8,7 @@ import { deskhand } from '../cli/run.js';
 import { startBrowserless } from '../grid/browserless.js';
 import { scratch, until } from '../harness/client.js';
 import { descendantsOf } from '../harness/processes.js';
-import { assertGerman, seenEverywhere } from './everywhere.js';
+import { assertGerman, assertOutlivesOpener, seenEverywhere } from './everywhere.js';
 import { startAccountSite, startProfileServer, TOKYO } from './rig.js';
 
 const WITH_STORE = `const opening = indexedDB.open('auth', 3);
@@ -34,6 +34,7 @@ test('a profile runs on Browserless with its identity, and its token is not show
   await server.launch('far', { engine: grid.endpoint, locale: 'de-DE', timezone: 'Asia/Tokyo' });
   assertGerman(await seenEverywhere(site, server, 'far'));
   assert.equal(await server.evaluate('far', 'innerWidth'), 1280);
+  await assertOutlivesOpener(site, server, 'far');
   assert.deepEqual(descendantsOf(server.pid), []);
   const checkup = await server.ok('profile_checkup', { name: 'far', live: true });
   assert.deepEqual(checkup.json.summary, { pass: 12, warn: 0, fail: 0 }, checkup.text);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { startDisplay } from '../harness/display.js';
-import { assertGerman, seenEverywhere } from './everywhere.js';
+import { assertGerman, assertOutlivesOpener, seenEverywhere } from './everywhere.js';
 import { editRecord, startAccountSite, startProfileServer } from './rig.js';
 
 let site;
@@ -17,6 +17,7 @@ test('pages, frames, pop-ups and workers have the identity from their first scri
   await server.launch('de', { locale: 'de_DE.UTF-8', timezone: 'asia/tokyo', viewport: { width: 1100, height: 700 } });
   assertGerman(await seenEverywhere(site, server, 'de'));
   assert.deepEqual(await server.evaluate('de', '[innerWidth, innerHeight]'), [1100, 700]);
+  await assertOutlivesOpener(site, server, 'de');
   await server.ok('profile_stop', { name: 'de' });
 
   await using display = await startDisplay({ size: '1400x900' });
