@@ -1,38 +1,9 @@
 // Bundles the server, its workers and its launcher.
-import { chmodSync, globSync } from 'node:fs';
+import { chmodSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build } from 'esbuild';
+import { englishOnly, LIBRARIES, libraries, pageScripts } from './plugins.ts';
 import { ROOT } from './project.ts';
-
-/** Turns `import source from './entry.ts?script'` into that entry's bundle, as text to run in a page. */
-const pageScripts: Plugin = {
-  name: 'page-scripts',
-  setup(host) {
-    host.onResolve({ filter: /\?script$/ }, ({ path, resolveDir }) => ({
-      path: resolve(resolveDir, path.replace('?script', '')).slice(ROOT.length + 1),
-      namespace: 'script',
-    }));
-    host.onLoad({ filter: /./, namespace: 'script' }, async ({ path }) => {
-      const entryPoints = [join(ROOT, path)];
-      const { outputFiles } = await build({
-        entryPoints,
-        bundle: true,
-        minify: true,
-        target: 'chrome120',
-        write: false,
-      });
-      return { contents: outputFiles[0]?.text, loader: 'text' };
-    });
-  },
-};
-
-/** zod would set up its messages in some fifty languages at every start. */
-const englishOnly: Plugin = {
-  name: 'english-only',
-  setup(host) {
-    host.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: '' }));
-  },
-};
 
 const forNode = {
   absWorkingDir: ROOT,
@@ -55,7 +26,7 @@ const forNode = {
   minifySyntax: true,
   // Names and short lines keep a stack trace readable.
   lineLimit: 200,
-  plugins: [pageScripts, englishOnly],
+  plugins: [pageScripts, englishOnly, libraries],
   logLevel: 'warning',
   metafile: true,
 } satisfies BuildOptions;
@@ -67,11 +38,13 @@ export async function bundle(dist: string): Promise<string[]> {
     in: path,
     out: basename(path, '.ts'),
   }));
+  const apart = Object.entries(LIBRARIES).map(([out, name]) => ({ in: name, out }));
   const launcher = join(dist, 'deskhand.cjs');
   const [{ metafile }] = await Promise.all([
-    build({ ...forNode, entryPoints: [{ in: 'src/main.ts', out: 'main' }, ...workers], outdir: dist }),
+    build({ ...forNode, entryPoints: [{ in: 'src/main.ts', out: 'main' }, ...workers, ...apart], outdir: dist }),
     build({ entryPoints: [join(ROOT, 'src/launch.cts')], platform: 'node', target: 'es2015', outfile: launcher }),
   ]);
+  makeAscii(join(dist, 'main.cjs'));
   chmodSync(launcher, 0o755);
   return Object.values(metafile.outputs).flatMap(({ inputs }) =>
     Object.keys(inputs).map((path) => resolve(ROOT, path)),
@@ -81,4 +54,10 @@ export async function bundle(dist: string): Promise<string[]> {
 /** Bundles a script that imports the server's sources. */
 export async function bundleScript(entry: string, outfile: string): Promise<void> {
   await build({ ...forNode, entryPoints: [entry], outfile });
+}
+
+/** esbuild leaves regular expressions as they are, and one wide character doubles the memory that V8 needs for a file. */
+function makeAscii(path: string): void {
+  const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/[\u0080-\uffff]/g, escaped));
 }

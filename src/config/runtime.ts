@@ -12,6 +12,12 @@ export function runtimePath(...parts: string[]): string {
   return join(isSea() ? unpackPath(parts.join('/')) : import.meta.dirname, ...parts);
 }
 
+/** Loads a script that ships beside the bundle. */
+export function loadShipped(file: string): unknown {
+  const path = runtimePath(file);
+  return createRequire(path)(path);
+}
+
 /** Loads a package that cannot be bundled because it holds native code. */
 export function loadNative<T>(name: string): T {
   return createRequire(join(isSea() ? unpackPackage(name) : import.meta.dirname, 'deskhand.cjs'))(name) as T;
@@ -27,6 +33,5 @@ export function forkWorker(name: string, options: ForkOptions = {}): ChildProces
 /** The child's side of `forkWorker`. */
 export function runWorker([name = '', home = '']: string[]): void {
   unpackUnder(home);
-  const path = runtimePath(`${basename(name)}.worker.cjs`);
-  createRequire(path)(path);
+  loadShipped(`${basename(name)}.worker.cjs`);
 }
