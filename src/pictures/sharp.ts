@@ -13,6 +13,12 @@ export function sharp(): typeof Sharp {
   return loaded;
 }
 
+/** Drops the fourth byte first: sharp would take it for transparency, and spend most of a resize on that. */
 export function fromBitmap({ data, width, height }: Bitmap): ReturnType<typeof Sharp> {
-  return sharp()(data, { raw: { width, height, channels: 4 } }).removeAlpha();
+  const count = width * height;
+  const packed = Buffer.allocUnsafeSlow(count * 3 + 1);
+  const from = new DataView(data.buffer, data.byteOffset, data.byteLength);
+  const to = new DataView(packed.buffer);
+  for (let pixel = 0; pixel < count; pixel++) to.setInt32(pixel * 3, from.getInt32(pixel * 4, true), true);
+  return sharp()(packed.subarray(0, count * 3), { raw: { width, height, channels: 3 } });
 }

@@ -3,6 +3,7 @@ import type { Answer } from '../../call/call.ts';
 import { DeskhandError } from '../../call/error.ts';
 import { pictureForModel } from '../../pictures/fit.ts';
 import { fromBitmap } from '../../pictures/sharp.ts';
+import { recycle } from '../../pictures/spare.ts';
 import type { OutputFile } from '../../policy/files.ts';
 import { quote } from '../../snapshot/line.ts';
 import type { DesktopWindow } from '../backend.ts';
@@ -44,6 +45,7 @@ export async function present(
   const bounds = await turn.bounds();
   if (!file) {
     const { width, height, ...picture } = await pictureForModel(bitmap);
+    recycle(bitmap);
     return { picture, text: `${subject}, ${coordinates.show({ rect, size: { width, height }, window }, bounds)}` };
   }
   const format = ({ '.jpg': 'jpeg', '.jpeg': 'jpeg', '.webp': 'webp' } as const)[extname(file.path).toLowerCase()];

@@ -2,6 +2,7 @@ import { readSync } from 'node:fs';
 import type { Extensions, Segment, Setup } from 'x11';
 import { DeskhandError } from '../../call/error.ts';
 import type { Bitmap, Rect, Size } from '../../pictures/bitmap.ts';
+import { pixelMemory } from '../../pictures/spare.ts';
 import { type Link, unlessGone } from './link.ts';
 
 const Z_PIXMAP = 2;
@@ -27,7 +28,7 @@ export class Pixels {
       return toBitmap(data, rect, depth, link.setup);
     }
     const { depth, size } = await link.ask(this.#shm.GetImage, drawable, ...area, ALL_PLANES, Z_PIXMAP, shared.id, 0);
-    const data = Buffer.allocUnsafeSlow(size);
+    const data = pixelMemory(size);
     readSync(shared.segment.fd, data, 0, size, 0);
     return toBitmap(data, rect, depth, link.setup);
   }

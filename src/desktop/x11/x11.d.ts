@@ -135,6 +135,7 @@ declare module 'x11' {
       ]
     ): void;
     GetInputFocus(done: Done<{ focus: number }>): void;
+    GetKeyboardMapping(first: number, count: number, done: Done<number[][]>): void;
     GetModifierMapping(done: Done<number[][]>): void;
     GetProperty(del: 0, id: number, name: number, type: 0, offset: 0, words: number, done: Done<Property>): void;
     GetSelectionOwner(selection: number, done: Done<number>): void;

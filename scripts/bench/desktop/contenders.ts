@@ -1,0 +1,103 @@
+import { join } from 'node:path';
+import { Deadline } from '../../../src/call/deadline.ts';
+import type { Accessible } from '../../../src/desktop/x11/atspi/accessible.ts';
+import { Registry } from '../../../src/desktop/x11/atspi/registry.ts';
+import { keysymOf } from '../../../src/desktop/x11/keysyms.ts';
+import { Link } from '../../../src/desktop/x11/link.ts';
+import { Pixels } from '../../../src/desktop/x11/pixels.ts';
+import type { Point, Size } from '../../../src/pictures/bitmap.ts';
+import { pictureForModel } from '../../../src/pictures/fit.ts';
+import { recycle } from '../../../src/pictures/spare.ts';
+import { DESKHAND, Server } from '../client.ts';
+import { installPeers } from '../peers.ts';
+
+/** One way to do the desktop's work. What it cannot do, it leaves out. */
+export interface Contender extends AsyncDisposable {
+  screenshot(): Promise<Buffer | undefined>;
+  click(point: Point): Promise<unknown>;
+  type(text: string): Promise<unknown>;
+  /** The names of the showing controls, in any form. */
+  controls?(window: { hwnd: number; processId: number }): Promise<string>;
+  coveredWindow?(hwnd: number): Promise<Buffer | undefined>;
+}
+
+export type Start = (env: NodeJS.ProcessEnv, screen: Size) => Promise<Contender>;
+
+export const deskhand: Start = async (env) => {
+  const server = await Server.start(DESKHAND, env);
+  return {
+    screenshot: async () => (await server.call('desktop_screenshot')).image,
+    click: (point) => server.call('desktop_mouse', { action: 'click', ...point, space: 'desktop', confirm: true }),
+    type: (text) => server.call('desktop_input', { mode: 'type', text, confirm: true }),
+    controls: async ({ hwnd }) => (await server.call('desktop_snapshot', { hwnd })).first,
+    coveredWindow: async (hwnd) => (await server.call('desktop_window_screenshot', { hwnd })).image,
+    [Symbol.asyncDispose]: () => server.close(),
+  };
+};
+
+export const computerUse: Start = async (env, screen) => {
+  const modules = installPeers('desktop', { 'computer-use-mcp': '1.8.0' });
+  const server = await Server.start([process.execPath, join(modules, 'computer-use-mcp/dist/main.js')], env);
+  const screenshot = () => server.call('computer', { action: 'get_screenshot' });
+  // It takes places in the pixels of its own pictures.
+  const scale = JSON.parse((await screenshot()).first).image_width / screen.width;
+  return {
+    screenshot: async () => (await screenshot()).image,
+    click: ({ x, y }) => server.call('computer', { action: 'left_click', coordinate: [x * scale, y * scale] }),
+    type: (text) => server.call('computer', { action: 'type', text }),
+    [Symbol.asyncDispose]: () => server.close(),
+  };
+};
+
+/** The bare requests, made in this process: no MCP, no check of focus or cover, and no wait for the program. */
+export const floor: Start = async (env, screen) => {
+  process.env.DISPLAY = env.DISPLAY;
+  const link = await Link.open();
+  const [xtest, keys] = await Promise.all([link.extension('xtest'), link.ask(link.x.GetKeyboardMapping, 8, 248)]);
+  const send = (type: number, detail: number, { x, y } = { x: 0, y: 0 }) =>
+    xtest?.FakeInput(type, detail, 0, link.root, x, y);
+  const pixels = new Pixels(link, await link.extension('shm'));
+  const registry = new Registry(async () => (await link.property(link.root, 'AT_SPI_BUS')).data.toString());
+  return {
+    async screenshot() {
+      const bitmap = await pixels.read(link.root, { x: 0, y: 0, ...screen });
+      const { data } = await pictureForModel(bitmap);
+      recycle(bitmap);
+      return data;
+    },
+    click(point) {
+      send(6, 0, point);
+      for (const type of [4, 5]) send(type, 1);
+      return link.sync();
+    },
+    type(text) {
+      for (const character of text) {
+        const code = 8 + keys.findIndex(([plain]) => plain === keysymOf(character));
+        for (const type of [2, 3]) send(type, code);
+      }
+      return link.sync();
+    },
+    async controls({ processId }) {
+      using deadline = new Deadline(10_000);
+      const applications = await registry.applicationsOf(processId, deadline);
+      const frames = await Promise.all(applications.map((application) => application.children()));
+      return (await Promise.all(frames.flat().map(showingNames))).join('\n');
+    },
+    async [Symbol.asyncDispose]() {
+      registry.close();
+      pixels.close();
+      link.close();
+    },
+  };
+};
+
+async function showingNames(control: Accessible): Promise<string> {
+  if (!(await control.states()).has('showing')) return '';
+  const [name, children] = await Promise.all([
+    control.text('Name'),
+    control.children(),
+    control.role(),
+    control.extents(),
+  ]);
+  return [name, ...(await Promise.all(children.map(showingNames)))].join('\n');
+}
