@@ -24,6 +24,8 @@ interface Work {
   /** Undefined where the contender has no way to do it. */
   measure(contender: Contender, scene: Scene, runs: number): Promise<number> | undefined;
   without?: string;
+  /** The contender that the ratio is taken against, if not the peer. */
+  against?: string;
 }
 
 /** A screen full of source code in a terminal, and an editor in front of it that has the focus. */
@@ -55,7 +57,11 @@ async function setScene({ width, height }: Size) {
     /** Selects with these keys, and fails unless the selection then is `text`. */
     async expect(keys: string, text: string) {
       await xdotool('key', keys);
-      await until(async () => (await display.run('xclip', '-o').catch(() => '')) === text, 'the right text', 3000);
+      const selection = () => display.run('xclip', '-o').catch(() => '');
+      await until(async () => (await selection()) === text, 'the text', 3000).catch(async () => {
+        const got = await selection();
+        assert.fail(`${[...text].filter((character) => !got.includes(character)).length} characters are missing`);
+      });
     },
     [Symbol.asyncDispose]: display.close,
   };
@@ -107,6 +113,8 @@ const WORK: Work[] = [
   ),
   {
     name: "A window's accessibility snapshot",
+    target: 0.5,
+    against: 'Floor',
     measure: ({ controls }, { editor }, runs) =>
       controls && time(runs, { work: () => controls(editor), check: (text) => assert.match(text, /File.*Help/s) }, 5),
   },
@@ -119,12 +127,15 @@ const WORK: Work[] = [
 ];
 
 export const bench: Bench = async ({ wants, runs = 7, peers }) => {
-  const starts: Record<string, Start> = { Deskhand: deskhand, ...(peers && { [PEER]: computerUse }), Floor: floor };
+  // The peer goes last: its changes to the keyboard keep the window manager busy for many seconds.
+  const starts: Record<string, Start> = { Deskhand: deskhand, Floor: floor, ...(peers && { [PEER]: computerUse }) };
   for (const [screenName, screen] of Object.entries(SCREENS)) {
     const work = WORK.filter(({ name }) => wants(`${name}, ${screenName}`));
     if (work.length === 0) continue;
     await using scene = await setScene(screen);
-    const rows = work.map(({ name, target }): Row => ({ name, target, unit: 'ms', figures: {}, against: [PEER] }));
+    const rows = work.map(
+      ({ name, target, against = PEER }): Row => ({ name, target, unit: 'ms', figures: {}, against: [against] }),
+    );
     for (const [name, start] of Object.entries(starts)) {
       await using contender = await start(scene.display.env, screen);
       for (const [at, { measure, without }] of work.entries()) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
-import { scratch, startServer, until } from '../harness/client.js';
+import { refOf, scratch, startServer, until } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
 import { clipboardOf, featherpad, heldDown, mousepad, quit, witness, xterm } from './programs.js';
 
@@ -47,6 +47,18 @@ test('two lines with accents and Chinese are saved through the dialog of Mousepa
   await type(dialog, file, { send: 'Enter' });
   await until(async () => (await server.ok('desktop_window_info', { hwnd })).json.title.includes('héllo 世界.txt'));
   assert.equal(readFileSync(file, 'utf8'), text);
+});
+
+test('a ref gives its field the focus, and an empty text clears that field', async (t) => {
+  const editor = await opened(t, mousepad);
+  await type(editor.hwnd, 'body');
+  await hotkey(editor.hwnd, 'ctrl+f');
+  const snapshot = async () => (await server.ok('desktop_snapshot', { hwnd: editor.hwnd })).text;
+  const ref = refOf(await snapshot(), 'value="body"');
+  await type(undefined, ' and more', { ref });
+  assert.match(await snapshot(), /value="body and more"/);
+  await type(undefined, '', { ref });
+  assert.doesNotMatch(await snapshot(), /body/);
 });
 
 test('a window without the focus gets it first, and no Enter follows unasked', async (t) => {
@@ -110,11 +122,13 @@ for (const [toolkit, open] of Object.entries({ GTK: mousepad, Qt: featherpad, xt
   });
 }
 
-test("keys do not go to another program's open menu", async (t) => {
+test("neither keys nor clicks go to another program's open menu", async (t) => {
   const editor = await opened(t, mousepad);
   await hotkey(editor.hwnd, 'F10');
   const args = { mode: 'type', hwnd: terminal.hwnd, text: 'q' };
   await server.fails('desktop_input', args, /did not get the focus, which is with ".*Mousepad"/);
+  const { x, y } = (await server.ok('desktop_window_info', { hwnd: terminal.hwnd })).json.client;
+  await server.fails('desktop_mouse', { action: 'click', hwnd: terminal.hwnd, x, y }, /another program's menu/);
   await hotkey(undefined, 'Escape');
   assert.equal(await terminal.take(server), '');
 });

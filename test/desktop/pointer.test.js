@@ -105,6 +105,25 @@ for (const manager of ['openbox', 'xfwm4']) {
       });
     }
 
+    test('text is dragged from one program into another', async (t) => {
+      const [source, target] = [await mousepad(display), await featherpad(display)];
+      t.after(() => Promise.all([source, target].map((each) => quit(display, each))));
+      await server.ok('desktop_window_move', { hwnd: source.hwnd, x: 0, y: 0 });
+      await server.ok('desktop_window_move', { hwnd: target.hwnd, x: 570, y: 200 });
+      const text = 'some words\n'.repeat(15);
+      await server.ok('desktop_input', { mode: 'type', hwnd: source.hwnd, text, send: 'ctrl+a' });
+      await server.ok('desktop_mouse_drag', { start_x: 30, start_y: 180, end_x: 900, end_y: 450 });
+      assert.equal(await target.take(server), text);
+    });
+
+    test('a window is dragged by its title bar', async (t) => {
+      t.after(() => server.ok('desktop_window_move', { hwnd: above.hwnd, x: 250, y: 150 }));
+      await server.ok('desktop_mouse_drag', { start_x: 450, start_y: 160, end_x: 850, end_y: 410 });
+      const { x, y } = (await server.ok('desktop_window_info', { hwnd: above.hwnd })).json.window;
+      // A manager may leave out the first few pixels, in which it tells a drag from a click.
+      assert.ok(Math.hypot(x - 650, y - 400) < 15, `${x},${y}`);
+    });
+
     test('Chromium sees a double click and a drop', async (t) => {
       const box = 'position:fixed;top:0;width:50%;height:100%';
       const page = await chromium(

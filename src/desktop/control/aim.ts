@@ -76,7 +76,7 @@ export async function receiverAt(turn: Turn, { point, window }: Aim): Promise<De
   if (window && !belongs(there, window)) {
     const other = listed ? nameOf(listed) : there ? "another program's menu or pop-up" : 'the bare desktop';
     const cause = `At ${point.x},${point.y} there is ${other}, and ${nameOf(window)} did not come in front of it.`;
-    throw new DeskhandError('not_actionable', cause, 'Close or move what covers it.');
+    throw new DeskhandError('not_actionable', cause, 'Close or move that first; Escape closes a menu.');
   }
   if (there) refuseOwn(turn, listed ?? there);
   else refuseUnreachable(turn, `At ${point.x},${point.y} there is no window`);

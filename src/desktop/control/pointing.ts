@@ -43,12 +43,12 @@ export async function drag(turn: Turn, from: Aim, to: Point, button: Button): Pr
   const { backend, call } = turn;
   await refuseOffScreen(turn, to);
   await uncover(turn, from);
-  await receiverAt(turn, { point: to });
+  const destination = await receiverAt(turn, { point: to });
   const source = await receiverAt(turn, from);
   call.target = `from ${describeAim(from, source)} to ${to.x},${to.y}`;
   await backend.movePointer(from.point);
   call.sent = 'partly';
-  const destination = await holding(turn, button, 1, async () => {
+  await holding(turn, button, 1, async () => {
     try {
       for (const step of [from.point, ...path(from.point, to), to]) {
         await backend.movePointer(step);
@@ -56,10 +56,9 @@ export async function drag(turn: Turn, from: Aim, to: Point, button: Button): Pr
           throw new DeskhandError('failed', `${notResponding(source)}.`);
         await call.deadline.sleep(FRAME_MS);
       }
-      const under = await receiverAt(turn, { point: to });
+      await receiverAt(turn, { point: to });
       // The program that takes a drop must have agreed to it before the button comes up.
-      for (const window of [under, source]) if (window) await turn.receipt(window.hwnd);
-      return under;
+      for (const window of [destination, source]) if (window) await turn.receipt(window.hwnd);
     } catch (error) {
       // Letting go half-way would drop the thing on whatever lies there.
       await backend.movePointer(from.point);

@@ -4,7 +4,7 @@ import type { Link } from './link.ts';
 import type { Receipts } from './receipts.ts';
 import type { Windows } from './windows.ts';
 
-const FOCUS_MS = 3_000;
+const FOCUS_MS = 1_500;
 /** No event tells a third party that a program has moved the focus among its own windows. */
 const LOOK_AGAIN_MS = 25;
 /** Requests in the name of the person, which managers do not treat as focus stealing. */
@@ -46,6 +46,8 @@ export class Arranger {
       x.SetInputFocus(hwnd, REVERT_TO_PARENT);
     }
     await this.#receipts.fromManager(deadline);
+    // Many programs are only offered the focus, and take it when they get to that.
+    if (!(await this.#arrived(hwnd))) await this.#receipts.fromProgram(hwnd, deadline);
     const end = performance.now() + FOCUS_MS;
     while (!(await this.#arrived(hwnd)) && performance.now() < end) {
       await link.next(({ name }) => name === 'PropertyNotify' || name === 'ConfigureNotify', LOOK_AGAIN_MS, deadline);

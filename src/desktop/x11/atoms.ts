@@ -43,6 +43,8 @@ export const ATOM_NAMES = [
   '_NET_WM_WINDOW_TYPE_DESKTOP',
   '_NET_WM_WINDOW_TYPE_DIALOG',
   '_NET_WM_WINDOW_TYPE_DOCK',
+  '_NET_WM_WINDOW_TYPE_NOTIFICATION',
+  '_NET_WM_WINDOW_TYPE_TOOLTIP',
 ] as const;
 
 export type Atom = (typeof ATOM_NAMES)[number];

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 
 const LONGEST_COMM = 15;
@@ -9,6 +9,14 @@ function read(pid: number, file: string): string {
     return readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch {
     return '';
+  }
+}
+
+function threadsOf(pid: number): string[] {
+  try {
+    return readdirSync(`/proc/${pid}/task`);
+  } catch {
+    return [];
   }
 }
 
@@ -29,11 +37,19 @@ export function ancestorProcesses(): number[] {
   return ancestors;
 }
 
-/** What a process's main thread is doing. `naps` grows each time that it goes to sleep. */
-export function activityOf(pid: number): { state: 'asleep' | 'stopped' | 'busy'; naps: string } | undefined {
-  const status = read(pid, 'status');
-  if (!status) return undefined;
-  const letter = field(status, 'State');
-  const state = /[SZ]/.test(letter) ? 'asleep' : /t/i.test(letter) ? 'stopped' : 'busy';
-  return { state, naps: field(status, 'voluntary_ctxt_switches') };
+export interface Activity {
+  /** `background`: the main thread sleeps and another runs. Java, for one, reads its events on another. */
+  state: 'asleep' | 'stopped' | 'busy' | 'background';
+  /** Changes each time that a thread goes to sleep. */
+  naps: string;
+}
+
+export function activityOf(pid: number): Activity | undefined {
+  const main = field(read(pid, 'status'), 'State');
+  if (!main) return undefined;
+  if (!/[SZ]/.test(main)) return { state: /t/i.test(main) ? 'stopped' : 'busy', naps: '' };
+  const threads = threadsOf(pid).map((id) => read(pid, `task/${id}/status`));
+  const asleep = threads.every((status) => /[SZ]/.test(field(status, 'State')));
+  const naps = threads.map((status) => field(status, 'voluntary_ctxt_switches')).join();
+  return { state: asleep ? 'asleep' : 'background', naps };
 }

@@ -7,10 +7,11 @@ import type { Windows } from './windows.ts';
 
 const PROGRAM_MS = 10_000;
 const MANAGER_MS = 3_000;
-/** A program that answers no ping and never rests is taken to read its input within this time. */
-const RESTLESS_MS = 1_000;
-/** Of a program on another machine that answers no ping, nothing can be observed. */
-const BLIND_MS = 50;
+/**
+ * How long a program that answers no ping is given to come to rest. One that never does is then taken to have read its
+ * input; and of one on another machine, nothing can be observed.
+ */
+const RESTING_MS = { stopped: PROGRAM_MS, busy: 1_000, background: 300, asleep: 1_000, remote: 50 };
 const LAST = -1000;
 
 /** Learns that others have worked through their events, by putting a question at the end of their queue. */
@@ -74,8 +75,7 @@ export class Receipts {
       const after = activityOf(pid);
       const waited = performance.now() - start;
       if (before?.state === 'asleep' && after?.state === 'asleep' && before.naps === after.naps) return true;
-      const patience = !after ? BLIND_MS : after.state === 'stopped' ? PROGRAM_MS : RESTLESS_MS;
-      if (waited > patience) return after?.state !== 'stopped';
+      if (waited > RESTING_MS[after?.state ?? 'remote']) return after?.state !== 'stopped';
     }
   }
 }

@@ -93,34 +93,33 @@ export class Windows {
   /** Where keys go. While a menu is open that is to its program, whichever window has the focus. */
   async focused(): Promise<number | undefined> {
     const link = this.#link;
-    const [ids, { focus }, { child }, grab] = await Promise.all([
+    const [ids, { focus }, { child }, grabber] = await Promise.all([
       this.#ids(),
       link.ask(link.x.GetInputFocus),
       link.ask(link.x.QueryPointer, link.root),
-      // A window that is not shown cannot get the keyboard, so this only tells whether someone else holds it.
-      link.ask(link.x.GrabKeyboard, link.window, 0, 0, 1, 1),
+      this.#grabber(),
     ]);
-    const grabbed = grab === ALREADY_GRABBED;
-    const line = await this.lineage(focus === POINTER_ROOT ? child : focus).catch(unlessGone);
-    const holder = line?.find((id) => ids.includes(id));
-    if (holder && !grabbed) return holder;
-    const popups = (await this.layers()).filter(({ popup }) => popup).map(({ id }) => id);
-    const popup = popups.find((id) => grabbed || id === line?.at(-1));
-    if (popup === undefined) return holder ?? (grabbed ? link.root : undefined);
-    const programOf = (id: number) => id & ~link.setup.resource_mask;
-    const owner = [holder ?? 0, ...ids].find((id) => programOf(id) === programOf(popup));
-    return owner ?? popup;
+    const line = (await this.lineage(focus === POINTER_ROOT ? child : focus).catch(unlessGone)) ?? [];
+    const holder = line.find((id) => ids.includes(id));
+    if (holder && (grabber ?? link.root) === link.root) return holder;
+    const popup = grabber ?? (await this.layers()).find(({ id }) => id === line.at(-1))?.id;
+    return popup && ([holder ?? 0, ...ids].find((id) => this.#oneProgram(id, popup)) ?? popup);
   }
 
+  /** What a click would reach. While a menu is open, its program gets the clicks on other programs too. */
   async at({ x, y }: Point): Promise<{ hwnd?: number; processId: number } | undefined> {
     const link = this.#link;
-    const [ids, { child }] = await Promise.all([
+    const [ids, { child }, grabber = link.root] = await Promise.all([
       this.#ids(),
       link.ask(link.x.TranslateCoordinates, link.root, link.root, x, y),
+      this.#grabber(),
     ]);
-    if (child === 0) return undefined;
-    const hwnd = await this.#framedBy([child], ids).catch(unlessGone);
-    return { hwnd, processId: (await this.processOf(hwnd ?? child).catch(unlessGone)) ?? 0 };
+    const framed = child === 0 ? undefined : await this.#framedBy([child], ids).catch(unlessGone);
+    const diverted = grabber !== link.root && !this.#oneProgram(grabber, framed ?? child);
+    const receiver = diverted ? grabber : (framed ?? child);
+    if (receiver === 0) return undefined;
+    const processId = (await this.processOf(receiver).catch(unlessGone)) ?? 0;
+    return { hwnd: diverted ? undefined : framed, processId };
   }
 
   async popups(): Promise<{ rect: Rect; processId: number }[]> {
@@ -150,6 +149,22 @@ export class Windows {
     const { children } = await link.ask(link.x.QueryTree, link.root);
     const layers = await Promise.all(children.reverse().map((id) => this.#layer(id).catch(unlessGone)));
     return layers.filter((layer) => layer !== undefined);
+  }
+
+  /** The open menu that holds the keyboard; the root where something holds it that shows no pop-up, such as a shell. */
+  async #grabber(): Promise<number | undefined> {
+    const link = this.#link;
+    // A window that is not shown cannot get the keyboard, so this only tells whether someone else holds it.
+    if ((await link.ask(link.x.GrabKeyboard, link.window, 0, 0, 1, 1)) !== ALREADY_GRABBED) return undefined;
+    const popups = (await this.layers()).filter(({ popup }) => popup);
+    const kinds = await Promise.all(popups.map(({ id }) => link.numbers(id, '_NET_WM_WINDOW_TYPE').catch(unlessGone)));
+    const { _NET_WM_WINDOW_TYPE_NOTIFICATION, _NET_WM_WINDOW_TYPE_TOOLTIP, _NET_WM_WINDOW_TYPE_DOCK } = link.atoms;
+    const passive = [_NET_WM_WINDOW_TYPE_NOTIFICATION, _NET_WM_WINDOW_TYPE_TOOLTIP, _NET_WM_WINDOW_TYPE_DOCK];
+    return popups.find((_, at) => !kinds[at]?.some((kind) => passive.includes(kind)))?.id ?? link.root;
+  }
+
+  #oneProgram(a: number, b: number): boolean {
+    return ((a ^ b) & ~this.#link.setup.resource_mask) === 0;
   }
 
   async #layer(id: number): Promise<Layer | undefined> {
