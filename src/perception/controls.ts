@@ -63,6 +63,6 @@ export function withControls(elements: SeenElement[], frames: Frame[]): SeenElem
 
 /** The control takes its outline's box only if a click in the middle of that is still on its text. */
 function labelled(kind: 'button' | 'input', label: SeenElement, outline: Rect): SeenElement {
-  if (label.text.length > 1 && !contains(label.rect, centerOf(outline))) return { ...label, kind };
+  if (label.text.length > 1 && !contains(label.rect, centerOf(outline))) return { ...label, kind, outline };
   return { ...label, kind, rect: outline, stops: label.stops?.map((stop) => stop + label.rect.x - outline.x) };
 }

@@ -9,6 +9,8 @@ export interface SeenElement {
   source: 'ocr' | 'yolo' | 'both' | 'shape';
   /** Where each UTF-16 unit of `text` begins, and then where the last ends, in pixels right of `rect.x`. */
   stops?: number[];
+  /** A control's outline, where `rect` is only its text. */
+  outline?: Rect;
 }
 
 /** Where `text.slice(start, end)` is: a word inside a longer line. */

@@ -1,3 +1,4 @@
+import { holds } from '../../perception/layout/boxes.ts';
 import { contains, intersection, type Point, type Rect } from '../../pictures/bitmap.ts';
 import type { DesktopWindow } from '../backend.ts';
 import type { Turn } from '../turn.ts';
@@ -61,8 +62,4 @@ export function contentOf(window: DesktopWindow): Layer {
 /** Whether it belongs to the MCP client, whose text is never searched: it repeats all that the agent says. */
 export function isOwn(turn: Turn, { processId }: Layer): boolean {
   return processId !== undefined && turn.isOwn({ processId });
-}
-
-export function holds(outer: Rect, inner: Rect): boolean {
-  return contains(outer, inner) && contains(outer, { x: inner.x + inner.width - 1, y: inner.y + inner.height - 1 });
 }

@@ -41,8 +41,11 @@ export async function locate(
     ? locateControl(turn, referent, label)
     : locateSeen(turn, layers, referent, label));
   if (!(await isUnderMenu(turn, layers, located))) return located;
-  const remedy = 'Close the menu with Escape, or move the pointer away from the tooltip.';
-  throw new DeskhandError('not_actionable', `${label} lies under an open menu or tooltip.`, remedy);
+  throw new DeskhandError(
+    'not_actionable',
+    `${label} lies under an open menu.`,
+    'Close the menu first, as with Escape.',
+  );
 }
 
 /** Raising its window would not help, and the menu would take the click. */

@@ -74,7 +74,7 @@ export class DesktopRefs {
     const [middle, aim, place] = [centerOf(rect), centerOf(part), centerOf(trace.rect)];
     const offset = { x: aim.x - middle.x, y: aim.y - middle.y };
     const where = { layer: layer.kind, hwnd: layer.window?.hwnd, processId: layer.processId };
-    const looks = trace.thumbnail ? trace.fingerprint : trace.kind === 'input' || trace.text;
+    const looks = trace.thumbnail ? trace.fingerprint : trace.isField || trace.text;
     const company = trace.alone ? [] : trace.neighbours.map(({ text }) => text);
     return this.#remember(JSON.stringify([where, place, offset, looks, company]), {
       of: 'seen',

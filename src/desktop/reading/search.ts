@@ -21,8 +21,6 @@ interface Candidate extends Labelled {
   window?: DesktopWindow;
   control?: Control;
   inMenu: boolean;
-  /** The only line of a pop-up, which most likely repeats the label under the pointer. */
-  tooltip?: boolean;
   /** A ref to that part of it, which is made only for what the agent is told of. */
   ref(part: Rect): number;
 }
@@ -56,7 +54,8 @@ export async function searchText(turn: Turn, text: string, hwnd?: number): Promi
     ];
     matches = matchText(candidates, text);
   }
-  matches = foremost(matches);
+  // An open menu takes every click, so its item is the one meant.
+  if (matches.some(({ item }) => item.inMenu)) matches = matches.filter(({ item }) => item.inMenu);
 
   const [match, ...others] = matches;
   if (!match) throw notFound(text, given, nearestItems(candidates, text));
@@ -85,13 +84,6 @@ async function readWindow(turn: Turn, layers: Layers, window: DesktopWindow, giv
   return { described: described.filter(inView), seen: sightings.filter(inView) };
 }
 
-/** An open menu takes every click, so its item is the one meant. A tooltip is the last thing meant. */
-function foremost(matches: Match<Candidate>[]): Match<Candidate>[] {
-  const rank = ({ item }: Match<Candidate>) => (item.tooltip ? 0 : item.inMenu ? 2 : 1);
-  const highest = Math.max(...matches.map(rank));
-  return matches.filter((match) => rank(match) === highest);
-}
-
 /** A menu is read once for each window of its program. */
 function withoutRepeats<T extends Labelled>(items: T[]): T[] {
   return [...new Map(items.map((each) => [`${each.rect.x},${each.rect.y},${each.text}`, each])).values()];
@@ -106,16 +98,13 @@ function seenBeside(turn: Turn, sightings: Sighting[], controls: Candidate[]): C
     const withIcon = control.kind === 'button' && (text.length <= 2 || holdsText(text, control.text));
     return withIcon || holdsText(control.text, text);
   };
-  const texts = sightings.filter(({ text }) => text !== '');
-  const byLayer = Map.groupBy(texts, ({ layer }) => layer);
-  return texts
-    .filter((each) => !controls.some((control) => isLabel(each, control)))
+  return sightings
+    .filter((each) => each.text !== '' && !controls.some((control) => isLabel(each, control)))
     .map((each) => ({
       ...each,
       // The items of a menu are commands, like buttons.
       kind: each.layer.kind === 'popup' ? 'button' : each.kind,
       inMenu: each.layer.kind === 'popup',
-      tooltip: each.layer.kind === 'popup' && byLayer.get(each.layer)?.length === 1,
       role: SEEN_ROLES[each.kind],
       window: each.layer.window,
       ref: (part) => turn.app.use(DesktopRefs).forSighting(each, trace(each), part),

@@ -1,4 +1,5 @@
 import type { SeenElement } from '../../perception/element.ts';
+import { moved } from '../../perception/layout/boxes.ts';
 import { perceive } from '../../perception/perceive.ts';
 import { centerOf, contains, type Rect } from '../../pictures/bitmap.ts';
 import type { DesktopWindow } from '../backend.ts';
@@ -55,8 +56,14 @@ export async function seeWindow(
 export async function see(turn: Turn, shot: Shot, layerAt: (rect: Rect) => Layer, icons: boolean): Promise<Sight> {
   const { elements, withIconModel } = await perceive(turn.app, shot.bitmap, turn.call, icons);
   const sightings = elements.map((element) => {
-    const rect = { ...element.rect, x: element.rect.x + shot.rect.x, y: element.rect.y + shot.rect.y };
-    return { ...element, rect, layer: layerAt(rect), shot };
+    const rect = moved(element.rect, shot.rect);
+    return {
+      ...element,
+      rect,
+      outline: element.outline && moved(element.outline, shot.rect),
+      layer: layerAt(rect),
+      shot,
+    };
   });
   return { sightings, withIconModel };
 }

@@ -1,4 +1,5 @@
 import type { SeenElement } from '../../perception/element.ts';
+import { gapX, gapY, moved, offsetX, offsetY } from '../../perception/layout/boxes.ts';
 import { matchText } from '../../perception/match.ts';
 import { centerOf, type Point, type Rect } from '../../pictures/bitmap.ts';
 import type { Shot } from '../turn.ts';
@@ -18,6 +19,8 @@ interface Mark {
 
 /** What is kept of something recognised, to know it again. */
 export interface Trace extends Mark, Pick<SeenElement, 'kind' | 'source'> {
+  /** A field is the same field whatever has been typed into it, so it is known by its outline. */
+  isField: boolean;
   /** For an icon, which has no text to be known by. */
   thumbnail?: Uint8Array;
   /** Nothing else like it was in sight. */
@@ -37,14 +40,22 @@ export function tracer(all: Sighting[]): (sighting: Sighting) => Trace {
   );
   return (sighting) => {
     const { kind, source, text, rect, shot, layer } = sighting;
-    const others = landmarks.get(layer) ?? [];
+    const marks = landmarks.get(layer) ?? [];
+    const neighbours = neighboursOf(sighting, marks);
+    // The rows of a list can look like filled fields, but they have no labels and come many of a size.
+    const isField =
+      kind === 'input' &&
+      (text === '' ||
+        neighbours.some((each) => inRow(each.rect, rect)) ||
+        fieldsLike(outlineOf(sighting), all).length === 1);
     return {
-      ...markOf(sighting),
+      ...markOf(isField ? { ...sighting, rect: outlineOf(sighting) } : sighting),
       kind,
       source,
-      ...(text === '' && kind !== 'input' && { thumbnail: thumbnail(shot, rect) }),
-      alone: others.includes(sighting),
-      neighbours: neighboursOf(sighting, others).map(markOf),
+      isField,
+      thumbnail: text === '' && !isField ? thumbnail(shot, rect) : undefined,
+      alone: marks.includes(sighting),
+      neighbours: neighbours.map(markOf),
     };
   };
 }
@@ -71,50 +82,49 @@ export function findAgain(trace: Trace, sightings: Sighting[]): Sighting | undef
   return trace.alone && alike.length === 1 ? alike[0] : undefined;
 }
 
-function likes({ kind, text, rect, thumbnail: look }: Trace, sightings: Sighting[]): Sighting[] {
-  const sized = sightings.filter(
-    (each) => Math.abs(each.rect.width - rect.width) + Math.abs(each.rect.height - rect.height) <= 4 * SLACK,
-  );
-  // A field is the same field whatever has been typed into it.
-  if (kind === 'input') return sized.filter((each) => each.kind === 'input');
-  if (look) return sized.filter((each) => showSame(look, thumbnail(each.shot, around(centerOf(each.rect), rect))));
-  return matchText(sightings, text).flatMap(({ item, whole }) => (whole && item.kind !== 'input' ? [item] : []));
+function likes({ isField, text, rect, thumbnail: look }: Trace, sightings: Sighting[]): Sighting[] {
+  if (isField) return fieldsLike(rect, sightings);
+  if (!look) return matchText(sightings, text).flatMap(({ item, whole }) => (whole ? [item] : []));
+  const sized = sightings.filter((each) => sameSize(each.rect, rect));
+  return sized.filter((each) => showSame(look, thumbnail(each.shot, centredOn(centerOf(each.rect), rect))));
+}
+
+function fieldsLike(outline: Rect, sightings: Sighting[]): Sighting[] {
+  const fields = sightings.filter((each) => each.kind === 'input' && sameSize(outlineOf(each), outline));
+  return fields.map((each) => ({ ...each, rect: outlineOf(each) }));
 }
 
 /** The nearest on each side in its row, or with none there the nearest of all. */
 function neighboursOf(sighting: Sighting, landmarks: Sighting[]): Sighting[] {
-  const centre = centerOf(sighting.rect);
-  const gap = ({ rect }: Sighting) =>
-    Math.hypot(
-      Math.max(0, rect.x - centre.x, centre.x - rect.x - rect.width),
-      Math.max(0, rect.y - centre.y, centre.y - rect.y - rect.height),
-    );
-  const nearest = (among: Sighting[]) =>
-    among.slice(0, 1).map((first) => among.reduce((a, b) => (gap(b) < gap(a) ? b : a), first));
+  const own = sighting.rect;
+  const gap = ({ rect }: Sighting) => Math.hypot(Math.max(0, gapX(rect, own)), Math.max(0, gapY(rect, own)));
+  const nearest = (among: Sighting[]) => (among.length > 0 ? [among.reduce((a, b) => (gap(b) < gap(a) ? b : a))] : []);
   const others = landmarks.filter((each) => each !== sighting);
-  const row = others.filter(
-    ({ rect }) => Math.abs(rect.y + rect.height / 2 - centre.y) <= Math.max(rect.height, sighting.rect.height) / 2,
-  );
+  const row = others.filter(({ rect }) => inRow(rect, own));
   if (row.length === 0) return nearest(others);
-  return [
-    ...nearest(row.filter(({ rect }) => rect.x < centre.x)),
-    ...nearest(row.filter(({ rect }) => rect.x >= centre.x)),
-  ];
+  return [...nearest(row.filter(({ rect }) => rect.x < own.x)), ...nearest(row.filter(({ rect }) => rect.x >= own.x))];
 }
 
 function markOf({ text, rect, shot, layer }: Sighting): Mark {
   return { text, rect: moved(rect, { x: -layer.rect.x, y: -layer.rect.y }), fingerprint: fingerprint(shot, rect) };
 }
 
-function moved(rect: Rect, by: Point): Rect {
-  return { ...rect, x: rect.x + by.x, y: rect.y + by.y };
+function outlineOf({ outline, rect }: Sighting): Rect {
+  return outline ?? rect;
 }
 
-function around({ x, y }: Point, { width, height }: Rect): Rect {
+function centredOn({ x, y }: Point, { width, height }: Rect): Rect {
   return { x: x - (width >> 1), y: y - (height >> 1), width, height };
 }
 
+function inRow(a: Rect, b: Rect): boolean {
+  return offsetY(a, b) <= Math.max(a.height, b.height) / 2;
+}
+
+function sameSize(a: Rect, b: Rect): boolean {
+  return Math.abs(a.width - b.width) + Math.abs(a.height - b.height) <= 4 * SLACK;
+}
+
 function near(a: Rect, b: Rect, slack = SLACK): boolean {
-  const [p, q] = [centerOf(a), centerOf(b)];
-  return Math.abs(p.x - q.x) <= slack && Math.abs(p.y - q.y) <= slack;
+  return offsetX(a, b) <= slack && offsetY(a, b) <= slack;
 }

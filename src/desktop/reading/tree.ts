@@ -1,8 +1,9 @@
 import { DeskhandError, explain } from '../../call/error.ts';
+import { area, holds } from '../../perception/layout/boxes.ts';
 import { centerOf, contains, type Rect } from '../../pictures/bitmap.ts';
 import type { Control, DesktopWindow } from '../backend.ts';
 import type { Turn } from '../turn.ts';
-import { holds, type Layers } from './layers.ts';
+import type { Layers } from './layers.ts';
 import { type Entry, everyEntry, outline } from './outline.ts';
 import { type Parts, wholeOf } from './sighting.ts';
 
@@ -73,8 +74,4 @@ function selfDrawnPart(controls: Control[], client: Rect): Rect | undefined {
     .map(({ rect }) => rect)
     .filter((box) => !controls.some((control) => speaksIn(box, control)))
     .sort((a, b) => area(b) - area(a))[0];
-}
-
-function area({ width, height }: Rect): number {
-  return width * height;
 }

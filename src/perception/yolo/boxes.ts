@@ -1,5 +1,6 @@
-import { intersection, type Rect } from '../../pictures/bitmap.ts';
+import type { Rect } from '../../pictures/bitmap.ts';
 import { inReadingOrder, type SeenElement } from '../element.ts';
+import { area, overlap } from '../layout/boxes.ts';
 
 const MOST_OVERLAP = 0.45;
 const MOST_BOXES = 1000;
@@ -13,7 +14,7 @@ export interface Box {
 export function suppressOverlaps(boxes: Box[]): Box[] {
   const kept: Box[] = [];
   for (const box of boxes.toSorted((a, b) => b.confidence - a.confidence)) {
-    if (kept.length < MOST_BOXES && kept.every(({ rect }) => overlap(rect, box.rect) <= MOST_OVERLAP)) kept.push(box);
+    if (kept.length < MOST_BOXES && kept.every(({ rect }) => likeness(rect, box.rect) <= MOST_OVERLAP)) kept.push(box);
   }
   return kept;
 }
@@ -27,7 +28,7 @@ export function mergeBoxes(elements: SeenElement[], boxes: Box[]): SeenElement[]
     .map(({ rect, confidence }): SeenElement => {
       const held = elements.filter(
         (each) =>
-          overlap(each.rect, rect) > MOST_OVERLAP || (each.text && shared(each.rect, rect) > 0.7 * area(each.rect)),
+          likeness(each.rect, rect) > MOST_OVERLAP || (each.text && overlap(each.rect, rect) > 0.7 * area(each.rect)),
       );
       const labels = held.filter(({ text }) => text !== '');
       const [own, ...others] = labels.length > 0 ? labels : held;
@@ -45,17 +46,7 @@ export function mergeBoxes(elements: SeenElement[], boxes: Box[]): SeenElement[]
   return inReadingOrder([...unclaimed, ...merged]);
 }
 
-function area({ width, height }: Rect): number {
-  return width * height;
-}
-
-function shared(a: Rect, b: Rect): number {
-  const both = intersection(a, b);
-  return both ? area(both) : 0;
-}
-
 /** Intersection over union. */
-function overlap(a: Rect, b: Rect): number {
-  const both = shared(a, b);
-  return both / (area(a) + area(b) - both);
+function likeness(a: Rect, b: Rect): number {
+  return overlap(a, b) / (area(a) + area(b) - overlap(a, b));
 }
