@@ -24,6 +24,8 @@ export class Browser {
   readonly downloads = new Downloads(this);
   readonly openedAt = new Date();
   usedAt = new Date();
+  /** Whether it is known to have no window. */
+  headless = false;
   /** A remote profile's own browser context. */
   contextId: string | undefined;
   /** In the order in which they opened. */

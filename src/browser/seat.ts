@@ -59,6 +59,7 @@ export class Seat {
     const link =
       this.#process?.link ?? (await (source.kind === 'remote' ? connectTo(source.endpoint) : attach(settings)));
     const browser = new Browser(this.#app, spec, this.#guard, link);
+    browser.headless = this.#process?.headless ?? false;
     this.#latest = browser;
     const slow = new DeskhandError('timeout', `The browser did not answer within ${START_MS / 1000} s of its start.`);
     const timer = setTimeout(() => browser.disconnect(slow), START_MS);

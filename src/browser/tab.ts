@@ -133,7 +133,7 @@ export class Tab {
         this.events.emit('navigated', frame);
       }),
       followRequests(this, session),
-      // Without this a background tab paints no frames, and fires no focus events.
+      // Without this a background tab counts as hidden, and fires no focus events.
       session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
     ];
     if (session === this.session) this.#followMainFrame();

@@ -3,6 +3,7 @@ import { Deadline } from '../call/deadline.ts';
 import { codeOf, DeskhandError } from '../call/error.ts';
 import { Aftermath } from './aftermath.ts';
 import { quoteUrl } from './notices.ts';
+import { Painting } from './painting.ts';
 import { dialogError } from './prompts/dialogs.ts';
 import { takeNews } from './report.ts';
 import type { Tab } from './tab.ts';
@@ -35,6 +36,7 @@ async function attend<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabW
     if (tab.session.ended) throw tab.session.ended;
     if (tab.dialog && !duringDialog) throw dialogError(tab.dialog);
     if (!tab.dialog) await deadline.race(tab.crashed ? revive(tab) : ready(tab));
+    using _painting = tab.use(Painting).keep();
     const aftermath = tab.use(Aftermath);
     aftermath.reset();
     const working = work(tab, inner);

@@ -88,9 +88,13 @@ test('a ref or a target_id finds its tab, whichever is selected', async () => {
   await server.fails('browser_click', { ref }, /stale/);
 });
 
-test('a background tab paints frames and has the focus', async () => {
+test('a background tab draws, has the focus, and can be pictured', async () => {
   await newTab(site.url('/one'));
-  assert.equal(await evaluate('new Promise(requestAnimationFrame).then(() => document.hasFocus())'), true);
+  // Left alone, Chrome would draw one frame a second, which outlasts the call.
+  const frames =
+    'async () => { for (let i = 0; i < 60; i++) await new Promise(requestAnimationFrame); return document.hasFocus() }';
+  assert.equal(await evaluate(frames), true);
+  for (let shots = 0; shots < 2; shots++) assert.ok((await server.ok('browser_screenshot')).image);
 });
 
 test('a pop-up is named in the answer, and the selection stays', async () => {

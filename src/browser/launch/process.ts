@@ -26,6 +26,7 @@ export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
 /** A browser that we started. It ends by itself when its pipe closes, so it cannot outlive a killed server. */
 export class BrowserProcess {
   readonly link: Link;
+  readonly headless: boolean;
   readonly exited: Promise<void>;
   readonly #child: ChildProcess;
   readonly #executable: string;
@@ -35,6 +36,7 @@ export class BrowserProcess {
     const { userDataDir } = source;
     const env = { ...browserEnvironment(), ...readyFolder(userDataDir), ...source.env };
     const headless = source.headless ?? settings.headless ?? !hasDisplay(env);
+    this.headless = headless;
     const flags = [...profileFlags(userDataDir), ...automationFlags(headless), ...(source.flags ?? [])];
     if (!headless && !env.DISPLAY && env.WAYLAND_DISPLAY) flags.push('--ozone-platform=wayland');
     this.#executable = source.executable ?? findBrowser(settings);
