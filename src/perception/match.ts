@@ -108,8 +108,10 @@ function standsAt(wanted: Letter[], seen: Letter[], start: number, alike: boolea
 }
 
 function within<T extends Labelled>(item: T, wanted: Letter[], alike: boolean): Match<T>[] {
-  if (item.kind === 'button') return [];
   const seen = spell(item.text);
+  // The icon before a button's label may be read as a letter.
+  const afterIcon = !item.certain && wanted.length > 2 && seen.length === wanted.length + 1 && /^\D /.test(item.text);
+  if (item.kind === 'button' && !afterIcon) return [];
   return seen.flatMap(({ at: from }, start) => {
     const end = start + wanted.length;
     if (!standsAt(wanted, seen, start, alike) || !isWordBreak(seen, start) || !isWordBreak(seen, end)) return [];

@@ -37,6 +37,11 @@ test('a label is found as people write it and as recognition reads it', () => {
   }
 });
 
+test('a button is found although its icon was read as a letter', () => {
+  assert.deepEqual(found('Close', { text: 'X Close', kind: 'button' }), ['X Close']);
+  assert.deepEqual(found('Plan', { text: 'Plan B', kind: 'button' }, { text: '2 Plan', kind: 'button' }), []);
+});
+
 test('a label that only resembles the one wanted is never picked', () => {
   for (const [wanted, seen] of [
     ['Item 1', 'Item 10'],
