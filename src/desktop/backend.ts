@@ -31,6 +31,14 @@ export interface DesktopWindow {
   shell?: boolean;
 }
 
+/** What lies at a point: a listed window, or else a menu or tooltip. */
+export interface Hit {
+  hwnd?: number;
+  processId: number;
+  /** Set for a tooltip that would take a click. It goes away once the pointer is on it. */
+  tooltip?: boolean;
+}
+
 export type Button = 'left' | 'middle' | 'right';
 export type Direction = 'up' | 'down' | 'left' | 'right';
 export type { Chord, Modifier };
@@ -76,9 +84,9 @@ export interface DesktopBackend {
   windows(): Promise<DesktopWindow[]>;
   /** Where keys go: a listed window, or something that is not listed, such as a launcher or the system's own menu. */
   focusedWindow(): Promise<number | undefined>;
-  /** What a click there would reach: a listed window, or a menu or tooltip, which has no `hwnd`. */
-  windowAt(point: Point): Promise<{ hwnd?: number; processId: number } | undefined>;
-  /** The open menus, drop-down lists and tooltips, which `windows` leaves out, front to back. */
+  /** What a click there would reach. */
+  windowAt(point: Point): Promise<Hit | undefined>;
+  /** The open menus and drop-down lists, which `windows` leaves out, front to back. */
   popups?(): Promise<{ rect: Rect; processId: number }[]>;
   /** This process's parent, its parent, and so on. */
   ancestorProcesses(): Promise<number[]>;

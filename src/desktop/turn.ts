@@ -18,6 +18,7 @@ export interface Memory {
   unpainted?: { hwnd: number; at: number };
   /** When a dialog last took text. */
   unchecked?: { hwnd: number; at: number };
+  clickedAt?: number;
 }
 
 /** Programs show what input did on one of their next frames, and nothing tells that no frame is coming. */
@@ -27,6 +28,8 @@ const PAINT_MS = 60;
  * chooser waits 150 ms after the last key.
  */
 const CHECK_MS = 200;
+/** The longest of the systems' default times within which a second click makes a double click. */
+const DOUBLE_CLICK_MS = 500;
 
 /** A window as answers and errors name it. */
 export function nameOf({ hwnd, title }: Pick<DesktopWindow, 'hwnd' | 'title'>): string {
@@ -132,6 +135,16 @@ export class Turn {
   /** Before Enter or a click: waits until a dialog that has just taken text can be confirmed. */
   confirmable(): Promise<void> {
     return this.#after(this.#memory.unchecked, CHECK_MS);
+  }
+
+  clicked(): void {
+    this.#memory.clickedAt = performance.now();
+  }
+
+  /** Waits until a click can no longer join the last one into a double click. */
+  async pastDoubleClick(): Promise<void> {
+    const left = (this.#memory.clickedAt ?? Number.NEGATIVE_INFINITY) + DOUBLE_CLICK_MS - performance.now();
+    if (left > 0) await this.call.deadline.sleep(left);
   }
 
   #painted(): Promise<void> {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, before, beforeEach, describe, test } from 'node:test';
+import { parseEnv } from 'node:util';
 import { startServer, until } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
 import { chromium, featherpad, heldDown, mousepad, quit, witness } from './programs.js';
@@ -104,6 +105,25 @@ for (const manager of ['openbox', 'xfwm4']) {
         assert.equal(await display.run('xclip', '-o'), 'some words\n'.repeat(10));
       });
     }
+
+    test('a tooltip does not swallow the click on what it covers', async (t) => {
+      const calculator = await display.open('galculator', [], '^galculator');
+      t.after(() => quit(display, calculator));
+      const { hwnd } = calculator;
+      const snapshot = async () => (await server.ok('desktop_snapshot', { hwnd })).text;
+      await mouse({ action: 'hover', hwnd, text: 'MS' });
+      const { y: resting } = (await mouse({ action: 'position' })).json;
+      const tooltip = async () => {
+        const ids = await display.run('xdotool', 'search', '--onlyvisible', '--class', 'galculator');
+        return ids.split('\n').find((id) => id && Number(id) !== hwnd);
+      };
+      const place = await display.run('xdotool', 'getwindowgeometry', '--shell', await until(tooltip));
+      const { X, Y, WIDTH, HEIGHT } = parseEnv(place);
+      assert.ok(Y > resting);
+      const before = await snapshot();
+      await mouse({ action: 'click', x: Number(X) + WIDTH / 2, y: Number(Y) + HEIGHT / 2 });
+      assert.notEqual(await snapshot(), before);
+    });
 
     test('text is dragged from one program into another', async (t) => {
       const [source, target] = [await mousepad(display), await featherpad(display)];

@@ -1,10 +1,21 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
-import { startServer, until } from '../harness/client.js';
+import { scratch, startServer, until } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
 import { featherpad, mousepad, quit, witness, xterm } from './programs.js';
 
-for (const manager of ['openbox', 'xfwm4', null]) {
+/** A manager from before EWMH, which VNC servers still start by default. */
+async function startTwm(display) {
+  const settings = join(scratch(), 'twmrc');
+  writeFileSync(settings, 'RandomPlacement\n');
+  display.start('twm', ['-f', settings], { env: { LANG: 'C' } });
+  await until(async () => /TWM Icon Manager/.test(await display.run('xwininfo', '-root', '-tree')));
+}
+
+for (const manager of ['openbox', 'xfwm4', 'twm', null]) {
+  const modern = manager === 'openbox' || manager === 'xfwm4';
   describe(`windows under ${manager ?? 'no manager'}`, () => {
     let display;
     let server;
@@ -14,7 +25,8 @@ for (const manager of ['openbox', 'xfwm4', null]) {
     const wmctrl = (hwnd, ...args) => display.run('wmctrl', '-i', '-r', String(hwnd), ...args);
 
     before(async () => {
-      display = await startDisplay({ manager, size: '1280x800' });
+      display = await startDisplay({ manager: modern ? manager : null, size: '1280x800' });
+      if (manager === 'twm') await startTwm(display);
       server = await startServer({ env: display.env });
       assert.deepEqual((await server.ok('desktop_windows_list')).json, []);
       editor = await mousepad(display);
@@ -87,7 +99,7 @@ for (const manager of ['openbox', 'xfwm4', null]) {
       await server.fails('desktop_window_info', { hwnd: extra.hwnd }, /no window with hwnd/);
     });
 
-    if (!manager) return;
+    if (!modern) return;
 
     test('a size that the program refuses is reported as reached', async () => {
       const { json, notices } = await server.ok('desktop_window_resize', { hwnd: editor.hwnd, width: 3, height: 400 });

@@ -1,10 +1,13 @@
 import { DeskhandError } from '../../call/error.ts';
 import { centerOf, contains, type Point } from '../../pictures/bitmap.ts';
-import type { Control, DesktopWindow } from '../backend.ts';
+import type { Control, DesktopWindow, Hit } from '../backend.ts';
 import type { Space } from '../coordinates.ts';
 import { Desktop } from '../desktop.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { refuseOwn, refuseUnreachable } from './guards.ts';
+
+const TOOLTIP_MS = 2_000;
+const LOOK_AGAIN_MS = 5;
 
 /** Where a call points. With none of `x`, `ref` and `text`, that is where the pointer is. */
 export interface Target {
@@ -59,14 +62,31 @@ export async function refuseOffScreen(turn: Turn, point: Point): Promise<void> {
 /** Raises the window that the input is meant for, if something else is at that point. */
 export async function uncover(turn: Turn, { point, window }: Aim): Promise<void> {
   await refuseOffScreen(turn, point);
-  if (!window) return;
-  refuseOwn(turn, window);
-  if (belongs(await turn.backend.windowAt(point), window)) return;
+  if (window) refuseOwn(turn, window);
+  const there = await pastTooltip(turn, point);
+  if (!window || belongs(there, window)) return;
   if (!contains(window.window, point) && !window.minimized) {
     const cause = `${point.x},${point.y} is outside the window ${nameOf(window)}, ${JSON.stringify(window.window)}.`;
     throw new DeskhandError('bad_argument', cause, 'x and y count from the corner of the desktop, also with hwnd.');
   }
   await turn.backend.activate(window.hwnd, turn.call.deadline);
+}
+
+/** A pointer that rests between calls calls up tooltips, and one that lies at the point would swallow the click. */
+async function pastTooltip(turn: Turn, point: Point): Promise<Hit | undefined> {
+  let there = await turn.backend.windowAt(point);
+  if (there?.tooltip) await turn.backend.movePointer(point);
+  for (const end = performance.now() + TOOLTIP_MS; there?.tooltip; there = await turn.backend.windowAt(point)) {
+    if (performance.now() > end) {
+      throw new DeskhandError(
+        'not_actionable',
+        `A tooltip stays at ${point.x},${point.y}.`,
+        'Move the pointer away first.',
+      );
+    }
+    await turn.call.deadline.sleep(LOOK_AGAIN_MS);
+  }
+  return there;
 }
 
 /** The window that input at this point would reach now, if it may; undefined for the bare desktop. */
@@ -84,7 +104,7 @@ export async function receiverAt(turn: Turn, { point, window }: Aim): Promise<De
   return listed ?? window ?? windows.find(({ processId }) => processId !== 0 && processId === there?.processId);
 }
 
-function belongs(there: { hwnd?: number; processId: number } | undefined, window: DesktopWindow): boolean {
+function belongs(there: Hit | undefined, window: DesktopWindow): boolean {
   return there?.hwnd === undefined ? there?.processId === window.processId : there.hwnd === window.hwnd;
 }
 

@@ -35,6 +35,7 @@ export async function point(turn: Turn, aim: Aim, gesture: Gesture): Promise<str
     return receiver;
   });
   await awaitReceipt(turn, window);
+  if (gesture.kind === 'click') turn.clicked();
   return describeAim(aim, window);
 }
 
@@ -42,6 +43,8 @@ export async function point(turn: Turn, aim: Aim, gesture: Gesture): Promise<str
 export async function drag(turn: Turn, from: Aim, to: Point, button: Button): Promise<string> {
   const { backend, call } = turn;
   await refuseOffScreen(turn, to);
+  // Or the press would begin a double click, which selects a word or opens the thing to be dragged.
+  await turn.pastDoubleClick();
   await uncover(turn, from);
   const destination = await receiverAt(turn, { point: to });
   const source = await receiverAt(turn, from);

@@ -73,6 +73,8 @@ async function focusField(turn: Turn, field: Aim): Promise<void> {
   if (control && !FIELD_ROLES.includes(control.role)) {
     throw new DeskhandError('not_actionable', `${label} does not take the keyboard focus.`);
   }
+  // A double click would select a word, which the text would then replace.
+  await turn.pastDoubleClick();
   await point(turn, field, { kind: 'click', button: 'left', clicks: 1 });
 }
 

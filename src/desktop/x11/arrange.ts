@@ -2,6 +2,8 @@ import type { Deadline } from '../../call/deadline.ts';
 import type { Rect } from '../../pictures/bitmap.ts';
 import type { Link } from './link.ts';
 import type { Receipts } from './receipts.ts';
+import type { Routing } from './routing.ts';
+import type { Tree } from './tree.ts';
 import type { Windows } from './windows.ts';
 
 const FOCUS_MS = 1_500;
@@ -18,12 +20,16 @@ const REVERT_TO_PARENT = 2;
 /** Focuses, moves and resizes windows: through the window manager, or directly where there is none. */
 export class Arranger {
   readonly #link: Link;
+  readonly #tree: Tree;
   readonly #windows: Windows;
+  readonly #routing: Routing;
   readonly #receipts: Receipts;
 
-  constructor(link: Link, windows: Windows, receipts: Receipts) {
+  constructor(link: Link, tree: Tree, windows: Windows, routing: Routing, receipts: Receipts) {
     this.#link = link;
+    this.#tree = tree;
     this.#windows = windows;
+    this.#routing = routing;
     this.#receipts = receipts;
   }
 
@@ -43,6 +49,7 @@ export class Arranger {
     } else {
       x.MapWindow(hwnd);
       x.ConfigureWindow(hwnd, { stackMode: ABOVE });
+      await this.#receipts.fromManager(deadline);
       x.SetInputFocus(hwnd, REVERT_TO_PARENT);
     }
     await this.#receipts.fromManager(deadline);
@@ -80,6 +87,10 @@ export class Arranger {
       x.SendClientMessage(root, hwnd, atoms._NET_MOVERESIZE_WINDOW, 32, data);
     } else {
       x.ConfigureWindow(hwnd, { x: wanted.x, y: wanted.y, width, height });
+      await this.#receipts.fromManager(deadline);
+      // An older manager puts its frame there, and does not say how wide that is.
+      const got = (await this.#windows.describe(hwnd)).window;
+      x.ConfigureWindow(hwnd, { x: 2 * wanted.x - got.x, y: 2 * wanted.y - got.y });
     }
     await this.#receipts.fromManager(deadline);
   }
@@ -87,7 +98,7 @@ export class Arranger {
   /** Whether it has the focus, and its frame is not still growing out of the task bar. */
   async #arrived(hwnd: number): Promise<boolean> {
     const link = this.#link;
-    const [focused, lineage] = await Promise.all([this.#windows.focused(), this.#windows.lineage(hwnd)]);
+    const [focused, lineage] = await Promise.all([this.#routing.ofKeys(), this.#tree.lineage(hwnd)]);
     if (focused !== hwnd) return false;
     const [{ window }, frame] = await Promise.all([
       this.#windows.describe(hwnd),
@@ -98,10 +109,7 @@ export class Arranger {
 
   async #supports(request: number): Promise<boolean> {
     const link = this.#link;
-    const [supported, managed] = await Promise.all([
-      link.numbers(link.root, '_NET_SUPPORTED'),
-      this.#windows.managed(),
-    ]);
+    const [supported, managed] = await Promise.all([link.numbers(link.root, '_NET_SUPPORTED'), this.#tree.managed()]);
     return managed && supported.includes(request);
   }
 }

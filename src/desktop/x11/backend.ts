@@ -13,6 +13,8 @@ import { inWaylandSession } from './open.ts';
 import { Pixels } from './pixels.ts';
 import { Pointer } from './pointer.ts';
 import { Receipts } from './receipts.ts';
+import { Routing } from './routing.ts';
+import { Tree } from './tree.ts';
 import { Windows } from './windows.ts';
 
 const WAYLAND = 'This is a Wayland session: only X11 programs can be listed, seen or given input.';
@@ -33,11 +35,13 @@ export async function connect(): Promise<DesktopBackend> {
     throw new DeskhandError('unavailable', `The X server lacks the ${xtest ? 'XKEYBOARD' : 'XTEST'} extension.`);
   }
   const wayland = xwayland.present !== 0 || inWaylandSession();
-  const windows = new Windows(link, resources);
+  const tree = new Tree(link);
+  const windows = new Windows(link, tree, resources);
+  const routing = new Routing(link, tree, windows);
   const receipts = new Receipts(link, windows);
-  const arranger = new Arranger(link, windows, receipts);
+  const arranger = new Arranger(link, tree, windows, routing, receipts);
   const pixels = new Pixels(link, shm);
-  const camera = new Camera(link, windows, receipts, pixels, wayland);
+  const camera = new Camera(link, tree, windows, receipts, pixels, wayland);
   const pointer = new Pointer(link, xtest);
   const keyboard = new Keyboard(link, xtest, xkb);
   const clipboard = new Clipboard(link);
@@ -66,8 +70,8 @@ export async function connect(): Promise<DesktopBackend> {
     displays: () => readDisplays(link),
     windows: () => windows.list(),
     popups: () => windows.popups(),
-    focusedWindow: () => windows.focused(),
-    windowAt: (point) => windows.at(point),
+    focusedWindow: () => routing.ofKeys(),
+    windowAt: (point) => routing.ofClick(point),
     ancestorProcesses: async () => windows.ancestors,
     activate: (hwnd, deadline) => arranger.activate(hwnd, deadline).catch(unlessGone),
     place: (hwnd, bounds, deadline) => arranger.place(hwnd, bounds, deadline).catch(unlessGone),
@@ -100,7 +104,7 @@ export async function connect(): Promise<DesktopBackend> {
       concernsManager = false;
       // A click passes through the manager on its way to the program, and so does the window that it opens.
       if (withManager) await receipts.fromManager(deadline);
-      const taken = await receipts.fromProgram(hwnd, deadline);
+      const taken = await receipts.fromProgram(hwnd, deadline, !withManager && keyboard.usedSpareKeys);
       if (withManager) await receipts.fromManager(deadline);
       return taken;
     },

@@ -5,7 +5,8 @@ import { type Bitmap, intersection, type Rect } from '../../pictures/bitmap.ts';
 import { type Link, unlessGone } from './link.ts';
 import type { Pixels } from './pixels.ts';
 import type { Receipts } from './receipts.ts';
-import type { Layer, Windows } from './windows.ts';
+import type { Layer, Tree } from './tree.ts';
+import type { Windows } from './windows.ts';
 
 const UNREDIRECT_WINDOW = 3;
 const EVERY_RECTANGLE = 0;
@@ -17,13 +18,15 @@ const ANIMATION_MS = 400;
 /** Takes pictures of the screen, and of windows whether or not they are covered. */
 export class Camera {
   readonly #link: Link;
+  readonly #tree: Tree;
   readonly #windows: Windows;
   readonly #receipts: Receipts;
   readonly #pixels: Pixels;
   readonly #wayland: boolean;
 
-  constructor(link: Link, windows: Windows, receipts: Receipts, pixels: Pixels, wayland: boolean) {
+  constructor(link: Link, tree: Tree, windows: Windows, receipts: Receipts, pixels: Pixels, wayland: boolean) {
     this.#link = link;
+    this.#tree = tree;
     this.#windows = windows;
     this.#receipts = receipts;
     this.#pixels = pixels;
@@ -48,8 +51,8 @@ export class Camera {
     const link = this.#link;
     const [{ window, client }, lineage, layers, screen] = await Promise.all([
       this.#windows.describe(hwnd),
-      this.#windows.lineage(hwnd),
-      this.#windows.layers(),
+      this.#tree.lineage(hwnd),
+      this.#tree.layers(),
       link.ask(link.x.GetGeometry, link.root),
     ]);
     const depth = layers.findIndex(({ id }) => id === lineage.at(-1));

@@ -31,7 +31,9 @@ export class Keyboard {
   readonly #link: Link;
   readonly #xtest: Extensions['xtest'];
   readonly #xkb: Extensions['xkb'];
-  #hasBound = false;
+  hasBound = false;
+  /** Whether the last piece of text needed a spare key. */
+  usedSpareKeys = false;
 
   constructor(link: Link, xtest: Extensions['xtest'], xkb: Extensions['xkb']) {
     this.#link = link;
@@ -63,6 +65,7 @@ export class Keyboard {
     const state = await this.#read();
     const strokes = [...text].map((character) => state.layout.stroke(keysymOf(character)));
     if (!strokes.every((stroke) => stroke !== undefined)) throw layoutChanged();
+    this.usedSpareKeys = [...text].some((character) => !state.layout.ownStroke(keysymOf(character)));
     await this.#strike(strokes, state, state.lockedGroup);
   }
 
@@ -91,17 +94,13 @@ export class Keyboard {
     else await this.#strike([codes], state, group === state.group ? state.lockedGroup : group);
   }
 
-  get hasBound(): boolean {
-    return this.#hasBound;
-  }
-
   async unbind(): Promise<void> {
     const keymap = (await this.#read()).layout.unbound();
     if (keymap) await this.#write(keymap);
   }
 
   #bind(layout: Layout, keysyms: number[]): Promise<State> {
-    this.#hasBound = true;
+    this.hasBound = true;
     return this.#write(layout.binding(keysyms));
   }
 

@@ -12,6 +12,8 @@ const MANAGER_MS = 3_000;
  * input; and of one on another machine, nothing can be observed.
  */
 const RESTING_MS = { stopped: PROGRAM_MS, busy: 1_000, background: 300, asleep: 1_000, remote: 50 };
+/** So many times longer after spare keys: a program that has not read them when they are bound anew types others. */
+const PATIENCE = 10;
 const LAST = -1000;
 
 /** Learns that others have worked through their events, by putting a question at the end of their queue. */
@@ -35,8 +37,8 @@ export class Receipts {
   }
 
   /** False if the program is not responding. A window that has closed has taken its input. */
-  async fromProgram(hwnd: number, deadline: Deadline): Promise<boolean> {
-    if (!(await this.answersPings(hwnd))) return this.#rests(hwnd, deadline);
+  async fromProgram(hwnd: number, deadline: Deadline, patient = false): Promise<boolean> {
+    if (!(await this.answersPings(hwnd))) return this.#rests(hwnd, deadline, patient ? PATIENCE : 1);
     // Qt answers as it reads its events, and handles them afterwards; the second ping comes behind that.
     return (await this.#ping(hwnd, deadline)) && this.#ping(hwnd, deadline);
   }
@@ -61,7 +63,7 @@ export class Receipts {
   }
 
   /** Events wake a program, so one that sleeps through a round trip to the server has none left and awaits no reply. */
-  async #rests(hwnd: number, deadline: Deadline): Promise<boolean> {
+  async #rests(hwnd: number, deadline: Deadline, patience: number): Promise<boolean> {
     const pid = await this.#windows.processOf(hwnd).catch(unlessGone);
     if (pid === undefined) return true;
     const priorities = await this.#link.extension('sync');
@@ -75,7 +77,8 @@ export class Receipts {
       const after = activityOf(pid);
       const waited = performance.now() - start;
       if (before?.state === 'asleep' && after?.state === 'asleep' && before.naps === after.naps) return true;
-      if (waited > RESTING_MS[after?.state ?? 'remote']) return after?.state !== 'stopped';
+      if (waited > Math.min(PROGRAM_MS, patience * RESTING_MS[after?.state ?? 'remote']))
+        return after?.state !== 'stopped';
     }
   }
 }
