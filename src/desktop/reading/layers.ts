@@ -40,6 +40,15 @@ export class Layers {
     return this.all.find(({ rect }) => contains(rect, point)) ?? this.desktop;
   }
 
+  /** Whether the window, or a menu of its program, is what shows at that point. */
+  shows(window: DesktopWindow, point: Point): boolean {
+    const front = this.at(point);
+    return (
+      contains(this.desktop.rect, point) &&
+      (front.window?.hwnd === window.hwnd || this.popupsOf(window).includes(front))
+    );
+  }
+
   /** The open menus of that window's program. */
   popupsOf({ processId }: DesktopWindow): Layer[] {
     return this.all.filter((layer) => layer.kind === 'popup' && layer.processId === processId);

@@ -9,7 +9,7 @@ import { isOwn, Layers } from './layers.ts';
 import { type Located, labelOf } from './located.ts';
 import { everyEntry, isTarget } from './outline.ts';
 import { DesktopRefs } from './refs.ts';
-import { type Sighting, seeScreen, seeWindow, wholeOf } from './sighting.ts';
+import { type Sighting, seeInView, seeScreen, seeWindow, wholeOf } from './sighting.ts';
 import { SEEN_ROLES } from './snapshot.ts';
 import { tracer } from './trace.ts';
 import { readTree } from './tree.ts';
@@ -37,25 +37,15 @@ export async function searchText(turn: Turn, text: string, hwnd?: number): Promi
   const readings = await Promise.all(windows.map((window) => readWindow(turn, layers, window, given !== undefined)));
   const described = withoutRepeats(readings.flatMap((reading) => reading.described));
   let candidates = [...described, ...seenBeside(turn, withoutRepeats(readings.flatMap(({ seen }) => seen)), [])];
-  let matches = matchText(candidates, text);
+  let matches = bestOf(candidates, text);
   if (!matches[0]?.whole) {
-    const { sightings } = await (given
-      ? seeWindow(turn, layers, given, wholeOf(layers, given))
-      : seeScreen(turn, layers));
+    const sight = await (given ? seeWindow(turn, layers, given, wholeOf(layers, given)) : seeScreen(turn, layers));
+    const sightings = sight.sightings.filter(({ layer }) => !isOwn(turn, layer));
     // A program does not say where in a sentence a word is, so plain text is now taken from the pixels.
     const controls = described.filter(({ role }) => role !== 'text');
-    candidates = [
-      ...controls,
-      ...seenBeside(
-        turn,
-        sightings.filter(({ layer }) => !isOwn(turn, layer)),
-        controls,
-      ),
-    ];
-    matches = matchText(candidates, text);
+    candidates = [...controls, ...seenBeside(turn, sightings, controls)];
+    matches = bestOf(candidates, text);
   }
-  // An open menu takes every click, so its item is the one meant.
-  if (matches.some(({ item }) => item.inMenu)) matches = matches.filter(({ item }) => item.inMenu);
 
   const [match, ...others] = matches;
   if (!match) throw notFound(text, given, nearestItems(candidates, text));
@@ -64,14 +54,20 @@ export async function searchText(turn: Turn, text: string, hwnd?: number): Promi
   return { point: centerOf(match.rect), window, control, label: labelOf(ref(match.rect), role, match.item.text) };
 }
 
+/** An open menu takes every click, so an item of it is the one meant, wherever else the text stands. */
+function bestOf(candidates: Candidate[], text: string): Match<Candidate>[] {
+  const items = candidates.filter(({ inMenu }) => inMenu);
+  const inMenus = matchText(items, text);
+  return inMenus[0]?.whole ? inMenus : matchText(candidates, text);
+}
+
 /** A window's named controls, and the text that it does not describe. Unless it is `given`, only what is in view. */
 async function readWindow(turn: Turn, layers: Layers, window: DesktopWindow, given: boolean) {
-  const inView = ({ rect }: { rect: Rect }) => {
-    const front = layers.at(centerOf(rect));
-    return given || front.window?.hwnd === window.hwnd || layers.popupsOf(window).includes(front);
-  };
+  const inView = ({ rect }: { rect: Rect }) => given || layers.shows(window, centerOf(rect));
   const { entries, unread, covered } = await readTree(turn, layers, window);
-  const { sightings } = await seeWindow(turn, layers, window, unread);
+  const sightings = given
+    ? (await seeWindow(turn, layers, window, unread)).sightings
+    : await seeInView(turn, layers, unread);
   const described = everyEntry(entries)
     .filter((entry) => isTarget(entry) && entry.name !== '' && !covered.has(entry.control.id))
     .map((entry): Candidate => {

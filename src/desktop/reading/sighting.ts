@@ -1,7 +1,7 @@
 import type { SeenElement } from '../../perception/element.ts';
 import { moved } from '../../perception/layout/boxes.ts';
 import { perceive } from '../../perception/perceive.ts';
-import { centerOf, contains, type Rect } from '../../pictures/bitmap.ts';
+import { centerOf, contains, intersection, type Rect } from '../../pictures/bitmap.ts';
 import type { DesktopWindow } from '../backend.ts';
 import type { Shot, Turn } from '../turn.ts';
 import { contentOf, type Layer, type Layers } from './layers.ts';
@@ -51,6 +51,13 @@ export async function seeWindow(
   const over = layers.popupsOf(window);
   const free = own?.sightings.filter(({ rect }) => !over.some((popup) => contains(popup.rect, centerOf(rect))));
   return { sightings: [...open, ...(free ?? [])], withIconModel: own?.withIconModel ?? false };
+}
+
+/** What the screen shows in the place of those parts. No window has to paint for it. */
+export async function seeInView(turn: Turn, layers: Layers, { content, popups }: Parts): Promise<Sighting[]> {
+  const regions = [content && intersection(content, layers.desktop.rect), ...popups.map(({ rect }) => rect)];
+  const sights = await Promise.all(regions.map((region) => region && seeScreen(turn, layers, region)));
+  return sights.flatMap((sight) => sight?.sightings ?? []);
 }
 
 export async function see(turn: Turn, shot: Shot, layerAt: (rect: Rect) => Layer, icons: boolean): Promise<Sight> {

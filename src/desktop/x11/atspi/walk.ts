@@ -109,8 +109,9 @@ async function completed(node: Node, basics: Basics, { document, parent, foundBy
     return { ...node, id: `${parent?.id} ${node.name}`, value: await textOf(basics) };
   }
   // So is what Qt finds at a place.
-  if (foundByPlace && node.accessible.program.qt)
+  if (foundByPlace && node.accessible.program.qt) {
     return { ...node, id: `${parent?.id} ${await node.accessible.indexInParent()} ${node.role}` };
+  }
   // Firefox and LibreOffice keep a paragraph's text in the paragraph; Chromium repeats it in children.
   const unsaid = PROSE.has(node.role) && node.name === '' && !node.children.some((child) => PROSE.has(child.role));
   return unsaid ? { ...node, name: (await textOf(basics)) ?? '' } : node;
