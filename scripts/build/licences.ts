@@ -25,8 +25,8 @@ export function keptNotices(): string {
 
 function packageNotice(folder: string): string {
   const { name, version, license, author } = readPackage(folder);
-  // The README of the libvips package is its list of libraries and their licences.
-  const isLicence = name.includes('sharp-libvips') ? /^readme/i : /^(licen[cs]e|copying|notice)/i;
+  // The README of a package that holds libvips lists the libraries in it and their licences.
+  const isLicence = license?.includes('LGPL') ? /^(readme|license)/i : /^(licen[cs]e|copying|notice)/i;
   const texts = readdirSync(folder)
     .filter((file) => isLicence.test(file))
     .map((file) => readFileSync(join(folder, file), 'utf8'));

@@ -37,7 +37,9 @@ export function listingOf(name: string): Listing {
 export function describe({ name, description, inputSchema: { properties = {}, required = [] } }: Listing): string {
   const rows = Object.entries(properties).map(([param, schema]): [string, string] => [
     `--${param}`,
-    [required.includes(param) && 'Required.', `${typeInWords(schema)}.`, schema.description].filter(Boolean).join(' '),
+    [typeInWords(schema) + (required.includes(param) ? ', required' : ''), schema.description]
+      .filter(Boolean)
+      .join('. '),
   ]);
   return [`deskhand call ${name}`, description, columns(rows)].filter(Boolean).join('\n\n');
 }

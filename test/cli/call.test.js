@@ -40,7 +40,7 @@ test('a sequence shares its tabs, takes words and JSON as Windows saves them, an
     'browser_click --selektor input',
     'browser_list_tabs',
   ];
-  const { code, stdout } = await deskhand(['call', '--confirm', 'off', '--json'], { input: lines.join('\r\n') });
+  const { code, stdout } = await deskhand(['call', '--confirm', '--json'], { input: lines.join('\r\n') });
   const results = stdout.trim().split('\n').map(JSON.parse);
   assert.deepEqual([code, results.length], [1, 4]);
   assert.equal(JSON.parse(results[2].content[0].text), typed);

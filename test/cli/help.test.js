@@ -41,8 +41,8 @@ test('tools shows what a client gets', async () => {
   const { tools } = await server.client.listTools();
   assert.deepEqual(JSON.parse((await deskhand(['tools', '--json', '--read-only'])).stdout), tools);
   assert.match((await deskhand(['tools'])).stdout, /W browser_click/);
-  assert.match((await deskhand(['tools', 'browser_navigate'])).stdout, /--url +Required/);
-  assert.match((await deskhand(['call', 'browser_navigate', '--help'])).stdout, /--url +Required/);
+  assert.match((await deskhand(['tools', 'browser_navigate'])).stdout, /--url +string, required/);
+  assert.match((await deskhand(['call', 'browser_navigate', '--help'])).stdout, /--url +string, required/);
 });
 
 test('an old Node is told so in one line', async () => {

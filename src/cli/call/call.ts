@@ -12,11 +12,11 @@ import { describe, listingOf } from '../tools.ts';
 import { notAParameter, readLine, splitCall, type ToolCall } from './words.ts';
 
 export const USAGE = `Usage: deskhand call TOOL [--param value…] [--confirm]
-       deskhand call < CALLS
+       deskhand call [--confirm] < CALLS
 
 Calls a tool of any group, through the same gate as an MCP client: a write needs --confirm.
 Tabs and refs last for one run, so give a sequence on standard input, one call a line:
-  browser_navigate --url example.com --confirm
+  browser_navigate --url example.com
   {"name":"browser_snapshot","arguments":{"find":"More"}}
 
   --json         Print each result as one line of MCP's JSON
@@ -30,7 +30,7 @@ export function usageFor(argv: string[]): string | undefined {
 }
 
 export async function run(words: string[], settings: Settings, argv: string[]): Promise<number> {
-  const { call, others } = splitCall(argv);
+  const { call, others, confirmed } = splitCall(argv);
   const stray = words.find((word) => word !== '--json' && word !== '--keep-going');
   if (stray !== undefined) {
     throw call ? notAParameter(stray, call) : new DeskhandError('bad_argument', `Unknown flag: ${stray}`, USAGE);
@@ -39,29 +39,34 @@ export async function run(words: string[], settings: Settings, argv: string[]): 
   const chosen = process.env.DESKHAND_TOOLS || others.some((word) => /^--tools(=|$)/.test(word));
   const tools = chosen ? settings.tools : new Set(GROUPS);
   return withDispatcher({ ...settings, tools }, (dispatcher, app, stopping) => {
-    const caller = new Caller(dispatcher, app, stopping, words.includes('--json'));
+    const caller = new Caller(dispatcher, app, stopping, { json: words.includes('--json'), confirmed });
     return call ? caller.one(call) : caller.sequence(words.includes('--keep-going') || process.stdin.isTTY);
   });
+}
+
+interface Options {
+  json: boolean;
+  confirmed: boolean;
 }
 
 class Caller {
   readonly #dispatcher: Dispatcher;
   readonly #app: App;
   readonly #stopping: AbortSignal;
-  readonly #json: boolean;
+  readonly #options: Options;
   #lines: AsyncIterator<string> | undefined;
 
-  constructor(dispatcher: Dispatcher, app: App, stopping: AbortSignal, json: boolean) {
+  constructor(dispatcher: Dispatcher, app: App, stopping: AbortSignal, options: Options) {
     this.#dispatcher = dispatcher;
     this.#app = app;
     this.#stopping = stopping;
-    this.#json = json;
+    this.#options = options;
   }
 
   async one({ name, args }: ToolCall, reply?: Reply): Promise<number> {
     // Only a person at a terminal is asked: the next line of a piped sequence must not answer for them.
     const caller = { signal: this.#stopping, canAsk: process.stdin.isTTY, reply };
-    const outcome = await this.#dispatcher.dispatch(name, args, caller);
+    const outcome = await this.#dispatcher.dispatch(name, { confirm: this.#options.confirmed, ...args }, caller);
     if ('question' in outcome) return this.one({ name, args }, await this.#ask(outcome.question));
     return this.#show(outcome);
   }
@@ -98,8 +103,8 @@ class Caller {
   }
 
   async #show(result: Result): Promise<number> {
-    if (this.#json) console.log(JSON.stringify(result));
-    for (const [index, block] of this.#json ? [] : result.content.entries()) {
+    if (this.#options.json) console.log(JSON.stringify(result));
+    for (const [index, block] of this.#options.json ? [] : result.content.entries()) {
       const text = block.type === 'text' ? inert(block.text) : await this.#savePicture(block.data, block.mimeType);
       // Notices go to stderr, so that a JSON answer can be piped as it is.
       const notice = index > 0 && result.content[index - 1]?.type === 'text';

@@ -11,13 +11,21 @@ export interface ToolCall {
 
 const GATES = /^(token|ask|off)$/i;
 
-/** Parts the call from the settings and flags around it. After the tool's name, its own parameters come first. */
-export function splitCall(argv: string[]): { call?: ToolCall; others: string[] } {
+/**
+ * Parts the call from the settings and flags around it. After the tool's name, its own parameters come first.
+ * Before it, a bare `--confirm` confirms every call of the run.
+ */
+export function splitCall(argv: string[]): { call?: ToolCall; others: string[]; confirmed: boolean } {
   const words = [...argv];
   const others: string[] = [];
   let call: ToolCall | undefined;
+  let confirmed = false;
   let params: Record<string, { type: string }> = {};
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    if (!call && word === '--confirm' && !GATES.test(words[0] ?? '')) {
+      confirmed = true;
+      continue;
+    }
     if (!call && !word.startsWith('-')) {
       call = { name: word, args: {} };
       // As over MCP, a read ignores `confirm`.
@@ -39,7 +47,7 @@ export function splitCall(argv: string[]): { call?: ToolCall; others: string[] }
     if (before !== undefined && type !== 'array') throw new DeskhandError('bad_argument', `${flag} is given twice.`);
     call.args[param] = before === undefined ? value : [before, value].flat();
   }
-  return { call, others };
+  return { call, others, confirmed };
 }
 
 export function notAParameter(word: string, { name }: ToolCall): DeskhandError {
@@ -55,8 +63,8 @@ export function readLine(given: string): ToolCall | undefined {
   const line = given.trim();
   if (line === '' || line.startsWith('#')) return undefined;
   if (/^[{[]/.test(line)) return fromJson(line);
-  const { call, others } = splitCall(splitWords(line));
-  if (!call) throw new DeskhandError('bad_argument', "Expected a tool's name first.");
+  const { call, others, confirmed } = splitCall(splitWords(line));
+  if (!call || confirmed) throw new DeskhandError('bad_argument', "Expected a tool's name first.");
   if (others[0] !== undefined) throw notAParameter(others[0], call);
   return call;
 }
