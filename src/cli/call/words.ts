@@ -1,8 +1,9 @@
 // A call as a person writes it: `TOOL --param value`, on the command line or on a line of standard input.
 import { DeskhandError } from '../../call/error.ts';
 import { settingOf } from '../flags.ts';
-import { isTable } from '../install/format.ts';
+import { isTable } from '../is-table.ts';
 import { listingOf } from '../tools.ts';
+import { splitWords } from './quoting.ts';
 
 export interface ToolCall {
   name: string;
@@ -67,17 +68,6 @@ export function readLine(given: string): ToolCall | undefined {
   if (!call || confirmed) throw new DeskhandError('bad_argument', "Expected a tool's name first.");
   if (others[0] !== undefined) throw notAParameter(others[0], call);
   return call;
-}
-
-/** Quotes group as in a shell. A backslash stays, for Windows paths, unless it escapes `"` or `\` within "…". */
-export function splitWords(line: string): string[] {
-  const piece = /'([^']*)'|"((?:\\.|[^"\\])*)"/g;
-  const words = line.match(/(?:'[^']*'|"(?:\\.|[^"\\])*"|[^\s'"])+|['"]/g) ?? [];
-  if (words.some((word) => word === '"' || word === "'"))
-    throw new DeskhandError('bad_argument', 'A quote is not closed.');
-  return words.map((word) =>
-    word.replace(piece, (_, single?: string, double = '') => single ?? double.replace(/\\(["\\])/g, '$1')),
-  );
 }
 
 function fromJson(line: string): ToolCall {

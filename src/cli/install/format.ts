@@ -6,7 +6,3 @@ export interface Format {
   read(text: string): unknown;
   set(text: string, path: string[], value: Value): string;
 }
-
-export function isTable(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}

@@ -2,10 +2,10 @@ import { statSync } from 'node:fs';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { DeskhandError, messageOf } from '../../call/error.ts';
 import { absolutePath, type Settings } from '../../config/settings.ts';
+import { isTable } from '../is-table.ts';
 import { CLIENTS, type Client, thisMachine } from './clients.ts';
 import { ConfigFile } from './config-file.ts';
 import { commandLine, mergeFlags, variables } from './entry.ts';
-import { isTable } from './format.ts';
 
 const NAME = 'deskhand';
 

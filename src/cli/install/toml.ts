@@ -1,5 +1,6 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
-import { type Format, isTable, type Value } from './format.ts';
+import { isTable } from '../is-table.ts';
+import type { Format, Value } from './format.ts';
 
 type Table = AST.TOMLTopLevelTable | AST.TOMLTable | AST.TOMLInlineTable;
 interface Placed<Node> {
