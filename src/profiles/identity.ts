@@ -13,8 +13,8 @@ export interface Wishes {
 
 const USUAL_VIEWPORT = { width: 1280, height: 720 };
 const SIDES = { least: 200, most: 7680 };
-/** The height of Chrome's tabs and toolbar, and a task bar. */
-const AROUND_VIEWPORT = 130;
+/** About the height of Chrome's tabs and toolbar. */
+export const AROUND_VIEWPORT = 140;
 const COMMON_SCREENS: Size[] = [
   { width: 1920, height: 1080 },
   { width: 2560, height: 1440 },

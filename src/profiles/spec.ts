@@ -4,6 +4,7 @@ import type { BrowserSpec, LaunchSource } from '../browser/spec.ts';
 import type { Settings } from '../config/settings.ts';
 import { identityLaunch, identitySetup } from './emulation.ts';
 import { executableOf } from './engines.ts';
+import { AROUND_VIEWPORT } from './identity.ts';
 import { openRoute } from './proxy/route.ts';
 import { type ProfileRecord, userDataOf } from './record.ts';
 
@@ -34,8 +35,13 @@ export async function localSpec(
   headless?: boolean,
 ): Promise<BrowserSpec> {
   const { source, relay } = await launchOf(profile, folder, settings);
-  const { width, height } = profile.identity.screen;
-  const flags = [...source.flags, `--screen-info={${width}x${height}}`, ...(profile.debug ? [DEBUG_FLAG] : [])];
+  const { screen, viewport } = profile.identity;
+  const flags = [
+    ...source.flags,
+    `--screen-info={${screen.width}x${screen.height}}`,
+    `--window-size=${viewport.width},${viewport.height + AROUND_VIEWPORT}`,
+    ...(profile.debug ? [DEBUG_FLAG] : []),
+  ];
   const spawned = (pid: number) => {
     // An earlier run's port may now be another program's.
     rmSync(join(source.userDataDir, PORT_FILE), { force: true });

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { scratch, startServer } from '../harness/client.js';
 
 /** A home folder whose Chromium has been used: a real browser visits the addresses and seals its cookies. */
@@ -13,6 +14,13 @@ export async function usedHome(addresses, script = '0') {
   mkdirSync(join(home, '.config'));
   renameSync(join(server.home, 'default-profile'), join(home, '.config/chromium'));
   return home;
+}
+
+/** Puts a value sealed in another way in place of every cookie's. */
+export function reseal(home, sealed) {
+  const database = new DatabaseSync(join(home, '.config/chromium/Default/Cookies'));
+  database.prepare('UPDATE cookies SET encrypted_value = ?').run(sealed);
+  database.close();
 }
 
 /** Every file under a folder with its content and time, to show that none changed. */

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
+import { createCipheriv, pbkdf2Sync } from 'node:crypto';
 import { copyFileSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { after, before, test } from 'node:test';
 import { scratch, startServer } from '../harness/client.js';
 import { startSite } from '../harness/site.js';
-import { contentsOf, usedHome } from './own-browser.js';
+import { contentsOf, reseal, usedHome } from './own-browser.js';
 
 const SAMPLES = join(import.meta.dirname, '../samples/cookies');
 
@@ -135,6 +135,25 @@ test('a file that is no export, too large or out of bounds is refused with the c
   await server.fails('browser_import_cookies', {}, /Give file, or domain/);
 });
 
+test('cookies that are sealed with a key from the keyring are opened with it, or the answer says why not', async () => {
+  const HOME = await usedHome([site.url('/login', 'localhost')]);
+  const cipher = createCipheriv(
+    'aes-128-cbc',
+    pbkdf2Sync('from the keyring', 'saltysalt', 1, 16, 'sha1'),
+    Buffer.alloc(16, ' '),
+  );
+  reseal(HOME, Buffer.concat([Buffer.from('v11'), cipher.update('opened'), cipher.final()]));
+  const tools = scratch();
+  const keyring = (body) => writeFileSync(join(tools, 'secret-tool'), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+  const env = { HOME, PATH: `${tools}:${process.env.PATH}` };
+  await using allowed = await startServer({ args: ['--allow-cookie-import', 'localhost'], env });
+  keyring('exit 1');
+  await allowed.fails('browser_import_cookies', { domain: 'localhost' }, /key is in the desktop keyring/);
+  keyring('[ "$*" = "lookup application chromium" ] && printf "from the keyring"');
+  await allowed.ok('browser_import_cookies', { domain: 'localhost' });
+  assert.equal((await jar(undefined, allowed))[0].value, 'opened');
+});
+
 test("the person's own browser gives the cookies of an allowed domain, and no others", async () => {
   const HOME = await usedHome([site.url('/login'), site.url('/login', 'localhost')]);
   const folder = join(HOME, '.config/chromium');
@@ -155,8 +174,6 @@ test("the person's own browser gives the cookies of an allowed domain, and no ot
     /no cookies for www\.localhost in chromium/,
   );
 
-  const database = new DatabaseSync(join(folder, 'Default/Cookies'));
-  database.prepare('UPDATE cookies SET encrypted_value = ?').run(Buffer.from('v20 sealed for the browser alone'));
-  database.close();
+  reseal(HOME, Buffer.from('v20 sealed for the browser alone'));
   await allowed.fails('browser_import_cookies', { domain: 'localhost' }, /app-bound encryption.*\n.*Export them/);
 });

@@ -53,7 +53,9 @@ test('cookies, local storage and IndexedDB last between runs, through the trash 
   await server.close();
 
   server = await startProfileServer(site, { home: server.home });
-  for (const tool of ['profile_delete', 'profile_restore', 'profile_start']) await server.ok(tool, { name });
+  // A run that never visits the site must not lose what it keeps.
+  for (const tool of ['profile_start', 'profile_stop', 'profile_delete', 'profile_restore', 'profile_start'])
+    await server.ok(tool, { name });
   assert.equal((await server.ok('session_tabs', { name })).json.tabs.length, 1);
   assert.equal(await server.userOf(name), 'ana');
   assert.deepEqual(await server.evaluate(name, '({ ...localStorage })'), { token: 'kept' });
@@ -66,6 +68,13 @@ test('cookies, local storage and IndexedDB last between runs, through the trash 
   assert.deepEqual(
     site.requests.filter((path) => path.includes('deskhand')),
     [],
+  );
+});
+
+test('a database that cannot be kept is named', async () => {
+  await server.evaluate('far', `${WITH_STORE} await outcome(store.put({ id: 2, when: new Date() }))`);
+  await until(async () =>
+    /database "auth".*not plain data/.test((await server.ok('session_snapshot', { name: 'far' })).all),
   );
 });
 

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createServer as createHttps } from 'node:https';
-import { connect } from 'node:net';
+import { connect, createServer as createTcp } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { after, before, test } from 'node:test';
@@ -189,6 +189,25 @@ test('an HTTP proxy is given a password with @ and : as it was written', async (
     assert.equal((await server.ok('proxy_check', { url })).json.ok, true);
   }
   assert.deepEqual([...logins], [`ana:${PASSWORD}`]);
+});
+
+test('a proxy that answers nonsense, or breaks off, is a result and the server goes on', async () => {
+  const manners = [
+    (socket) => socket.end('nonsense\r\n\r\n'),
+    (socket) => socket.resetAndDestroy(),
+    (socket) =>
+      socket.write('HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\n{', () =>
+        setTimeout(() => socket.resetAndDestroy(), 30),
+      ),
+    (socket) => socket.end('HTTP/1.1 200 OK\r\n\r\n<h1>Please pay</h1>'),
+  ];
+  for (const manner of manners) {
+    using broken = await listen(createTcp((socket) => socket.on('error', () => {}).once('data', () => manner(socket))));
+    for (const scheme of ['http', 'socks5', 'https']) {
+      const { json } = await server.ok('proxy_check', { url: `${scheme}://ana:${PASSWORD}@127.0.0.1:${broken.port}` });
+      assert.deepEqual([json.ok, typeof json.error], [false, 'string']);
+    }
+  }
 });
 
 for (const login of [['ana', TINY_PASSWORD], undefined]) {

@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../call/error.ts';
 import type { ProxyAddress } from './address.ts';
 import { PeerCheck } from './peer.ts';
-import { Upstream } from './upstream.ts';
+import { MOST_HEADER_BYTES, Upstream } from './upstream.ts';
 
 /** Headers that concern one connection, not the request. */
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*)$/i;
@@ -22,7 +22,7 @@ export class Relay implements Disposable {
   readonly #clients = new Set<Socket>();
   readonly #listener = createListener({ pauseOnConnect: true, noDelay: true }, (socket) => this.#admit(socket));
   // Chrome's own limits are the ones that count: a slow upload, an idle connection and large cookies must pass.
-  readonly #http = createServer({ requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: 256 * 1024 })
+  readonly #http = createServer({ requestTimeout: 0, keepAliveTimeout: 0, maxHeaderSize: MOST_HEADER_BYTES })
     .on('request', (request, response) => this.#watch(request.socket, this.#forward(request, response)))
     .on('connect', (request, _socket, early) => this.#watch(request.socket, this.#tunnel(request, early)));
 
@@ -77,9 +77,9 @@ export class Relay implements Disposable {
   async #forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const headers: IncomingHttpHeaders = Object.fromEntries(endToEnd(request));
     const sent = await this.#upstream.request(new URL(request.url ?? ''), request.method ?? 'GET', headers);
-    if (response.destroyed) return void sent.on('error', () => {}).destroy();
+    if (response.destroyed) return void sent.destroy();
     response.on('close', () => sent.destroy());
-    const answer = await this.#upstream.response(request.pipe(sent).on('error', () => {}));
+    const answer = await this.#upstream.response(request.pipe(sent));
     this.failure = undefined;
     response.sendDate = false;
     response.writeHead(answer.statusCode ?? 502, answer.statusMessage, endToEnd(answer).flat()).flushHeaders();

@@ -1,5 +1,11 @@
 import { once } from 'node:events';
-import { type ClientRequest, type IncomingMessage, type OutgoingHttpHeaders, request } from 'node:http';
+import {
+  type ClientRequest,
+  type IncomingMessage,
+  type OutgoingHttpHeaders,
+  type RequestOptions,
+  request,
+} from 'node:http';
 import { connect, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { SocksClient } from 'socks';
@@ -8,6 +14,8 @@ import { hostMatches } from '../../policy/hosts.ts';
 import { type ProxyAddress, proxyOrigin, unbracketed } from './address.ts';
 
 const CONNECT_MS = 20_000;
+/** Chrome's own limit. */
+export const MOST_HEADER_BYTES = 256 * 1024;
 const BAD_LOGIN = 'refused the user name or password';
 
 /** Reaches sites through one proxy. It never resolves a site's name, and has no way round the proxy. */
@@ -43,26 +51,19 @@ export class Upstream {
     // Many HTTP proxies allow a tunnel only to port 443.
     if (!secure && this.#proxy.protocol !== 'socks5') {
       const socket = (await this.#connect()).setTimeout(0);
-      return request({
-        createConnection: () => socket,
-        method,
-        path: url.href,
-        headers: { ...headers, ...this.#login() },
-      });
+      return requestOver(socket, { method, path: url.href, headers: { ...headers, ...this.#login() } });
     }
     const tunnel = await this.tunnel(url.hostname, Number(url.port || (secure ? 443 : 80)));
     const socket = secure ? this.#track(connectTls({ socket: tunnel, ...this.#tlsFor(url.hostname) })) : tunnel;
-    return request({ createConnection: () => socket, method, path: url.pathname + url.search, headers });
+    return requestOver(socket, { method, path: url.pathname + url.search, headers });
   }
 
   /** The answer to a request, unless it is the proxy's own demand for a password. */
   async response(sent: ClientRequest): Promise<IncomingMessage> {
     const [response] = (await once(sent, 'response')) as [IncomingMessage];
+    const { statusCode, headers } = response;
     // tinyproxy answers a wrong password as a site would, with 401.
-    if (
-      response.statusCode === 407 ||
-      (response.statusCode === 401 && /^tinyproxy/.test(String(response.headers.server)))
-    ) {
+    if (statusCode === 407 || (statusCode === 401 && /^tinyproxy/.test(String(headers.server)))) {
       sent.destroy();
       throw this.#fault(BAD_LOGIN);
     }
@@ -104,7 +105,7 @@ export class Upstream {
   async #askHttp(socket: Socket, host: string, port: number): Promise<void> {
     const path = `${host}:${port}`;
     const headers = { host: path, connection: 'keep-alive', ...this.#login() };
-    const sent = request({ createConnection: () => socket, method: 'CONNECT', path, headers }).end();
+    const sent = requestOver(socket, { method: 'CONNECT', path, headers }).end();
     const [{ statusCode }, , early] = (await once(sent, 'connect').catch((cause) => {
       throw this.#fault(`did not answer as an HTTP proxy (${messageOf(cause)})`);
     })) as [IncomingMessage, Socket, Buffer];
@@ -133,4 +134,11 @@ export class Upstream {
   #fault(what: string): Error {
     return new Error(`The proxy ${proxyOrigin(this.#proxy)} ${what}.`);
   }
+}
+
+/** It reads as leniently as a browser does, which is safe as each connection carries one request. */
+function requestOver(socket: Socket, options: RequestOptions): ClientRequest {
+  const lenient = { insecureHTTPParser: true, maxHeaderSize: MOST_HEADER_BYTES };
+  // An error after the response has begun is also told to its reader.
+  return request({ ...options, ...lenient, createConnection: () => socket }).on('error', () => {});
 }

@@ -11,9 +11,11 @@ Object.assign(globalThis, {
     state.pieces.push(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
   },
 
-  /** The type keeps the browser from adding an ending to the name. */
-  savePieces(name: string): void {
+  /** It never ends, so that whoever waits for the download also hears if the link drops. */
+  savePieces(name: string): Promise<never> {
+    // The type keeps the browser from adding an ending to the name.
     const href = URL.createObjectURL(new Blob(state.pieces, { type: 'application/octet-stream' }));
     Object.assign(document.createElement('a'), { href, download: name }).click();
+    return new Promise((resolve) => Object.assign(state, { resolve }));
   },
 });

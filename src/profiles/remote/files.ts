@@ -36,7 +36,8 @@ export class GridFiles implements RemoteFiles {
       await file.appendFile(data, base64Encoded ? 'base64' : 'utf8');
       ended = eof;
     }
-    await save(page, this.remoteFolder, guid);
+    // The download is whole here whether or not its copy there can be emptied.
+    await save(page, this.remoteFolder, guid).catch(() => {});
   }
 
   async send(browser: Browser, localPath: string): Promise<string> {
@@ -129,7 +130,10 @@ async function save(
       browserContextId,
       eventsEnabled: true,
     });
-    return (await Promise.all([saved, callScript(session, ferry, { entry: 'savePieces', args: [name] })]))[0];
+    return await Promise.race([
+      saved,
+      callScript(session, ferry, { entry: 'savePieces', args: [name] }).then(() => saved),
+    ]);
   } finally {
     for (const stop of stops) stop();
   }

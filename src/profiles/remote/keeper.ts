@@ -4,7 +4,7 @@ import { fillJar, readJar } from '../../browser/cookies/jar.ts';
 import { messageOf } from '../../call/error.ts';
 import { replaceFile } from '../durable.ts';
 import { callScript, standIn } from '../stand-in.ts';
-import { StorageMirror } from './mirror.ts';
+import { RESTORE_PATH, StorageMirror } from './mirror.ts';
 import { type RemoteState, readState, type SiteStorage } from './state.ts';
 import storageScript from './storage.ts?script';
 
@@ -12,7 +12,6 @@ import storageScript from './storage.ts?script';
 const SAVE_EVERY_MS = 1_000;
 /** At the end, a page that hangs must not keep the rest from being saved. */
 const LAST_READ_MS = 300;
-const RESTORE_PATH = '/.deskhand-restore';
 const RESTORED_AT_ONCE = 6;
 
 /** Keeps a remote profile's logins on this machine: its cookies, local storage and IndexedDB. */

@@ -1,13 +1,17 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
 import type { Tab } from '../../browser/tab.ts';
-import { quote } from '../../snapshot/line.ts';
+import { clip, quote } from '../../snapshot/line.ts';
 import { callScript } from '../stand-in.ts';
 import type { Database, RemoteState } from './state.ts';
 import storageScript from './storage.ts?script';
 
 /** A site that writes without end is read this often, not after every write. */
 const REREAD_MS = 200;
+const TRIES = 3;
+
+/** The path of the blank page through which a site's storage is put back. */
+export const RESTORE_PATH = '/.deskhand-restore';
 
 type Items = Map<string, string>;
 
@@ -45,17 +49,16 @@ export class StorageMirror {
 
     const changed = (origin: string | undefined) => {
       if (origin) this.#stale.add(origin);
-      if (!this.#readings.has(tab))
-        this.#readings.set(
-          tab,
-          this.#read(tab).finally(() => this.#readings.delete(tab)),
-        );
+      if (this.#readings.has(tab)) return;
+      const reading = this.#catchUp(tab).finally(() => this.#readings.delete(tab));
+      this.#readings.set(tab, reading);
     };
     session.on('Storage.indexedDBContentUpdated', ({ storageKey }) => changed(originIn(storageKey)));
     session.on('Storage.indexedDBListUpdated', ({ storageKey }) => changed(originIn(storageKey)));
     session.on('Page.frameNavigated', ({ frame }) => {
       const storageKey = `${frame.securityOrigin}/`;
-      if (frame.parentId || !originIn(storageKey)) return;
+      // Databases that are being put back would be read before they are whole.
+      if (frame.parentId || !originIn(storageKey) || frame.url.endsWith(RESTORE_PATH)) return;
       // The page's first script may have written before the tracking began.
       session.send('Storage.trackIndexedDBForStorageKey', { storageKey }).then(
         () => changed(frame.securityOrigin),
@@ -75,38 +78,31 @@ export class StorageMirror {
     return site;
   }
 
-  async #read(tab: Tab): Promise<void> {
-    const { session } = tab;
+  async #catchUp(tab: Tab): Promise<void> {
     const originNow = () => URL.parse(tab.url)?.origin ?? '';
-    while (!session.ended && this.#stale.delete(originNow())) {
+    for (let failures = 0; failures < TRIES && this.#stale.delete(originNow()); ) {
       const meant = originNow();
-      try {
-        const world = await session.send('Page.createIsolatedWorld', {
-          frameId: tab.id,
-          worldName: 'deskhand-storage',
-        });
-        const { value } = await callScript(session, storageScript, {
-          entry: 'readDatabases',
-          contextId: world.executionContextId,
-        });
-        const { origin, databases, left } = value as { origin: string; databases: Database[]; left: string[] };
-        this.#site(origin).databases = databases;
-        for (const name of left)
-          this.#tell(
-            tab,
-            `The database ${quote(name)} of ${origin} cannot be kept by a remote engine: it is too large, or not plain data.`,
-          );
-      } catch {
+      await this.#read(tab).catch(() => {
         // The page has moved on, or a dialog holds it.
         this.#stale.add(meant);
-      }
+        failures++;
+      });
       if (this.#stale.has(originNow())) await pause(REREAD_MS, undefined, { ref: false });
     }
   }
 
-  #tell(tab: Tab, notice: string): void {
-    if (!this.#told.has(notice)) tab.notice(notice);
-    this.#told.add(notice);
+  async #read(tab: Tab): Promise<void> {
+    const world = { frameId: tab.id, worldName: 'deskhand-storage' };
+    const { executionContextId: contextId } = await tab.session.send('Page.createIsolatedWorld', world);
+    const { value } = await callScript(tab.session, storageScript, { entry: 'readDatabases', contextId });
+    const { origin, databases, left } = value as { origin: string; databases: Database[]; left: string[] };
+    this.#site(origin).databases = databases;
+    for (const name of left) {
+      const database = `The database ${quote(clip(name, 80))} of ${origin}`;
+      if (!this.#told.has(database))
+        tab.notice(`${database} is too large, or not plain data, for a remote engine to keep.`);
+      this.#told.add(database);
+    }
   }
 }
 
