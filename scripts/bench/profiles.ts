@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { DESKHAND, Server } from './client.ts';
 import { markdownTable, time } from './measure.ts';
 import type { Bench } from './run.ts';
@@ -83,9 +84,14 @@ async function sideBySide(count: number, origin: string, runs: number): Promise<
 
 async function stored(count: number, runs: number): Promise<string[]> {
   await using server = await Server.start(COMMAND);
-  const names = namesUpTo(count);
-  for (let at = 0; at < count; at += 100)
-    await Promise.all(names.slice(at, at + 100).map((name) => server.call('profile_create', { name, tags: [name] })));
+  await server.call('profile_create', { name: 'user0' });
+  // Copies of one real record: making each through the tool would mostly time the disk's flushes.
+  const store = join(server.folder, 'deskhand', 'profiles');
+  const record = readFileSync(join(store, 'user0', 'profile.json'), 'utf8');
+  for (const name of namesUpTo(count).slice(1)) {
+    mkdirSync(join(store, name));
+    writeFileSync(join(store, name, 'profile.json'), record.replace('user0', name));
+  }
   const list = await time(runs, {
     work: () => server.call('profiles_list', { offset: count - 1 }),
     check: ({ first }) => assert.equal(JSON.parse(first).length, 1),

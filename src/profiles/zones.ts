@@ -27,9 +27,11 @@ export function canonicalZone(timezone: string): string | undefined {
 export function placeOf(timezone: string): Place | undefined {
   const all = places();
   const canonical = canonicalZone(timezone);
-  return (
-    all.find((place) => place.timezone === timezone) ?? all.find((place) => canonicalZone(place.timezone) === canonical)
-  );
+  const named = all.find((place) => place.timezone === timezone) ?? all.find((place) => place.timezone === canonical);
+  if (named || !canonical?.includes('/')) return named;
+  // Asking ICU about a zone is costly, so it is asked only about the few that it knows by another name.
+  const known = new Set(Intl.supportedValuesOf('timeZone'));
+  return all.find((place) => !known.has(place.timezone) && canonicalZone(place.timezone) === canonical);
 }
 
 /** The zone of a country whose city is nearest to `near`, or else to the middle of that country's zones. */

@@ -101,6 +101,7 @@ test('the common echo services give one exit, and an identity follows it', () =>
     assert.deepEqual([locale, timezone, location], ['pt-BR', 'America/Manaus', { latitude: -3.1, longitude: -60 }]);
   }
   assert.equal(settleIdentity({}, { country: 'DE' }).timezone, 'Europe/Berlin');
+  assert.equal(settleIdentity({ timezone: 'Asia/Calcutta' }).country, 'IN');
   assert.deepEqual(readExit('203.0.113.7\n'), { ip: '203.0.113.7' });
   assert.throws(() => readExit('<h1>Sign in to the Wi-Fi</h1>'), /did not answer with an IP address/);
 });

@@ -81,7 +81,8 @@ async function stunIsReached(driver, name) {
   });
   await driver.evaluate(
     name,
-    `const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${stun.address().port}' }] });
+    `const peer = new RTCPeerConnection({ iceServers: [{ urls: 'stun:127.0.0.1:${stun.address().port}' },
+      { urls: 'turn:relay.localhost:${stun.address().port}?transport=tcp', username: 'a', credential: 'b' }] });
     peer.createDataChannel('x'); await peer.setLocalDescription();
     await new Promise((done) => { peer.onicecandidate = ({ candidate }) => candidate || done(); setTimeout(done, 1500) }); peer.close()`,
   );
