@@ -15,14 +15,14 @@ export class Aftermath {
     tab.events.on('popup', (popup) => {
       this.#begin('popup', popup);
       const end = () => this.#end(popup);
-      popup.events.once('loaded', end).once('blocked', end).once('interrupted', end);
+      popup.events.once('loaded', end).once('loadFailed', end).once('interrupted', end);
       // One that is opened blank loads nothing.
       popup.ready?.then(() => popup.loading || popup.requests.size > 0 || end(), end);
     });
     tab.events.on('download', (download) =>
       download.state === 'in_progress' ? this.#begin('download', download) : this.#end(download),
     );
-    tab.events.on('blocked', () => {
+    tab.events.on('loadFailed', () => {
       this.#expected.download = 0;
       this.#changed();
     });

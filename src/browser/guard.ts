@@ -1,6 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import type { Protocol } from 'devtools-protocol';
-import type { DeskhandError } from '../call/error.ts';
+import { DeskhandError } from '../call/error.ts';
 import {
   type AddressRules,
   evidentRange,
@@ -69,7 +69,10 @@ export class AddressGuard {
     // The browser's own pages, such as its PDF viewer, load parts of their own; no web page can.
     const refusal = url?.protocol.startsWith('http') ? await this.#refusal(url, invited, isDocument) : undefined;
     if (!refusal) return session.post('Fetch.continueRequest', { requestId });
-    if (tab) report(tab, request.url, refusal, isDocument ? frameId : '');
+    tab?.reportFailure(
+      blocked(isDocument ? quoteUrl(request.url) : 'a request', refusal),
+      isDocument ? frameId : undefined,
+    );
     // An aborted navigation leaves the page as it was.
     session.post('Fetch.failRequest', { requestId, errorReason: isDocument ? 'Aborted' : 'BlockedByClient' });
   }
@@ -84,7 +87,7 @@ export class AddressGuard {
     if (range === (await this.#rangeOf(url.hostname))) return;
     const refusal = refusalByRange(url, range, this.#opened.has(url.origin), this.#settings);
     if (!refusal) return;
-    report(tab, response.url, refusal, frameId ?? tab.id);
+    tab.reportFailure(blocked(quoteUrl(response.url), refusal), frameId);
     tab.session.post('Page.navigate', { url: 'about:blank' });
   }
 
@@ -122,13 +125,8 @@ export class AddressGuard {
   }
 }
 
-function report(tab: Tab, url: string, refusal: DeskhandError, frameId: string): void {
-  // The navigation that the agent asked for reports its own refusal, as an error.
-  if (!(frameId === tab.id && tab.dialogs.leaving)) {
-    const blocked = frameId === '' ? 'a request' : quoteUrl(url);
-    tab.notice([`Blocked ${blocked}.`, refusal.message, refusal.remedy].filter(Boolean).join(' '));
-  }
-  tab.events.emit('blocked', refusal, frameId);
+function blocked(what: string, { message, remedy }: DeskhandError): DeskhandError {
+  return new DeskhandError('refused', `Blocked ${what}. ${message}`, remedy);
 }
 
 function remember<T>(map: Map<string, T>, key: string, value: T): void {

@@ -3,7 +3,7 @@ import { codeOf, DeskhandError } from '../call/error.ts';
 import { parseAddress } from '../policy/addresses.ts';
 import { Aftermath } from './aftermath.ts';
 import { loadFailure } from './load-errors.ts';
-import { withoutLogin } from './notices.ts';
+import { quoteUrl, withoutLogin } from './notices.ts';
 import type { Tab } from './tab.ts';
 
 export interface Arrival {
@@ -24,7 +24,7 @@ export async function navigate(tab: Tab, address: string, call: Call): Promise<A
   if (url.password) tab.app.secrets.mask(url.password);
   await call.deadline.race(tab.browser.guard.admit(url));
   return leave(tab, call, async () => {
-    const before = tab.frames.main.loaderId;
+    using documents = watchDocuments(tab);
     const { loaderId, errorText, isDownload } = await tab.session.send('Page.navigate', { url: url.href });
     if (isDownload) {
       tab.use(Aftermath).expect('download');
@@ -35,7 +35,7 @@ export async function navigate(tab: Tab, address: string, call: Call): Promise<A
     const answered = status !== undefined && /HTTP_RESPONSE_CODE_FAILURE|INVALID_AUTH|ABORTED/.test(errorText ?? '');
     if (errorText && !answered) throw loadFailure(url, errorText, tab.browser.spec.explainFailure?.());
     if (loaderId === undefined) return {};
-    if (errorText !== 'net::ERR_ABORTED') await parsed(tab, call, () => tab.frames.main.loaderId !== before);
+    if (errorText !== 'net::ERR_ABORTED') await parsed(tab, call, () => documents.has(loaderId));
     return { status: currentStatus(tab) ?? status };
   });
 }
@@ -71,9 +71,9 @@ export async function traverse(tab: Tab, step: -1 | 1, call: Call): Promise<Arri
 async function leave(tab: Tab, call: Call, go: () => Promise<Omit<Arrival, 'url'>>): Promise<Arrival> {
   let refusal: DeskhandError | undefined;
   const blocked = (error: DeskhandError, frameId: string) => {
-    if (frameId === tab.id) refusal = error;
+    if (frameId === tab.id) refusal ??= error;
   };
-  tab.events.on('blocked', blocked);
+  tab.events.on('loadFailed', blocked);
   tab.dialogs.leaving = true;
   // A script in an endless loop would hold up the next page of its site too.
   using _watch = tab.whenStuck(STUCK_MS, () => tab.session.post('Runtime.terminateExecution'));
@@ -88,8 +88,21 @@ async function leave(tab: Tab, call: Call, go: () => Promise<Omit<Arrival, 'url'
     throw refusal ?? error;
   } finally {
     tab.dialogs.leaving = false;
-    tab.events.off('blocked', blocked);
+    tab.events.off('loadFailed', blocked);
   }
+}
+
+/** Loading the page again could repeat a write, so a crashed tab comes back blank. */
+export async function revive(tab: Tab, call: Call): Promise<void> {
+  tab.notice(`The tab had crashed at ${quoteUrl(tab.url)}, and was emptied.`);
+  await navigate(tab, 'about:blank', call);
+}
+
+/** The loaders of the documents that the main frame gets from now on. A page may be replaced as soon as it comes. */
+function watchDocuments(tab: Tab): Set<string> & Disposable {
+  const loaders = new Set<string>();
+  const stop = tab.session.on('Page.frameNavigated', ({ frame }) => loaders.add(frame.loaderId));
+  return Object.assign(loaders, { [Symbol.dispose]: stop });
 }
 
 function currentStatus({ response, frames }: Tab): number | undefined {

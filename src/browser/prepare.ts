@@ -3,7 +3,8 @@ import { Aftermath } from './aftermath.ts';
 import type { Browser } from './browser.ts';
 import { ConsoleLog } from './devtools/console.ts';
 import { NetworkLog } from './devtools/network.ts';
-import { followAuthentication, trustCertificates } from './prompts/authentication.ts';
+import { followAuthentication } from './prompts/authentication.ts';
+import { judgeCertificates } from './prompts/certificates.ts';
 import { askPermission } from './prompts/permissions.ts';
 import { listenForSignals } from './signals/listen.ts';
 import { PERMISSIONS } from './signals/names.ts';
@@ -23,7 +24,7 @@ export function prepare(browser: Browser, target: Target, frame?: { id: string; 
   if (type !== 'worker') commands.push(browser.guard.follow(session, tab));
   if (tab && frame) {
     commands.push(tab.follow(session, frame.id, frame.parentId));
-    commands.push(trustCertificates(session, browser.app.settings.trustCertificate));
+    judgeCertificates(tab, session);
     commands.push(listenForSignals(session, (signal) => heed(tab, signal)));
     session.on('Page.windowOpen', () => tab.use(Aftermath).expect('popup'));
     followAuthentication(tab, session);

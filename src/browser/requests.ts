@@ -1,11 +1,12 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Session } from './cdp/session.ts';
 import { BROWSER_LIMITS } from './limits.ts';
+import { loadFailure } from './load-errors.ts';
 import type { Tab } from './tab.ts';
 
 export interface PendingRequest {
   readonly id: string;
-  readonly url: string;
+  url: string;
   readonly method: string;
   readonly type: Protocol.Network.ResourceType;
   readonly frameId: string | undefined;
@@ -19,8 +20,10 @@ export interface PendingRequest {
 /** Keeps `tab.requests` to the requests that are in flight. */
 export function followRequests(tab: Tab, session: Session): Promise<unknown> {
   session.on('Network.requestWillBeSent', ({ requestId: id, request, type = 'Other', frameId, loaderId }) => {
-    // A redirect keeps its id, and a worker's script is reported as finished only to the worker.
-    if (tab.requests.has(id) || (loaderId === '' && type === 'Script')) return;
+    const redirected = tab.requests.get(id);
+    if (redirected) redirected.url = request.url;
+    // A worker's script is reported as finished only to the worker.
+    if (redirected || (loaderId === '' && type === 'Script')) return;
     const pending = {
       id,
       url: request.url,
@@ -40,7 +43,13 @@ export function followRequests(tab: Tab, session: Session): Promise<unknown> {
     if (type === 'Document' && frameId === tab.id) tab.response = { loaderId, status: response.status };
   });
   session.on('Network.loadingFinished', ({ requestId }) => endRequest(tab, requestId));
-  session.on('Network.loadingFailed', ({ requestId }) => endRequest(tab, requestId));
+  session.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
+    const { type, frameId, url = '', status } = tab.requests.get(requestId) ?? {};
+    if (type === 'Document' && frameId === tab.id && !canceled && status === undefined) {
+      tab.reportFailure(loadFailure(new URL(url), errorText, tab.browser.spec.explainFailure?.()), frameId);
+    }
+    endRequest(tab, requestId);
+  });
   // Bodies are kept only for browser_network.
   const keeps = tab.app.settings.tools.has('devtools');
   return session.send('Network.enable', {

@@ -30,7 +30,7 @@ export interface TabEvents {
   /** One began or ended. */
   download: [Download];
   pageError: [string];
-  blocked: [DeskhandError, frameId: string];
+  loadFailed: [DeskhandError, frameId: string];
   /** The page can answer no more for now: a dialog holds it, or it crashed or closed. */
   interrupted: [DeskhandError];
   closed: [];
@@ -102,6 +102,14 @@ export class Tab {
   /** Adds a line to the next answer. */
   notice(line: string): void {
     this.notices.add(line);
+  }
+
+  /** Tells of something that was not loaded: a frame's document, or with no `frameId` a part of a page. */
+  reportFailure(error: DeskhandError, frameId?: string): void {
+    // The navigation that the agent asked for reports its own failure, as an error.
+    if (frameId !== this.id || !this.dialogs.leaving)
+      this.notice([error.message, error.remedy].filter(Boolean).join(' '));
+    if (frameId !== undefined) this.events.emit('loadFailed', error, frameId);
   }
 
   /** This tab's one instance of a part that keeps state for it. */
@@ -197,6 +205,9 @@ export class Tab {
     session.on('Page.frameStoppedLoading', ({ frameId }) => setLoading(false, frameId));
     session.on('Page.frameNavigated', ({ frame, type }) => setLoading(type === 'Navigation', frame.id));
     session.on('Page.domContentEventFired', () => setLoading(false));
+    session.on('Inspector.targetReloadedAfterCrash', () => {
+      this.crashed = false;
+    });
     session.on('Inspector.targetCrashed', () => {
       this.crashed = true;
       this.requests.clear();

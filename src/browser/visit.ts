@@ -2,7 +2,7 @@ import type { Call } from '../call/call.ts';
 import { Deadline } from '../call/deadline.ts';
 import { codeOf, DeskhandError } from '../call/error.ts';
 import { Aftermath } from './aftermath.ts';
-import { quoteUrl } from './notices.ts';
+import { revive } from './navigation.ts';
 import { Painting } from './painting.ts';
 import { dialogError } from './prompts/dialogs.ts';
 import { takeNews } from './report.ts';
@@ -35,7 +35,7 @@ async function attend<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabW
   try {
     if (tab.session.ended) throw tab.session.ended;
     if (tab.dialog && !duringDialog) throw dialogError(tab.dialog);
-    if (!tab.dialog) await deadline.race(tab.crashed ? revive(tab) : ready(tab));
+    if (!tab.dialog) await deadline.race(tab.crashed ? revive(tab, inner) : ready(tab));
     using _painting = tab.use(Painting).keep();
     const aftermath = tab.use(Aftermath);
     aftermath.reset();
@@ -74,11 +74,4 @@ async function ready(tab: Tab): Promise<void> {
   await tab.ready?.catch((error: unknown) => {
     if (!(error instanceof DeskhandError) || error.code === 'failed') throw error;
   });
-}
-
-/** Loading the page again could repeat a write, so a crashed tab comes back blank. */
-async function revive(tab: Tab): Promise<void> {
-  tab.notice(`The tab had crashed at ${quoteUrl(tab.url)}, and was emptied.`);
-  tab.crashed = false;
-  await tab.session.send('Page.navigate', { url: 'about:blank' });
 }

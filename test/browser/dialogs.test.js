@@ -92,10 +92,17 @@ test('credentials in an address sign in, and are in no answer', async () => {
   assert.doesNotMatch(all + (await server.ok('browser_list_tabs')).all, /open-sesame/);
 });
 
-test("a script's request that needs authentication is named", async () => {
-  await using intranet = await startSite({ '/': button("fetch('/api')"), '/api': protectedBy('a:b') });
+test("a script's request that needs authentication is named, and can be signed in to", async () => {
+  await using intranet = await startSite({
+    '/': button("fetch('/api').then((r) => r.text()).then((text) => out.append(text))"),
+    '/api': protectedBy('a:b'),
+  });
   await server.ok('browser_navigate', { url: intranet.url() });
-  assert.match((await go()).all, /\/api" asks for HTTP authentication/);
+  assert.match((await go()).all, /waiting for ".*\/api"/);
+  await server.ok('browser_navigate', { url: intranet.url('/api') });
+  await server.ok('browser_dialog', { action: 'accept', username: 'a', password: 'b' });
+  await server.ok('browser_back');
+  assert.match((await go()).all, /Inside/);
 });
 
 test('a certificate that does not verify is named, and accepted only for a trusted host', async (t) => {
@@ -108,6 +115,10 @@ test('a certificate that does not verify is named, and accepted only for a trust
   await server.fails('browser_navigate', { url: url('other.localhost') }, /--trust-certificate other\.localhost/);
   assert.match((await server.ok('browser_navigate', { url: url('trusted.localhost') })).text, /Secure page/);
   await server.fails('browser_navigate', { url: url('other.localhost') }, /certificate/);
+  await open(`<a href="${url('other.localhost')}">Go</a>`);
+  const { all } = await go();
+  assert.match(all, /--trust-certificate other/);
+  assert.doesNotMatch(all, /Advanced/);
 });
 
 test('a request for a permission is named, holds up nothing else, and takes the answer', async () => {

@@ -43,6 +43,8 @@ test('an error status is an answer, and a failure to load is an error with its c
   const gone = await startSite();
   await gone.close();
   await server.fails('browser_navigate', { url: gone.url() }, /connection was refused/);
+  await server.ok('browser_navigate', { url: site.page(`<a href="${gone.url()}">Go</a>`) });
+  assert.match((await server.ok('browser_click', { text: 'Go' })).notices, /connection was refused/);
   await server.fails('browser_navigate', { url: 'two words' }, /expected an address/);
   assert.match((await server.ok('browser_navigate', { url: site.url('/one') })).text, /"one"/);
 });
