@@ -3,20 +3,29 @@ import { centerOf, contains, type Rect } from '../pictures/bitmap.ts';
 import type { SeenElement } from './element.ts';
 import { area, around, BoxIndex, grown, holds, offsetX, offsetY, right } from './layout/boxes.ts';
 import type { Frame } from './layout/frames.ts';
+import { fontSize } from './text/metrics.ts';
 
 /** A stroke that is as often a speck, a rule or a corner as it is a character. */
 const STROKE = /^[-.:_|/\\()'",`·]+$/;
 
-/** The height of the text on most of the screen. */
-function usualHeight(elements: SeenElement[]): number {
-  const heights = elements.flatMap(({ text, rect }) => (text.length > 2 ? rect.height : []));
-  return heights.sort((a, b) => a - b)[heights.length >> 1] ?? 13;
+/** The font size of most of the screen. */
+function usualSize(elements: SeenElement[]): number {
+  const sizes = elements.flatMap(({ text, rect }) => (text.length > 2 ? fontSize(rect.height, text) : []));
+  return sizes.sort((a, b) => a - b)[sizes.length >> 1] ?? 13;
+}
+
+/** A letter that stands alone has only the rest of the screen to show its case, and its width to tell O from 0. */
+function withCaseSettled(element: SeenElement, usual: number): SeenElement {
+  const { text, rect } = element;
+  if (!/^[cosuvwxz0]$/i.test(text)) return element;
+  if (/[o0]/i.test(text) && (text === '0' || rect.width < 0.82 * rect.height)) return { ...element, text: '0' };
+  return { ...element, text: rect.height > 0.62 * usual ? text.toUpperCase() : text.toLowerCase() };
 }
 
 function kindOf({ rect, bordered }: Frame, inside: SeenElement[], usual: number): 'button' | 'input' | undefined {
   const texts = inside.filter(({ kind }) => kind === 'text');
   const wide = rect.width >= 2.2 * rect.height;
-  const oneLine = rect.height >= 1.2 * usual && rect.height <= 4.5 * usual;
+  const oneLine = rect.height >= 1.2 * usual && rect.height <= 4 * usual;
   if (inside.length === 0) return bordered && wide && oneLine ? 'input' : undefined;
   const content = around(inside.map((each) => each.rect));
   if (texts.length > 1 || inside.length > 3 || offsetY(content, rect) > 0.25 * rect.height) return undefined;
@@ -36,8 +45,9 @@ function isAmongKeys({ rect }: SeenElement, index: BoxIndex<SeenElement>, usual:
   return inRow && keys.some((key) => offsetX(key.rect, rect) <= 3 && offsetY(key.rect, rect) > 2 * key.rect.height);
 }
 
-export function withControls(elements: SeenElement[], frames: Frame[]): SeenElement[] {
-  const usual = usualHeight(elements);
+export function withControls(seen: SeenElement[], frames: Frame[]): SeenElement[] {
+  const usual = usualSize(seen);
+  const elements = seen.map((element) => withCaseSettled(element, usual));
   const index = new BoxIndex(elements, (element) => element.rect);
   const free = new Set(elements);
   const controls: SeenElement[] = [];

@@ -3,14 +3,14 @@ import type { Rect } from '../pictures/bitmap.ts';
 import type { SeenElement } from './element.ts';
 import { around, gapX, moved } from './layout/boxes.ts';
 import type { Strip } from './layout/strips.ts';
-import { HAN } from './text/metrics.ts';
+import { fontSize, HAN } from './text/metrics.ts';
 import type { Word } from './text/words.ts';
 
 export interface ReadStrip extends Strip {
   words: Word[];
 }
 
-const LEGIBLE = 0.6;
+const LEGIBLE = 0.55;
 /** What the net makes of check boxes, arrows and other pictures. */
 const PICTURE = /^[口日回田目囗凸凹■□▪▲△▼◆◇○◎●◥★☆❋❤√⊙←↑→↓]$/;
 const LIKE_A_PICTURE = /^[QDOCVvX0oc×门白自区品国圆曲中合众个@]$/;
@@ -28,17 +28,46 @@ function isPicture(word: Word, beside: Word | undefined): boolean {
   if (!square) return false;
   if (confidence < 0.7) return true;
   if (text.length > 1 || !beside) return false;
-  if (HAN.test(text)) return confidence < 0.9 || (LIKE_A_PICTURE.test(text) && !HAN.test(beside.text));
+  if (HAN.test(text)) return confidence < 0.85 || (LIKE_A_PICTURE.test(text) && !HAN.test(beside.text));
   const apart = !beside.font.pitch && gapX(rect, beside.rect) > 0.45 * beside.font.size;
-  return rect.height > 0.92 * beside.font.size || (apart && LIKE_A_PICTURE.test(text));
+  return (
+    rect.height > 0.95 * fontSize(beside.rect.height, beside.text) ||
+    /[oOQ]/.test(text) ||
+    (apart && LIKE_A_PICTURE.test(text))
+  );
 }
 
 /** Whether the blank between two words is wider than a space. */
 function areApart(a: Word, b: Word): boolean {
   const pitch = a.font.pitch ?? b.font.pitch;
+  if (!pitch && (a.text === '|' || b.text === '|')) return true;
   const size = Math.max(a.font.size, b.font.size);
   const narrow = Number(/[.,:;，。、：]$/.test(a.text)) + Number(/^[.,:;|]/.test(b.text));
-  return gapX(a.rect, b.rect) > (pitch ? 1.75 * pitch : 0.75 * size) + 0.2 * size * narrow;
+  return (
+    gapX(a.rect, b.rect) >
+    (pitch ? (1.75 + 0.35 * narrow) * pitch : (0.7 + (a.font.chinese ? 0.5 : 0.05) * narrow) * size)
+  );
+}
+
+/** A word that was cut in two, because its first or last letter looked like an icon. */
+function rejoined(a: Word, b: Word): Word {
+  const stops = [...a.stops, ...b.stops.map((stop) => stop + b.rect.x - a.rect.x)];
+  const font = (a.text.length > b.text.length ? a : b).font;
+  return { text: a.text + b.text, rect: around([a.rect, b.rect]), stops, confidence: confidenceOf([a, b]), font };
+}
+
+function wordsIn(line: ReadStrip[]): Word[] {
+  const all: Word[] = [];
+  for (const { words, rect } of line) {
+    const [first, ...others] = words.map((word) => ({ ...word, rect: moved(word.rect, rect) }));
+    const last = all.at(-1);
+    if (!first) continue;
+    const size = Math.max(first.font.size, last?.font.size ?? 0);
+    const widest = (/^[.,:]|1$/.test(first.text[0]!) || last?.text.endsWith('1') ? 0.42 : 0.3) * size;
+    const close = last && gapX(last.rect, first.rect) < widest && !isPicture(last, first) && !isPicture(first, last);
+    all.push(close ? rejoined(all.pop()!, first) : first, ...others);
+  }
+  return all;
 }
 
 function labelOf(words: Word[]): SeenElement {
@@ -64,9 +93,7 @@ function withoutPictures(words: Word[]): SeenElement[] {
 
 export function elementsOf(line: ReadStrip[]): SeenElement[] {
   const labels: Word[][] = [];
-  for (const word of line.flatMap(({ words, rect }) =>
-    words.map((each) => ({ ...each, rect: moved(each.rect, rect) })),
-  )) {
+  for (const word of wordsIn(line)) {
     const label = labels.at(-1);
     if (label && !areApart(label.at(-1)!, word)) label.push(word);
     else labels.push([word]);

@@ -14,6 +14,7 @@ export const CELL = 32;
 /** Where brightness changes sharply. Anything drawn gives a blob that is one pixel wider and higher than itself. */
 export class Edges {
   readonly #map: Plane;
+  readonly #brightness: Uint8Array;
   /** For each square of `CELL` pixels, how many of them differ at all from their neighbours. */
   readonly unrest: { columns: number; counts: Uint16Array };
 
@@ -38,6 +39,7 @@ export class Edges {
       }
     }
     this.#map = { width, height, data: map };
+    this.#brightness = data;
     this.unrest = { columns, counts };
   }
 
@@ -52,7 +54,10 @@ export class Edges {
     for (let at = 0; at < runs.length; at += 3) {
       if (runs[at + 2]! - runs[at + 1]! < length) continue;
       for (let x = runs[at + 1]!, straight = 0; x < runs[at + 2]!; x++) {
-        straight = data[runs[at]! * width + x] === TOP ? straight + 1 : 0;
+        const pixel = runs[at]! * width + x;
+        // The top of a blurred word is an edge all along as well, but not an even one.
+        const even = Math.abs(this.#brightness[pixel]! - this.#brightness[pixel - straight]!) <= 4;
+        straight = data[pixel] === TOP && even ? straight + 1 : 0;
         if (straight >= length) return runs[at];
       }
     }

@@ -34,14 +34,15 @@ function joinAbreast(boxes: Rect[], edges: Edges): Rect[] {
 /** Dots, accents, punctuation and the lesser strokes of Chinese characters go to the nearest row that has room. */
 function attachSmall(boxes: Rect[], edges: Edges): Rect[] {
   const fits = (small: Rect, row: Rect) => {
-    if (overlap(small, row) > 0.6 * area(small)) return area(row) > area(small);
+    const word = small.height >= 7 && small.width > 1.5 * small.height;
+    if (overlap(small, row) > 0.6 * area(small))
+      return area(row) > area(small) && !(word && row.height > 3 * small.height);
     if (small.height > 0.75 * row.height || small.width > 2.5 * row.height) return false;
     const dot = small.height <= 0.45 * row.height && small.width <= row.height;
-    const slack = (dot ? 0.5 : 0.25) * row.height;
+    const slack = (gapX(small, row) > 0.4 * row.height ? 0.15 : dot ? 0.5 : 0.25) * row.height;
     const level =
       small.y >= row.y - slack && bottom(small) <= bottom(row) + slack && gapY(small, row) <= 0.2 * row.height;
-    const word = small.height >= 8 && small.width > 1.5 * small.height && gapX(small, row) > 2;
-    return level && !word && gapX(small, row) <= 0.8 * row.height && !edges.parts(small, row);
+    return level && !(word && gapX(small, row) > 2) && gapX(small, row) <= 0.8 * row.height && !edges.parts(small, row);
   };
   const distance = (small: Rect, row: Rect) => Math.max(0, gapX(small, row)) + 2 * offsetY(small, row);
   return merge(
@@ -70,5 +71,5 @@ function joinStacked(boxes: Rect[]): Rect[] {
 
 export function rowsOf(marks: Rect[], edges: Edges): Rect[] {
   const words = joinStacked(attachSmall(joinAbreast(marks, edges), edges));
-  return attachSmall(joinAbreast(words, edges), edges);
+  return joinAbreast(attachSmall(joinAbreast(words, edges), edges), edges);
 }

@@ -1,6 +1,6 @@
 // Tells what may be glyphs or icons from the borders, rules and pictures around them.
 import type { Rect } from '../../pictures/bitmap.ts';
-import { type Blob, eachRun } from './blobs.ts';
+import { type Blob, blobsOf, eachRun } from './blobs.ts';
 import { area, around, BoxIndex, grown, holds, offsetY, overlap } from './boxes.ts';
 import type { Edges } from './edges.ts';
 
@@ -32,7 +32,9 @@ export function sortBlobs(edges: Edges): Sorted {
     const closed = blob.height >= SMALLEST_CONTROL && blob.height <= TALLEST_GLYPH && isClosed(blob);
     if (closed) sorted.outlines.push(blob);
     // Text that touches a border is one blob with it.
-    for (const piece of edges.withoutLines(blob, Math.max(14, Math.min(blob.height * 0.8, 32)))) {
+    for (const piece of edges
+      .withoutLines(blob, Math.max(14, Math.min(blob.height * 0.8, 32)))
+      .flatMap(withoutDashes)) {
       if (isTangle(piece)) sorted.tangles.push(piece);
       else if (isDense(piece) && !(closed && isCorner(piece, blob))) sorted.marks.push(piece);
       else edges.makeWall(piece);
@@ -44,11 +46,23 @@ export function sortBlobs(edges: Edges): Sorted {
 /** A blob's pixels over its width and height: 4 for a thin rectangle, and more the more that it winds. */
 const winding = (blob: Blob) => blob.pixels / (blob.width + blob.height);
 const isTangle = (blob: Blob) => Math.min(blob.width, blob.height) > 64 && winding(blob) > 14;
-const isDense = (blob: Blob) => blob.height >= 6 && blob.pixels > 0.35 * area(blob) && winding(blob) >= 2.2;
+const isDense = (blob: Blob) =>
+  blob.height >= 6 && winding(blob) >= 2.2 && blob.pixels > (winding(blob) >= 3.2 ? 0.35 : 0.6) * area(blob);
+
+/** The dashes around what has the focus are no straight line, but their edges run together. */
+function withoutDashes(piece: Blob): Blob[] {
+  if (piece.width < 64 || isDense(piece) || isTangle(piece)) return [piece];
+  const short: number[] = [];
+  eachRun(piece, (y, start, end) => end - start < 48 && short.push(y, start, end));
+  return blobsOf(short);
+}
 
 function isCorner(piece: Rect, outline: Rect): boolean {
   const atEnd = !holds(grown(outline, -outline.height / 2, 0), grown(piece, -piece.width / 2, 0));
-  return !holds(grown(outline, -1), piece) || (atEnd && offsetY(piece, outline) > piece.height / 2);
+  return (
+    !holds(grown(outline, piece.width <= 3 ? -4 : -1, -1), piece) ||
+    (atEnd && offsetY(piece, outline) > piece.height / 2)
+  );
 }
 
 function isHollow(blob: Blob): boolean {
@@ -62,6 +76,7 @@ function isHollow(blob: Blob): boolean {
 
 function isStructure(blob: Blob, edges: Edges, index: BoxIndex<Blob>): boolean {
   const { width, height } = blob;
+  if (height >= Math.max(SHORTEST_RULE, 12 * width)) return true;
   if (height > TALLEST_GLYPH || (height > 100 && blob.pixels > 0.3 * area(blob) && isTangle(blob))) return true;
   const line = edges.firstLine(blob, Math.max(SHORTEST_RULE, Math.min(1.2 * height, TALLEST_GLYPH)));
   if (line !== undefined) {
@@ -73,7 +88,7 @@ function isStructure(blob: Blob, edges: Edges, index: BoxIndex<Blob>): boolean {
   const inside = index.in(blob).filter((each) => holds(grown(blob, -2), each));
   if (inside.length === 0) return false;
   if (height > 40 && blob.pixels < 0.12 * area(blob) && inside.length >= 6) return true;
-  if (!isClosed(blob) || !isHollow(blob)) return false;
+  if (!isHollow(blob)) return false;
   if (width > 1.3 * height) return around(inside).height < 0.75 * height;
   // A square key with its label, unless it is an O or a 回 in a word.
   const isLetter = (each: Blob) =>
@@ -81,8 +96,14 @@ function isStructure(blob: Blob, edges: Edges, index: BoxIndex<Blob>): boolean {
     !holds(blob, each) &&
     each.height > 0.6 * height &&
     offsetY(each, blob) < 0.25 * height &&
-    !isClosed(each);
-  return around(inside).height <= 0.62 * height && !index.in(grown(blob, 0.25 * height, 0)).some(isLetter);
+    !(isClosed(each) && isHollow(each));
+  const isCounter = inside.length === 1 && inside[0]!.width > 0.35 * width && isClosed(inside[0]!);
+  return (
+    isClosed(blob) &&
+    !isCounter &&
+    around(inside).height <= 0.62 * height &&
+    !index.in(grown(blob, 0.25 * height, 0)).some(isLetter)
+  );
 }
 
 /** Whether the blob's outer line goes all the way round its box, but for rounded corners. */

@@ -2,6 +2,7 @@
 import { bottom } from './boxes.ts';
 import { columnsOf, type Ink, profiles, rowsIn, type Span, spans, trimmed } from './ink.ts';
 import { keyOf } from './plane.ts';
+import { isBlurred, sharpen, withoutAccessKeys, withoutCaret, withoutUnderline } from './retouch.ts';
 
 export interface Strip extends Ink {
   key: string;
@@ -15,9 +16,11 @@ const SMALLEST_TEXT = 6;
 const LONGEST_STRIP = 60;
 
 export function linesOf(ink: Ink): Line[] {
+  if (isBlurred(ink.plane)) sharpen(ink.plane);
   return trimmed(ink)
     .flatMap(splitLines)
     .flatMap(withoutUnderline)
+    .flatMap(withoutAccessKeys)
     .flatMap(splitAtGaps)
     .map((line) => withoutCaret(line).flatMap(peelIcons).flatMap(shortened))
     .map((parts) => parts.map(stripOf).sort((a, b) => a.rect.x - b.rect.x));
@@ -38,28 +41,14 @@ function splitLines(ink: Ink): Ink[] {
   if (height < 2 * SMALLEST_TEXT + 4) return [ink];
   const { rows } = profiles(ink.plane);
   const lines = spans(rows, 1, 0.16 * Math.max(...rows)).filter(([start, end]) => end - start >= SMALLEST_TEXT - 1);
-  if (lines.length < 2 || lines.some(([start, end]) => width < 5 * (end - start))) return [ink];
+  const heights = lines.map(([start, end]) => end - start);
+  const tallest = Math.max(...heights);
+  if (lines.length < 2 || width < 5 * tallest || Math.min(...heights) < 0.45 * tallest) return [ink];
   const cuts = lines.slice(1).map(([end], at) => {
     const between = rows.subarray(lines[at]![1], end);
     return lines[at]![1] + between.lastIndexOf(Math.min(...between));
   });
   return [0, ...cuts].flatMap((start, at) => rowsIn(ink, [start, cuts[at] ?? height]));
-}
-
-/** An underline hides the spaces between words. */
-function withoutUnderline(ink: Ink): Ink[] {
-  const { width, height, data } = ink.plane;
-  if (width < 2 * height || height < SMALLEST_TEXT + 2) return [ink];
-  const rowAt = (y: number) => data.subarray(y * width, (y + 1) * width);
-  const linesAt = (y: number) => spans(profiles({ width, height: 1, data: rowAt(y) }, 40).columns);
-  const isRuled = (y: number) => linesAt(y).some(([start, end]) => end - start >= 1.8 * height);
-  // Blurred letters run together as well, but all the way up.
-  if (isRuled(height >> 1) || isRuled(Math.floor(0.65 * height))) return [ink];
-  for (let y = height - 1; y > 0.72 * height; y--) {
-    if (!isRuled(y)) continue;
-    for (const [start, end] of linesAt(y)) if (end - start >= 0.8 * height) rowAt(y).fill(0, start, end);
-  }
-  return trimmed(ink);
 }
 
 function splitAtGaps(ink: Ink): Ink[] {
@@ -77,22 +66,10 @@ function shortened(ink: Ink): Ink[] {
   return [...columnsOf(ink, [0, cut]), ...columnsOf(ink, [cut, width])].flatMap(shortened);
 }
 
-/** A text cursor before or after a line would be read as l or 1. It is thin, and higher and deeper than the letters. */
-function withoutCaret(ink: Ink): Ink[] {
-  const { width, height } = ink.rect;
-  const { columns } = profiles(ink.plane);
-  const thickest = Math.ceil(height / 12);
-  const start = columns.findIndex((count) => count < height);
-  const end = columns.findLastIndex((count) => count < height) + 1;
-  if (start < 0 || end - start === width || start > thickest || width - end > thickest) return [ink];
-  const [rest] = columnsOf(ink, [start, end]);
-  return [rest && rest.rect.y > ink.rect.y && rest.rect.height <= height - 3 ? rest : ink];
-}
-
 /** Icons at the ends of a line would shrink its letters, and be read as some of them. */
 function peelIcons(ink: Ink): Ink[] {
   const { width, height } = ink.rect;
-  const words = spans(profiles(ink.plane, 56).columns, Math.max(3, 0.2 * height));
+  const words = spans(profiles(ink.plane, 56).columns, Math.max(3, 0.23 * height));
   if (words.length < 2) return [ink];
   const ends: [Span, Span][] = [
     [words[0]!, [words[1]![0], width]],
@@ -101,7 +78,7 @@ function peelIcons(ink: Ink): Ink[] {
   for (const [own, others] of ends) {
     if (own[1] - own[0] > 2 * height) continue;
     const [[end], [rest]] = [columnsOf(ink, own), columnsOf(ink, others)];
-    if (!end || !rest || end.rect.height < 8) continue;
+    if (!end || !rest || end.rect.height < 8 || rest.rect.height < SMALLEST_TEXT - 1) continue;
     const { rows } = profiles(rest.plane);
     const fullest = Math.max(...rows);
     const baseline = rest.rect.y + rows.findLastIndex((count) => count >= 0.4 * fullest) + 1;

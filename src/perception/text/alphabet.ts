@@ -1,12 +1,21 @@
 import { readFileSync } from 'node:fs';
 import { DeskhandError, messageOf } from '../../call/error.ts';
 
-const alphabets = new Map<string, string[]>();
+export interface Alphabet {
+  /** What each of the recogniser's classes stands for: nothing, then the dictionary's lines, then a space. */
+  characters: string[];
+  space: number;
+  /** For a class, the others that have its shape. */
+  twins: Map<number, number[]>;
+}
 
-/** What each of the recogniser's classes stands for: nothing, then the dictionary's lines, then a space. */
-export function alphabetOf(dictionary: string, classes: number): string[] {
+const SAME_SHAPE = ['cC', 'oO0', 'sS', 'uU', 'vV', 'wW', 'xX×', 'zZ', ':：', ',，', '(（', ')）', '?？', '!！', ';；'];
+
+const alphabets = new Map<string, Alphabet>();
+
+export function alphabetOf(dictionary: string, classes: number): Alphabet {
   const known = alphabets.get(dictionary);
-  if (known?.length === classes) return known;
+  if (known?.characters.length === classes) return known;
   const remedy = 'Put the dictionary that belongs to the recognition model beside it, as dict.txt.';
   let text: string;
   try {
@@ -20,7 +29,12 @@ export function alphabetOf(dictionary: string, classes: number): string[] {
     const cause = `The dictionary ${dictionary} has ${listed.length} characters, and the recognition model ${classes - 2}.`;
     throw new DeskhandError('unavailable', cause, remedy);
   }
-  const alphabet = ['', ...listed, ' '].slice(0, classes);
+  const characters = ['', ...listed, ' '].slice(0, classes);
+  const groups = SAME_SHAPE.map((group) => [...group].map((each) => characters.indexOf(each)).filter((at) => at > 0));
+  const twins = new Map(
+    groups.flatMap((group) => group.map((at) => [at, group.filter((other) => other !== at)] as const)),
+  );
+  const alphabet = { characters, space: characters.lastIndexOf(' '), twins };
   alphabets.set(dictionary, alphabet);
   return alphabet;
 }

@@ -1,17 +1,24 @@
+import type { Alphabet } from './alphabet.ts';
+
 /** One character as the net read it. */
 export interface Glyph {
   text: string;
   /** About where its middle is in the strip. */
   x: number;
   confidence: number;
+  /** The net cannot decide between its capital and its small letter. */
+  caseOpen?: boolean;
   /** How likely the net thinks it that a space comes before. */
   spaced: number;
 }
 
 /** The likeliest character at each step along a strip, without blanks and repeats (CTC). */
-export function glyphsOf(odds: Float32Array, alphabet: string[], xOf: (step: number) => number): Glyph[] {
-  const classes = alphabet.length;
-  const space = alphabet.lastIndexOf(' ');
+export function glyphsOf(
+  odds: Float32Array,
+  { characters, space, twins }: Alphabet,
+  xOf: (step: number) => number,
+): Glyph[] {
+  const classes = characters.length;
   const glyphs: Glyph[] = [];
   let [previous, spaced, firstStep] = [0, 0, 0];
   for (let step = 0; step * classes < odds.length; step++) {
@@ -22,6 +29,9 @@ export function glyphsOf(odds: Float32Array, alphabet: string[], xOf: (step: num
     for (let each = 1; each < classes && confidence <= 0.5; each++) {
       if (odds[row + each]! > confidence) [best, confidence] = [each, odds[row + each]!];
     }
+    // Doubt between letters of one shape is settled later, by their size and their neighbours.
+    const alike = (twins.get(best) ?? []).reduce((sum, twin) => sum + odds[row + twin]!, 0);
+    confidence += alike;
     const last = glyphs.at(-1);
     if (best === 0 || best === space) {
       spaced = Math.max(spaced, space < 0 ? 0 : odds[row + space]!);
@@ -29,7 +39,7 @@ export function glyphsOf(odds: Float32Array, alphabet: string[], xOf: (step: num
       last.confidence = Math.max(last.confidence, confidence);
       last.x = xOf((firstStep + step) / 2);
     } else {
-      glyphs.push({ text: alphabet[best]!, x: xOf(step), confidence, spaced });
+      glyphs.push({ text: characters[best]!, x: xOf(step), confidence, spaced, caseOpen: alike > 0.01 });
       [spaced, firstStep] = [0, step];
     }
     previous = best;

@@ -24,7 +24,7 @@ export function fontOf(strip: Plane, blobs: Span[], glyphs: Glyph[]): Font {
 }
 
 /** The font's size in pixels, from the height of the ink and the kinds of letter in it. */
-function fontSize(height: number, text: string): number {
+export function fontSize(height: number, text: string): number {
   if (HAN.test(text)) return height / 0.97;
   const above = /[^acegmnopqrsuvwxyz.,:;_=+-]/.test(text) ? 0.75 : 0.55;
   return height / (above + (/[gjpqy()[\]{}|@_]/.test(text) ? 0.21 : /[,;Q$/]/.test(text) ? 0.12 : 0));

@@ -1,8 +1,9 @@
 // Checks the net's reading against the ink.
+import type { Rect } from '../../pictures/bitmap.ts';
 import { columnsOf, type Ink, profiles, type Span } from '../layout/ink.ts';
 import type { Glyph } from './decode.ts';
 import type { Font } from './metrics.ts';
-import { loneSymbol, strokeIn } from './strokes.ts';
+import { strokeIn } from './strokes.ts';
 
 /** Characters that may leave blank columns within themselves. */
 const IN_PARTS = /[^!#$&-~]/;
@@ -38,41 +39,91 @@ export function unreadBlobs(blobs: Span[], glyphs: Glyph[], font: Font): number[
   return glyphsByBlob(blobs, glyphs, font).flatMap((own, at) => (own.length === 0 && !isPart(blobs[at]!) ? at : []));
 }
 
+/** A blob of ink, what the net read in it, and what its shape alone says that it is. */
+interface Place {
+  rect: Rect;
+  glyphs: Glyph[];
+  stroke: string | undefined;
+  unread: boolean;
+}
+
+const textOf = (place: Place | undefined) => place?.glyphs.map(({ text }) => text).join('') ?? '';
+
+function write(place: Place, text: string): void {
+  const { x, width } = place.rect;
+  const spaced = place.glyphs[0]?.spaced ?? 0.02;
+  place.glyphs = [...text].map((each, at) => ({
+    text: each,
+    x: x + (width * (at + 0.5)) / text.length,
+    confidence: 0.9,
+    spaced,
+  }));
+}
+
 export function proofread(ink: Ink, blobs: Span[], glyphs: Glyph[], font: Font): Glyph[] {
   const { rows } = profiles(ink.plane);
   const fullest = Math.max(...rows);
   const baseline = rows.findLastIndex((count) => count >= 0.4 * fullest) + 1;
-  const inkOf = (at: number) => columnsOf(ink, blobs[at]!)[0] ?? ink;
-  const owned = glyphsByBlob(blobs, glyphs, font);
   const unread = unreadBlobs(blobs, glyphs, font);
-  const textOf = (at: number) => owned[at]?.map(({ text }) => text).join('') ?? '';
-  const glyphAt = (at: number, text: string) => ({
-    text,
-    x: (blobs[at]![0] + blobs[at]![1]) / 2,
-    confidence: 0.8,
-    spaced: 0.02,
+  const places = glyphsByBlob(blobs, glyphs, font).map((own, at): Place => {
+    const part = columnsOf(ink, blobs[at]!)[0] ?? ink;
+    const simple = blobs.length > 1 && /^[O0o._il]*$/.test(own.map(({ text }) => text).join(''));
+    return {
+      rect: part.rect,
+      glyphs: own,
+      stroke: simple ? strokeIn(part, baseline, font.size) : undefined,
+      unread: unread.includes(at),
+    };
   });
+  for (const at of places.keys()) restoreStroke(places, at, font);
+  countDots(places);
+  settleCase(places, font);
+  const checked = places.flatMap((place) => place.glyphs);
+  // ℃ is one character to the net, which often reads its ring as another.
+  return checked.filter(({ text }, at) => text !== '°' || checked[at + 1]?.text !== '℃');
+}
 
-  for (const at of glyphs.length > 1 ? unread : []) {
-    const text = strokeIn(inkOf(at), baseline, font.size);
-    const other = text === '(' ? at + 1 : at - 1;
-    const pair = /[()]/.test(text ?? '') && /^[O0o]$/.test(textOf(other));
-    if (pair && /[()]/.test(loneSymbol(inkOf(other).plane) ?? ''))
-      owned[other] = [glyphAt(other, text === '(' ? ')' : '(')];
-    // A stem is taken only for the second of two letters that the net ran into one.
-    const doubled = /^([il]\|.?|.?\|[il])$/.test([at - 1, at + 1].map(textOf).join('|'));
-    if (text && (doubled || !/[il]/.test(text))) owned[at] = [glyphAt(at, text)];
+/** The net runs like characters into one, reads () as O, and passes over a last dot. */
+function restoreStroke(places: Place[], at: number, { size, pitch }: Font): void {
+  const place = places[at]!;
+  const { stroke, unread, rect } = place;
+  if (stroke === '_' && /^_*$/.test(textOf(place))) {
+    write(place, '_'.repeat(Math.max(1, Math.round(rect.width / (pitch ?? 0.52 * size)))));
+  } else if (stroke === '(' || stroke === ')') {
+    if (unread || /^[O0o]$/.test(textOf(place))) write(place, stroke);
+  } else if (unread && (stroke === 'i' || stroke === 'l')) {
+    const isStem = (each: Place) => each.stroke === 'i' || each.stroke === 'l';
+    const first = places.findLastIndex((each, index) => index < at && !isStem(each)) + 1;
+    const length = [...places.slice(first), undefined].findIndex((each) => !each || !isStem(each));
+    const [before, after] = [textOf(places[first - 1]), textOf(places[first + length])];
+    const strays = Number(/.[il]$/.test(before)) + Number(/^[il]./.test(after));
+    const read = places
+      .slice(first, first + length)
+      .map(textOf)
+      .join('').length;
+    if (read > 0 && read + strays < length) write(place, stroke);
+  } else if (unread && stroke) write(place, stroke);
+}
+
+/** The dots that end a menu item. */
+function countDots(places: Place[]): void {
+  const last = places.findLastIndex(({ stroke }) => stroke !== '.');
+  const word = places[last];
+  if (!word || places.length - last < 4) return;
+  const dots = places.slice(last + 1);
+  word.glyphs = [word, ...dots].flatMap(({ glyphs }) => glyphs).filter(({ text }) => text !== '.');
+  for (const dot of dots) write(dot, '.');
+}
+
+function settleCase(places: Place[], { size }: Font): void {
+  const tops = (kind: RegExp) => places.filter((place) => kind.test(textOf(place))).map(({ rect }) => rect.y);
+  const [tall, short] = [Math.min(...tops(/[bdfhklABD-HK-NPRTY1-9]/)), Math.max(...tops(/^[aegmnqry]+$/))];
+  const known = Number.isFinite(short - tall);
+  const cut = known ? (tall + short) / 2 + 0.25 : short >= 0 ? short - 0.08 * size : tall + 0.13 * size;
+  if (!Number.isFinite(cut) || (known && short - tall < 2)) return;
+  for (const { rect, glyphs } of places) {
+    const [glyph] = glyphs;
+    if (!glyph?.caseOpen || glyphs.length > 1 || rect.width > 1.1 * size || !SAME_SHAPE.test(glyph.text)) continue;
+    glyphs[0] = { ...glyph, text: rect.y < cut ? glyph.text.toUpperCase() : glyph.text.toLowerCase() };
   }
-
-  const tops = (kind: RegExp) =>
-    owned.flatMap((own, at) => (own.length === 1 && kind.test(own[0]!.text) ? inkOf(at).rect.y : []));
-  const [tall, short] = [Math.min(...tops(/[bdfhklABD-HK-NPRTY\d]/)), Math.max(...tops(/[aegmnqry]/))];
-  const cut =
-    short - tall >= 2 ? (tall + short) / 2 + 0.25 : short >= 0 ? short - 0.1 * font.size : tall + 0.13 * font.size;
-  return owned.flatMap((own, at) => {
-    const [glyph] = own;
-    const alone = glyph && own.length === 1 && blobs[at]![1] - blobs[at]![0] < 1.05 * font.size;
-    if (!alone || !SAME_SHAPE.test(glyph.text) || !Number.isFinite(cut) || glyph.confidence > 0.97) return own;
-    return { ...glyph, text: inkOf(at).rect.y < cut ? glyph.text.toUpperCase() : glyph.text.toLowerCase() };
-  });
 }

@@ -12,7 +12,7 @@ function middleOf({ width, height, data }: Plane, from: number, to: number): num
   return sum / weight / width;
 }
 
-/** The character that a strip is, if it is one of = ÷ : - . + / \ ( ). */
+/** The character that a strip is, if it is one of = ÷ : - . * + / \ ( ). */
 export function loneSymbol(plane: Plane): string | undefined {
   const { width, height } = plane;
   const { rows, columns } = profiles(plane, 100);
@@ -28,6 +28,11 @@ export function loneSymbol(plane: Plane): string | undefined {
     return width >= 2 * height + 1 ? '-' : Math.max(width, height) <= 6 && height <= 2 * width ? '.' : undefined;
   }
   const [top, middle, bottom] = [middleOf(plane, 0, 0.15), middleOf(plane, 0.4, 0.6), middleOf(plane, 0.85, 1)];
+  const small = height >= 4 && height <= 8 && Math.abs(width - height) <= 1;
+  const upright = Math.max(Math.abs(top - 0.5), Math.abs(middle - 0.5), Math.abs(bottom - 0.5)) < 0.12;
+  const rayed =
+    spans(rows, 1, 0.4 * width).some(([start, end]) => end - start >= 3) && rows[0]! <= 2 && rows.at(-1)! <= 2;
+  if (small && upright && rayed && plane.data[(height >> 1) * width + (width >> 1)]! > 128) return '*';
   const crossed = rows[height >> 1]! > 0.85 * width || rows[(height - 1) >> 1]! > 0.85 * width;
   const thin = rows.filter((count) => count > Math.max(2, 0.22 * height)).length;
   if (crossed && thin <= 0.3 * height && Math.max(...columns) > 0.85 * height && Math.abs(top + bottom - 1) < 0.2) {
