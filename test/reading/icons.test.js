@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { globSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import sharp from 'sharp';
@@ -113,9 +113,6 @@ test('nothing is downloaded without a checksum or when forbidden, and a wrong fi
     await assertTextOnly(server, reason);
     await assertTextOnly(server, reason);
     assert.equal(site.requests.length, requests);
-    assert.deepEqual(
-      readdirSync(server.home, { recursive: true }).filter((name) => name.includes('.onnx')),
-      [],
-    );
+    assert.deepEqual(globSync('models/*', { cwd: server.home }), []);
   }
 });
