@@ -7,6 +7,8 @@ import { homeFolder } from '../../config/home.ts';
 import type { Settings } from '../../config/settings.ts';
 import type { Group } from '../../config/table.ts';
 import { Desktop } from '../../desktop/desktop.ts';
+import { findTextModels } from '../../perception/model-files.ts';
+import { Workers } from '../../perception/workers/pool.ts';
 import { sharp } from '../../pictures/sharp.ts';
 
 export interface Finding {
@@ -29,6 +31,7 @@ const SAMPLE = `<svg xmlns="http://www.w3.org/2000/svg" width="240" height="96">
 <rect width="240" height="96" fill="white"/><g fill="none" stroke="black" stroke-width="3">
 <path d="M60 35v26M78 35v26M60 48h18M102 36h-15v24h15M87 48h14M110 35v25h15M132 35v25h15"/>
 <ellipse cx="163" cy="48" rx="11" ry="12"/></g></svg>`;
+const BLANK = { width: 64, height: 64, data: new Uint8Array(64 * 64) };
 const NEEDS_DISPLAY: Finding = { verdict: 'skip', detail: 'It needs a display.' };
 const WINDOWS_TO_TRY = 5;
 
@@ -111,6 +114,9 @@ async function models({ app, call }: Patient): Promise<Finding> {
     const cause = `The models in ${folder} read "${SAMPLE_WORD}" as ${JSON.stringify(read)}.`;
     throw new DeskhandError('failed', cause, 'Put the matching dictionary there, or leave --models-dir out.');
   }
+  // Text on a plain ground is found without the detection net, which must work too.
+  using deadline = new Deadline(20_000);
+  await app.use(Workers).run(deadline, 'detect', findTextModels(app.settings).detector, BLANK, 1);
   if (notices) return { verdict: 'warn', detail: notices };
   return ok(`Read a test picture with the text models${icons ? ' and the icon model' : ''} in ${folder}.`);
 }
