@@ -13,8 +13,8 @@ const MAIN = join(import.meta.dirname, 'node_modules/@browserless.io/browserless
 /** Browserless on loopback. It is installed beside this file on first use, with no script run and no browser downloaded. */
 export async function startBrowserless() {
   if (!existsSync(MAIN)) {
-    const flags = ['--ignore-scripts', '--no-package-lock', '--no-audit', '--no-fund', '--omit=optional'];
-    execFileSync('npm', ['install', ...flags], { cwd: import.meta.dirname, stdio: 'pipe' });
+    const flags = ['--ignore-scripts', '--prefer-offline', '--no-audit', '--no-fund', '--omit=optional'];
+    execFileSync('npm', ['ci', ...flags], { cwd: import.meta.dirname, stdio: 'pipe' });
   }
   const [home, port, token] = [scratch(), await freePort(), 'grid-token-5678'];
   const env = {
