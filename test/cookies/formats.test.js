@@ -57,6 +57,13 @@ test('cookies.txt reads the same whatever its line ends, separators and dates', 
   fc.assert(property, SEEDED);
 });
 
+test('cookies.txt reads the same when a spreadsheet has quoted every field, and a quoted value stays one', () => {
+  const fields = ['#HttpOnly_.shop.example', 'TRUE', '/', 'TRUE', '4102444800', 'id', '"v=2"'];
+  const plain = read(fields.join('\t'));
+  assert.equal(plain.cookies[0].value, '"v=2"');
+  assert.deepEqual(read(fields.map((field) => `"${field.replaceAll('"', '""')}"`).join('\t')), plain);
+});
+
 test("each extension's and tool's JSON reads the same", () => {
   const dialects = [
     (list, date) =>

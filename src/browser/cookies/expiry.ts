@@ -10,7 +10,9 @@ const ZONE = /(Z|\b(GMT|UTC?|[ECMP][SD]T)\b.*|:\d\d(\.\d+)?\s*[+-]\d\d:?\d\d)$/i
 
 /** Seconds since 1970, or undefined for a session cookie. Throws what is wrong with anything else. */
 export function readExpiry(given: unknown): number | undefined {
-  const text = String(given ?? '').trim();
+  const text = String(given ?? '')
+    .normalize('NFKC')
+    .trim();
   if (NEVER_SET.test(text)) return undefined;
   if (NUMBER.test(text)) return fromCount(Number(text.replace(',', '.')));
   if (GROUPED.test(text)) return fromCount(Number(text.replace(/\D/g, '')));

@@ -10,11 +10,18 @@ const SPACED = /^(\S+)\s+(true|false)\s+(\S+)\s+(true|false)\s+(\S+)\s+(\S+)(?:\
 export function parseNetscape(text: string): Harvest {
   return harvest(
     text.split(/\r\n?|\n/).flatMap((whole, index) => {
-      const line = whole.trimStart();
+      const line = unquoted(whole).trimStart();
       const isCookie = line !== '' && (!line.startsWith('#') || HTTP_ONLY.test(line));
       return isCookie ? [[`line ${index + 1}`, () => fieldsOf(line)]] : [];
     }),
   );
+}
+
+/** A spreadsheet may quote every field. Otherwise a quote is part of a value, as it often is. */
+function unquoted(line: string): string {
+  if (!line.startsWith('"')) return line;
+  const bare = (field: string) => /^"(.*)"$/s.exec(field)?.[1]?.replaceAll('""', '"') ?? field;
+  return line.split('\t').map(bare).join('\t');
 }
 
 function fieldsOf(line: string): Fields {
