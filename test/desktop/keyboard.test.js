@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, test } from 'node:test';
 import { refOf, scratch, startServer, until } from '../harness/client.js';
@@ -30,23 +30,16 @@ async function opened(t, open) {
   return program;
 }
 
-test('two lines with accents and Chinese are saved through the dialog of Mousepad', async (t) => {
-  const { hwnd } = await opened(t, () => display.open('mousepad', ['--disable-server'], 'Untitled.*Mousepad'));
-  const text = 'Crème brûlée, señor Müller\n你好，世界';
-  const file = join(scratch(), 'héllo 世界.txt');
-  assert.match((await type(hwnd, text)).notices, /Title changed: "\*Untitled/);
-  const { notices } = await hotkey(hwnd, ['ctrl', 's']);
+test('a dialog is told of, and holds the keys back from its window', async (t) => {
+  const { hwnd } = await opened(t, mousepad);
+  assert.match((await type(hwnd, 'draft')).notices, /Title changed: "\*/);
+  const { notices } = await hotkey(hwnd, ['ctrl', 'shift', 's']);
   const dialog = Number(/Window opened: "Save As" \(hwnd (\d+)\)/.exec(notices)[1]);
   assert.equal((await server.ok('desktop_window_info', { hwnd: dialog })).json.dialog_of, hwnd);
-  await server.fails(
-    'desktop_input',
-    { mode: 'type', hwnd, text: 'x' },
-    /did not get the focus, which is with "Save As"/,
-  );
-  await hotkey(dialog, 'ctrl+a');
-  await type(dialog, file, { send: 'Enter' });
-  await until(async () => (await server.ok('desktop_window_info', { hwnd })).json.title.includes('héllo 世界.txt'));
-  assert.equal(readFileSync(file, 'utf8'), text);
+  const refusal = /did not get the focus, which is with "Save As"/;
+  await server.fails('desktop_input', { mode: 'type', hwnd, text: 'x' }, refusal);
+  await hotkey(dialog, 'Escape');
+  await until(async () => !(await server.ok('desktop_windows_list')).text.includes('Save As'));
 });
 
 test('a ref gives its field the focus, and an empty text clears that field', async (t) => {

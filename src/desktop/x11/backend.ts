@@ -12,6 +12,7 @@ import { exclusively } from './lock.ts';
 import { inWaylandSession } from './open.ts';
 import { Pixels } from './pixels.ts';
 import { Pointer } from './pointer.ts';
+import { processName } from './processes.ts';
 import { Receipts } from './receipts.ts';
 import { Routing } from './routing.ts';
 import { Tree } from './tree.ts';
@@ -34,9 +35,11 @@ export async function connect(): Promise<DesktopBackend> {
     link.close();
     throw new DeskhandError('unavailable', `The X server lacks the ${xtest ? 'XKEYBOARD' : 'XTEST'} extension.`);
   }
-  const wayland = xwayland.present !== 0 || inWaylandSession();
   const tree = new Tree(link);
   const windows = new Windows(link, tree, resources);
+  // Xwayland has announced itself only since 23.1, and clients strip the variables that would tell.
+  const wayland =
+    xwayland.present !== 0 || inWaylandSession() || processName(await windows.processOf(link.root)) === 'Xwayland';
   const routing = new Routing(link, tree, windows);
   const receipts = new Receipts(link, windows);
   const arranger = new Arranger(link, tree, windows, routing, receipts);

@@ -29,11 +29,12 @@ export class Tree {
     ]);
     // xfwm4 leaves a window out of the second list until there is another to stack it against.
     if (all.length > 0) return [...new Set([...stacked, ...all])].reverse();
-    if (await this.managed()) return [];
-    // A manager from before EWMH keeps no list, but marks the windows that it has framed.
+    // Some managers keep no list, but all of them mark the windows that they have framed.
     const marked = async (id: number) => (await link.numbers(id, 'WM_STATE')).length > 0;
-    const frames = (await this.layers()).filter(({ kind }) => kind === 'frame');
-    return Promise.all(frames.map(async ({ id }) => (await this.descendant([id], marked).catch(unlessGone)) ?? id));
+    const [layers, managed] = await Promise.all([this.layers(), this.managed()]);
+    const frames = layers.filter(({ kind }) => kind === 'frame');
+    const inside = await Promise.all(frames.map(({ id }) => this.descendant([id], marked).catch(unlessGone)));
+    return frames.flatMap(({ id }, at) => inside[at] ?? (managed ? [] : id));
   }
 
   /** Whether a manager that follows EWMH is running. One that has ended leaves its properties, but not its window. */
