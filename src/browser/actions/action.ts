@@ -46,12 +46,13 @@ export class Action implements Disposable {
   /** Call this just before input goes to the page, with the element or the document that it is for. */
   async begin(element?: ElementHandle, receiver = element?.document): Promise<void> {
     const { main } = this.documents;
-    this.#actedOn = element;
+    this.#actedOn = element ?? this.#actedOn;
     const fresh = [...new Set([main, ...this.documents.opened()])].filter((document) => !this.#begun.has(document));
     const withBefore = this.#reporting.snapshot !== false && main === this.#start.document;
     for (const document of fresh) this.#begun.add(document);
-    await Promise.all(fresh.map((document) => tryIn(document, this.call, () => document.call('begin', withBefore))));
+    // First, so that the page's answer below shows that it is ready for a file chooser. Input could overtake that.
     this.settler.expect(receiver ?? main);
+    await Promise.all(fresh.map((document) => tryIn(document, this.call, () => document.call('begin', withBefore))));
     this.call.deadline.check();
   }
 

@@ -8,7 +8,7 @@ export { dropFiles, upload } from './files.ts';
 export { go, resolveDialog } from './go.ts';
 export { Pointer } from './input.ts';
 export { elementInWords, stepsInWords, typingInWords } from './intent.ts';
-export { parseModifiers } from './keys.ts';
+export { modifiersFor } from './keys.ts';
 export { drag, useMouse } from './pointer.ts';
 export { screenshot } from './screenshot.ts';
 export { scroll } from './scroll.ts';

@@ -1,5 +1,6 @@
-// Key names and chords, as the keys of a US keyboard. What is typed does not depend on the machine's own layout.
+// Keys and chords, as the keys of a US keyboard. What is typed does not depend on the machine's own layout.
 import { DeskhandError } from '../../call/error.ts';
+import { type Modifier as ModifierName, parseChord } from '../../keys/chord.ts';
 import { clip, quote } from '../../snapshot/line.ts';
 
 export interface Key {
@@ -24,27 +25,12 @@ const KEY_CODES: Record<string, number> = {
   ...{ Backspace: 8, Tab: 9, Enter: 13, Shift: 16, Control: 17, Alt: 18, Pause: 19, CapsLock: 20, Escape: 27 },
   ...{ PageUp: 33, PageDown: 34, End: 35, Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 },
   ...{ PrintScreen: 44, Insert: 45, Delete: 46, Meta: 91, ContextMenu: 93, NumLock: 144, ScrollLock: 145 },
+  ...{ AudioVolumeMute: 173, AudioVolumeDown: 174, AudioVolumeUp: 175 },
+  ...{ MediaTrackNext: 176, MediaTrackPrevious: 177, MediaStop: 178, MediaPlayPause: 179 },
   ...Object.fromEntries(Array.from({ length: 24 }, (_, index) => [`F${index + 1}`, 112 + index])),
 };
 
-const SPELLINGS: Record<string, string[]> = {
-  Control: ['ctrl', 'ctl', 'controlormeta', 'cmdorctrl', 'mod'],
-  Meta: ['cmd', 'command', 'win', 'windows', 'super'],
-  Alt: ['option', 'opt'],
-  Enter: ['return', 'numpadenter'],
-  Escape: ['esc'],
-  Delete: ['del'],
-  Insert: ['ins'],
-  PageUp: ['pgup'],
-  PageDown: ['pgdn', 'pgdown'],
-  ArrowLeft: ['left'],
-  ArrowUp: ['up'],
-  ArrowRight: ['right'],
-  ArrowDown: ['down'],
-  ContextMenu: ['menu', 'apps'],
-  ' ': ['space', 'spacebar'],
-  '+': ['plus'],
-};
+const MODIFIERS: Record<ModifierName, Modifier> = { ctrl: 'Control', shift: 'Shift', alt: 'Alt', meta: 'Meta' };
 
 /** Code, key code, and the characters without and with Shift. */
 const PRINTING: [string, number, string][] = [
@@ -68,12 +54,6 @@ const PRINTING: [string, number, string][] = [
   ]),
 ];
 
-const NAMES = new Map([
-  ...Object.keys(KEY_CODES).map((name) => [name.toLowerCase(), name] as const),
-  ...Object.entries(SPELLINGS).flatMap(([name, others]) => others.map((other) => [other, name] as const)),
-  ...PRINTING.map(([code, , characters]) => [code.toLowerCase(), characters.charAt(0)] as const),
-]);
-
 const isModifier = (name: string): name is Modifier => Object.hasOwn(MODIFIER_BITS, name);
 
 /** The key with this name, or the one that types this character. */
@@ -90,39 +70,26 @@ export function keyFor(name: string): Key {
   return { key: name, code, keyCode: printingCode, text: name, shifted: characters?.[1] === name };
 }
 
-function nameOf(word: string): string | undefined {
-  if (/^\P{C}$/u.test(word)) return word;
-  return NAMES.get(word.toLowerCase().replace(/[\s_]/g, ''));
-}
-
-export function parseModifiers(words: string[]): Modifier[] {
-  const modifiers = words
-    .flatMap((word) => word.split(/[+,]/))
-    .map((word) => {
-      const name = nameOf(word.trim()) ?? '';
-      if (isModifier(name)) return name;
-      throw new DeskhandError(
-        'bad_argument',
-        `${quote(clip(word, 40))} is not a modifier key.`,
-        'Those are Control, Shift, Alt and Meta.',
-      );
-    });
-  return [...new Set(modifiers)];
+export function modifiersFor(words: string[]): Modifier[] {
+  if (words.length === 0) return [];
+  const { modifiers, key } = parseChord(
+    words.flatMap((word) => word.split(',')),
+    'modifiers',
+  );
+  if (key === undefined) return modifiers.map((name) => MODIFIERS[name]);
+  const cause = `${quote(clip(key, 40))} is not a modifier key.`;
+  throw new DeskhandError('bad_argument', cause, 'Those are Control, Shift, Alt and Meta.');
 }
 
 /** `Enter`, `Control+a`, `ctrl + shift + Tab`, `Control++`. */
-export function parseChord(chord: string): Chord {
-  const text = { ' ': 'Space', '\n': 'Enter', '\t': 'Tab' }[chord] ?? chord.trim();
-  const words = text.split(/(?<=[^+\s])\s*\+\s*(?=\S)|(?<=\b(?:ctrl|control|alt|shift|cmd|meta))-(?=\S)/i);
-  const last = words.pop() ?? '';
-  const name = nameOf(last);
-  if (name === undefined) {
-    const remedy = 'Give one key or chord, such as Enter, ArrowDown or Control+a. For text, use browser_type.';
-    throw new DeskhandError('bad_argument', `${quote(clip(last, 40))} is not a key.`, remedy);
-  }
-  const modifiers = parseModifiers(words);
-  const printing = PRINTING.find((each) => each[2].includes(name))?.[2] ?? '';
-  if (modifiers.includes('Shift')) return { modifiers, key: keyFor(printing[1] ?? name) };
-  // People write Control+A and mean no Shift.
-  return { modifiers, key: keyFor(modifiers.length > 0 && /^[A-Z]$/.test(name) ? name.toLowerCase() : name) };
+export function chordFor(text: string): Chord {
+  // A character is itself, even one that no key of this keyboard gives with Shift.
+  if (/^\P{C}$/u.test(text)) return { modifiers: [], key: keyFor(text) };
+  const chord = parseChord(text, 'key');
+  const modifiers = chord.modifiers.map((name) => MODIFIERS[name]);
+  const name = chord.key ?? modifiers.pop() ?? '';
+  if (!modifiers.includes('Shift') || [...name].length > 1) return { modifiers, key: keyFor(name) };
+  const [, , characters] = PRINTING.find((each) => each[2].includes(name)) ?? [];
+  const capital = [...name.toUpperCase()].length === 1 ? name.toUpperCase() : name;
+  return { modifiers, key: keyFor(characters?.[1] ?? capital) };
 }

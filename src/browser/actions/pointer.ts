@@ -164,8 +164,8 @@ export async function drag(action: Action, from: string, to: string): Promise<st
     )
       return done;
     const dropped = await destination.document.call('tookDrop');
-    if (data && !dropped) call.notices.push('The page took no drop there.');
-    return done;
+    if (!data || dropped) return done;
+    throw new DeskhandError('not_actionable', `${mention(tab, destination)} took no drop.`);
   } catch (error) {
     session.post('Input.cancelDragging');
     session.post('Input.dispatchMouseEvent', { type: 'mouseReleased', ...at, button: 'left' });

@@ -11,7 +11,7 @@ import { dialogError } from '../prompts/dialogs.ts';
 import type { Action } from './action.ts';
 import { click } from './click.ts';
 import { extract } from './extract.ts';
-import { parseChord } from './keys.ts';
+import { chordFor } from './keys.ts';
 import { scroll } from './scroll.ts';
 import { snapshot } from './snapshot.ts';
 import { isGiven, type Located, readTarget, type Target } from './targets.ts';
@@ -47,7 +47,7 @@ export function checkStep(step: Step): void {
   if (op === 'fill' && text === undefined) throw lacks('text');
   if (op === 'navigate' && !(step.url ?? text)) throw lacks('url');
   if (op === 'wait' && !isGiven(step) && (step.ms ?? step.amount) === undefined) throw lacks('ms, selector or text');
-  if (op === 'press') parseChord(step.key ?? text ?? '');
+  if (op === 'press') chordFor(step.key ?? text ?? '');
   if (op === 'click') readTarget(step);
   if (op === 'fill') readTarget({ ref, selector, label });
 }

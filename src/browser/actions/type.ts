@@ -4,7 +4,7 @@ import type { Action } from './action.ts';
 import { click, pressOn } from './click.ts';
 import { tryIn } from './frames.ts';
 import { chordEvents, keyboard, type Stroke } from './input.ts';
-import { keyFor, parseChord } from './keys.ts';
+import { chordFor, keyFor } from './keys.ts';
 import { isGiven, type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';
 
 /** Longer text goes in at once, but for its last character. */
@@ -54,7 +54,7 @@ async function typeInto(action: Action, element: Located, filling: Filling & { n
   const { id, text, mac } = filling;
   // Hiding a plain word wherever it stands would garble the page, and so give the word away.
   if (filling.password && text.length >= 6 && !/^\p{L}{1,12}$/u.test(text)) tab.app.secrets.mask(text);
-  const keys = (chord: string) => chordEvents(parseChord(chord), mac);
+  const keys = (chord: string) => chordEvents(chordFor(chord), mac);
   const send = async (interest: typeof filling.keys) => {
     const characters = filling.editor || interest === 'none' ? [] : [...text.slice(-MOST_KEYS - 1)];
     const byKey = interest === 'each' && text.length <= MOST_KEYS ? characters : characters.slice(-1);
@@ -128,7 +128,7 @@ async function choose(action: Action, element: Located, text: string, open: bool
 
 export async function press(action: Action, key: string, target: Target = {}): Promise<string> {
   const { tab, call, documents } = action;
-  const chord = parseChord(key);
+  const chord = chordFor(key);
   const element = isGiven(target) ? await patiently(tab, call, () => locate(tab, target, call)) : undefined;
   await action.begin(element, element ? undefined : await focusedDocument(action));
   if (element) noteTarget(tab, element, call);

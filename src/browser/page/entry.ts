@@ -1,7 +1,8 @@
 import type { Zone } from '../../snapshot/budget.ts';
 import { clip, quote } from '../../snapshot/line.ts';
 import { describe } from './describe.ts';
-import { captionOf, idOf } from './ids.ts';
+import { idOf } from './ids.ts';
+import { captionOf } from './items.ts';
 import { takesClicks } from './listeners.ts';
 import { nameOf } from './names.ts';
 import type { PageLine } from './protocol.ts';

@@ -4,6 +4,7 @@ import { refuse, requireEnabled } from './aim.ts';
 import { inputForm } from './dates.ts';
 import { listOptions } from './describe.ts';
 import { idOf } from './ids.ts';
+import { noteUse } from './items.ts';
 import { listens } from './listeners.ts';
 import type { Filling, KeyInterest } from './protocol.ts';
 import { Refusal } from './refusal.ts';
@@ -49,6 +50,7 @@ export function prepare(target: Element, given: string): Filling {
   // A line that was copied often brings its end along.
   const text = field instanceof HTMLInputElement ? given.replace(/\n+$/, '') : given;
   requireEnabled(field);
+  noteUse(field);
   if (checkedOf(field) !== undefined) return { next: needsToggle(field, text) ? 'click' : 'nothing' };
   if (!field.matches(FIELD) && !takesText(field)) {
     const opens = roleOf(field) === 'combobox' || field.hasAttribute('aria-haspopup');

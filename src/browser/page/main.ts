@@ -6,6 +6,7 @@ import { fieldOf, focus, isMac, needsToggle, outcome, prepare } from './fields.t
 import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
 import { guard, liftGuard } from './guard.ts';
 import { elementOf, formerElement, idOf } from './ids.ts';
+import { noteUse } from './items.ts';
 import { locate, optionFor, presence } from './locate.ts';
 import { changesSince, forgetBefore, forgetLooks, list, look, markBefore, read, refresh } from './looks.ts';
 import { markdown } from './markdown.ts';
@@ -73,6 +74,7 @@ const methods = {
     const point = await aim(elementOf(id));
     const element = elementOf(id);
     notePointedAt(element);
+    noteUse(element);
     if (press) guard(element);
     return point;
   },

@@ -1,6 +1,7 @@
 // Goes straight to the lines that hold some text, however long the page is.
 import { type Entry, lineOf } from './entry.ts';
-import { elementOf, itemAround } from './ids.ts';
+import { elementOf } from './ids.ts';
+import { itemAround } from './items.ts';
 import type { Scope } from './looks.ts';
 import type { PageLine } from './protocol.ts';
 import { CONTROLS } from './roles.ts';

@@ -76,8 +76,8 @@ export const clickTool = pageTool({
       `${args.hover ? 'hover over' : 'click'} ${await (await actions()).elementInWords(tab, args, call)}`,
   },
   async run(args, tab, call) {
-    const { act, click, parseModifiers } = await actions();
-    const options = { ...args, modifiers: parseModifiers(args.modifiers ?? []) };
+    const { act, click, modifiersFor } = await actions();
+    const options = { ...args, modifiers: modifiersFor(args.modifiers ?? []) };
     return { text: await act(tab, call, args, async (action) => (await click(action, args, options)).done) };
   },
 });

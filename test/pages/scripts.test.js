@@ -1,0 +1,141 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { startServer } from '../harness/client.js';
+import { usePages } from './harness.js';
+
+const pages = usePages();
+const FORM = `<form onsubmit="event.preventDefault(); out.textContent = 'Sent ' + [...new FormData(this).values()]">
+  <label>Name * <input name=n></label><label>Land <select name=l onchange="setTimeout(() => town.add(new Option('Bergen')), 100)"><option>-<option>Norway</select></label>
+  <label>Town <select name=t id=town></select></label><label><input type=checkbox name=c> Agree</label><button>Send</button></form><p id=out></p>`;
+const outcomes = ({ json }) => json.map(({ op, success }) => `${op} ${success}`);
+const last = async (script) => (await pages.ok('exec', { script })).json.at(-1);
+
+test('a whole form is one call, from the address to the result', async () => {
+  const fields = { Name: 'Ana', Land: 'Norway', Town: 'Bergen', Agree: 'true' };
+  const steps = [
+    { op: 'navigate', url: pages.site.page(FORM) },
+    ...Object.entries(fields).map(([label, text]) => ({ op: 'fill', label, text })),
+    { op: 'click', text: 'Send' },
+  ];
+  const done = await pages.ok('exec', { steps });
+  assert.deepEqual(
+    outcomes(done),
+    steps.map(({ op }) => `${op} true`),
+  );
+  assert.match(done.json[1].ref, /^@\d+$/);
+  assert.match(done.notices, /"Sent Ana,Norway,Bergen,on"/);
+});
+
+test('steps stop at the first failure, and none runs if one is malformed', async () => {
+  await pages.open(FORM);
+  const send = { op: 'click', text: 'Send' };
+  await pages.fails(
+    'exec',
+    { steps: [send, { op: 'fill', selector: 'input' }] },
+    /Step 2: fill needs text.*\nNo step was run/,
+  );
+  const stopped = await pages.ok('exec', {
+    steps: [{ op: 'fill', label: 'Name', text: '' }, { op: 'click', selector: '#none' }, send],
+  });
+  assert.deepEqual(outcomes(stopped), ['fill true', 'click false']);
+  assert.match(stopped.notices, /Stopped: step 2 of 3 failed/);
+  assert.equal(await pages.value('out.textContent'), '');
+  await pages.fails('exec', { steps: Array(201).fill(send) }, /steps.*200/);
+  await pages.fails('exec', {}, /either steps or script/);
+});
+
+test('a dialog stops the steps after the one that opened it', async () => {
+  await pages.open('<button onclick="alert(1)">A</button>');
+  const click = { op: 'click', text: 'A' };
+  assert.deepEqual(outcomes(await pages.ok('exec', { steps: [click, click] })), ['click true', 'click false']);
+  await pages.ok('dialog', { action: 'accept' });
+});
+
+test('a script drives the page through h, and can decide by what it reads', async () => {
+  await pages.open(FORM);
+  const script = `await h.fill('[name=n]', 'Bo'); await h.scroll('down', 10); await h.scroll(-10); await h.wait(1);
+    await h.click(/(@\\d+) \\[button/.exec(await h.snapshot())[1]); await h.wait('#out');
+    return { said: await h.extract('#out') }`;
+  assert.deepEqual(await last(script), { op: 'return', ref: null, success: true, detail: { said: 'Sent Bo,-' } });
+  assert.equal((await last('async (h) => (await h.extract("#out")).length')).detail, 9);
+});
+
+test('a script stops at a failure that it does not catch', async () => {
+  await pages.open(FORM);
+  assert.deepEqual(outcomes(await pages.ok('exec', { script: `h.click('#none'); h.click('button')` })), [
+    'click false',
+  ]);
+  const caught = await pages.ok('exec', { script: `try { await h.click('#none') } catch {} await h.click('button')` });
+  assert.deepEqual(outcomes(caught), ['click false', 'click true']);
+  assert.match((await last('await h.click(')).detail, /SyntaxError/);
+});
+
+test('a script has nothing but h', async () => {
+  const reach =
+    '[typeof process, typeof require, typeof fetch, typeof document, h.click.constructor("return typeof process")()]';
+  assert.deepEqual((await last(reach)).detail, Array(5).fill('undefined'));
+});
+
+test('a script is held to its limits of time, memory, depth and calls', async () => {
+  const limits = {
+    'for (;;) {}': /computed for more than/,
+    'for (;;) await null': /computed for more than/,
+    'const all = []; for (;;) all.push(new ArrayBuffer(8e6))': /out of memory/,
+    'const down = () => down() + 1; down()': /stack/i,
+    'for (;;) h.wait(0)': /1000 calls/,
+    'await new Promise(() => {})': /never happen/,
+  };
+  for (const [script, pattern] of Object.entries(limits)) {
+    const { success, detail } = await last(script);
+    assert.equal(success, false, script);
+    assert.match(detail, pattern);
+  }
+  assert.equal((await last('1 + 1')).detail, 2);
+});
+
+test('evaluate takes an expression, statements or a function, and gives JSON', async () => {
+  await pages.open('<p id=a>Hi</p><script>const taken = 1</script>');
+  const results = [
+    ['1 + 1;', 2],
+    ['{ a: 1 }', { a: 1 }],
+    ['const taken = 2; taken * 2', 4],
+    ['const x = await Promise.resolve(3); return x', 3],
+    ['function () { return a.textContent }', 'Hi'],
+    ['async () => [taken] // a comment', [1]],
+    ['new Promise((done) => setTimeout(done, 10, false))', false],
+    ['undefined', null],
+    ['[NaN, 2n, new Date(0), new Set([1]), a]', ['NaN', '2', '1970-01-01T00:00:00.000Z', [1], '<p id="a"></p>']],
+    ['const loop = {}; loop.self = loop; loop', { self: '[circular]' }],
+  ];
+  for (const [script, expected] of results) assert.deepEqual(await pages.value(script), expected, script);
+  await pages.fails('evaluate', { script: 'missing.x' }, /threw "ReferenceError: missing is not defined"/);
+  await pages.fails('evaluate', { script: 'Promise.reject("no")' }, /threw "no"/);
+  await pages.fails('evaluate', { script: '1 +' }, /SyntaxError/);
+});
+
+test('the person who is asked is told the element and the site, and never a password', async () => {
+  const asked = [];
+  const elicit = ({ message, requestedSchema }) => {
+    const [[name, { enum: choices }]] = Object.entries(requestedSchema.properties);
+    return asked.push(message) > 1
+      ? { action: 'decline' }
+      : { action: 'accept', content: { [name]: choices.find((each) => /once/i.test(each)) } };
+  };
+  await using server = await startServer({ args: ['--headless', '--confirm', 'ask'], elicit });
+  await server.ok('browser_navigate', {
+    url: pages.site.page('<input type=password aria-label=Key><button id=b>Pay now</button>'),
+  });
+  await server.fails('browser_click', { selector: '#b' }, /./);
+  await server.fails(
+    'browser_exec',
+    {
+      steps: [
+        { op: 'fill', label: 'Key', text: 'hunter2' },
+        { op: 'click', selector: '#b' },
+      ],
+    },
+    /./,
+  );
+  assert.match(asked[1], /click the button "Pay now" on 127\.0\.0\.1/);
+  assert.match(asked[2], /type 7 characters into the textbox "Key", then click the button "Pay now"/);
+});

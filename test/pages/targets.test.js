@@ -1,0 +1,205 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { lines, usePages } from './harness.js';
+
+const pages = usePages();
+const OUT = '<p id=out></p><script>const say = (text) => { out.textContent = text }</script>';
+const says = async (args, text) => assert.match((await pages.ok('click', args)).text, new RegExp(`[+~] +"${text}"`));
+const saidNothing = async () => assert.equal(await pages.value('out.textContent'), '');
+
+test('a ref keeps its element when rows are added above it, however it is spelled', async () => {
+  const opened = await pages.open(
+    `${OUT}<ul id=list><li>Ana <button onclick="say('Ana ' + ++n)">Delete</button></ul><script>n = 0</script>`,
+  );
+  await pages.value(`list.insertAdjacentHTML('afterbegin', '<li>Bo <button onclick="say(0)">Delete</button>')`);
+  const number = opened.ref('Delete').slice(1);
+  await says({ ref: `@${number}` }, 'Ana 1');
+  await says({ ref: Number(number) }, 'Ana 2');
+  await says({ selector: `e${number}` }, 'Ana 3');
+});
+
+test('a ref is stale once its element is removed, or its page left', async () => {
+  const html = `${OUT}<button id=a onclick="say('a')">A</button><button onclick="say('b')">B</button>`;
+  const opened = await pages.open(html);
+  await pages.value('a.replaceWith(a.cloneNode(true))');
+  await pages.fails('click', { ref: opened.ref('"A"') }, /stale.*\n.*snapshot/);
+  await saidNothing();
+  await pages.open(html);
+  await pages.fails('click', { ref: opened.ref('"B"') }, /stale.*\n.*snapshot/);
+  await saidNothing();
+  await pages.fails('click', { ref: '@99999999' }, /snapshot/);
+});
+
+test('a ref is stale once its row has been given another item', async () => {
+  const opened = await pages.open(
+    `${OUT}<ul><li><span id=who>Ana</span><button onclick="say(who.textContent)">Delete</button></ul>`,
+  );
+  await pages.value(`who.textContent = 'Bo'`);
+  await pages.fails('click', { ref: opened.ref('Delete') }, /stale: its element now shows another item/);
+  await says({ ref: (await pages.ok('snapshot')).ref('Delete') }, 'Bo');
+});
+
+test('a ref outlives what its own use changes in its row, but not a shift of the rows', async () => {
+  const row = (text, handler) => `<li><span>${text}</span><button onclick="${handler}">Do</button>`;
+  const counting = await pages.open(
+    `<ul>${row('Count 0', `previousSibling.textContent = 'Count ' + ++n`)}</ul><script>n = 0</script>`,
+  );
+  for (const count of [1, 2, 3]) await says({ ref: counting.ref('"Do"') }, `Count ${count}`);
+  const shift =
+    'previousSibling.textContent = parentNode.nextSibling.firstChild.textContent; parentNode.nextSibling.remove()';
+  const ref = (await pages.open(`<ul>${row('Ana', shift)}${row('Bo', '')}</ul>`)).ref('"Do"');
+  await pages.ok('click', { ref });
+  await pages.fails('click', { ref }, /now shows another item/);
+});
+
+test('several matches are listed as refs, and nothing is clicked', async () => {
+  await pages.open(`${OUT}<ul>${['Ana', 'Bo'].map((name) => `<li>${name} <button onclick="say('${name}')">Edit</button>`).join('')}</ul>
+    <button hidden>Edit</button>`);
+  await pages.fails('click', { selector: 'button' }, /^2 elements match/);
+  const failed = await pages.fails('click', { text: 'edit' }, /^2 elements match/);
+  await saidNothing();
+  await says({ ref: failed.ref('in="Bo"') }, 'Bo');
+});
+
+test('text prefers the whole name, and a control to a heading', async () => {
+  await pages.open(`${OUT}<h1>Save</h1><button onclick="say('all')">Save all</button><button onclick="say('one')">Save</button>
+    <table onclick="say(event.target.textContent)"><tr><td>Row 1<td>x<tr><td>Row 10<td>y</table>`);
+  await says({ text: 'Save' }, 'one');
+  await says({ selector: 'text=save ALL' }, 'all');
+  await says({ text: 'Row 1' }, 'Row 1');
+});
+
+test('a target that is missing, malformed, hidden or disabled is an error that says so', async () => {
+  await pages.open(
+    '<button id=a hidden>A</button><button disabled>B</button><div role=button aria-disabled=true>C</div>',
+  );
+  await pages.fails('click', {}, /No element is named/);
+  await pages.fails('click', { ref: '#a' }, /expected a ref/);
+  await pages.fails('click', { selector: 'a:has-text("x")' }, /not a CSS selector/);
+  await pages.fails('click', { selector: '#none' }, /No element matches the selector "#none"/);
+  await pages.fails('click', { selector: '#a' }, /not visible/);
+  await pages.fails('click', { text: 'B' }, /disabled/);
+  await pages.fails('click', { text: 'C' }, /disabled/);
+});
+
+test('a target is scrolled to: below the fold, in a scroller, under a sticky header', async () => {
+  await pages.open(`<style>html{scroll-behavior:smooth}</style><header style="position:sticky;top:0;height:200px;background:red">${OUT}</header>
+    <button id=top onclick="say('top')">Top</button><div style="height:3000px"></div>
+    <div style="height:80px;width:200px;overflow:auto"><div style="height:900px"></div><button style="margin-left:900px" onclick="say('deep')">Deep</button></div>`);
+  await says({ text: 'Deep' }, 'deep');
+  await pages.value(`scrollTo({ top: 100, behavior: 'instant' })`);
+  await says({ text: 'Top' }, 'top');
+});
+
+test('a covered target is an error that names the cover', async () => {
+  await pages.open(`${OUT}<button onclick="say('bought')">Buy</button>
+    <div id=consent style="position:fixed;inset:0;background:#fff8"><p>We use cookies</p><button onclick="consent.remove()">Accept</button></div>`);
+  const failed = await pages.fails('click', { text: 'Buy' }, /covered by:\n@\d+ .*We use cookies.*div#consent/);
+  await saidNothing();
+  await pages.ok('click', { ref: failed.ref('[button] "Accept"') });
+  await says({ text: 'Buy' }, 'bought');
+});
+
+test('a press that would land on something that moved in is stopped', async () => {
+  await pages.open(`${OUT}<button onpointerover="trap.hidden = false" onclick="say('meant')">Go</button>
+    <div id=trap hidden style="position:fixed;inset:0" onclick="say('trap')">Advert</div>`);
+  await pages.fails('click', { text: 'Go' }, /covered by:\n.*Advert/);
+  await saidNothing();
+});
+
+test('a label drawn over, or instead of, its own check box works', async () => {
+  const opened =
+    await pages.open(`<label style="position:relative"><input type=checkbox style="position:absolute;opacity:0;z-index:-1"><span style="padding:9px">Over</span></label>
+    <input type=checkbox id=b style="display:none"><label for=b>Instead</label>`);
+  for (const name of ['Over', 'Instead']) {
+    assert.match(
+      (await pages.ok('click', { ref: opened.ref(name) })).text,
+      new RegExp(`~ @\\d+ \\[checkbox\\] "${name}" checked`),
+    );
+  }
+});
+
+test('a click on a row avoids the button in its middle', async () => {
+  await pages.open(
+    `${OUT}<div id=row style="text-align:center" onclick="say(event.target.localName)"><button>Delete</button></div>`,
+  );
+  await says({ selector: '#row' }, 'div');
+});
+
+test('buttons, double clicks, modifiers, hovering and clicks by script', async () => {
+  await pages.open(`${OUT}<style>#menu:not(:hover) a{display:none}</style><div id=menu>Menu <a href=/>Item</a></div>
+    <button id=b oncontextmenu="say('right'); return false" ondblclick="say('double')"
+      onclick="say([event.isTrusted, event.shiftKey, event.ctrlKey].join(' '))">B</button>`);
+  await says({ selector: '#b', button: 'right' }, 'right');
+  await says({ selector: '#b', clicks: 2 }, 'double');
+  await says({ selector: '#b', modifiers: ['shift', 'Ctrl'] }, 'true true true');
+  await says({ selector: '#b', trusted: false }, 'false false false');
+  assert.match((await pages.ok('click', { selector: '#menu', hover: true })).text, /\+ @\d+ \[link\] "Item"/);
+});
+
+const FORM = `${OUT}<input aria-label=Card id=card><button onclick="say('Paid ' + card.value)">Pay</button>`;
+
+async function pays(opened, number) {
+  await pages.ok('type', { ref: opened.ref('"Card"'), text: number });
+  await says({ ref: opened.ref('"Pay"') }, `Paid ${number}`);
+}
+
+test('a form in a cross-origin frame, nested twice and out of view, is read and used', async () => {
+  const frame = (url) =>
+    `<div style="height:1500px"></div><iframe style="border:9px solid;padding:7px" src="${url}"></iframe>`;
+  const inner = pages.site.page(`<div style="height:600px"></div>${FORM}`);
+  const middle = pages.site.page(frame(inner)).replace('127.0.0.1', 'localhost');
+  const opened = await pages.open(frame(middle));
+  assert.deepEqual(lines(opened.text), ['[iframe] ""', ' [iframe] ""', '  [textbox] "Card"', '  [button] "Pay"']);
+  await says({ text: 'Pay' }, 'Paid');
+  await pays(opened, '4242');
+});
+
+test('a scaled frame is clicked at the right place, and one that navigates is shown anew', async () => {
+  const next = pages.site.page('<p>Thank you</p>');
+  const inner = pages.site.page(`<a style="position:absolute;left:240px;top:120px" href="${next}">Next</a>`);
+  await pages.open(`<iframe style="transform:scale(.5)" src="${inner.replace('127.0.0.1', 'localhost')}"></iframe>`);
+  await says({ text: 'Next' }, 'Thank you');
+});
+
+for (const mode of ['open', 'closed']) {
+  test(`controls in ${mode} shadow roots are read and used`, async () => {
+    const opened = await pages.open(`${OUT}${'<div>.</div>'.repeat(60)}<x-pay><b>Pay</b></x-pay><script>
+      const outer = document.querySelector('x-pay').attachShadow({ mode: '${mode}' });
+      outer.innerHTML = '<div></div><button><slot></slot></button>';
+      const inner = outer.firstChild.attachShadow({ mode: '${mode}' });
+      inner.innerHTML = '<label for=c>Card</label><input id=c>';
+      outer.lastChild.onclick = () => say('Paid ' + inner.lastChild.value)</script>`);
+    await pays(opened, '1');
+    await pages.ok('type', { selector: '#c', text: '2' });
+    await says({ text: 'Pay' }, 'Paid 2');
+  });
+}
+
+test('a closed root that the markup declares is found with no snapshot first', async () => {
+  await pages.open(
+    `${OUT}<div><template shadowrootmode=closed><button id=in onclick="say('in')">In</button></template></div>`,
+    { snapshot: false },
+  );
+  await says({ selector: '#in' }, 'in');
+});
+
+test('every tool works under a strict policy, on a page that has replaced the built-ins', async () => {
+  pages.site.routes['/strict.js'] =
+    `document.querySelector('button').addEventListener('click', () => setTimeout(() => { out.textContent = 'Paid ' + card.value }, 50));
+    Array.from = JSON.stringify = JSON.parse = Object.keys = Array.prototype.map = Element.prototype.getBoundingClientRect = () => { throw 1 };
+    window.Promise = window.JSON = window.Map = window.MutationObserver = window.getComputedStyle = undefined;`;
+  pages.site.routes['/strict'] = (_, response) => {
+    const policy = "default-src 'none'; script-src 'self'; require-trusted-types-for 'script'";
+    response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': policy });
+    response.end('<p id=out></p><input aria-label=Card id=card><button>Pay</button><script src=/strict.js></script>');
+  };
+  await pays(await pages.ok('navigate', { url: pages.site.url('/strict') }), '7');
+  assert.match((await pages.ok('extract')).text, /Paid 7/);
+  assert.deepEqual(await pages.value('async () => ({ list: [card.value] })'), { list: ['7'] });
+  await pages.ok('wait_for', { text: 'Paid 7' });
+  await pages.ok('scroll', { direction: 'down' });
+  await pages.ok('press', { key: 'Tab' });
+  assert.ok((await pages.ok('screenshot', { selector: 'button' })).image);
+  assert.equal((await pages.ok('exec', { script: 'await h.click("button")' })).json[0].success, true);
+});
