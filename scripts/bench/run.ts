@@ -16,7 +16,7 @@ export interface Options {
 /** What scripts/bench/AREA.ts exports: it prints its tables on stdout. */
 export type Bench = (options: Options) => Promise<void>;
 
-const AREAS = ['startup', 'browser', 'desktop', 'ocr', 'profiles'];
+const AREAS = ['startup', 'browser', 'desktop', 'ocr', 'profiles', 'scale'];
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { row: { type: 'string', multiple: true }, runs: { type: 'string' }, 'no-peers': { type: 'boolean' } },
