@@ -14,6 +14,8 @@ interface Secret {
 export type Destination = { host: string } | { programs: string[] };
 
 const PLACEHOLDER = /\{\{\s*([A-Za-z_]\w*)\s*\}\}/g;
+/** Node would cut the value there, and a shell would not. A password that is typed cut short can lock an account. */
+const BARE_HASH = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=(?![ \t]*["'`])(?:[^#\n]*[^#\s])?#/m;
 
 /** Puts secrets into what is typed, and keeps them and other credentials out of what is said. */
 export class Secrets {
@@ -81,7 +83,10 @@ function programKey(name: string): string {
 
 function readDotenv(file: string): NodeJS.Dict<string> {
   try {
-    return parseEnv(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    const unclear = BARE_HASH.exec(text)?.[1];
+    if (unclear) throw new Error(`the # in ${unclear} may be a comment or a part of the value, so quote the value`);
+    return parseEnv(text);
   } catch (cause) {
     const remedy = '--secrets takes a UTF-8 file of NAME=value lines.';
     throw new DeskhandError('bad_argument', `Cannot read the secrets file ${file}: ${messageOf(cause)}.`, remedy);

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
+import { profileFlags } from '../../src/browser/launch/flags.ts';
 import { scratch, startServer, until } from '../harness/client.js';
 import { startSite } from '../harness/site.js';
 import { BROWSER, browserOf, processesWith, script } from './rig.js';
@@ -90,6 +91,11 @@ test('the browser listens on no port, has its sandbox unless run as root, and is
     listening.filter((fields) => held.includes(`socket:[${fields[9]}]`)),
     [],
   );
+});
+
+test('anyone but root keeps the sandbox, whoever runs the tests', (t) => {
+  t.mock.method(process, 'getuid', () => 1000);
+  assert.doesNotMatch(profileFlags(scratch()).join(' '), /sandbox/);
 });
 
 test('the browser asks nothing of anyone but the site', async () => {

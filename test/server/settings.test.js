@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
 import { readSettings } from '../../src/config/settings.ts';
+import { scratch } from '../harness/client.js';
 import { startRaw } from '../harness/raw.js';
 
 const read = (argv, env = {}) => readSettings(argv, env).settings;
@@ -35,7 +37,10 @@ test('lists repeat as flags and split in the environment, and a folder keeps its
 });
 
 test('a wrong setting stops the start, and is named', async () => {
+  const secrets = join(scratch(), 'secrets.env');
+  writeFileSync(secrets, 'A="quoted#value"\nB=plain # a comment#\nPIN=12#34\n');
   const cases = [
+    [{ args: ['--secrets', secrets] }, /the # in PIN .* quote the value/],
     [{ args: ['--confirm', 'never'] }, /--confirm: expected one of token, ask, off, got "never"/],
     [{ args: ['--tools', 'browsr'] }, /--tools: expected all, or a list of/],
     [{ args: ['--read-onyl'] }, /--read-onyl/],
