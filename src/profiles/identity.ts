@@ -69,7 +69,9 @@ function readLocale(given: string): string | undefined {
 
 function readZone(given: string): string | undefined {
   const name = given.trim().replaceAll(' ', '_');
-  const canonical = /^[a-z]/i.test(name) ? canonicalZone(name) : undefined;
+  // An abbreviation is not guessed at: to ICU, BST is Dhaka and EST is Panama.
+  const isName = /^([a-z].{3}|utc$|gmt$)/i.test(name);
+  const canonical = isName ? canonicalZone(name) : undefined;
   // ICU still says Asia/Calcutta; a zone that was given by its present name keeps it.
   return canonical && (placeOf(name)?.timezone === name ? name : canonical);
 }

@@ -90,7 +90,9 @@ test('each stored check fails or warns on a broken record, with no confirmation 
 
 test('a wish that is no locale, zone or size is refused by name', async () => {
   await server.fails('profile_create', { name: 'x', locale: 'German!' }, /locale: expected a language tag/);
-  await server.fails('profile_create', { name: 'x', timezone: 'Berlin' }, /timezone: expected a zone name/);
+  for (const timezone of ['Berlin', 'BST', '+02:00']) {
+    await server.fails('profile_create', { name: 'x', timezone }, /timezone: expected a zone name/);
+  }
   await server.fails('profile_create', { name: 'x', viewport: { width: 5, height: 700 } }, /viewport: expected sides/);
   await server.fails('profile_settings', { name: 'plain', timezone: 'UTC' }, /Unknown parameter "timezone"/);
 });
