@@ -40,6 +40,8 @@ export async function localSpec(
     ...source.flags,
     `--screen-info={${screen.width}x${screen.height}}`,
     `--window-size=${viewport.width},${viewport.height + AROUND_VIEWPORT}`,
+    // In a process of its own, a sandboxed `srcdoc` frame runs its first script before it can be given the identity.
+    '--disable-features=IsolateSandboxedIframes',
     ...(profile.debug ? [DEBUG_FLAG] : []),
   ];
   const spawned = (pid: number) => {

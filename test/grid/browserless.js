@@ -32,7 +32,8 @@ export async function startBrowserless() {
   const playwright = createRequire(MAIN).resolve('playwright-core');
   const ask = ['-p', 'require(process.argv[1]).chromium.executablePath()', playwright];
   const executable = execFileSync(process.execPath, ask, { env, encoding: 'utf8' }).trim();
-  const quiet = profileFlags('').filter((flag) => flag.startsWith('--disable-'));
+  // Chrome reads only the last list of features, and Browserless has one of its own.
+  const quiet = profileFlags('').filter((flag) => /^--(disable-(?!features)|gaia|gcm|component)/.test(flag));
   mkdirSync(dirname(executable), { recursive: true });
   writeFileSync(executable, `#!/bin/sh\nexec ${BROWSER} "$@" ${quiet.join(' ')}\n`, { mode: 0o755 });
 

@@ -6,7 +6,7 @@ const SEE = `const { locale, timeZone } = Intl.DateTimeFormat().resolvedOptions(
   const view = { languages: navigator.languages.join(), locale, timeZone, offset: new Date(0).getTimezoneOffset(),
     number: (1234.5).toLocaleString(), screen: self.screen && screen.width + 'x' + screen.height };
   fetch('/saw?place=' + PLACE + '&view=' + encodeURIComponent(JSON.stringify(view)));`;
-const WINDOWS = ['page', 'frame', 'foreign-frame', 'popup', 'foreign-popup'];
+const WINDOWS = ['page', 'frame', 'foreign-frame', 'sandboxed-frame', 'popup', 'foreign-popup'];
 const WORKERS = ['worker', 'foreign-worker', 'shared-worker', 'service-worker'];
 const GERMAN = { languages: 'de-DE,de', locale: 'de-DE', timeZone: 'Asia/Tokyo', offset: -540, number: '1.234,5' };
 
@@ -31,6 +31,8 @@ export async function seenEverywhere(site, driver, name) {
   await driver.ok('session_goto', { name, url: site.url('/page') });
   await driver.evaluate(name, `void open('/popup', '', 'width=400,height=300')`);
   await driver.evaluate(name, `void open('${site.url('/foreign-popup', 'localhost')}', '', 'noopener')`);
+  const sandboxed = JSON.stringify({ sandbox: 'allow-scripts', srcdoc: site.routes['/sandboxed-frame'] });
+  await driver.evaluate(name, `document.body.append(Object.assign(document.createElement('iframe'), ${sandboxed}))`);
   return all.promise;
 }
 
