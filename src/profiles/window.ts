@@ -33,7 +33,8 @@ export async function openWindow(store: Store, name: string, addresses: string[]
   if (isRemote(profile.engine)) {
     throw notOnGrid('Opening a window', 'Log in through the tools, or bring the login in with browser_import_cookies.');
   }
-  const launch = await launchOf(profile, store.folderOf(name), settings);
+  // The lists of hosts are for the agent.
+  const launch = await launchOf(profile, store.folderOf(name), { ...settings, onlyHost: [], blockHost: [] });
   using _relay = launch.relay;
   await show(launch.source, urls.length > 0 ? urls : profile.urls, stop);
 }

@@ -143,6 +143,21 @@ test('the relay serves no program but its own browser', async () => {
   await assert.rejects(once(connect(port, '127.0.0.1'), 'connect'), /ECONNREFUSED/);
 });
 
+test('through a proxy, a WebSocket reaches an allowed host and not a blocked one', async () => {
+  await using open = await startMicrosocks();
+  await using strict = await startProfileServer(site, { args: ['--block-host', 'localhost'] });
+  await strict.launch('strict', { proxy: `socks5://127.0.0.1:${open.port}` });
+  await strict.ok('session_goto', { name: 'strict', url: site.url() });
+  for (const host of ['localhost', '127.0.0.1']) {
+    const url = `ws://${host}:${site.port}/socket-${host}`;
+    await strict.evaluate('strict', `await new Promise((done) => { new WebSocket('${url}').onclose = () => done() })`);
+  }
+  assert.deepEqual(
+    site.requests.filter((path) => path.startsWith('/socket')),
+    ['/socket-127.0.0.1'],
+  );
+});
+
 test('HTTP and HTTPS proxies carry plain pages, secure pages and large bodies', async () => {
   site.routes['/length'] = async (request, response) => response.end('y'.repeat((await text(request)).length));
   using secureSite = await listen(createHttps(certificate, (_, response) => response.end('<title>secure</title>')));

@@ -3,6 +3,8 @@ import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Serv
 import { type AddressInfo, createServer as createListener, type Socket } from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { messageOf } from '../../call/error.ts';
+import type { Settings } from '../../config/settings.ts';
+import { refusalByName } from '../../policy/addresses.ts';
 import type { ProxyAddress } from './address.ts';
 import { PeerCheck } from './peer.ts';
 import { MOST_HEADER_BYTES, Upstream } from './upstream.ts';
@@ -18,6 +20,7 @@ export class Relay implements Disposable {
   /** Why the latest connection through the proxy failed; unset once one succeeds. */
   failure: string | undefined;
   #peers: PeerCheck | undefined;
+  readonly #settings: Settings;
   readonly #upstream: Upstream;
   readonly #clients = new Set<Socket>();
   readonly #listener = createListener({ pauseOnConnect: true, noDelay: true }, (socket) => this.#admit(socket));
@@ -26,8 +29,9 @@ export class Relay implements Disposable {
     .on('request', (request, response) => this.#watch(request.socket, this.#forward(request, response)))
     .on('connect', (request, _socket, early) => this.#watch(request.socket, this.#tunnel(request, early)));
 
-  constructor(proxy: ProxyAddress, trusted: readonly string[]) {
-    this.#upstream = new Upstream(proxy, trusted);
+  constructor(proxy: ProxyAddress, settings: Settings) {
+    this.#settings = settings;
+    this.#upstream = new Upstream(proxy, settings.trustCertificate);
   }
 
   async listen(): Promise<ProxyAddress> {
@@ -67,6 +71,8 @@ export class Relay implements Disposable {
 
   async #tunnel({ url, socket }: IncomingMessage, early: Buffer): Promise<void> {
     const { hostname, port } = new URL(`tunnel://${url}`);
+    // Every WebSocket is a tunnel, and the browser's protocol cannot hold one to the lists of hosts.
+    if (refusalByName(new URL(`http://${url}`), this.#settings)) return void socket.destroy();
     const far = await this.#upstream.tunnel(hostname, Number(port));
     this.failure = undefined;
     socket.write('HTTP/1.1 200 Connection established\r\n\r\n');

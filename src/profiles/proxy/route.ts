@@ -9,11 +9,13 @@ export interface Route {
   relay?: Relay;
 }
 
-/** Chrome talks to a proxy itself, unless there is a password to give or a certificate to overlook. */
-export async function openRoute(proxy: ProxyAddress | null, { trustCertificate }: Settings): Promise<Route> {
+/** Chrome talks to a proxy itself, unless there is a password to give, a certificate to overlook or a host to refuse. */
+export async function openRoute(proxy: ProxyAddress | null, settings: Settings): Promise<Route> {
   if (!proxy) return { flags: [] };
+  const { trustCertificate, onlyHost, blockHost } = settings;
   const overlooked = proxy.protocol === 'https' && hostMatches(proxy.host, trustCertificate);
-  const relay = proxy.username !== undefined || overlooked ? new Relay(proxy, trustCertificate) : undefined;
+  const limited = onlyHost.length + blockHost.length > 0;
+  const relay = proxy.username !== undefined || overlooked || limited ? new Relay(proxy, settings) : undefined;
   const firstHop = (await relay?.listen()) ?? proxy;
   const flags = [
     `--proxy-server=${proxyOrigin(firstHop)}`,
