@@ -58,7 +58,8 @@ export function button(which: Button, down: boolean, click: number): void {
   post(event);
 }
 
-export function releaseButtons(): void {
+export function releaseButtons(buttons: Button[] = []): void {
+  for (const which of buttons) held.add(which);
   for (const which of held) button(which, false, 1);
 }
 

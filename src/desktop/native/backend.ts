@@ -1,4 +1,4 @@
-import type { DesktopBackend } from '../backend.ts';
+import type { Button, DesktopBackend } from '../backend.ts';
 import { SystemChild } from './child.ts';
 
 /** The back end for Windows and macOS: dist/WORKER.worker.cjs does the work, in a process of its own. */
@@ -29,7 +29,13 @@ export function connectThrough(worker: 'windows' | 'macos'): DesktopBackend {
 
     pointer: () => child.ask('pointer', []),
     movePointer: (point) => child.ask('movePointer', [point]),
-    button: (button, down, click) => child.ask('button', [button, down, click]),
+    async button(button, down, click) {
+      try {
+        await child.ask('button', [button, down, click]);
+      } finally {
+        if (!down && !child.alive) await releaseThroughAnother(worker, button);
+      }
+    },
     scroll: (direction, notches) => child.ask('scroll', [direction, notches]),
     press: (chord, deadline) => child.ask('press', [chord], deadline),
     type: (text, deadline) => child.ask('type', [text], deadline),
@@ -46,4 +52,10 @@ export function connectThrough(worker: 'windows' | 'macos'): DesktopBackend {
     setClipboard: (text) => child.ask('setClipboard', [text]),
     close: () => child.close(),
   };
+}
+
+/** A button stays down when the process that pressed it ends. */
+async function releaseThroughAnother(worker: string, button: Button): Promise<void> {
+  const child = new SystemChild(worker);
+  await child.ask('releaseButtons', [[button]]).finally(() => child.close());
 }

@@ -25,7 +25,8 @@ export interface System {
   press(chord: Chord): void;
   type(text: string): void;
   receipt(hwnd: number): boolean;
-  releaseButtons(): void;
+  /** Those that this process holds, and those given, which another held. */
+  releaseButtons(buttons?: Button[]): void;
   /** Waits briefly for the desktop's input lock, which the system frees if this process ends. */
   tryLock(): boolean;
   unlock(): void;

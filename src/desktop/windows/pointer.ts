@@ -54,7 +54,8 @@ export function button(which: Button, down: boolean): void {
   send([{ flags: down ? flags.down : flags.up }]);
 }
 
-export function releaseButtons(): void {
+export function releaseButtons(buttons: Button[] = []): void {
+  for (const which of buttons) held.add(which);
   for (const which of held) button(which, false);
 }
 

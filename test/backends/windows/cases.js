@@ -140,26 +140,32 @@ export function cases({ stage, server, windowTitled }) {
     assert.match(after, /\[textbox\] "Notes" value="é\\n你".* focused/);
   });
 
-  test('a server that is killed during a drag leaves no button down', async (t) => {
-    const { hwnd } = await open(t, 'Drag');
-    const doomed = await startServer(stage.server);
-    t.after(doomed.close);
-    await doomed.ok('desktop_window_activate', { hwnd });
-    const { x, y } = (await info(hwnd)).client;
-    const isDown = () => win32.GetAsyncKeyState(VK.LBUTTON) < 0;
-    const drag = { start_x: x + 250, start_y: y + 20, end_x: x + 350, end_y: y + 220, confirm: true };
-    let ended = false;
-    const dragging = doomed
-      .call('desktop_mouse_drag', drag)
-      .catch(() => {})
-      .finally(() => {
-        ended = true;
-      });
-    while (!isDown() && !ended) await new Promise(setImmediate);
-    process.kill(doomed.pid, 'SIGKILL');
-    await dragging;
-    await until(() => !isDown());
-  });
+  for (const [victim, pidOf] of Object.entries({
+    'a server': ({ pid }) => pid,
+    "a server's child": ({ pid }) => childrenOf(pid, basename(COMMAND[0]))[0],
+  })) {
+    test(`${victim} that is killed during a drag leaves no button down`, async (t) => {
+      const { hwnd } = await open(t, `Drag of ${victim}`);
+      const doomed = await startServer(stage.server);
+      t.after(doomed.close);
+      await doomed.ok('desktop_window_activate', { hwnd });
+      const { x, y } = (await info(hwnd)).client;
+      const pid = pidOf(doomed);
+      const isDown = () => win32.GetAsyncKeyState(VK.LBUTTON) < 0;
+      const drag = { start_x: x + 250, start_y: y + 20, end_x: x + 350, end_y: y + 220, confirm: true };
+      let ended = false;
+      const dragging = doomed
+        .call('desktop_mouse_drag', drag)
+        .catch(() => {})
+        .finally(() => {
+          ended = true;
+        });
+      while (!isDown() && !ended) await new Promise(setImmediate);
+      process.kill(pid, 'SIGKILL');
+      await dragging;
+      await until(() => !isDown());
+    });
+  }
 
   test('when the process that makes the system calls dies, the server starts another', async () => {
     const [child] = childrenOf(server.pid, basename(COMMAND[0]));
