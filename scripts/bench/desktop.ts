@@ -116,7 +116,8 @@ const WORK: Work[] = [
     target: 0.5,
     against: 'Floor',
     measure: ({ controls }, { editor }, runs) =>
-      controls && time(runs, { work: () => controls(editor), check: (text) => assert.match(text, /File.*Help/s) }, 5),
+      controls &&
+      time(5 * runs, { work: () => controls(editor), check: (text) => assert.match(text, /File.*Help/s) }, 15),
   },
   {
     name: 'A picture of a covered window',

@@ -2,8 +2,11 @@ import type { DesktopBackend, DesktopWindow } from './backend.ts';
 import { nameOf } from './turn.ts';
 
 interface State {
-  windows: Map<number, DesktopWindow>;
-  focused: number | undefined;
+  /** By number and process, since the system gives a closed window's number to another program's. */
+  windows: Map<string, DesktopWindow>;
+  focused: string | undefined;
+  /** How many menus the program with the focus has open. */
+  menus: number;
 }
 
 const MOST_LINES = 12;
@@ -27,26 +30,37 @@ export class WindowChanges {
 }
 
 async function stateOf(backend: DesktopBackend): Promise<State> {
-  const [windows, focused] = await Promise.all([backend.windows(), backend.focusedWindow()]);
-  return { windows: new Map(windows.map((window) => [window.hwnd, window])), focused };
+  const [windows, hwnd, popups = []] = await Promise.all([
+    backend.windows(),
+    backend.focusedWindow(),
+    backend.popups?.(),
+  ]);
+  const keyOf = ({ hwnd, processId }: DesktopWindow) => `${hwnd} ${processId}`;
+  const focused = windows.find((window) => window.hwnd === hwnd);
+  return {
+    windows: new Map(windows.map((window) => [keyOf(window), window])),
+    focused: focused && keyOf(focused),
+    menus: popups.filter(({ processId }) => processId === focused?.processId).length,
+  };
 }
 
 function differences(before: State, now: State): string[] {
   const lines: string[] = [];
-  const focused = now.windows.get(now.focused ?? 0);
-  if (now.focused !== before.focused && (!focused || before.windows.has(focused.hwnd))) {
+  const focused = now.windows.get(now.focused ?? '');
+  if (now.focused !== before.focused && (!now.focused || before.windows.has(now.focused))) {
     lines.push(`Focus: ${focused ? nameOf(focused) : 'no window'}`);
   }
-  for (const window of now.windows.values()) {
-    const was = before.windows.get(window.hwnd);
+  for (const [key, window] of now.windows) {
+    const was = before.windows.get(key);
     if (!was) lines.push(`Window opened: ${nameOf(window)}${window === focused ? ', with the focus' : ''}`);
     else if (was.title !== window.title) lines.push(`Title changed: ${nameOf(window)}`);
     if (was && was.minimized !== window.minimized) {
       lines.push(`Window ${window.minimized ? 'minimized' : 'restored'}: ${nameOf(window)}`);
     }
   }
-  for (const window of before.windows.values()) {
-    if (!now.windows.has(window.hwnd)) lines.push(`Window closed: ${nameOf(window)}`);
+  for (const [key, window] of before.windows) {
+    if (!now.windows.has(key)) lines.push(`Window closed: ${nameOf(window)}`);
   }
+  if (now.menus > before.menus) lines.push('A menu or pop-up opened.');
   return lines;
 }

@@ -1,7 +1,7 @@
 import type { App } from '../app/app.ts';
 import type { Call } from '../call/call.ts';
 import { DeskhandError } from '../call/error.ts';
-import { type Bitmap, intersection, type Rect } from '../pictures/bitmap.ts';
+import { type Bitmap, intersection, type Point, type Rect } from '../pictures/bitmap.ts';
 import { clip, quote } from '../snapshot/line.ts';
 import type { DesktopBackend, DesktopWindow } from './backend.ts';
 
@@ -18,7 +18,7 @@ export interface Memory {
   unpainted?: { hwnd: number; at: number };
   /** When a dialog last took text. */
   unchecked?: { hwnd: number; at: number };
-  clickedAt?: number;
+  clicked?: { point: Point; at: number };
 }
 
 /** Programs show what input did on one of their next frames, and nothing tells that no frame is coming. */
@@ -30,6 +30,7 @@ const PAINT_MS = 60;
 const CHECK_MS = 200;
 /** The longest of the systems' default times within which a second click makes a double click. */
 const DOUBLE_CLICK_MS = 500;
+const DOUBLE_CLICK_PIXELS = 16;
 
 /** A window as answers and errors name it. */
 export function nameOf({ hwnd, title }: Pick<DesktopWindow, 'hwnd' | 'title'>): string {
@@ -42,6 +43,8 @@ export class Turn {
   readonly call: Call;
   readonly backend: DesktopBackend;
   readonly #memory: Memory;
+  /** Those who ask at the same moment share one listing. */
+  #listing: Promise<DesktopWindow[]> | undefined;
 
   constructor(app: App, call: Call, backend: DesktopBackend, memory: Memory) {
     this.app = app;
@@ -57,7 +60,10 @@ export class Turn {
 
   /** Front to back. */
   windows(): Promise<DesktopWindow[]> {
-    return this.call.deadline.race(this.backend.windows());
+    this.#listing ??= this.backend.windows().finally(() => {
+      this.#listing = undefined;
+    });
+    return this.call.deadline.race(this.#listing);
   }
 
   async window(hwnd: number): Promise<DesktopWindow> {
@@ -137,13 +143,15 @@ export class Turn {
     return this.#after(this.#memory.unchecked, CHECK_MS);
   }
 
-  clicked(): void {
-    this.#memory.clickedAt = performance.now();
+  clicked(point: Point): void {
+    this.#memory.clicked = { point, at: performance.now() };
   }
 
-  /** Waits until a click can no longer join the last one into a double click. */
-  async pastDoubleClick(): Promise<void> {
-    const left = (this.#memory.clickedAt ?? Number.NEGATIVE_INFINITY) + DOUBLE_CLICK_MS - performance.now();
+  /** Waits until a click, anywhere or at that point, can no longer join the last one into a double click. */
+  async pastDoubleClick(point?: Point): Promise<void> {
+    const last = this.#memory.clicked;
+    if (!last || (point && Math.hypot(point.x - last.point.x, point.y - last.point.y) > DOUBLE_CLICK_PIXELS)) return;
+    const left = last.at + DOUBLE_CLICK_MS - performance.now();
     if (left > 0) await this.call.deadline.sleep(left);
   }
 

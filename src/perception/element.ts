@@ -22,6 +22,10 @@ export function rectOfSpan({ rect, stops }: Pick<SeenElement, 'rect' | 'stops'>,
 
 /** Row by row from the top, and from left to right in each row. */
 export function inReadingOrder<T extends { rect: Rect }>(elements: T[]): T[] {
+  return inRows(elements).flat();
+}
+
+export function inRows<T extends { rect: Rect }>(elements: T[]): T[][] {
   const middle = ({ rect }: T) => rect.y + rect.height / 2;
   const rows: T[][] = [];
   for (const element of elements.toSorted((a, b) => middle(a) - middle(b))) {
@@ -31,5 +35,5 @@ export function inReadingOrder<T extends { rect: Rect }>(elements: T[]): T[] {
     if (level) row.push(element);
     else rows.push([element]);
   }
-  return rows.flatMap((row) => row.sort((a, b) => a.rect.x - b.rect.x));
+  return rows.map((row) => row.sort((a, b) => a.rect.x - b.rect.x));
 }

@@ -17,16 +17,14 @@ export function fitSize({ width, height }: Size): Size {
   }
 }
 
-/** A bitmap shrunk and encoded for an image block. */
+/** A bitmap shrunk and encoded for an image block. Its pixels are used up: fresh memory takes longer than the resize. */
 export async function pictureForModel(bitmap: Bitmap): Promise<Picture & Size> {
   const size = fitSize(bitmap);
   const source = bitmap.width >= 2 * size.width && bitmap.height >= 2 * size.height ? halved(bitmap) : bitmap;
+  const shrunk = fromBitmap(source, source.data).resize({ ...size, fit: 'fill' });
   for (let quality = 80; ; quality = Math.ceil(quality / 2)) {
-    const data = await fromBitmap(source)
-      .resize({ ...size, fit: 'fill' })
-      // Better Huffman tables save a twentieth of the bytes and no tokens, and take longer than the rest of encoding.
-      .jpeg({ quality, optimiseCoding: false })
-      .toBuffer();
+    // Better Huffman tables save a twentieth of the bytes and no tokens, and take longer than the rest of encoding.
+    const data = await shrunk.jpeg({ quality, optimiseCoding: false }).toBuffer();
     // Clients count the size after base64.
     if ((data.length * 4) / 3 < LIMITS.pictureBytes || quality < 10) return { data, mimeType: 'image/jpeg', ...size };
   }

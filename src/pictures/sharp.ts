@@ -13,12 +13,17 @@ export function sharp(): typeof Sharp {
   return loaded;
 }
 
-/** Drops the fourth byte first: sharp would take it for transparency, and spend most of a resize on that. */
-export function fromBitmap({ data, width, height }: Bitmap): ReturnType<typeof Sharp> {
+/**
+ * Drops the fourth byte first: sharp would take it for transparency, and spend most of a resize on that.
+ * `packed` is memory for the result, and may be the bitmap's own.
+ */
+export function fromBitmap(
+  { data, width, height }: Bitmap,
+  packed: Uint8Array = Buffer.allocUnsafeSlow(width * height * 3 + 1),
+): ReturnType<typeof Sharp> {
   const count = width * height;
-  const packed = Buffer.allocUnsafeSlow(count * 3 + 1);
   const from = new DataView(data.buffer, data.byteOffset, data.byteLength);
-  const to = new DataView(packed.buffer);
+  const to = new DataView(packed.buffer, packed.byteOffset, packed.byteLength);
   for (let pixel = 0; pixel < count; pixel++) to.setInt32(pixel * 3, from.getInt32(pixel * 4, true), true);
   return sharp()(packed.subarray(0, count * 3), { raw: { width, height, channels: 3 } });
 }

@@ -165,6 +165,31 @@ test("Chromium: a page's controls where it offers them, and its pixels where it 
   await described.shows(/"Thank you"/);
 });
 
+test('Tk: recognised text keeps its rows, and fields are filled, added to and cleared by ref', async () => {
+  const form = await open('/usr/bin/python3', [join(import.meta.dirname, 'programs/form.py')], '^Orders$');
+  const empty = await form.shows(/"City:"\n @\d+ \[textbox\] ""\n[\s\S]*"Submit"/);
+  assert.match(await form.snapshot({ find: 'chair' }), /^Window .*\n@\d+ \[text\] "Chair"\n @\d+ \[text\] "48.75"$/);
+  const [customer, street, city] = empty.match(/@\d+(?= \[textbox\])/g);
+  await type(customer, 'Zoë 李');
+  await type(street, 'Harbour Road North');
+  await type(city, 'Oslo');
+  assert.match((await type(city, '')).text, /^Cleared/);
+  await type(street, ' 7');
+  await server.fails('desktop_input', { mode: 'type', ref: refOf(empty, '"Submit"'), text: '' }, /not a field/);
+  await click({ text: 'Submit' });
+  await form.shows(/^Window "Zoë 李\|Harbour Road North 7\|"/);
+});
+
+test('a drop-down list is clicked by what it shows, and its opening is told', async () => {
+  const list = ['--forms', '--title=Post', '--add-combo=Speed', '--combo-values=Standard|Express'];
+  const zenity = await open('zenity', list, '^Post$');
+  await click({ ref: refOf(await zenity.shows(/combobox/), '[combobox]') });
+  await zenity.shows(/"Express"/);
+  await click({ text: 'Express' });
+  await zenity.shows(/value="Express"/);
+  assert.match((await click({ text: 'Express' })).all, /\[combobox\][\s\S]*menu or pop-up opened/);
+});
+
 test('a program with no tree, on a desktop with no bus, is read off its pixels', async () => {
   await using bare = await startDisplay({ size: '800x600' });
   await using reader = await startServer({ env: { DISPLAY: bare.env.DISPLAY } });

@@ -26,6 +26,7 @@ export interface Aim {
   /** What a ref or text stands for, already quoted. */
   label?: string;
   control?: Control;
+  seenField?: boolean;
 }
 
 /** Finds the place that a target means. It changes nothing. */

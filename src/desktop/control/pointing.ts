@@ -35,7 +35,7 @@ export async function point(turn: Turn, aim: Aim, gesture: Gesture): Promise<str
     return receiver;
   });
   await awaitReceipt(turn, window);
-  if (gesture.kind === 'click') turn.clicked();
+  if (gesture.kind === 'click') turn.clicked(aim.point);
   return describeAim(aim, window);
 }
 

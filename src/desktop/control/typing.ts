@@ -53,15 +53,26 @@ export async function sendKeys(turn: Turn, recipient: Recipient, { text, chord }
   turn.call.target = describeRecipient(recipient);
   if (!window) refuseUnreachable(turn, 'The focus is on no window');
   if (hwnd === undefined && text) throw new DeskhandError('not_actionable', 'No window has the focus.', 'Pass hwnd.');
+  const preparing = preparingKeys(recipient, { text, chord });
   const programs = window ? [window.processName, window.className] : [];
   const filled = typeable(turn.app.secrets.fill(text ?? '', { programs }));
   if (window && (await turn.backend.focusedWindow()) !== hwnd) await activate(turn, window);
   await taken(turn, recipient);
   if (field) await focusField(turn, field);
-  if (text === '' && !chord && FIELD_ROLES.includes(field?.control?.role ?? '')) {
-    for (const keys of ['mod+a', 'Backspace']) await press(turn, recipient, parseChord(keys, 'keys'));
-  }
+  for (const keys of preparing) await press(turn, recipient, parseChord(keys, 'keys'));
   await type(turn, recipient, filled, chord);
+}
+
+/** The keys that come before the text in the field that was named. An empty text empties it. */
+function preparingKeys({ field }: Recipient, { text, chord }: Keys): string[] {
+  // The click that focuses a field may fall in the middle of what it holds.
+  if (text && field?.seenField) return ['End'];
+  if (text !== '' || chord || !field) return [];
+  const selectingAll = ['mod+a', 'Backspace'];
+  // In Tk and Motif ctrl+a only goes to the start of the line.
+  if (field.seenField) return [...selectingAll, 'shift+End', 'Delete'];
+  if (FIELD_ROLES.includes(field.control?.role ?? '')) return selectingAll;
+  throw new DeskhandError('not_actionable', `${field.label} is not a field, so an empty text does not clear it.`);
 }
 
 async function focusField(turn: Turn, field: Aim): Promise<void> {
@@ -74,7 +85,7 @@ async function focusField(turn: Turn, field: Aim): Promise<void> {
     throw new DeskhandError('not_actionable', `${label} does not take the keyboard focus.`);
   }
   // A double click would select a word, which the text would then replace.
-  await turn.pastDoubleClick();
+  await turn.pastDoubleClick(field.point);
   await point(turn, field, { kind: 'click', button: 'left', clicks: 1 });
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { holds } from '../../perception/layout/boxes.ts';
 import { contains, intersection, type Point, type Rect } from '../../pictures/bitmap.ts';
 import type { DesktopWindow } from '../backend.ts';
@@ -34,6 +35,11 @@ export class Layers {
         ]),
       this.desktop,
     ];
+  }
+
+  equals(other: Layers): boolean {
+    const outlineOf = ({ all }: Layers) => all.map(({ rect, window }) => [rect, window?.hwnd]);
+    return isDeepStrictEqual(outlineOf(this), outlineOf(other));
   }
 
   at(point: Point): Layer {

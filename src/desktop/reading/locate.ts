@@ -71,7 +71,12 @@ async function locateSeen(turn: Turn, layers: Layers, referent: SeenReferent, la
     : findOnScreen(turn, layers, referent));
   if (!rect) throw stale(`${label} is gone, or can no longer be told from others like it.`);
   const { x, y } = centerOf(rect);
-  return { point: { x: x + referent.offset.x, y: y + referent.offset.y }, window, label };
+  return {
+    point: { x: x + referent.offset.x, y: y + referent.offset.y },
+    window,
+    label,
+    seenField: referent.trace.kind === 'input',
+  };
 }
 
 async function findInWindow(turn: Turn, { trace }: SeenReferent, window: DesktopWindow): Promise<Rect | undefined> {

@@ -11,6 +11,8 @@ export interface Located {
   label: string;
   /** Set where the program itself described it. */
   control?: Control;
+  /** Set where it looks like a field, and the program says nothing of it. */
+  seenField?: boolean;
 }
 
 export function labelOf(ref: number | undefined, role: string, name: string): string {

@@ -52,15 +52,16 @@ export function everyEntry(entries: Entry[]): Entry[] {
 /** The tree without what says nothing: layout, decoration, and labels that repeat a control's name. */
 export function outline(controls: Control[]): Entry[] {
   let next = 0;
-  const siblingsAt = (depth: number, parentRole?: string): Entry[] => {
+  const siblingsAt = (depth: number, around: string[], parentRole?: string): Entry[] => {
     const entries: Entry[] = [];
     for (let control = controls[next]; control && control.depth >= depth; control = controls[next]) {
       next++;
-      entries.push(...distil(control, siblingsAt(control.depth + 1, control.role)));
+      const titles = BOXES.has(control.role) && control.name ? [...around, tidy(control.name)] : around;
+      entries.push(...distil(control, siblingsAt(control.depth + 1, titles, control.role)));
     }
-    return withRows(withLabels(entries), parentRole);
+    return withRows(withLabels(entries, around), parentRole);
   };
-  return siblingsAt(0);
+  return siblingsAt(0, []);
 }
 
 function distil(control: Control, inside: Entry[]): Entry[] {
@@ -70,6 +71,10 @@ function distil(control: Control, inside: Entry[]): Entry[] {
   const name = role === 'tablist' || /^[•◦▪]\s*$/.test(control.name) ? '' : tidy(control.name);
   const said = inside.filter((child) => !repeats(child, name) && !repeats(child, control.value ?? ''));
   const entry = { control, role, name, children: role === 'paragraph' ? joinedText(said) : said };
+  const [only, second] = entry.children;
+  // LibreOffice, for one, puts the name of a lone control on the box around it.
+  if ((role === 'toolbar' || role === 'group') && only?.role === 'button' && !only.name && !second)
+    return [{ ...only, name }];
   if (role === 'text' || BOXES.has(role)) return distilBox(entry);
   return isTarget(entry) ? distilTarget(entry) : distilHolder(entry);
 }
@@ -129,11 +134,14 @@ function joinedText(entries: Entry[]): Entry[] {
 }
 
 /** A label just before a field is that field's name, and needs no line of its own. */
-function withLabels(entries: Entry[]): Entry[] {
+function withLabels(entries: Entry[], titlesAround: string[]): Entry[] {
   return entries.filter((label, at) => {
     const field = entries[at + 1];
     if (label.role !== 'text' || !field || !FIELDS.has(field.role)) return true;
-    if (field.name === '' && level(label.control.rect, field.control.rect)) field.name = label.name;
+    // Qt names a field that has no label of its own after the box that it is in.
+    const unnamed = field.name === '' || titlesAround.includes(field.name);
+    const [own, other] = [label.control.rect, field.control.rect];
+    if (unnamed && (level(own, other) || (/[:：]$/.test(label.name) && own.y < other.y))) field.name = label.name;
     return field.name.replace(/:$/, '') !== label.name.replace(/:$/, '');
   });
 }

@@ -15,6 +15,9 @@ import { tracer } from './trace.ts';
 import { readTree } from './tree.ts';
 
 const MOST_LISTED = 20;
+const MOST_SEARCHES = 3;
+/** A person knows these by what they hold, and not by their address or label. */
+const SHOW_THEIR_VALUE = new Set(['cell', 'gridcell', 'combobox']);
 
 interface Candidate extends Labelled {
   role: string;
@@ -30,7 +33,18 @@ interface Candidate extends Labelled {
  * labels exactly and at once; pixels are read where they say nothing, and everywhere if no whole label was found.
  */
 export async function searchText(turn: Turn, text: string, hwnd?: number): Promise<Located> {
-  const layers = await Layers.of(turn);
+  let layers = await Layers.of(turn);
+  for (let searches = 1; ; searches++) {
+    const search = searchAmong(turn, layers, text, hwnd);
+    await Promise.allSettled([search]);
+    // A window that came or went meanwhile has had its text taken for another's.
+    const now = await Layers.of(turn);
+    if (searches === MOST_SEARCHES || now.equals(layers)) return search;
+    layers = now;
+  }
+}
+
+async function searchAmong(turn: Turn, layers: Layers, text: string, hwnd?: number): Promise<Located> {
   const given = hwnd === undefined ? undefined : await turn.window(hwnd);
   if (given) refuseOwn(turn, given);
   const windows = given ? [given] : layers.windowsInView.filter((window) => !turn.isOwn(window));
@@ -69,13 +83,24 @@ async function readWindow(turn: Turn, layers: Layers, window: DesktopWindow, giv
     ? (await seeWindow(turn, layers, window, unread)).sightings
     : await seeInView(turn, layers, unread);
   const described = everyEntry(entries)
-    .filter((entry) => isTarget(entry) && entry.name !== '' && !covered.has(entry.control.id))
-    .map((entry): Candidate => {
+    .filter((entry) => isTarget(entry) && !covered.has(entry.control.id))
+    .flatMap((entry): Candidate[] => {
       const { control, role, name } = entry;
       const kind = /^(button|menuitem)/.test(role) ? 'button' : undefined;
       const ref = () => turn.app.use(DesktopRefs).forControl(window, entry);
       const inMenu = layers.popupsOf(window).some((popup) => contains(popup.rect, centerOf(control.rect)));
-      return { inMenu, text: name, rect: control.rect, kind, certain: true, role, window, control, ref };
+      const texts = [...new Set([name, SHOW_THEIR_VALUE.has(role) ? (control.value ?? '') : ''])].filter(Boolean);
+      return texts.map((text) => ({
+        inMenu,
+        text,
+        rect: control.rect,
+        kind,
+        certain: true,
+        role,
+        window,
+        control,
+        ref,
+      }));
     });
   return { described: described.filter(inView), seen: sightings.filter(inView) };
 }
@@ -124,7 +149,10 @@ function ambiguous(text: string, matches: Match<Candidate>[]): DeskhandError {
 
 function notFound(text: string, window: DesktopWindow | undefined, nearest: Candidate[]): DeskhandError {
   const cause = `${quote(clip(text, 120))} was not found ${window ? `in ${nameOf(window)}` : 'on the screen'}.`;
-  if (nearest.length === 0) return new DeskhandError('not_found', cause, 'desktop_snapshot shows what is there.');
+  if (nearest.length === 0) {
+    const remedy = window ? 'desktop_snapshot shows what is there.' : 'With hwnd, a covered window is searched too.';
+    return new DeskhandError('not_found', cause, remedy);
+  }
   const lines = nearest.map((item) => lineOf({ item, rect: item.rect }));
   return new DeskhandError(
     'not_found',

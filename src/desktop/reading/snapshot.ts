@@ -1,5 +1,5 @@
 import { DeskhandError } from '../../call/error.ts';
-import type { SeenElement } from '../../perception/element.ts';
+import { inRows, type SeenElement } from '../../perception/element.ts';
 import { holdsText } from '../../perception/match.ts';
 import { clip, type Line, quote, renderLine } from '../../snapshot/line.ts';
 import type { DesktopWindow } from '../backend.ts';
@@ -28,10 +28,12 @@ export interface SnapshotRequest {
 /** A window in the format of a page's snapshot. */
 export async function snapshot(turn: Turn, request: SnapshotRequest): Promise<string> {
   const { hwnd, find, ocr } = request;
-  const window = await (hwnd === undefined ? turn.frontWindow() : turn.window(hwnd));
+  const [window, layers] = await Promise.all([
+    hwnd === undefined ? turn.frontWindow() : turn.window(hwnd),
+    Layers.of(turn),
+  ]);
   if (!window)
     throw new DeskhandError('not_found', 'No window is showing.', 'desktop_windows_list shows minimized ones too.');
-  const layers = await Layers.of(turn);
   const { entries, unread, trouble } = ocr ? noTree(layers, window) : await readTree(turn, layers, window);
   if (trouble) turn.call.notices.push(`Its controls could not be read. ${trouble}`);
   const described = controlLines(turn, window, entries, request).map(renderLine);
@@ -84,12 +86,17 @@ function seenLines(turn: Turn, sightings: Sighting[], find: string | undefined):
   const trace = tracer(sightings);
   const refs = turn.app.use(DesktopRefs);
   // An icon's line would say nothing; desktop_perceive gives its place.
-  return sightings
-    .filter(({ text, kind }) => (find === undefined ? text || kind === 'input' : holdsText(text, find)))
-    .map((each) => ({
-      depth: 0,
-      ref: refs.forSighting(each, trace(each)),
-      role: SEEN_ROLES[each.kind],
-      name: each.text,
-    }));
+  const worded = sightings.filter(({ text, kind }) => text || kind === 'input');
+  const rows = [...Map.groupBy(worded, ({ layer }) => layer).values()].flatMap((ofLayer) => inRows(ofLayer));
+  // As in a table, the first of a row holds the others: a field stands under its label, and a price under its item.
+  return rows
+    .filter((row) => find === undefined || row.some(({ text }) => holdsText(text, find)))
+    .flatMap((row) =>
+      row.map((each, at) => ({
+        depth: Math.min(at, 1),
+        ref: refs.forSighting(each, trace(each)),
+        role: SEEN_ROLES[each.kind],
+        name: each.text,
+      })),
+    );
 }

@@ -1,7 +1,7 @@
 import type { SeenElement } from '../../perception/element.ts';
 import { gapX, gapY, moved, offsetX, offsetY } from '../../perception/layout/boxes.ts';
 import { matchText } from '../../perception/match.ts';
-import { centerOf, type Point, type Rect } from '../../pictures/bitmap.ts';
+import { centerOf, contains, type Point, type Rect } from '../../pictures/bitmap.ts';
 import type { Shot } from '../turn.ts';
 import type { Layer } from './layers.ts';
 import { fingerprint, showSame, thumbnail } from './pixels.ts';
@@ -62,8 +62,9 @@ export function tracer(all: Sighting[]): (sighting: Sighting) => Trace {
 
 /** Its place, if it and its neighbours are there pixel for pixel. That needs no recognition. */
 export function unmoved(trace: Trace, shot: Shot, layer: Layer): Rect | undefined {
-  const same = (mark: Mark) => fingerprint(shot, moved(mark.rect, layer.rect)) === mark.fingerprint;
-  return same(trace) && trace.neighbours.every(same) ? moved(trace.rect, layer.rect) : undefined;
+  return [trace, ...trace.neighbours].every((mark) => isStill(mark, shot, layer))
+    ? moved(trace.rect, layer.rect)
+    : undefined;
 }
 
 /** The one among new sightings that the trace was made of, if there is no doubt. */
@@ -79,7 +80,21 @@ export function findAgain(trace: Trace, sightings: Sighting[]): Sighting | undef
     return trace.neighbours.length > 0 ? trace.neighbours.every(isThere) : stayed;
   });
   if (amongNeighbours.length === 1) return amongNeighbours[0];
-  return trace.alone && alike.length === 1 ? alike[0] : undefined;
+  return trace.alone && alike.length === 1 ? alike[0] : fieldInPlace(trace, sightings);
+}
+
+/** A caret or a selection changes how a field is seen, but a part of it is still there beside the same label. */
+function fieldInPlace({ isField, rect: own, neighbours }: Trace, sightings: Sighting[]): Sighting | undefined {
+  if (!isField || neighbours.length === 0) return undefined;
+  const part = sightings.find(
+    (each) => each.kind === 'input' && contains(moved(own, each.layer.rect), centerOf(each.rect)),
+  );
+  if (!part || !neighbours.every((mark) => isStill(mark, part.shot, part.layer))) return undefined;
+  return { ...part, rect: moved(own, part.layer.rect) };
+}
+
+function isStill(mark: Mark, shot: Shot, layer: Layer): boolean {
+  return fingerprint(shot, moved(mark.rect, layer.rect)) === mark.fingerprint;
 }
 
 function likes({ isField, text, rect, thumbnail: look }: Trace, sightings: Sighting[]): Sighting[] {

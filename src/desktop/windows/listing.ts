@@ -19,6 +19,7 @@ const DWMWA_EXTENDED_FRAME_BOUNDS = 9;
 const DWMWA_CLOAKED = 14;
 /** The desktop and the taskbars. */
 const SHELL_CLASSES = ['Progman', 'WorkerW', 'Shell_TrayWnd', 'Shell_SecondaryTrayWnd'];
+const TOOLTIP_CLASS = 'tooltips_class32';
 
 export function windows(): DesktopWindow[] {
   const showing = showingWindows();
@@ -45,7 +46,7 @@ export function windowAt(point: Point): { hwnd?: number; processId: number } | u
 export function popups(): { rect: Rect; processId: number }[] {
   const focused = focusedWindow();
   return showingWindows()
-    .filter((hwnd) => !isListed(hwnd, focused) && !SHELL_CLASSES.includes(classOf(hwnd)))
+    .filter((hwnd) => !isListed(hwnd, focused) && ![...SHELL_CLASSES, TOOLTIP_CLASS].includes(classOf(hwnd)))
     .filter((hwnd) => topLevelAt(centerOf(frameOf(hwnd))) === hwnd)
     .map((hwnd) => ({ rect: frameOf(hwnd), processId: ownerOf(hwnd).processId }));
 }

@@ -182,6 +182,8 @@ export const inputTools = [
           return found;
         }),
       );
+      if (keys.text === '' && !keys.chord && recipient.field)
+        return { text: `Cleared ${describeRecipient(recipient)}.` };
       const typed = keys.text === undefined ? '' : `Typed ${[...keys.text].length} characters`;
       const pressed = keys.chord ? `${typed ? ' and pressed' : 'Pressed'} ${chordName(keys.chord)}` : '';
       return { text: `${typed}${pressed} in ${describeRecipient(recipient)}.` };

@@ -106,7 +106,8 @@ export function stateWords(role: number, states: States): string[] {
     pressed: toggle && (states.has('checked') || states.has('pressed')),
     mixed: states.has('mixed') && aria !== 'progressbar',
     selected: states.has('selected'),
-    expanded: states.has('expanded'),
+    // Qt calls every row of an unfolded tree expanded.
+    expanded: states.has('expanded') && (states.has('expandable') || aria !== 'cell'),
     collapsed: states.has('expandable') && !states.has('expanded'),
     disabled,
     readonly:
