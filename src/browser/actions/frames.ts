@@ -5,6 +5,7 @@ import { DocumentGone, type PageDocument } from './document.ts';
 import type { DocumentLine, Documents } from './documents.ts';
 
 const FRAME_MS = 3000;
+/** A snapshot reads so many of a document's frames, those in view first. */
 const MOST_FRAMES = 50;
 const MOST_NESTING = 8;
 /** How often a reading starts again because the page navigated under it. */
@@ -33,7 +34,7 @@ export async function acrossNavigations<T>(read: () => Promise<T>): Promise<T> {
 
 /** The main document first. */
 export function everyDocument(documents: Documents): PageDocument[] {
-  const frames = documents.tab.frames.all().slice(0, MOST_FRAMES);
+  const frames = documents.tab.frames.all();
   return frames.flatMap(({ id }) => documents.of(id) ?? []);
 }
 
@@ -49,12 +50,15 @@ export async function withFrames(
   call: Call,
   chars: number,
 ): Promise<DocumentLine[]> {
-  const frames = lines.filter(({ role, mark = '+' }) => role === 'iframe' && mark === '+').slice(0, MOST_FRAMES);
+  const frames = lines.filter(({ role, mark = '+' }) => role === 'iframe' && mark === '+');
   if (frames.length === 0) return lines;
+  const outOfView = ({ zone }: DocumentLine) => Number(zone === 'rest');
+  const read = new Set(frames.toSorted((a, b) => outOfView(a) - outOfView(b)).slice(0, MOST_FRAMES));
   const contents = new Map(await Promise.all(frames.map(async (line) => [line, await contentOf(line)] as const)));
   return lines.flatMap((line) => (contents.has(line) ? (contents.get(line) ?? []) : line));
 
   async function contentOf(line: DocumentLine): Promise<DocumentLine[]> {
+    if (!read.has(line)) return [{ ...line, states: [...(line.states ?? []), 'unread'] }];
     const child = line.document && line.id && (await childDocument(documents, line.document, line.id, call));
     const inner = child && (await tryIn(child, call, () => lookInto(documents, child, call, chars)));
     if (!inner) return [{ ...line, states: [...(line.states ?? []), 'unreadable'] }];

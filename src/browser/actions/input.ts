@@ -85,8 +85,8 @@ export function chordEvents({ key, modifiers: given }: Chord, mac: boolean): Pro
   ];
 }
 
-/** A key event, or text that goes in at once. */
-export type Stroke = Protocol.Input.DispatchKeyEventRequest | string;
+/** A key event, text that goes in at once, or a stand-in that such text then replaces. */
+export type Stroke = Protocol.Input.DispatchKeyEventRequest | string | { composing: string };
 
 export function keyboard(action: Action, strokes: Stroke[]): Promise<boolean> {
   const { session } = action.tab;
@@ -94,7 +94,9 @@ export function keyboard(action: Action, strokes: Stroke[]): Promise<boolean> {
     strokes.map((stroke) =>
       typeof stroke === 'string'
         ? session.send('Input.insertText', { text: stroke })
-        : session.send('Input.dispatchKeyEvent', stroke),
+        : 'composing' in stroke
+          ? session.send('Input.imeSetComposition', { text: stroke.composing, selectionStart: 1, selectionEnd: 1 })
+          : session.send('Input.dispatchKeyEvent', stroke),
     ),
   );
 }

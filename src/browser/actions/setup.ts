@@ -1,3 +1,4 @@
+import internals from '../page/hooks/internals.ts?script';
 import timers from '../page/hooks/timers.ts?script';
 import type { TargetSetup } from '../target.ts';
 import { Documents } from './documents.ts';
@@ -8,5 +9,8 @@ export const prepareForActions: TargetSetup = ({ session, type, tab }) => {
   if (!tab || (type !== 'page' && type !== 'iframe')) return undefined;
   tab.use(Traffic);
   tab.use(Documents).follow(session);
-  return session.send('Page.addScriptToEvaluateOnNewDocument', { source: timers, runImmediately: true });
+  return session.send('Page.addScriptToEvaluateOnNewDocument', {
+    source: `${timers};${internals}`,
+    runImmediately: true,
+  });
 };

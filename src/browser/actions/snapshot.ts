@@ -54,7 +54,7 @@ class Reader {
   #skip: number;
   #room: number;
   #isFull = false;
-  readonly #matches = { count: 0, shown: 0 };
+  readonly #matches = { count: 0, shown: 0, virtual: false };
 
   constructor(documents: Documents, call: Call, request: SnapshotRequest) {
     this.#documents = documents;
@@ -67,6 +67,8 @@ class Reader {
   async byPriority(document: PageDocument, within?: number): Promise<Snapshot> {
     const { chars, brief } = this.#request;
     const all = await lookInto(this.#documents, document, this.#call, chars, within);
+    if (all.some(({ states }) => states?.includes('unread')))
+      this.#call.notices.push('There are too many frames to read at once. Use find, or offset:0 to read in order.');
     const { lines, firstMissing } = selectLines(all, chars, !brief);
     if (firstMissing === undefined) return { text: this.#documents.render(lines) || 'The page shows nothing.' };
     if (lines.every(({ gap }) => gap)) return this.inOrder(document, within);
@@ -87,7 +89,9 @@ class Reader {
 
   async find(text: string, document: PageDocument, within?: number): Promise<Snapshot> {
     await this.#search(text, document, { within }, []);
-    const { count, shown } = this.#matches;
+    const { count, shown, virtual } = this.#matches;
+    if (virtual)
+      this.#call.notices.push('A grid here holds only the rows near its view: scroll, sort or filter it for others.');
     const end = (this.#request.offset ?? 0) + shown;
     if (shown === 0)
       return {
@@ -133,6 +137,7 @@ class Reader {
     this.#isFull ||= this.#skip + Math.min(most, found.groups.length) < found.count;
     this.#skip = Math.max(0, this.#skip - found.count);
     this.#matches.count += found.count;
+    this.#matches.virtual ||= found.virtual;
     for (const line of found.frames) {
       const child = line.id && (await childDocument(this.#documents, document, line.id, this.#call));
       const around = [...frames, { ...line, depth: frames.length, document }];

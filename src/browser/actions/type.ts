@@ -9,6 +9,8 @@ import { isGiven, type Located, locate, mention, noteTarget, patiently, type Tar
 
 /** Longer text goes in at once, but for its last character. */
 const MOST_KEYS = 300;
+/** How often a slider is looked at on its way. */
+const MOST_ROUNDS = 12;
 
 export async function type(
   action: Action,
@@ -28,6 +30,7 @@ export async function type(
   if (filling?.next === 'type') going = await typeInto(action, element, filling);
   else if (filling?.next === 'click') going = await toggle(action, element, text);
   else if (filling?.next === 'choose') going = await choose(action, element, text, filling.open);
+  else if (filling?.next === 'slide') going = await slide(action, element, filling.to);
   else call.sent = 'yes';
   // A choice often decides what the next field offers, while typing is waited for only at the end.
   if (going && filling?.next !== 'type') await action.settler.settle().catch((error) => action.endedBy(error));
@@ -63,6 +66,7 @@ async function typeInto(action: Action, element: Located, filling: Filling & { n
       // An editor keeps a selection of its own, and shows only part of its text to the document.
       ...(filling.editor ? keys('Control+a') : []),
       ...(!filling.empty && (!text || interest === 'each' || filling.editor) ? keys('Backspace') : []),
+      ...(atOnce && filling.composed ? [{ composing: '_' }] : []),
       ...(atOnce ? [atOnce] : []),
       // As keys, a tab would move the focus and a line break could send the form.
       ...byKey.flatMap((each): Stroke[] =>
@@ -124,6 +128,28 @@ async function choose(action: Action, element: Located, text: string, open: bool
   const id = await patiently(tab, call, () => document.call('optionFor', text));
   await click(action, { ref: `@${action.documents.refOf({ document, id })}` });
   return !tab.dialog;
+}
+
+/** A slider that the page draws itself. One press of an arrow key shows how far each goes. */
+async function slide(action: Action, element: Located, to: number): Promise<boolean> {
+  const position = () => element.document.call('positionOf', element.id);
+  let at = await position();
+  for (let round = 0, step = Math.abs(to - at); at !== to && round < MOST_ROUNDS; round++) {
+    const presses = Math.min(Math.round(Math.abs(to - at) / step), MOST_KEYS);
+    const key = chordEvents(chordFor(to > at ? 'ArrowUp' : 'ArrowDown'), false);
+    if (!presses) break;
+    if (!(await keyboard(action, Array(presses).fill(key).flat()))) return false;
+    await element.document.call('nextFrame');
+    const from = at;
+    at = await position();
+    if (at === from) break;
+    if (round === 0) step = Math.abs(at - from);
+  }
+  if (at === to) return true;
+  throw new DeskhandError(
+    'not_actionable',
+    `The arrow keys took ${mention(action.tab, element)} to ${at}, not to ${to}.`,
+  );
 }
 
 export async function press(action: Action, key: string, target: Target = {}): Promise<string> {

@@ -12,6 +12,7 @@ import { nextFrame } from './waits.ts';
 
 /** Fractions of a box: its middle first. */
 const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((x) => [0.5, 0.2, 0.8].map((y) => ({ x, y })));
+const WIDE = new Set(['treeitem', 'columnheader', 'gridcell', 'heading']);
 const ALIGNMENTS = ['center', 'end', 'start'] as const;
 
 export function refuse(element: Element, why: string, passing = true): Refusal {
@@ -22,13 +23,27 @@ export function requireEnabled(element: Element): void {
   if (isDisabled(element)) throw refuse(element, 'is disabled');
 }
 
-/** What is drawn for the element: itself or, for a hidden field, its label. */
-function faceOf(element: Element): Element {
+const hasSize = (element: Element) => {
   const { width, height } = element.getBoundingClientRect();
+  return width > 2 && height > 2;
+};
+
+/** What is drawn for the element: itself or, for an unseen field, its label or the box around it. */
+function faceOf(element: Element): Element {
   const visible = isVisible(element);
-  const label = (!visible || width * height <= 4) && labelsOf(element).find(isVisible);
-  if (!label && !visible) throw refuse(element, 'is not visible');
-  return label || element;
+  if (visible && hasSize(element)) return element;
+  const label = labelsOf(element).find(isVisible);
+  const box = boxAround(element);
+  const face = (element.role === 'combobox' ? (box ?? label) : (label ?? box)) ?? (visible && element);
+  if (!face) throw refuse(element, 'is not visible');
+  return face;
+}
+
+/** The box that is drawn for a field that has no size of its own. */
+function boxAround(field: Element): Element | undefined {
+  const isField = field.matches('input,textarea,[role=textbox]') && field.checkVisibility({ visibilityProperty: true });
+  const box = isField && !hasSize(field) && lineage(field).drop(1).take(3).find(hasSize);
+  return box && box !== document.body && isVisible(box) && box.querySelectorAll('input').length <= 1 ? box : undefined;
 }
 
 /** Whether a press on `hit` is a press on `target`. */
@@ -36,6 +51,7 @@ export function reaches(hit: Element, target: Element): boolean {
   if (isWithin(hit, target)) return true;
   const label = closest(hit, 'label,a[href],button');
   if (label instanceof HTMLLabelElement && label.control === target) return true;
+  if (!isControl(hit) && isWithin(hit, boxAround(target) ?? target)) return true;
   // Text that is slotted into a control belongs, for hit testing, to the control's host.
   if (isWithin(target, hit)) return !isControl(target) || hit === (target.getRootNode() as ShadowRoot).host;
   // A field is often overlaid with its own decoration: a drawn box, a placeholder.
@@ -52,11 +68,19 @@ function isSnug(element: Element, field: Element): boolean {
   return element.getBoundingClientRect().height <= Math.max(48, field.getBoundingClientRect().height * 2);
 }
 
+/** In a wide item, it is often only the words that take a click. */
+function wordsOf(face: Element): DOMRect[] {
+  if (!WIDE.has(roleOf(face) ?? '')) return [];
+  const walker = document.createTreeWalker(face, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) if (walker.currentNode.nodeValue?.trim()) return boxesOf(walker.currentNode).slice(0, 1);
+  return [];
+}
+
 /** The first point that meets the target itself, else one on a control in it, else whatever is in the way. */
 function probe(face: Element, target: Element): Point | Element | undefined {
   let obstacle: Element | undefined;
   let onInner: Point | undefined;
-  for (const box of boxesOf(face).slice(0, 8)) {
+  for (const box of [...wordsOf(face), ...boxesOf(face)].slice(0, 8)) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width <= 0 || height <= 0) continue;

@@ -1,5 +1,7 @@
 import { clip, quote } from '../../snapshot/line.ts';
-import { hintOf, nameOf } from './names.ts';
+import { ariaNamesOf, ariaOf } from './aria.ts';
+import { hintOf } from './hints.ts';
+import { nameOf } from './names.ts';
 import { CONTROLS, isDisabled } from './roles.ts';
 import { checkedOf, contentOf, isMasked, labelOfOption } from './values.ts';
 
@@ -14,11 +16,15 @@ export interface Description {
 const TYPED = new Set(['password', 'file', 'date', 'time', 'datetime-local', 'month', 'week', 'color']);
 const FLAGS = ['selected', 'pressed', 'required', 'readonly', 'invalid', 'current', 'busy', 'modal'];
 const SORTS = new Set(['ascending', 'descending']);
+/** Much that is only clickable shows its state by its style alone. */
+const STYLED = new Set(['clickable', 'link', 'button']);
+const STATE_CLASS =
+  /(?:^|[\s_-])(?<!\b(?:not?|un|in|enter|leave)-)(active|selected|checked|completed|disabled)(?=\s|$)/i;
 const OPTIONS_SHOWN = 12;
 
 /** What a snapshot says of one element. `whole` lists every option of a select. */
-export function describe(element: Element, role: string, whole = false): Description {
-  const name = nameOf(element, role);
+export function describe(element: Element, role: string, given: { whole?: boolean; name?: string } = {}): Description {
+  const { whole = false, name = nameOf(element, role) } = given;
   const states = ariaStates(element);
   const description: Description = { role, name, states };
   if (role === 'heading') states.push(`level=${Number(element.ariaLevel ?? element.localName[1]) || 2}`);
@@ -33,43 +39,52 @@ export function describe(element: Element, role: string, whole = false): Descrip
   if (element.localName === 'summary') {
     states.push(element.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed');
   }
+  if (role === 'slider') states.push(`min=${limitOf(element, 'min') ?? 0}`, `max=${limitOf(element, 'max') ?? 100}`);
   if (element.matches('input,textarea,select')) states.push(...fieldStates(element, description, whole));
-  const hint = !name && role !== 'gridcell' && role !== 'listbox' && hintOf(element);
+  const styled = states.length === 0 && STYLED.has(role) && STATE_CLASS.exec(element.getAttribute('class') ?? '')?.[1];
+  if (styled) states.push(`class=${styled.toLowerCase()}`);
+  const hint = role !== 'gridcell' && (role !== 'listbox' || element.localName === 'select') && hintOf(element, name);
   if (hint) states.push(`hint=${quote(clip(hint, 40))}`);
+  // A list that takes no typing can still be chosen from.
+  description.states = [...new Set(states)].filter((state) => state !== 'readonly' || role !== 'combobox');
   return description;
+}
+
+export function limitOf(slider: Element, end: 'min' | 'max'): number | undefined {
+  const limit = Number.parseFloat(slider.getAttribute(end) ?? ariaOf(slider, `aria-value${end}`) ?? '');
+  return Number.isNaN(limit) ? undefined : limit;
 }
 
 function ariaStates(element: Element): string[] {
   const states: string[] = [];
-  for (const attribute of element.getAttributeNames()) {
-    if (!attribute.startsWith('aria-')) continue;
+  for (const attribute of ariaNamesOf(element)) {
     const state = attribute.slice(5);
-    const value = element.getAttribute(attribute) ?? '';
+    const value = ariaOf(element, attribute) ?? '';
     if (state === 'expanded' && value) states.push(value === 'true' ? 'expanded' : 'collapsed');
     else if (state === 'sort' && SORTS.has(value)) states.push(value);
+    else if (state === 'rowcount' && Number(value) > 0) states.push(`rows=${Number(value)}`);
     else if (FLAGS.includes(state) && value && value !== 'false') states.push(value === 'mixed' ? value : state);
   }
   return states;
 }
 
-function fieldStates(element: Element, { name, value, states }: Description, whole: boolean): string[] {
+function fieldStates(element: Element, { name, value }: Description, whole: boolean): string[] {
   const more: string[] = [];
   const field = element as HTMLInputElement;
   if (field.required) more.push('required');
   if (field.readOnly) more.push('readonly');
   if (TYPED.has(field.type)) more.push(`type=${field.type}`);
-  if (field.type === 'range') more.push(`min=${Number(field.min)}`, `max=${Number(field.max || 100)}`);
   if (field.placeholder && !value && field.placeholder.trim() !== name) {
     more.push(`placeholder=${quote(clip(field.placeholder, 80))}`);
   }
   // The browser shows this in a bubble of its own, which is in no document.
   if (field.matches(':user-invalid')) more.push(`invalid=${quote(field.validationMessage)}`);
-  if (element instanceof HTMLSelectElement)
-    more.push(`options=${listOptions(element, whole ? Infinity : OPTIONS_SHOWN)}`);
-  return more.filter((state) => !states.includes(state));
+  const choices = element instanceof HTMLSelectElement ? element : field.list;
+  if (choices) more.push(`options=${listOptions(choices, whole ? Infinity : OPTIONS_SHOWN)}`);
+  return more;
 }
 
-export function listOptions({ options }: HTMLSelectElement, most: number): string {
-  const labels = [...options].slice(0, most).map((option) => quote(clip(labelOfOption(option), 80)));
+export function listOptions({ options }: HTMLSelectElement | HTMLDataListElement, most: number): string {
+  const labels = [...options].slice(0, most).map((option) => quote(clip(labelOfOption(option) || option.value, 80)));
   return `[${labels.join(',')}]${options.length > most ? `+${options.length - most}` : ''}`;
 }

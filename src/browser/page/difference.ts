@@ -45,7 +45,17 @@ export function difference(allBefore: Entry[], allAfter: Entry[]): Entry[] {
   };
   const present = after.map((item) => ({ ...item.entry, mark: markOf(item) }));
   const gone = before.map((item) => ({ ...item.entry, mark: left.has(item) ? ('-' as const) : undefined }));
-  return [...markedOnly(present), ...markedOnly(gone)];
+  return [...markedOnly(present), ...withoutParts(markedOnly(gone))];
+}
+
+/** That a dialog, a menu or a row has gone says enough about what was in it. */
+function withoutParts(gone: Entry[]): Entry[] {
+  let whole = Infinity;
+  return gone.filter(({ depth, name, role = '' }) => {
+    if (depth > whole) return false;
+    whole = name || /^(menu|listbox|tooltip|dialog)$/.test(role) ? depth : Infinity;
+    return true;
+  });
 }
 
 /** The marked lines, indented only under one another. */

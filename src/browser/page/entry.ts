@@ -6,7 +6,7 @@ import { captionOf } from './items.ts';
 import { takesClicks } from './listeners.ts';
 import { nameOf } from './names.ts';
 import type { PageLine } from './protocol.ts';
-import { roleOf } from './roles.ts';
+import { FIELDS, roleOf } from './roles.ts';
 import { drawnText, tidy } from './tree.ts';
 
 /** A snapshot line that still knows where it came from: its element, or the block that its text is in. */
@@ -15,12 +15,16 @@ export interface Entry extends Omit<PageLine, 'id'> {
   zone: Zone;
 }
 
+/** The roles that snapshots have given to elements that have none. */
+const givenRoles = new WeakMap<Element, string>();
+
 const LONGEST = { name: 300, value: 500, row: 1000 };
 
 /** Numbers the element, so call it only for lines that are sent. `whole` leaves long text uncut. */
 export function lineOf({ node, ...line }: Entry, whole = false): PageLine {
   const sent: PageLine = line;
   if (line.role && node.isConnected) sent.id = idOf(node);
+  if (line.role && !roleOf(node)) givenRoles.set(node, line.role);
   if (whole) return sent;
   if (line.role) sent.name = clip(line.name, line.role === 'row' ? LONGEST.row : LONGEST.name);
   if (line.value) sent.value = clip(line.value, LONGEST.value);
@@ -32,11 +36,11 @@ const plainRole = (element: Element) =>
 
 /** Any element on a line of its own, as an answer or an error names it. */
 export function lineFor(element: Element, withCaption = false): PageLine {
-  const role = roleOf(element);
+  const role = roleOf(element) ?? givenRoles.get(element);
   const description = role
     ? describe(element, role)
     : { role: plainRole(element), name: nameOf(element, role), states: [] };
-  if (!description.name && !element.matches('input,select,textarea,[contenteditable]')) {
+  if (!description.name && !FIELDS.has(role ?? '')) {
     description.name = tidy(drawnText(element).slice(0, 400));
   }
   description.name = clip(description.name, 80);

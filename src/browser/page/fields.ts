@@ -1,16 +1,17 @@
 // Gets a field ready for typing, or sets those that take no typing.
 import { quote } from '../../snapshot/line.ts';
 import { refuse, requireEnabled } from './aim.ts';
+import { ariaOf } from './aria.ts';
 import { inputForm } from './dates.ts';
-import { listOptions } from './describe.ts';
+import { limitOf, listOptions } from './describe.ts';
 import { idOf } from './ids.ts';
 import { noteUse } from './items.ts';
 import { listens } from './listeners.ts';
 import type { Filling, KeyInterest } from './protocol.ts';
 import { Refusal } from './refusal.ts';
 import { isEditor, roleOf } from './roles.ts';
-import { closest, focusedElement, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
-import { checkedOf, contentOf, isMasked, labelOfOption } from './values.ts';
+import { focusedElement, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
+import { checkedOf, contentOf, isEditorInput, isMasked, labelOfOption } from './values.ts';
 import { isVisible } from './visibility.ts';
 
 const FIELD = 'input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),textarea,select';
@@ -52,13 +53,16 @@ export function prepare(target: Element, given: string): Filling {
   requireEnabled(field);
   noteUse(field);
   if (checkedOf(field) !== undefined) return { next: needsToggle(field, text) ? 'click' : 'nothing' };
-  if (!field.matches(FIELD) && !takesText(field)) {
-    const opens = roleOf(field) === 'combobox' || field.hasAttribute('aria-haspopup');
-    if (opens || roleOf(field) === 'listbox') return { next: 'choose', open: field.ariaExpanded === 'true' || !opens };
-    if (roleOf(field) === 'slider') throw refuse(field, 'is moved with the arrow keys or by dragging', false);
-    throw refuse(field, 'takes no text', false);
+  const role = roleOf(field);
+  const readOnly = field.matches('[readonly],[aria-readonly=true]');
+  const typed = field.matches(FIELD) || takesText(field);
+  const opens = role === 'combobox' || (!typed && field.hasAttribute('aria-haspopup'));
+  if ((opens && (!typed || readOnly) && field.localName !== 'select') || (role === 'listbox' && !typed)) {
+    return { next: 'choose', open: field.ariaExpanded === 'true' || !opens };
   }
-  if (field.matches('[readonly],[aria-readonly=true]')) throw refuse(field, 'is read-only', false);
+  if (readOnly) throw refuse(field, 'is read-only', false);
+  if (!typed && (role === 'slider' || role === 'spinbutton')) return { next: 'slide', to: placeOnScale(field, text) };
+  if (!typed) throw refuse(field, 'takes no text', false);
   if (field.matches('[type=file]')) throw refuse(field, 'takes a file, from browser_upload', false);
   // An editor's own input may have no size at all.
   if (!isVisible(field) && !(field.checkVisibility() && field.parentElement && isVisible(field.parentElement))) {
@@ -72,8 +76,10 @@ export function prepare(target: Element, given: string): Filling {
   else {
     const plain = field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
     if (plain) field.select();
-    const editor = !plain || Boolean(closest(field, '.monaco-editor,.CodeMirror,.ace_editor'));
-    const empty = !editor && !contentOf(field) && !(plain && field.validity.badInput);
+    // The parts of a date field take digits one by one, in the place of what they show.
+    const segment = !plain && role === 'spinbutton';
+    const editor = isEditorInput(field) || (!plain && !segment);
+    const empty = segment || (!editor && !contentOf(field) && !(plain && field.validity.badInput));
     formerly = contentOf(field);
     return {
       next: 'type',
@@ -83,10 +89,24 @@ export function prepare(target: Element, given: string): Filling {
       empty,
       editor,
       password: isMasked(field),
-      keys: keyInterest(field),
+      keys: segment ? 'each' : keyInterest(field),
+      composed: isEditorInput(field),
     };
   }
   return { next: 'nothing' };
+}
+
+function placeOnScale(slider: Element, text: string): number {
+  const to = Number.parseFloat(text);
+  if (!(to >= (limitOf(slider, 'min') ?? to) && to <= (limitOf(slider, 'max') ?? to))) {
+    throw refuse(slider, `takes ${FORMS.range}`, false);
+  }
+  focus(slider as HTMLElement);
+  return to;
+}
+
+export function positionOf(slider: Element): number {
+  return Number(ariaOf(slider, 'aria-valuenow')) || 0;
 }
 
 export function focus(field: HTMLElement): void {

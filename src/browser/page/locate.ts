@@ -1,14 +1,17 @@
 // Finds the elements that a ref, a selector, some text or a label stands for.
 import { quote } from '../../snapshot/line.ts';
+import { bareLabel } from './distill.ts';
 import { type Entry, lineFor, lineOf } from './entry.ts';
 import { elementOf } from './ids.ts';
 import { forgetLabels, labelsOf } from './labels.ts';
+import { statedName } from './names.ts';
 import type { Matches, PageLine, Query } from './protocol.ts';
 import { Refusal } from './refusal.ts';
-import { CONTROLS } from './roles.ts';
+import { CONTROLS, FIELDS } from './roles.ts';
 import { closeness, walkFor } from './search.ts';
 import { aroundView } from './thinning.ts';
-import { childrenOf, fold, isWithin, queryAll, rootsIn } from './tree.ts';
+import { childrenOf, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
+import { checkedOf } from './values.ts';
 import { isVisible } from './visibility.ts';
 import { walk } from './walk.ts';
 
@@ -17,7 +20,6 @@ const MOST_LISTED = 10;
 const MOST_EXAMINED = 500;
 /** The distance of matches that no one can see. */
 const HIDDEN = 1;
-const FIELDS = new Set('textbox searchbox combobox listbox checkbox radio switch slider spinbutton'.split(' '));
 
 export function locate(query: Query): Matches {
   forgetLabels();
@@ -64,11 +66,15 @@ function holdsText(needle: string): boolean {
 /** The option of a list that the page has opened. */
 export function optionFor(text: string): number {
   const needle = fold(text);
-  const isOption = ({ role = '' }: Entry) => /^(option|menuitem|treeitem)/.test(role);
-  const options = walkFor(needle).filter(isOption);
-  const { count, lines } = best(
-    options.map(({ node, name }) => ({ element: node, rank: closeness(name, needle) * 15 })),
-  );
+  const entries = walkFor(needle);
+  const floats = (element: Element) => /absolute|fixed/.test(getComputedStyle(element).position);
+  const marked = entries.filter(({ role }) => role === 'option');
+  // Some lists draw their options with no role, or as the items of a menu or a tree.
+  const isDrawn = ({ role = '', node }: Entry) =>
+    /^(clickable|menuitem|treeitem)/.test(role) && lineage(node).some(floats);
+  const rank = ({ name, role }: Entry) => closeness(name, needle) * 15 + (role === 'option' ? 0 : 1);
+  const options = [...marked, ...entries.filter(isDrawn)];
+  const { count, lines } = best(options.map((entry) => ({ element: entry.node, rank: rank(entry) })));
   if (count === 1 && lines[0]?.id) return lines[0].id;
   const listed = count > 1 ? lines : options.slice(0, 20).map((entry) => lineOf({ ...entry, depth: 0 }));
   const cause = `The list is open, and ${count > 1 ? 'several options match' : 'no option in sight matches'} ${quote(text)}.`;
@@ -146,11 +152,15 @@ function innermost(element: Element, needle: string): Element[] {
 }
 
 function byLabel(needle: string): Matches {
-  const fields = walkFor(needle).filter(({ role }) => FIELDS.has(role ?? ''));
-  return best(
-    fields.map((entry) => ({
-      element: entry.node,
-      rank: rankOf(entry.name.replace(/[\s:*]+$/, ''), needle, entry, true),
-    })),
-  );
+  const wanted = bareLabel(needle) || needle;
+  const candidates = walkFor(needle).flatMap((entry, at, entries) => {
+    if (!FIELDS.has(entry.role ?? '')) return [];
+    const rank = rankOf(bareLabel(entry.name), wanted, entry, true);
+    // Many forms only put a label beside its field: after a box that is ticked, before anything else.
+    const beside = entries[checkedOf(entry.node) === undefined ? at - 1 : at + 1];
+    const isLabel = beside && !beside.role && !statedName(entry.node);
+    const besideRank = isLabel ? rankOf(bareLabel(beside.name), wanted, entry, false) : Infinity;
+    return { element: entry.node, rank: Math.min(rank, besideRank) };
+  });
+  return best(candidates);
 }

@@ -8,7 +8,7 @@ import type { Changes, PageLine } from './protocol.ts';
 import { forgetCleared, hasSuspects } from './suspects.ts';
 import { aroundView } from './thinning.ts';
 import { focusedElement, isWithin, lineage } from './tree.ts';
-import { walk } from './walk.ts';
+import { modalDialog, walk } from './walk.ts';
 
 const MOST_CHANGES = 400;
 
@@ -57,7 +57,7 @@ export function refresh(): void {
 export function look(scope: Scope, chars: number): PageLine[] {
   const root = rootOf(scope);
   const entries = walk({ root, thinning: aroundView(chars, [], true) });
-  return withFocus(root ? entries : remember(entries), false);
+  return withFocus(root || modalDialog() ? entries : remember(entries), false);
 }
 
 export interface Listed {
@@ -92,8 +92,13 @@ export function read(from: number, to: number, chars: number, whole: boolean): P
   return withFocus(entries, whole);
 }
 
+/** What is behind a modal dialog has not gone, so a difference looks there too. */
+function walkAll(wanted: Node[]): Entry[] {
+  return walk({ root: document.documentElement, thinning: aroundView(0, wanted, false) });
+}
+
 export function markBefore(): void {
-  const entries = latest?.stamp === stamp() ? latest.entries : walk({ thinning: aroundView(0, [], false) });
+  const entries = latest?.stamp === stamp() ? latest.entries : walkAll([]);
   before = { entries, focused: focusedElement() };
 }
 
@@ -105,7 +110,7 @@ export function forgetBefore(): void {
 export function changesSince(actedOn: number | undefined): Changes | undefined {
   if (!before) return undefined;
   const shown = before.entries.filter(({ gap, node }) => !gap && node.isConnected).map(({ node }) => node);
-  const after = remember(walk({ thinning: aroundView(0, [...shown, ...mutations.touched], false) }));
+  const after = remember(walkAll([...shown, ...mutations.touched]));
   const changed = difference(before.entries, after);
   const restless = restlessLines(after);
   const ambient = changed.every(({ node }) => restless.has(node)) ? changed.splice(0).slice(0, 3) : [];

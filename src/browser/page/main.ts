@@ -2,7 +2,7 @@
 import type { Point, Rect } from '../../pictures/bitmap.ts';
 import { aim, aimThrough, frameBox, refuse, requireEnabled } from './aim.ts';
 import { lineFor } from './entry.ts';
-import { fieldOf, focus, isMac, needsToggle, outcome, prepare } from './fields.ts';
+import { fieldOf, focus, isMac, needsToggle, outcome, positionOf, prepare } from './fields.ts';
 import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
 import { guard, liftGuard } from './guard.ts';
 import { elementOf, formerElement, idOf } from './ids.ts';
@@ -102,6 +102,7 @@ const methods = {
   focus: (id: number) => focus(fieldOf(elementOf(id)) as HTMLElement),
   fieldOf: (id: number) => idOf(fieldOf(elementOf(id))),
   prepare: (id: number, text: string) => prepare(elementOf(id), text),
+  positionOf: (id: number) => positionOf(fieldOf(elementOf(id))),
   outcome: (id: number, text: string) => outcome(formerElement(id), text),
   stillNeedsToggle(id: number, text: string) {
     const field = formerElement(id);

@@ -1,4 +1,5 @@
 // Accessible names, after the W3C's "Accessible Name and Description Computation".
+import { ariaOf } from './aria.ts';
 import { labelsOf } from './labels.ts';
 import { NAMED_BY_CONTENT } from './roles.ts';
 import { childrenOf, shadowOf, tidy } from './tree.ts';
@@ -10,7 +11,7 @@ const BUTTON_DEFAULTS: Record<string, string> = { submit: 'Submit', reset: 'Rese
 /** What a tree item or a menu item opens is no part of its name. */
 const NESTED = '[role=group],[role=menu],[role=tree],[role=listbox],select,textarea,script,style,noscript';
 /** Icon fonts draw with private-use characters, which mean nothing as text. */
-const GLYPHS = /\p{Co}/gu;
+export const GLYPHS = /\p{Co}/gu;
 
 interface Reading {
   /** The element being named, which is left out of its own label. */
@@ -23,15 +24,25 @@ interface Reading {
 
 export function nameOf(element: Element, role: string | undefined): string {
   const name =
-    referencedName(element) ||
-    givenName(element) ||
-    labelText(element) ||
+    statedName(element) ||
     (role && NAMED_BY_CONTENT.has(role) && contentName(element)) ||
     element.getAttribute('title') ||
     element.getAttribute('placeholder') ||
     element.getAttribute('aria-placeholder') ||
+    hostName(element) ||
     '';
   return tidy(name);
+}
+
+/** The name that an element has been given, as opposed to one that is made of what it shows. */
+export function statedName(element: Element): string {
+  return tidy(referencedName(element) || givenName(element) || labelText(element));
+}
+
+/** A component is labelled from outside, and the field in its shadow root is what that label is for. */
+function hostName(element: Element): string {
+  const root = element.matches(LABELLED) && element.getRootNode();
+  return root instanceof ShadowRoot ? statedName(root.host) : '';
 }
 
 function contentName(subject: Element): string {
@@ -51,7 +62,7 @@ function referencedName(subject: Element): string {
 
 /** A name that the element's own markup states. */
 function givenName(element: Element): string {
-  const label = element.getAttribute('aria-label')?.trim();
+  const label = ariaOf(element, 'aria-label')?.trim();
   if (label) return label;
   const tag = element.localName;
   if (tag === 'img') return element.getAttribute('alt') ?? '';
@@ -101,22 +112,4 @@ function partOf(element: Element, reading: Reading): string {
 
 function generated(element: Element, pseudo: string): string {
   return /"([^"]*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1] ?? '';
-}
-
-const ICON_CLASS = /(?:^|\s)(?:[\w-]*icon|fa|bi|mdi|lucide|ti|ri|pi)[-_]+(?!solid|regular|button|btn)([a-z][\w-]+)/i;
-
-/** For a control with no name: a word from its markup that suggests what it is for. */
-export function hintOf(element: Element): string | undefined {
-  const parts = [element, ...[...element.querySelectorAll('*')].slice(0, 5)];
-  const fromEach = (read: (part: Element) => string | null | undefined) => parts.map(read).find(Boolean);
-  const field = element.matches('input,select,textarea');
-  const hint = field
-    ? element.getAttribute('name') || element.id
-    : tidy(element.textContent.replace(GLYPHS, '')) ||
-      fromEach((part) => part.getAttribute('data-icon') ?? part.getAttribute('data-testid')) ||
-      fromEach((part) => ICON_CLASS.exec(part.getAttribute('class') ?? '')?.[1]) ||
-      fromEach((part) => part.getAttribute('href') ?? /[^/:;]{1,40}\.\w+$/.exec(part.getAttribute('src') ?? '')?.[0]) ||
-      element.getAttribute('id') ||
-      element.classList[0];
-  return hint || undefined;
 }

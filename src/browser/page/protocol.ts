@@ -31,6 +31,7 @@ export type Filling =
   | { next: 'nothing' }
   | { next: 'click' }
   | { next: 'choose'; open: boolean }
+  | { next: 'slide'; to: number }
   | {
       next: 'type';
       id: number;
@@ -38,6 +39,8 @@ export type Filling =
       mac: boolean;
       empty: boolean;
       editor: boolean;
+      /** A code editor indents and closes brackets as it is typed into, but takes composed text as it is. */
+      composed: boolean;
       password: boolean;
       keys: KeyInterest;
     };

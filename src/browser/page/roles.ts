@@ -1,3 +1,4 @@
+import { ariaOf } from './aria.ts';
 import { closest } from './tree.ts';
 
 const words = (list: string) => new Set(list.split(' '));
@@ -8,9 +9,11 @@ export const CONTROLS = words(
     'menuitem menuitemcheckbox menuitemradio gridcell clickable',
 );
 
+export const FIELDS = words('textbox searchbox combobox listbox checkbox radio switch slider spinbutton');
+
 export const NAMED_BY_CONTENT = words(
   'button link checkbox radio switch option tab treeitem menuitem menuitemcheckbox menuitemradio gridcell ' +
-    'columnheader rowheader cell heading tooltip clickable',
+    'columnheader rowheader cell heading clickable',
 );
 
 export const LANDMARKS = words('banner navigation main complementary contentinfo search form region');
@@ -82,7 +85,7 @@ const BY_INPUT_TYPE: Record<string, string> = {
 
 /** The element's ARIA role, if it is one that a snapshot shows. */
 export function roleOf(element: Element): string | undefined {
-  const given = element.getAttribute('role')?.trim().toLowerCase().split(/\s+/)[0];
+  const given = ariaOf(element, 'role')?.trim().toLowerCase().split(/\s+/)[0];
   if (given && LISTED.has(given)) return given;
   const native = nativeRole(element);
   if (given === 'image') return 'img';
@@ -127,5 +130,6 @@ export function isControl(element: Element): boolean {
 }
 
 export function isDisabled(element: Element): boolean {
+  if (ariaOf(element, 'aria-disabled') === 'true') return true;
   return element.matches(':disabled') || element.closest('[aria-disabled]')?.ariaDisabled === 'true';
 }

@@ -61,7 +61,13 @@ export function closeness(text: string, needle: string): number {
   const folded = fold(text);
   if (folded === needle) return 0;
   const isLetter = (at: number) => /[\p{L}\p{N}]/u.test(folded[at] ?? '');
-  let best = needle.split(' ').every((word) => folded.includes(word)) ? 3 : Infinity;
+  const startsAWord = (word: string) => {
+    let at = folded.indexOf(word);
+    // Scripts that are written without spaces have no starts of words to go by.
+    while (at >= 0 && /[a-z\d]/.test(folded[at - 1] ?? '')) at = folded.indexOf(word, at + 1);
+    return at >= 0;
+  };
+  let best = needle.split(' ').every(startsAWord) ? 3 : Infinity;
   for (let at = folded.indexOf(needle); at >= 0 && best > 1; at = folded.indexOf(needle, at + 1)) {
     best = isLetter(at - 1) || isLetter(at + needle.length) ? 2 : 1;
   }
@@ -75,6 +81,8 @@ export interface Found {
   count: number;
   whole: number;
   frames: PageLine[];
+  /** Some grid draws only those of its rows that are in view. */
+  virtual: boolean;
 }
 
 export function find(text: string, { within }: Scope, skip: number, chars: number): Found {
@@ -107,7 +115,15 @@ export function find(text: string, { within }: Scope, skip: number, chars: numbe
     groups.push(lines);
   }
   const frames = entries.filter(({ role }) => role === 'iframe').map((entry) => lineOf(entry));
-  return { groups, count: matches.length, whole: matches.filter(({ rank }) => rank === 1).length, frames };
+  const isVirtual = ({ node, role }: Entry) =>
+    role?.endsWith('grid') && Number(node.ariaRowCount) > node.querySelectorAll('[role=row],tr').length;
+  return {
+    virtual: entries.some(isVirtual),
+    groups,
+    count: matches.length,
+    whole: matches.filter(({ rank }) => rank === 1).length,
+    frames,
+  };
 }
 
 /** The lines of the row, card or other small part that holds the line `at`. */

@@ -10,6 +10,8 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
   return element.shadowRoot ?? closedRoots.get(element);
 }
 
+const rowIndexOf = (node: Node) => Number((node as Element).ariaRowIndex) || Number.MAX_SAFE_INTEGER;
+
 export function childrenOf(element: Element): Node[] {
   if (element instanceof HTMLSlotElement) {
     const assigned = element.assignedNodes();
@@ -17,6 +19,8 @@ export function childrenOf(element: Element): Node[] {
   }
   const children: Node[] = [];
   for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  // A virtual grid adds rows wherever it is quickest, and says where they belong.
+  if (element.firstElementChild?.hasAttribute('aria-rowindex')) children.sort((a, b) => rowIndexOf(a) - rowIndexOf(b));
   return children;
 }
 

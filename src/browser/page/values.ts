@@ -1,3 +1,4 @@
+import { ariaOf } from './aria.ts';
 import { isEditor } from './roles.ts';
 import { drawnText, tidy } from './tree.ts';
 
@@ -8,10 +9,19 @@ const passwords = new WeakSet<Element>();
 export function isMasked(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
   const drawnAsDots = () => getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
-  if (element.type === 'password' || element.autocomplete.endsWith('-password') || (element.value && drawnAsDots())) {
+  // Pages also say "new-password" of any field that the browser is not to fill in.
+  const isNew = element.autocomplete.endsWith('new-password') && element.role !== 'combobox';
+  const declared = isNew || element.autocomplete.endsWith('current-password');
+  if (element.type === 'password' || declared || (element.value && drawnAsDots())) {
     passwords.add(element);
   }
   return passwords.has(element);
+}
+
+/** The unseen field through which a code editor takes keys. It holds a scrap of the text at most. */
+export function isEditorInput(element: Element): boolean {
+  if (Reflect.get(element, 'editContext')) return true;
+  return element.localName === 'textarea' && element.closest('.monaco-editor,.CodeMirror,.ace_editor') !== null;
 }
 
 /** What a field holds, a password included. Undefined for what is not a field. */
@@ -20,15 +30,13 @@ export function contentOf(element: Element): string | undefined {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
     return VALUELESS.has(element.type) ? undefined : element.value;
   }
+  if (isEditorInput(element)) return undefined;
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(labelOfOption).join(', ');
   if (element instanceof HTMLProgressElement) return element.position < 0 ? undefined : String(element.value);
   if (element instanceof HTMLMeterElement) return String(element.value);
-  if (isEditor(element))
-    return drawnText(element)
-      .replace(/\n{2,}/g, '\n')
-      .trim();
-  return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
+  if (isEditor(element)) return drawnText(element).replace(/\n\n/g, '\n').trim();
+  return ariaOf(element, 'aria-valuetext') ?? ariaOf(element, 'aria-valuenow');
 }
 
 export function labelOfOption(option: HTMLOptionElement): string {
@@ -36,9 +44,14 @@ export function labelOfOption(option: HTMLOptionElement): string {
 }
 
 export function checkedOf(element: Element): boolean | 'mixed' | undefined {
-  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+  const given = ariaOf(element, 'aria-checked');
+  // A page that keeps the state itself may leave its input's own behind.
+  if (
+    given !== 'true' &&
+    element instanceof HTMLInputElement &&
+    (element.type === 'checkbox' || element.type === 'radio')
+  ) {
     return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked;
   }
-  const given = element.getAttribute('aria-checked');
-  return given === 'mixed' ? given : given === null ? undefined : given === 'true';
+  return given === 'mixed' ? given : given === undefined ? undefined : given === 'true';
 }

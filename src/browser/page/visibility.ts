@@ -11,6 +11,38 @@ export function isCollapsed(element: Element, box: DOMRect, style: CSSStyleDecla
   return (box.height === 0 && style.overflowY !== 'visible') || (box.width === 0 && style.overflowX !== 'visible');
 }
 
+/** Pages put what no one is to see this far off their edge. */
+const FAR_OFF_PX = -999;
+const LIVE = '[aria-live],[role=log],[role=status],[role=alert]';
+/** Fields that are often unseen themselves, and are used through what is drawn for them. */
+const STAND_INS = '[type=checkbox],[type=radio],[type=file],[type=range],textarea,[role=textbox],[role=combobox]';
+
+/** Laid out, but in such a way that no one can see it or scroll to it. */
+export function isPutAway(element: Element, box: DOMRect, style: CSSStyleDeclaration): boolean {
+  const tiny = box.width <= 1.5 && box.height <= 1.5 && box.width > 0;
+  const { position } = style;
+  const floats = position === 'absolute' || position === 'fixed';
+  if (!tiny && !floats) return false;
+  const clear = style.opacity === '0';
+  const unseen = tiny || clear || style.clip.startsWith('rect(0px, 0px');
+  // The twin that a drawn control keeps for its form, and what is said to screen readers alone.
+  if (unseen && (element.ariaHidden === 'true' || element.matches('select[tabindex="-1"]'))) {
+    return element.matches('input,select,textarea') || tiny;
+  }
+  if (element.ariaHidden === 'true' && element.matches('textarea[readonly][tabindex="-1"]')) return true;
+  if (tiny && (element.matches(LIVE) || element.firstElementChild?.matches(LIVE))) return true;
+  if (!floats || element.matches(STAND_INS)) return false;
+  if (clear && style.pointerEvents === 'none') return element.getAnimations().length === 0;
+  const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+  if (!outside || box.width * box.height === 0) return false;
+  if (position === 'fixed') return (element as HTMLElement).offsetParent === null;
+  return (
+    Math.min(Number.parseFloat(style.left), Number.parseFloat(style.top)) <= FAR_OFF_PX &&
+    box.width < -FAR_OFF_PX &&
+    box.height < -FAR_OFF_PX
+  );
+}
+
 /** Whether a person could see the element, scrolling if need be. */
 export function isVisible(element: Element): boolean {
   const style = getComputedStyle(element);

@@ -1,18 +1,18 @@
 // Collects a snapshot's lines in one pass over what is drawn.
 import type { Zone } from '../../snapshot/budget.ts';
-import { clip } from '../../snapshot/line.ts';
+import { clickableLines, listIn, type Sign, type Surroundings, signOf } from './clickables.ts';
 import { describe } from './describe.ts';
+import { bareLabel, distill, withoutLabels } from './distill.ts';
 import type { Entry } from './entry.ts';
 import { forgetLabels } from './labels.ts';
 import { takesClicks } from './listeners.ts';
-import { observe } from './mutations.ts';
+import { knownRoots, observe } from './mutations.ts';
 import { nameOf } from './names.ts';
 import { CELLS, CONTROLS, DIALOGS, isEditor, NAMED_BY_CONTENT, NEED_A_NAME, roleOf } from './roles.ts';
-import { foldRow } from './rows.ts';
 import { consider } from './suspects.ts';
 import type { Thinning } from './thinning.ts';
-import { childrenOf, shadowOf, tidy } from './tree.ts';
-import { isCollapsed, isRendered, scrollsAlong } from './visibility.ts';
+import { childrenOf, queryAll, shadowOf, tidy } from './tree.ts';
+import { isCollapsed, isPutAway, isRendered, scrollsAlong } from './visibility.ts';
 
 export interface WalkOptions {
   root?: Element;
@@ -23,7 +23,7 @@ export interface WalkOptions {
 }
 
 /** What an element's content inherits from it. */
-interface Context {
+interface Context extends Surroundings {
   depth: number;
   zone: Zone;
   /** Text that an enclosing name has said already. */
@@ -34,9 +34,12 @@ interface Context {
   block: Element;
   visible: boolean;
   collapsed: boolean;
-  pointer: boolean;
-  /** Inside a button or link, where nothing is clickable in its own right. */
+  /** Inside a label, a slider or an editor, where nothing is clickable in its own right. */
   sealed: boolean;
+  /** Inside an editor, whose text is its value. */
+  muted: boolean;
+  /** Inside what is marked as mere decoration. */
+  decorative: boolean;
   preformatted: boolean;
   /** Where each cell begins, for the row that is being walked. */
   cellStarts?: number[];
@@ -55,11 +58,10 @@ const OPAQUE = new Set([
   'progress',
   'meter',
 ]);
-const LISTS = new Set(['ul', 'ol', 'tbody']);
+/** Controls that are laid out in parts, each of which may be clicked. */
+const COMPOSITES = new Set(['gridcell', 'listbox', 'combobox']);
 const POPUPS = new Set([...DIALOGS, 'menu', 'alert']);
 const READABLE_SVG = 'text,a,foreignObject,[role],[tabindex],[onclick]';
-/** With more text than this, an element that listens for clicks is doing so on behalf of what is in it. */
-const MOST_CLICKABLE_TEXT = 300;
 /** Longer text goes on several lines, broken at spaces if it has any, so that paging can reach all of it. */
 const LONGEST_TEXT = 1000;
 const PIECES = new RegExp(`\\S.{0,${LONGEST_TEXT}}(?=\\s|$)|\\S{1,${LONGEST_TEXT}}`, 'gsu');
@@ -68,10 +70,13 @@ const DECORATION = /^[\p{Co}\s|·•]*$/u;
 export function walk(options: WalkOptions = {}): Entry[] {
   forgetLabels();
   observe(document);
-  // Behind a modal dialog nothing can be used.
-  const modal = [...document.querySelectorAll('dialog:modal')].at(-1);
-  const root = options.root ?? modal ?? document.documentElement;
+  const root = options.root ?? modalDialog() ?? document.documentElement;
   return root ? new Walk(options).from(root) : [];
+}
+
+/** Behind this, nothing can be used. */
+export function modalDialog(): Element | undefined {
+  return queryAll('dialog:modal', knownRoots()).at(-1);
 }
 
 class Walk {
@@ -87,134 +92,132 @@ class Walk {
   }
 
   from(root: Element): Entry[] {
-    const flags = { visible: true, collapsed: false, pointer: false, sealed: false, preformatted: false };
-    this.#element(root, { depth: 0, zone: 'view', said: '', caption: '', block: root, ...flags });
+    const flags = { visible: true, collapsed: false, pointer: false, sealed: false, muted: false };
+    const more = { decorative: false, preformatted: false, control: undefined, list: undefined, cellStarts: undefined };
+    this.#element(root, { depth: 0, zone: 'view', said: '', caption: '', block: root, ...flags, ...more });
     this.#endText();
-    return this.#entries;
+    return withoutLabels(this.#entries);
   }
 
   #element(element: Element, outer: Context): void {
     const tag = element.localName;
     if (NEVER_DRAWN.has(tag)) return;
     const style = getComputedStyle(element);
-    const { display } = style;
+    const { display, cursor } = style;
     if (!isRendered(element, display) || element.hasAttribute('inert')) return;
-    const inline = tag !== 'br' && (display.startsWith('inline') || display === 'contents');
-    const context: Context = { ...outer, visible: style.visibility === 'visible', pointer: style.cursor === 'pointer' };
+    const flows = display === 'inline' || display === 'contents';
+    const inline = tag !== 'br' && (flows || display.startsWith('inline'));
+    const visible = style.visibility === 'visible';
+    const context: Context = { ...outer, visible, pointer: cursor === 'pointer' };
     let role = roleOf(element);
-    if (display !== 'contents' && (role || display !== 'inline')) this.#place(element, style, context);
+    if (display !== 'contents' && (role || !flows) && !this.#place(element, role, style, context)) return;
     if (!inline && tag !== 'br') context.block = element;
     if (tag === 'pre') context.preformatted = true;
+    if (element.ariaHidden === 'true') context.decorative = true;
 
     const isCell = role !== undefined && CELLS.has(role);
-    if (!inline || isCell) this.#endText();
-    else if (display !== 'inline' && display !== 'contents') this.#addText(' ', outer);
+    const breaks = !inline || isCell || tag === 'label';
+    if (breaks) this.#endText();
+    else if (!flows) this.#addText(' ', outer);
     if (isCell) outer.cellStarts?.push(this.#entries.length);
     if (isCell) context.cellStarts = undefined;
 
-    const shown = context.visible && !context.collapsed;
+    const shown = visible && !context.collapsed;
     const scrolls = shown && !inline && tag !== 'html' && scrollsAlong(element, 'y', style);
-    if (role && this.#saysNothing(element, role)) role = undefined;
-    if (shown && tag === 'label') this.#label(element as HTMLLabelElement, context);
-    else if (shown && (!role || role === 'img') && this.#isClickable(element, context, outer)) role = 'clickable';
+    if (role && this.#saysNothing(element, role, context)) role = undefined;
     if (scrolls) role ??= 'group';
+    if (shown && tag === 'label') this.#label(element as HTMLLabelElement, context);
+    const mayClick = shown && !context.sealed && (!role || role === 'img' || scrolls);
+    let sign = mayClick ? signOf(element, cursor, outer) : undefined;
+    const list = sign && sign !== 'focuses' ? listIn(element) : undefined;
+    if (list) context.list = list;
+    if (list || scrolls) sign = undefined;
 
-    if (role && shown) this.#line(element, role, context, scrolls);
+    if (sign) this.#clickable(element, sign, context);
+    else if (role && shown) this.#line(element, role, context, scrolls);
     else this.#content(element, context);
-    if (!inline || isCell) this.#endText();
-    else if (display !== 'inline' && display !== 'contents') this.#addText(' ', outer);
+    if (breaks) this.#endText();
+    else if (!flows) this.#addText(' ', outer);
   }
 
-  #place(element: Element, style: CSSStyleDeclaration, context: Context): void {
+  /** False if the element is where no one can see it. */
+  #place(element: Element, role: string | undefined, style: CSSStyleDeclaration, context: Context): boolean {
     const box = element.getBoundingClientRect();
+    if (isPutAway(element, box, style) || (context.decorative && !role && style.opacity === '0')) return false;
     if (context.collapsed && style.position === 'fixed') context.collapsed = false;
     // A field with no size is often the real one behind a drawn check box or an editor.
-    if (!OPAQUE.has(element.localName) && isCollapsed(element, box, style)) context.collapsed = true;
-    if (element.localName === 'iframe' && box.width * box.height <= 1) context.collapsed = true;
-    if (context.zone === 'dialog') return;
+    const isField = OPAQUE.has(element.localName) || role === 'textbox';
+    if (!isField && isCollapsed(element, box, style)) context.collapsed = true;
+    if (role === 'iframe' && box.width * box.height <= 1) context.collapsed = true;
     const inView = box.bottom >= 0 && box.top < this.#view.height && box.right >= 0 && box.left < this.#view.width;
-    context.zone = inView ? 'view' : 'rest';
+    if (context.zone !== 'dialog') context.zone = inView ? 'view' : 'rest';
+    return true;
   }
 
-  #saysNothing(element: Element, role: string): boolean {
-    if (role === 'cell' || role === 'rowheader') return true;
+  #saysNothing(element: Element, role: string, { muted, decorative, control, caption }: Context): boolean {
+    if (role === 'cell' || role === 'rowheader' || (muted && !CONTROLS.has(role))) return true;
     if (role === 'columnheader') return !element.hasAttribute('aria-sort') && !takesClicks(element);
-    return NEED_A_NAME.has(role) && !nameOf(element, role);
-  }
-
-  #isClickable(element: Element, context: Context, outer: Context): boolean {
-    const tag = element.localName;
-    if (outer.sealed || tag === 'html' || tag === 'body' || tag === 'slot' || LISTS.has(tag)) return false;
-    if (
-      (context.pointer && !outer.pointer && !element.closest('label')) ||
-      (element.getAttribute('draggable') === 'true' && tag !== 'img')
-    )
-      return true;
-    const list = tag === 'li' && !element.querySelector('a,button,input') && element.parentElement;
-    const listened = takesClicks(element) || element.getAttribute('tabindex') === '0' || (list && takesClicks(list));
-    return Boolean(listened) && element.textContent.length <= MOST_CLICKABLE_TEXT * 4 && isBrief(element);
+    if (role === 'img' && control && caption) return true;
+    const isOrnament = decorative && (role === 'img' || role === 'group') && element.localName !== 'img';
+    return isOrnament || (NEED_A_NAME.has(role) && !nameOf(element, role));
   }
 
   /** A label's text is its control's name. If the control is hidden, the label is all there is to see of it. */
   #label(label: HTMLLabelElement, context: Context): void {
     const { control } = label;
-    const role = control && roleOf(control);
-    if (!control || !role) return;
+    if (!control) return;
+    const role = roleOf(control);
     const hidden = !control.checkVisibility({ visibilityProperty: true });
-    if (hidden && !control.matches('[type=checkbox],[type=radio],[type=file]')) return;
-    this.#endText();
-    if (hidden) this.#push({ ...describe(control, role), depth: context.depth, zone: context.zone, node: control });
+    if (hidden && !(role && control.matches('[type=checkbox],[type=radio],[type=file]'))) return;
+    if (hidden && role)
+      this.#push({ ...describe(control, role), depth: context.depth, zone: context.zone, node: control });
     context.said = nameOf(control, role);
+    context.sealed = true;
+  }
+
+  #clickable(element: Element, sign: Sign, context: Context): void {
+    this.#endText();
+    const at = this.#entries.length;
+    const cells = context.cellStarts?.length;
+    const { depth, zone, caption } = context;
+    context.block = element;
+    this.#content(element, context);
+    this.#endText();
+    if (context.cellStarts?.length !== cells) return;
+    const own = { name: '', depth, zone, node: element };
+    this.#replace(at, clickableLines(own, sign, this.#entries.slice(at), caption));
   }
 
   #line(element: Element, role: string, context: Context, scrolls: boolean): void {
     this.#endText();
     if (POPUPS.has(role) && context.zone === 'view') context.zone = 'dialog';
     const { depth, zone } = context;
-    const entry: Entry = { ...describe(element, role, this.#options.whole), depth, zone, node: element };
+    const entry: Entry = { ...describe(element, role, this.#options), depth, zone, node: element };
     if (role === 'img' && context.said.includes(entry.name)) return;
-    if (role === 'clickable' && entry.name.length > MOST_CLICKABLE_TEXT) entry.name = clip(entry.name, 60);
     if (scrolls) entry.states?.push('scrollable');
     if (role === 'row' && (context.pointer || takesClicks(element))) entry.states?.push('clickable');
-    const before = this.#entries.at(-1);
-    if (before && !before.role && before.name === entry.name && before.depth === depth && entry.value !== undefined) {
-      if (!context.cellStarts) this.#entries.pop();
-    }
     const at = this.#push(entry);
-    if (isEditor(element)) return;
     context.depth++;
     context.said = NAMED_BY_CONTENT.has(role) ? `${context.said} ${entry.name}` : '';
     context.caption = entry.name;
     context.block = element;
-    context.sealed ||= role === 'button' || role === 'link';
-    context.cellStarts = role === 'row' ? [] : undefined;
+    context.muted ||= isEditor(element);
+    context.sealed ||= context.muted || role === 'slider';
+    context.control = CONTROLS.has(role) && !COMPOSITES.has(role) ? element : undefined;
+    const starts: number[] | undefined = role === 'row' ? [] : undefined;
+    context.cellStarts = starts;
     this.#content(element, context);
     this.#endText();
-    this.#simplify(at, entry, context.cellStarts);
+    const entries = this.#entries;
+    const cells = starts?.map((start, index) => entries.slice(index === 0 ? at + 1 : start, starts[index + 1]));
+    this.#replace(at, distill(entry, entries.slice(at + 1), cells));
   }
 
-  /** Takes out what says nothing of its own, now that the element's content is known. */
-  #simplify(at: number, entry: Entry, cellStarts: number[] | undefined): void {
-    const entries = this.#entries;
-    const inside = entries.length - at - 1;
-    const role = entry.role ?? '';
-    if (cellStarts?.length) {
-      const cells = cellStarts.map((start, index) =>
-        entries.slice(index === 0 ? at + 1 : start, cellStarts[index + 1]),
-      );
-      const rest = foldRow(entry, cells);
-      if (rest) entries.splice(at + 1, inside, ...rest);
-      if (rest) return;
-    }
-    const only = inside === 1 ? entries[at + 1] : undefined;
-    const wraps = only && CONTROLS.has(only.role ?? '') && (only.name === entry.name || !entry.name);
-    if (only && wraps && (role === 'clickable' || role === 'gridcell')) {
-      const states =
-        role === 'gridcell' ? [...new Set([...(only.states ?? []), ...(entry.states ?? [])])] : only.states;
-      entries.splice(at, 2, { ...only, states, depth: entry.depth });
-    } else if (inside === 0 && !entry.name && entry.value === undefined && !CONTROLS.has(role)) {
-      if (!OPAQUE.has(entry.node.localName) && role !== 'canvas' && role !== 'progressbar') entries.pop();
-    }
+  /** Puts `lines`, if there are any, in the place of all from `at` on. */
+  #replace(at: number, lines: Entry[] | undefined): void {
+    if (!lines) return;
+    this.#entries.length = at;
+    for (const line of lines) this.#entries.push(line);
   }
 
   #content(element: Element, context: Context): void {
@@ -224,7 +227,8 @@ class Walk {
     if (shadow) observe(shadow);
     else consider(element);
     const children = childrenOf(element);
-    const showsText = context.visible && !context.collapsed && !(tag === 'details' && !element.hasAttribute('open'));
+    const showsText =
+      context.visible && !context.collapsed && !context.muted && !(tag === 'details' && !element.hasAttribute('open'));
     const { thinning, most = Infinity } = this.#options;
     const wanted = thinning && children.length > 8 && thinning(children.filter(isElement));
     let gap: Entry | undefined;
@@ -256,7 +260,7 @@ class Walk {
     this.#run = undefined;
     const name = context.preformatted ? text.trim() : tidy(text);
     const { depth, zone, block, said, caption } = context;
-    if (name === caption || said.includes(name) || DECORATION.test(name)) return;
+    if (name === caption || said.includes(bareLabel(name) || name) || DECORATION.test(name)) return;
     for (const piece of name.length > LONGEST_TEXT ? (name.match(PIECES) ?? []) : [name]) {
       this.#push({ depth, zone, name: piece, node: block });
     }
@@ -270,9 +274,4 @@ class Walk {
 
 function isElement(node: Node): node is Element {
   return node.nodeType === Node.ELEMENT_NODE;
-}
-
-function isBrief(element: Element): boolean {
-  const controls = element.querySelectorAll('a[href],button,input,select,textarea').length;
-  return controls <= 2 && tidy(element.textContent).length <= MOST_CLICKABLE_TEXT;
 }

@@ -9,6 +9,11 @@ export const ASK_PENDING = 'deskhand:ask-pending';
 /** From the page's world. `detail` is the shortest delay among the action's unfired timers. */
 export const PENDING = 'deskhand:pending';
 
+/** To the page's world, about a custom element. It answers with INTERNALS if that has any. */
+export const ASK_INTERNALS = 'deskhand:ask-internals';
+/** From the page's world. `detail` is the JSON of the element's ARIA attributes. */
+export const INTERNALS = 'deskhand:internals';
+
 /** Questions about an element's listeners, by the event types that count. A cancelled event means yes. */
 export const LISTENS = {
   'deskhand:clicks': ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'dblclick', 'contextmenu'],

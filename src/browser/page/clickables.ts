@@ -1,0 +1,104 @@
+// What has no role, but that a person can click. Pages listen on wrappers and lists as often as on the thing itself.
+import { clip } from '../../snapshot/line.ts';
+import { describe } from './describe.ts';
+import type { Entry } from './entry.ts';
+import { itemAround } from './items.ts';
+import { takesClicks } from './listeners.ts';
+import { nameOf, statedName } from './names.ts';
+import { CONTROLS } from './roles.ts';
+import { closest } from './tree.ts';
+
+/** `shows`: the pointer changes over it. `listens`: it, or its list, has a listener. `focuses`: only Tab stops there. */
+export type Sign = 'shows' | 'listens' | 'focuses';
+
+export interface Surroundings {
+  /** The pointer is already a hand. */
+  pointer: boolean;
+  /** The list around that takes clicks for its items. */
+  list: Element | undefined;
+  /** The button, tab or the like that this is a part of. */
+  control: Element | undefined;
+}
+
+/** With more text than this, an element that listens for clicks is doing so on behalf of what is in it. */
+const MOST_TEXT = { name: 300, item: 2000 };
+const NEVER = new Set(['html', 'body', 'slot', 'form']);
+const LISTS = new Set(['ul', 'ol', 'tbody']);
+/** What a card or a row may hold and still be one thing to click. */
+const TRIMMINGS = new Set(
+  'button link checkbox radio switch clickable heading img figure progressbar meter'.split(' '),
+);
+const WORDS_OF_A_NAME = new Set([undefined, 'heading', 'img']);
+const EXPANDER = /expand|toggle|switcher|twist|caret|chevron/i;
+
+export function signOf(element: Element, cursor: string, outer: Surroundings): Sign | undefined {
+  if (NEVER.has(element.localName) || cursor.endsWith('-resize')) return undefined;
+  if (outer.control) return isOwnPart(element, outer.control) ? 'listens' : undefined;
+  if (cursor === 'pointer' && !outer.pointer) return 'shows';
+  if (element.getAttribute('draggable') === 'true' && element.localName !== 'img') return 'shows';
+  if (takesClicks(element)) return 'listens';
+  if (outer.list === element.parentElement && !element.querySelector('a[href],button,input')) return 'listens';
+  return element.getAttribute('tabindex') === '0' ? 'focuses' : undefined;
+}
+
+/** The cross of a chip, the arrow of a tree's item. */
+function isOwnPart(element: Element, control: Element): boolean {
+  const expands = control.role === 'treeitem' && control.ariaExpanded && EXPANDER.test(`${element.classList}`);
+  if (!expands && !takesClicks(element)) return false;
+  return element.getBoundingClientRect().width * 2 < control.getBoundingClientRect().width;
+}
+
+/** The list of like items that is all there is to the element, so that a click on it is for one of them. */
+export function listIn(element: Element): Element | undefined {
+  if (isList(element)) return element;
+  const only = element.firstElementChild;
+  return only && element.childElementCount === 1 && !only.matches('table') ? listIn(only) : undefined;
+}
+
+function isList(element: Element): boolean {
+  if (LISTS.has(element.localName)) return true;
+  const first = element.firstElementChild;
+  const kindOf = (item: Element) =>
+    `${item.localName} ${item.classList[0] ?? item.getAttributeNames().find((name) => name.startsWith('data-')) ?? ''}`;
+  if (!first || element.childElementCount < 3 || kindOf(first).endsWith(' ') || !first.textContent.trim()) return false;
+  const others = [first.nextElementSibling, element.lastElementChild];
+  return others.every((other) => other && kindOf(other) === kindOf(first));
+}
+
+/**
+ * The lines of an element that shows a sign of being clickable, given those of its content: its own first, then what
+ * its name does not say. Undefined if it only wraps what is clicked. `said` is the name of the line around.
+ */
+export function clickableLines(own: Entry, sign: Sign, content: Entry[], said: string): Entry[] | undefined {
+  const { node } = own;
+  if (content.some(({ role, gap }) => gap || (role && !TRIMMINGS.has(role)))) return undefined;
+  const isWords = ({ role, depth }: Entry) => depth === own.depth && WORDS_OF_A_NAME.has(role);
+  const words = content.filter(isWords);
+  const text = words.map(({ name }) => name).join(' ');
+  const controls = content.filter(({ role = '' }) => CONTROLS.has(role));
+  const isItem = () => itemAround(node.firstElementChild ?? node) === node;
+  if (controls.some(({ name }) => name.includes(text))) return undefined;
+  if ((controls.length > 2 && !isItem()) || (sign !== 'shows' && fillsDialog(node))) return undefined;
+  if (sign !== 'shows' && text.length > MOST_TEXT.name && (text.length > MOST_TEXT.item || !isItem())) return undefined;
+  const name = statedName(node) || text || nameOf(node, 'clickable');
+  if ((name && name === said) || (!name && isBlank(node, sign))) return undefined;
+  const shown = name.length > MOST_TEXT.name ? clip(name, 60) : name;
+  const rest = content.filter((line) => !isWords(line) || line.role === 'heading' || !shown.includes(line.name));
+  // A link with no address, which a script follows.
+  const line = { ...own, ...describe(node, node.localName === 'a' ? 'link' : 'clickable', { name: shown }) };
+  return [line, ...rest.map((each) => ({ ...each, depth: each.depth + 1 }))];
+}
+
+function fillsDialog(element: Element): boolean {
+  const dialog = closest(element, 'dialog,[role=dialog],[role=alertdialog]');
+  return dialog !== undefined && element.clientHeight > dialog.clientHeight * 0.8;
+}
+
+/** A stop for the focus, a backdrop, a grip, or the box that is drawn for the check box before it. */
+function isBlank(element: Element, sign: Sign): boolean {
+  if (sign === 'focuses' || element.previousElementSibling?.matches('[type=checkbox],[type=radio]')) return true;
+  if (/resize/i.test(`${element.classList}`)) return true;
+  const { width, height } = element.getBoundingClientRect();
+  const coversView = width > innerWidth * 0.9 && height > innerHeight * 0.9;
+  return (width * height <= 1 && !element.firstElementChild) || (coversView && element.ariaHidden === 'true');
+}
