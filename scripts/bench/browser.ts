@@ -17,11 +17,11 @@ function rowsOf({ name, rows }: Task): Row[] {
   }));
 }
 
-export const bench: Bench = async ({ wants, runs, peers }) => {
+export const bench: Bench = async ({ wants, runs, peers, enters }) => {
   using site = await servePages();
   const tasks = new Map(TASKS.filter(({ name }) => wants(name)).map((task) => [task, rowsOf(task)]));
   // One contender at a time, so that no other's browser takes its processor.
-  for (const contender of [deskhand, ...(peers ? peerContenders() : [])]) {
+  for (const contender of [deskhand, ...(peers ? peerContenders() : [])].filter(({ name }) => enters(name))) {
     await using server = await Server.start(contender.command, contender.env);
     const player = { ...contender.routes(server), contender, server, origin: site.origin, runs };
     for (const [task, rows] of tasks) {

@@ -9,6 +9,8 @@ const LONGEST_MS = 1_500;
 export class Aftermath {
   readonly #expected = { popup: 0, download: 0 };
   readonly #unfinished = new Set<Tab | Download>();
+  /** Whether the latest pop-up was opened with an address to load. */
+  #addressed = false;
   #changed = () => {};
 
   constructor(tab: Tab) {
@@ -16,8 +18,8 @@ export class Aftermath {
       this.#begin('popup', popup);
       const end = () => this.#end(popup);
       popup.events.once('loaded', end).once('loadFailed', end).once('interrupted', end);
-      // One that is opened blank loads nothing.
-      popup.ready?.then(() => popup.loading || popup.requests.size > 0 || end(), end);
+      // One that is opened blank loads nothing, unless its opener has given it an address since.
+      popup.ready?.then(() => this.#addressed || popup.loading || popup.requests.size > 0 || end(), end);
     });
     tab.events.on('download', (download) =>
       download.state === 'in_progress' ? this.#begin('download', download) : this.#end(download),
@@ -28,8 +30,13 @@ export class Aftermath {
     });
   }
 
-  expect(kind: 'popup' | 'download'): void {
-    this.#expected[kind]++;
+  expectPopup(url: string): void {
+    this.#expected.popup++;
+    this.#addressed = /^(https?|blob):/.test(url);
+  }
+
+  expectDownload(): void {
+    this.#expected.download++;
   }
 
   /** Forgets what earlier calls, or the page by itself, set off. */

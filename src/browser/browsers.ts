@@ -120,7 +120,7 @@ export class Browsers {
       try {
         const tab = await chooseTab(browser, where, this.#implied(where));
         call.deadline.check();
-        return { visiting: visit(tab, call, where.duringDialog ?? false, work) };
+        return { visiting: visit(tab, call, where, work) };
       } catch (error) {
         call.notices.push(...takeNews(browser));
         throw error;

@@ -17,6 +17,7 @@ export interface Arrival {
 /** A document whose scripts are slow to come is shown as far as it has got. */
 const PARSE_MS = 15_000;
 const STUCK_MS = 3_000;
+const ABORTED = 'net::ERR_ABORTED';
 
 /** Opens what the agent wrote as an address, and waits until the document is parsed or a dialog holds it. */
 export async function navigate(tab: Tab, address: string, call: Call): Promise<Arrival> {
@@ -24,10 +25,13 @@ export async function navigate(tab: Tab, address: string, call: Call): Promise<A
   if (url.password) tab.app.secrets.mask(url.password);
   await call.deadline.race(tab.browser.guard.admit(url));
   return leave(tab, call, async () => {
+    // A script's request that waits, as for a sign-in, holds the cache's entry for its address.
+    const unanswered = tab.requests.values().some((request) => request.url === url.href && !request.status);
+    if (unanswered) await tab.session.send('Page.stopLoading').catch(() => {});
     using documents = watchDocuments(tab);
     const { loaderId, errorText, isDownload } = await tab.session.send('Page.navigate', { url: url.href });
     if (isDownload) {
-      tab.use(Aftermath).expect('download');
+      tab.use(Aftermath).expectDownload();
       return { download: true };
     }
     const status = tab.response?.loaderId === loaderId ? tab.response?.status : undefined;
@@ -35,7 +39,9 @@ export async function navigate(tab: Tab, address: string, call: Call): Promise<A
     const answered = status !== undefined && /HTTP_RESPONSE_CODE_FAILURE|INVALID_AUTH|ABORTED/.test(errorText ?? '');
     if (errorText && !answered) throw loadFailure(url, errorText, tab.browser.spec.explainFailure?.());
     if (loaderId === undefined) return {};
-    if (errorText !== 'net::ERR_ABORTED') await parsed(tab, call, () => documents.has(loaderId));
+    if (errorText === ABORTED) return { status };
+    await parsed(tab, call, () => documents.shown.has(loaderId) || documents.dropped.has(loaderId));
+    if (!documents.shown.has(loaderId)) throw loadFailure(url, ABORTED);
     return { status: currentStatus(tab) ?? status };
   });
 }
@@ -95,14 +101,29 @@ async function leave(tab: Tab, call: Call, go: () => Promise<Omit<Arrival, 'url'
 /** Loading the page again could repeat a write, so a crashed tab comes back blank. */
 export async function revive(tab: Tab, call: Call): Promise<void> {
   tab.notice(`The tab had crashed at ${quoteUrl(tab.url)}, and was emptied.`);
-  await navigate(tab, 'about:blank', call);
+  // From about:blank, Chrome crashes again if the next navigation follows at once.
+  const empty = () => navigate(tab, 'data:text/html,', call);
+  // The spare process that Chrome tries first may have died with the tab's.
+  await empty().catch(empty);
 }
 
-/** The loaders of the documents that the main frame gets from now on. A page may be replaced as soon as it comes. */
-function watchDocuments(tab: Tab): Set<string> & Disposable {
-  const loaders = new Set<string>();
-  const stop = tab.session.on('Page.frameNavigated', ({ frame }) => loaders.add(frame.loaderId));
-  return Object.assign(loaders, { [Symbol.dispose]: stop });
+/**
+ * What becomes of the main frame's documents from now on, by loader. One may be replaced as soon as it is shown, or be
+ * dropped after its server has answered, as when the process that was to show it dies.
+ */
+function watchDocuments({ session }: Tab) {
+  const [shown, dropped] = [new Set<string>(), new Set<string>()];
+  const stops = [
+    session.on('Page.frameNavigated', ({ frame }) => shown.add(frame.loaderId)),
+    session.on('Network.loadingFailed', ({ requestId, canceled }) => canceled && dropped.add(requestId)),
+  ];
+  return {
+    shown,
+    dropped,
+    [Symbol.dispose]() {
+      for (const stop of stops) stop();
+    },
+  };
 }
 
 function currentStatus({ response, frames }: Tab): number | undefined {

@@ -26,7 +26,7 @@ export function prepare(browser: Browser, target: Target, frame?: { id: string; 
     commands.push(tab.follow(session, frame.id, frame.parentId));
     judgeCertificates(tab, session);
     commands.push(listenForSignals(session, (signal) => heed(tab, signal)));
-    session.on('Page.windowOpen', () => tab.use(Aftermath).expect('popup'));
+    session.on('Page.windowOpen', ({ url }) => tab.use(Aftermath).expectPopup(url));
     followAuthentication(tab, session);
     if (isMain) tab.dialogs.follow(session);
   }
@@ -44,5 +44,5 @@ export function prepare(browser: Browser, target: Target, frame?: { id: string; 
 function heed(tab: Tab, signal: unknown): void {
   const permission = PERMISSIONS.find((name) => name === signal);
   if (permission) askPermission(tab, permission);
-  if (signal === 'download') tab.use(Aftermath).expect('download');
+  if (signal === 'download') tab.use(Aftermath).expectDownload();
 }

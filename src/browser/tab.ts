@@ -153,13 +153,18 @@ export class Tab {
   }
 
   /** Calls `stuck` if the page's script has not given way within `ms`, unless disposed of first. */
-  whenStuck(ms: number, stuck: () => void): Disposable | undefined {
-    // Nor does a page answer while the next one is awaited, or a dialog is open.
-    if (this.destination || this.dialog || this.crashed) return undefined;
+  whenStuck(ms: number, stuck: () => void): Disposable {
     const timer = setTimeout(stuck, ms);
     const clear = () => clearTimeout(timer);
-    this.session.send('Runtime.getIsolateId').then(clear, clear);
+    void this.ping().then(clear);
     return { [Symbol.dispose]: clear };
+  }
+
+  /** Resolves once the page has answered, or is known to be unable to. */
+  async ping(): Promise<void> {
+    // A page answers nothing while the next one is awaited, or a dialog is open.
+    if (this.destination || this.dialog || this.crashed) return;
+    await this.session.send('Runtime.getIsolateId').catch(() => {});
   }
 
   /** Closes it whatever its page is doing, and without asking the page. */

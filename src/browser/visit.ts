@@ -2,6 +2,7 @@ import type { Call } from '../call/call.ts';
 import { Deadline } from '../call/deadline.ts';
 import { codeOf, DeskhandError } from '../call/error.ts';
 import { Aftermath } from './aftermath.ts';
+import type { Where } from './choose.ts';
 import { revive } from './navigation.ts';
 import { Painting } from './painting.ts';
 import { dialogError } from './prompts/dialogs.ts';
@@ -9,14 +10,24 @@ import { takeNews } from './report.ts';
 import type { Tab } from './tab.ts';
 
 const STUCK_MS = 15_000;
+const CRASH_NEWS_MS = 1_000;
 
 export type TabWork<T> = (tab: Tab, call: Call) => Promise<T>;
 
 /** Runs one call's work on a tab, in its turn. However the page behaves, the call ends and the next one can run. */
-export async function visit<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabWork<T>): Promise<T> {
+export async function visit<T>(
+  tab: Tab,
+  call: Call,
+  { duringDialog = false, opensTab }: Where,
+  work: TabWork<T>,
+): Promise<T> {
   tab.calls++;
   try {
-    return await tab.queue.run(call.deadline, () => attend(tab, call, duringDialog, work));
+    return await tab.queue.run(call.deadline, async () => {
+      // A call that needs nothing of the present page should not fail for a crash that has yet to be reported.
+      if (opensTab) await call.deadline.atMost(CRASH_NEWS_MS, tab.ping());
+      return attend(tab, call, duringDialog, work);
+    });
   } finally {
     tab.calls--;
   }

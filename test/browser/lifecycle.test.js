@@ -23,6 +23,7 @@ after(() => site.close());
 
 const start = (options) => startServer({ ...options, args: ['--tools', 'browser', ...(options?.args ?? [])] });
 const visit = (server, path) => server.ok('browser_navigate', { url: site.url(path) });
+const renderersOf = ({ home }) => processesWith(home).filter(({ command }) => command.includes('--type=renderer'));
 const SIGNED_IN = /lasting=2 visit=1/;
 
 test('a login lasts, session cookies included, when stdin closes at once and the environment changes', async () => {
@@ -135,7 +136,7 @@ test('a browser that does not start gives its own reason, and a missing one the 
 test('after a crash the call in flight says that its input may have been sent, and the next call works', async () => {
   await using server = await start();
   const crashes = {
-    tab: () => processesWith(server.home).filter(({ command }) => command.includes('--type=renderer')),
+    tab: () => renderersOf(server),
     browser: () => [browserOf(server)],
   };
   for (const [what, victims] of Object.entries(crashes)) {
@@ -153,6 +154,21 @@ test('after a crash the call in flight says that its input may have been sent, a
     assert.match((await visit(server, '/who')).text, /Cookies/);
     assert.equal(site.requests.filter((path) => path === mark).length, 1);
   }
+});
+
+test('a navigation straight after the renderers are killed, during a click or after it, loads the page', async () => {
+  await using server = await start();
+  const url = site.page('<button onclick="fetch(`/held`)">Order</button>');
+  site.routes['/held'] = () => {};
+  for (const during of [true, false, true, false]) {
+    assert.match((await server.ok('browser_navigate', { url })).text, /"Order"/);
+    site.requests.length = 0;
+    const clicking = during && server.fails('browser_click', { text: 'Order' }, /crashed[\s\S]*input/);
+    if (during) await until(() => site.requests.includes('/held'));
+    for (const { pid } of renderersOf(server)) process.kill(pid, 'SIGKILL');
+    await clicking;
+  }
+  assert.match((await server.ok('browser_navigate', { url })).text, /"Order"/);
 });
 
 test('browser_close ends the browser, and the next call starts another', async () => {

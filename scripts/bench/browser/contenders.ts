@@ -145,7 +145,10 @@ export function refOf(snapshot: string, pattern: RegExp, name: string): string {
 export function peerContenders(): Contender[] {
   const modules = installPeers('browser', BROWSER_PEERS);
   const browser = join(modules, '..', 'quiet-browser');
-  const quiet = '--disable-background-networking --disable-component-update --disable-sync --no-pings';
+  const quiet = [
+    '--disable-background-networking --disable-component-update --disable-sync --no-pings',
+    "'--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'",
+  ].join(' ');
   const sandbox = process.getuid?.() === 0 ? '--no-sandbox' : '';
   writeFileSync(browser, `#!/bin/sh\nexec "${findBrowser({ browserPath: undefined })}" ${quiet} ${sandbox} "$@"\n`, {
     mode: 0o755,

@@ -5,6 +5,8 @@ type UntypedSend = (method: string, params?: object, sessionId?: string) => Prom
 
 /** A link to the browser behind a `ws://` address, which need have no `/json` endpoints. */
 export async function socketLink(address: string): Promise<Link> {
+  // The library calls url.parse, of which Node would warn in the client's log.
+  process.noDeprecation = true;
   // Given a protocol, the library does not fetch one; only its `send` is used.
   const protocol = { version: { major: '1', minor: '3' }, domains: [] };
   const client = await connect({ target: address, protocol });
