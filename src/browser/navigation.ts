@@ -40,8 +40,8 @@ export async function navigate(tab: Tab, address: string, call: Call): Promise<A
     if (errorText && !answered) throw loadFailure(url, errorText, tab.browser.spec.explainFailure?.());
     if (loaderId === undefined) return {};
     if (errorText === ABORTED) return { status };
-    await parsed(tab, call, () => documents.shown.has(loaderId) || documents.dropped.has(loaderId));
-    if (!documents.shown.has(loaderId)) throw loadFailure(url, ABORTED);
+    await parsed(tab, call, () => documents.shown.has(loaderId) || documents.dropped.has(loaderId) || tab.crashed);
+    if (!documents.shown.has(loaderId) || tab.crashed) throw loadFailure(url, ABORTED);
     return { status: currentStatus(tab) ?? status };
   });
 }

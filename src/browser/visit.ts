@@ -26,6 +26,7 @@ export async function visit<T>(
     return await tab.queue.run(call.deadline, async () => {
       // A call that needs nothing of the present page should not fail for a crash that has yet to be reported.
       if (opensTab) await call.deadline.atMost(CRASH_NEWS_MS, tab.ping());
+      if (tab.crashed) await revive(tab, call);
       return attend(tab, call, duringDialog, work);
     });
   } finally {
@@ -46,7 +47,7 @@ async function attend<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabW
   try {
     if (tab.session.ended) throw tab.session.ended;
     if (tab.dialog && !duringDialog) throw dialogError(tab.dialog);
-    if (!tab.dialog) await deadline.race(tab.crashed ? revive(tab, inner) : ready(tab));
+    if (!tab.dialog) await deadline.race(ready(tab));
     using _painting = tab.use(Painting).keep();
     const aftermath = tab.use(Aftermath);
     aftermath.reset();

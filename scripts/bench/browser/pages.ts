@@ -89,6 +89,7 @@ export async function servePages() {
     const { pathname, search } = new URL(request.url ?? '/', 'http://site');
     const [, name = '', ...rest] = pathname.split('/');
     if (name === 'slow') return void setTimeout(() => response.end('{}'), 400);
+    if (name === 'favicon.ico') return void response.writeHead(404).end();
     const folder = FOLDERS[name];
     const page = PAGES[name]?.(Number(search.slice(1)));
     const body = folder
