@@ -17,6 +17,7 @@ export interface Arrival {
 /** A document whose scripts are slow to come is shown as far as it has got. */
 const PARSE_MS = 15_000;
 const STUCK_MS = 3_000;
+const MOST_REVIVALS = 4;
 const ABORTED = 'net::ERR_ABORTED';
 
 /** Opens what the agent wrote as an address, and waits until the document is parsed or a dialog holds it. */
@@ -101,10 +102,16 @@ async function leave(tab: Tab, call: Call, go: () => Promise<Omit<Arrival, 'url'
 /** Loading the page again could repeat a write, so a crashed tab comes back blank. */
 export async function revive(tab: Tab, call: Call): Promise<void> {
   tab.notice(`The tab had crashed at ${quoteUrl(tab.url)}, and was emptied.`);
-  // From about:blank, Chrome crashes again if the next navigation follows at once.
-  const empty = () => navigate(tab, 'data:text/html,', call);
-  // The spare process that Chrome tries first may have died with the tab's.
-  await empty().catch(empty);
+  for (let tries = 1; ; tries++) {
+    try {
+      // From about:blank, Chrome crashes again if the next navigation follows at once.
+      return void (await navigate(tab, 'data:text/html,', call));
+    } catch (error) {
+      // The spare process that the tab is given may have died with its own. News of that must not fail the next try.
+      if (tries === MOST_REVIVALS) throw error;
+      await call.deadline.race(tab.ping());
+    }
+  }
 }
 
 /**
