@@ -80,6 +80,27 @@ test('in a Wayland session each answer says what can be reached, and nothing suc
   assert.ok((await server.ok('desktop_window_screenshot', { hwnd: terminal.hwnd })).image);
 });
 
+test('under a real compositor, an X11 program takes any text and is pictured, and the screen is refused', async () => {
+  await using display = await startDisplay({ size: '320x200', manager: null });
+  const flags = ['--backend=headless-backend.so', '--use-pixman', '--xwayland', '--no-config'];
+  const weston = display.start('weston', flags, { stdio: ['ignore', 'ignore', 'pipe'] });
+  let log = '';
+  weston.stderr.on('data', (chunk) => {
+    log += chunk;
+  });
+  display.env.DISPLAY = await until(() => /listening on display (:\d+)/.exec(log)?.[1], 'Xwayland');
+  const terminal = await xterm(display);
+  // No variable tells that this is Wayland.
+  await using server = await startServer({ env: { DISPLAY: display.env.DISPLAY } });
+  await server.fails('desktop_screenshot', {}, /Wayland does not let[\s\S]*only X11 programs/);
+  await server.ok('desktop_input', { mode: 'type', hwnd: terminal.hwnd, text: 'wörld 世界' });
+  assert.equal(await terminal.take(server), 'wörld 世界');
+  assert.ok((await server.ok('desktop_window_screenshot', { hwnd: terminal.hwnd })).image);
+  // It removes its socket only when asked politely.
+  weston.kill();
+  await once(weston, 'exit');
+});
+
 test('text is not typed into the void', async () => {
   await using display = await startDisplay({ size: '320x200' });
   await using server = await startServer({ env: display.env });

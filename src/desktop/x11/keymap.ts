@@ -15,6 +15,8 @@ export interface KeyType {
   width: number;
   /** The level for each combination of them; any other gives level 0. */
   levels: Map<number, number>;
+  /** As SetMap takes it. */
+  wire: Buffer;
 }
 
 export interface Key {
@@ -48,12 +50,15 @@ function parseKeymap(body: Buffer, device: number): Keymap {
   const types = Array.from({ length: body.readUInt8(7) }, (): KeyType => {
     const [mask = 0, , , , width = 0, entries = 0, preserves = 0] = body.subarray(at, at + 8);
     const levels = new Map<number, number>();
-    for (let entry = at + 8; entry < at + 8 + entries * 8; entry += 8) {
+    const wire = [body.subarray(at, at + 8)];
+    const end = at + 8 + entries * 8;
+    for (let entry = at + 8; entry < end; entry += 8) {
+      wire.push(body.subarray(entry + 2, entry + 6));
       const [active, modifiers = 0, level = 0] = body.subarray(entry, entry + 3);
       if (active && !levels.has(modifiers)) levels.set(modifiers, level);
     }
-    at += 8 + entries * (preserves ? 12 : 8);
-    return { mask, width, levels };
+    at = end + (preserves ? entries * 4 : 0);
+    return { mask, width, levels, wire: Buffer.concat([...wire, body.subarray(end, at)]) };
   });
   const keys = Array.from({ length: body.readUInt8(12) }, (_, index): Key => {
     const start = at;
@@ -71,16 +76,21 @@ function parseKeymap(body: Buffer, device: number): Keymap {
   return { device, types, keys };
 }
 
-/** Writes the keys in one request, since each change makes every program load the map again. */
-export function writeKeymap(link: Link, opcode: number, { device, keys }: Keymap): void {
+/**
+ * Writes the keys in one request, since each change makes every program load the map again. The types go back with
+ * them unchanged: Xwayland 22 refuses keys whose types are not in the same request.
+ */
+export function writeKeymap(link: Link, opcode: number, { device, types, keys }: Keymap): void {
+  const typesWire = Buffer.concat(types.map(({ wire }) => wire));
   const first = keys[0]?.code ?? 0;
   const keysyms = keys.reduce((sum, key) => sum + key.keysyms.length, 0);
-  const request = Buffer.alloc(36 + keys.length * 8 + keysyms * 4);
+  const request = Buffer.alloc(36 + typesWire.length + keys.length * 8 + keysyms * 4);
   request.set([opcode, SET_MAP]);
   request.writeUInt16LE(device, 4);
-  request.writeUInt16LE(SYMBOLS, 6);
-  request.set([first, first + keys.length - 1, 0, 0, first, keys.length], 10);
-  let at = request.writeUInt16LE(keysyms, 16) + 18;
+  request.writeUInt16LE(TYPES | SYMBOLS, 6);
+  request.set([first, first + keys.length - 1, 0, types.length, first, keys.length], 10);
+  request.writeUInt16LE(keysyms, 16);
+  let at = 36 + typesWire.copy(request, 36);
   for (const key of keys) {
     request.set([...key.types, key.groupInfo, key.width], at);
     at = request.writeUInt16LE(key.keysyms.length, at + 6);
