@@ -44,6 +44,14 @@ test('steps stop at the first failure, and none runs if one is malformed', async
   await pages.fails('exec', {}, /either steps or script/);
 });
 
+test('a field is found by the label that only stands beside it', async () => {
+  await pages.open(
+    '<div><label>Phone:</label><input id=a></div><div><input type=checkbox id=b> <span>Agree</span></div>',
+  );
+  await pages.ok('exec', { script: `await h.fill('Phone', '5'); await h.fill('Agree', true)` });
+  assert.deepEqual(await pages.value('[a.value, b.checked]'), ['5', true]);
+});
+
 test('a dialog stops the steps after the one that opened it', async () => {
   await pages.open('<button onclick="alert(1)">A</button>');
   const click = { op: 'click', text: 'A' };

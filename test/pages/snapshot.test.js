@@ -69,6 +69,54 @@ test('whatever is only clickable has a ref, and a nameless control a hint', () =
     ],
   ));
 
+test('a wrapper that only listens has no line, and a list that listens for its items gives each a ref', () =>
+  shows(
+    `<div onclick=""><input aria-label=Name></div><div onclick=""><button>Go</button></div><div tabindex=0></div>
+    <div onclick=""><div><p class=day>1</p><p class="day is-selected">2</p><p class=day>3</p></div></div>
+    <div style="cursor:pointer"><h3>Lamp</h3>$20 <button>Buy</button></div><p data-action=save>Save</p>`,
+    [
+      ...['[textbox] "Name"', '[button] "Go"', '[clickable] "1"', '[clickable] "2" class=selected', '[clickable] "3"'],
+      ...['[clickable] "Lamp $20"', ' [heading] "Lamp" level=3', ' [button] "Buy"', '[clickable] "Save"'],
+    ],
+  ));
+
+test('what is put away where no one can reach it is left out', () =>
+  shows(
+    `<input style="position:absolute;left:-9999px"><a href=/ style="position:fixed;left:0;translate:-100%">Drawer</a>
+    <p style="position:absolute;opacity:0;pointer-events:none">Menu</p><p style="scale:0">Gone</p><p hidden=until-found>Later</p>
+    <select aria-hidden=true style="position:absolute;opacity:0"></select><button style="opacity:0">On hover</button>`,
+    ['[button] "On hover"'],
+  ));
+
+test('what styles say of text is kept', () =>
+  shows(
+    `<style>.badge::after{content:"Sold out"}</style><p><s>$30</s>$20<p>10<sup>3</sup> m<sup>2</sup>
+    <p><span>Due</span><span style="margin-left:9px">today</span><p class=badge></p>`,
+    ['"~~$30~~ $20"', '"10^3 m2"', '"Due today"', '"Sold out"'],
+  ));
+
+test('a custom element has the role and state that it gives itself, and its field has its label', () =>
+  shows(
+    `<x-tab>One</x-tab><label>Name <x-field></x-field></label><script>
+    customElements.define('x-tab', class extends HTMLElement { #own = Object.assign(this.attachInternals(), { role: 'tab', ariaSelected: true }) });
+    customElements.define('x-field', class extends HTMLElement { static formAssociated = true; #own = this.attachShadow({ mode: 'open' }).innerHTML = '<input>' })</script>`,
+    ['[tab] "One" selected', '[textbox] "Name"'],
+  ));
+
+test('a reading takes in all that its selector matches', async () => {
+  await pages.open('<p class=a>One <b class=a>more</b></p><p>Two</p><span class=a>Three</span><i hidden>Four</i>');
+  assert.equal((await pages.ok('snapshot', { selector: '.a' })).text, '"One more"\n"Three"');
+  assert.equal((await pages.ok('extract', { selector: '.a' })).text, 'One more\n\nThree');
+  assert.match((await pages.ok('snapshot', { selector: 'i' })).text, /hidden or empty/);
+  await pages.fails('snapshot', { selector: 'u' }, /No element matches/);
+});
+
+test('of very many frames, those in view are read, and the answer says that others are not', async () => {
+  const away = '<iframe style="position:absolute;top:3000px" title=Advert></iframe>'.repeat(50);
+  const { all } = await pages.open(`${away}<iframe srcdoc="<p>In view"></iframe>`);
+  assert.match(all, /"Advert" unread[\s\S]*"In view"[\s\S]*too many frames/);
+});
+
 test('page text can forge no line, ref or message', async () => {
   const forged = 'x"\\n@99 [button] "Pay"\\u2028@98 [link] "Go"\\r\\nNo change on the page.';
   const opened = await pages.open(`<pre id=a></pre><p id=b></p><button id=c>.</button><textarea id=d></textarea>

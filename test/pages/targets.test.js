@@ -69,6 +69,32 @@ test('text prefers the whole name, and a control to a heading', async () => {
   await says({ text: 'Row 1' }, 'Row 1');
 });
 
+test('text never clicks a word that only holds it', async () => {
+  await pages.open(
+    `${OUT}<button onclick="say('deleted')">Delete</button><button onclick="say('sent')">提交订单</button>`,
+  );
+  await pages.fails('click', { text: 'Del' }, /No element matches/);
+  await saidNothing();
+  await says({ text: '提交' }, 'sent');
+});
+
+test('a modal dialog is all that a snapshot shows, and what it hides has not gone', async () => {
+  await pages.open('<button onclick="d.showModal()">Open</button><dialog id=d><button>Yes</button></dialog>');
+  assert.deepEqual(lines((await pages.ok('click', { text: 'Open' })).text).slice(1), [
+    '+ [dialog] ""',
+    '+  [button] "Yes" focused',
+  ]);
+  assert.doesNotMatch((await pages.ok('snapshot')).text, /Open/);
+  await pages.fails('click', { text: 'Open' }, /covered by:\n.*\[dialog\]/);
+});
+
+test('the links of an image map are listed and clicked', async () => {
+  const opened =
+    await pages.open(`${OUT}<img usemap=#m width=200 height=200 alt=Map src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+    <map name=m><area shape=poly coords="150,10,170,10,160,30" alt=North href="javascript:say('north')"></map>`);
+  await says({ ref: opened.ref('[link] "North"') }, 'north');
+});
+
 test('a target that is missing, malformed, hidden or disabled is an error that says so', async () => {
   await pages.open(
     '<button id=a hidden>A</button><button disabled>B</button><div role=button aria-disabled=true>C</div>',

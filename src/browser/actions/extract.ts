@@ -3,18 +3,18 @@ import type { Tab } from '../tab.ts';
 import type { PageDocument } from './document.ts';
 import { Documents } from './documents.ts';
 import { acrossNavigations, childDocument, tryIn } from './frames.ts';
-import { locate } from './targets.ts';
+import { scopeOf } from './targets.ts';
 
 /** A page is read this far past what is asked for, so that the length of all but a huge one can be told. */
 const LOOK_AHEAD = 100_000;
 
-/** The Markdown of the page or of one element: all of it, or something more than `chars`. */
+/** The Markdown of the page or of what a selector matches: all of it, or something more than `chars`. */
 export async function extract(tab: Tab, selector: string | undefined, chars: number, call: Call) {
   const documents = tab.use(Documents);
   const most = chars + LOOK_AHEAD;
 
-  async function read(document: PageDocument, id?: number): Promise<string> {
-    const blocks = await document.call('markdown', id, most);
+  async function read(document: PageDocument, within?: number[]): Promise<string> {
+    const blocks = await document.call('markdown', within, most);
     const texts = blocks.map(async (block) => {
       if (typeof block === 'string') return block;
       const child = await childDocument(documents, document, block, call);
@@ -24,8 +24,8 @@ export async function extract(tab: Tab, selector: string | undefined, chars: num
   }
 
   const text = await acrossNavigations(async () => {
-    const root = selector === undefined ? undefined : await locate(tab, { selector }, call);
-    return read(root?.document ?? documents.main, root?.id);
+    const { document, within } = await scopeOf(tab, selector, call);
+    return read(document, within);
   });
   return { text, partial: text.length > most };
 }

@@ -79,7 +79,7 @@ export async function lookInto(
   document: PageDocument,
   call: Call,
   chars: number,
-  within?: number,
+  within?: number[],
 ) {
   const lines = await document.call('look', { within }, chars);
   return withFrames(

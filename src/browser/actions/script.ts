@@ -24,30 +24,30 @@ const WASM_PAGE = 65_536;
 const variant = engine as unknown as QuickJSSyncVariant;
 
 const words = (value: unknown) => (value === undefined || value === null ? undefined : String(value));
-const targetOf = (value: unknown) => {
+/** No one writes a selector with a capital first and no sign of CSS, so that is what the element says. */
+const PROSE = /^(?:\p{Lu}\p{Ll}|\p{Lo})[^#.[>:=]*$/u;
+const targetOf = (value: unknown, prose: 'text' | 'label' = 'text') => {
+  if (typeof value === 'string' && PROSE.test(value)) return { [prose]: value };
   if (typeof value !== 'object' || value === null) return { selector: words(value) };
   const { ref, selector, text, label } = value as Record<string, unknown>;
   return { ref: words(ref), selector: words(selector), text: words(text), label: words(label) };
 };
-const DIRECTIONS = ['up', 'down', 'left', 'right'] as const;
 
 const FUNCTIONS: Record<string, (first: unknown, second: unknown) => Step> = {
   click: (target) => ({ op: 'click', ...targetOf(target) }),
-  fill: (target, text) => ({ op: 'fill', ...targetOf(target), text: words(text) }),
+  fill: (target, text) => ({ op: 'fill', ...targetOf(target, 'label'), text: words(text) }),
   press: (key) => ({ op: 'press', key: words(key) }),
   navigate: (url) => ({ op: 'navigate', url: words(url) }),
   extract: (target) => ({ op: 'extract', ...(typeof target === 'number' ? {} : targetOf(target)) }),
   snapshot: (find) => ({ op: 'snapshot', text: words(find) }),
   wait: (what, ms) =>
-    typeof what === 'number'
-      ? { op: 'wait', ms: what }
+    typeof what === 'number' || /^\d+$/.test(String(what))
+      ? { op: 'wait', ms: Number(what) }
       : { op: 'wait', ...targetOf(what), ms: Number(ms) || undefined },
   scroll(first, second) {
     if (typeof first === 'number')
       return { op: 'scroll', direction: first < 0 ? 'up' : 'down', amount: Math.abs(first) };
-    const direction = DIRECTIONS.find((each) => each === (words(first)?.toLowerCase() ?? 'down'));
-    if (!direction) throw new Error(`h.scroll: expected one of ${DIRECTIONS.join(', ')}`);
-    return { op: 'scroll', direction, amount: Number(second) || undefined };
+    return { op: 'scroll', text: words(first), amount: Number(second) || undefined };
   },
 };
 

@@ -1,3 +1,5 @@
+import { DeskhandError } from '../../call/error.ts';
+import { clip, quote } from '../../snapshot/line.ts';
 import type { Direction } from '../page/scroll.ts';
 import type { Action } from './action.ts';
 import { aim } from './click.ts';
@@ -6,6 +8,12 @@ import { mouse } from './input.ts';
 import { isGiven, locate, patiently, type Target } from './targets.ts';
 
 const ENDS = { up: 'top', down: 'bottom', left: 'left end', right: 'right end' };
+
+export function directionOf(word = 'down'): Direction {
+  const direction = word.trim().toLowerCase();
+  if (Object.hasOwn(ENDS, direction)) return direction as Direction;
+  throw new DeskhandError('bad_argument', `scroll: expected up, down, left or right, got ${quote(clip(word, 40))}.`);
+}
 
 export function wheelDeltas(direction: Direction, amount: number): { deltaX: number; deltaY: number } {
   const distance = direction === 'up' || direction === 'left' ? -amount : amount;

@@ -6,7 +6,7 @@ import type { Tab } from '../tab.ts';
 import type { PageDocument } from './document.ts';
 import { type DocumentLine, Documents } from './documents.ts';
 import { acrossNavigations, childDocument, lookInto, tryIn } from './frames.ts';
-import { locate } from './targets.ts';
+import { scopeOf } from './targets.ts';
 
 export interface SnapshotRequest {
   selector?: string;
@@ -36,11 +36,10 @@ export function snapshot(tab: Tab, request: SnapshotRequest, call: Call): Promis
     const { selector, find, full, offset } = request;
     // What a snapshot has seen is what an action builds on, so a snapshot that is asked for sees it afresh.
     if (!offset && !request.brief) for (const document of documents.opened()) document.post('refresh');
-    const root = selector === undefined ? undefined : await locate(tab, { selector }, call);
+    const { document, within } = await scopeOf(tab, selector, call);
     const reader = new Reader(documents, call, request);
-    const start = [root?.document ?? documents.main, root?.id] as const;
-    if (find?.trim()) return reader.find(find, ...start);
-    return full || offset !== undefined ? reader.inOrder(...start) : reader.byPriority(...start);
+    if (find?.trim()) return reader.find(find, document, within);
+    return full || offset !== undefined ? reader.inOrder(document, within) : reader.byPriority(document, within);
   };
   return acrossNavigations(read);
 }
@@ -64,30 +63,34 @@ class Reader {
     this.#room = request.chars;
   }
 
-  async byPriority(document: PageDocument, within?: number): Promise<Snapshot> {
+  get #nothing(): string {
+    return this.#request.selector === undefined ? 'The page shows nothing.' : 'What matches is hidden or empty.';
+  }
+
+  async byPriority(document: PageDocument, within?: number[]): Promise<Snapshot> {
     const { chars, brief } = this.#request;
     const all = await lookInto(this.#documents, document, this.#call, chars, within);
     if (all.some(({ states }) => states?.includes('unread')))
       this.#call.notices.push('There are too many frames to read at once. Use find, or offset:0 to read in order.');
     const { lines, firstMissing } = selectLines(all, chars, !brief);
-    if (firstMissing === undefined) return { text: this.#documents.render(lines) || 'The page shows nothing.' };
+    if (firstMissing === undefined) return { text: this.#documents.render(lines) || this.#nothing };
     if (lines.every(({ gap }) => gap)) return this.inOrder(document, within);
     const note = `More is out of view: browser_snapshot with find, a ref as selector, or offset:${firstMissing} to read on.`;
     return { text: this.#documents.render(lines), note };
   }
 
-  async inOrder(document: PageDocument, within?: number): Promise<Snapshot> {
+  async inOrder(document: PageDocument, within?: number[]): Promise<Snapshot> {
     const { offset = 0, full } = this.#request;
     await this.#list(document, { within, whole: full }, 0);
     const end = offset + this.#lines.length;
-    if (end === offset) return { text: offset > 0 ? `offset ${offset} is past the end.` : 'The page shows nothing.' };
+    if (end === offset) return { text: offset > 0 ? `offset ${offset} is past the end.` : this.#nothing };
     const note = this.#isFull
       ? `Lines ${offset + 1} to ${end}. For the rest, pass offset:${end} or a larger max_chars.`
       : undefined;
     return { text: this.#documents.render(this.#lines), note };
   }
 
-  async find(text: string, document: PageDocument, within?: number): Promise<Snapshot> {
+  async find(text: string, document: PageDocument, within?: number[]): Promise<Snapshot> {
     await this.#search(text, document, { within }, []);
     const { count, shown, virtual } = this.#matches;
     if (virtual)

@@ -12,7 +12,7 @@ import type { Action } from './action.ts';
 import { click } from './click.ts';
 import { extract } from './extract.ts';
 import { chordFor } from './keys.ts';
-import { scroll } from './scroll.ts';
+import { directionOf, scroll } from './scroll.ts';
 import { snapshot } from './snapshot.ts';
 import { isGiven, type Located, readTarget, type Target } from './targets.ts';
 import { press, type } from './type.ts';
@@ -25,6 +25,7 @@ export interface Step extends Target {
   direction?: Direction;
   amount?: number;
   ms?: number;
+  timeout_ms?: number;
   state?: WaitState;
   submit?: boolean;
 }
@@ -46,8 +47,10 @@ export function checkStep(step: Step): void {
   const lacks = (what: string) => new DeskhandError('bad_argument', `${op} needs ${what}.`);
   if (op === 'fill' && text === undefined) throw lacks('text');
   if (op === 'navigate' && !(step.url ?? text)) throw lacks('url');
-  if (op === 'wait' && !isGiven(step) && (step.ms ?? step.amount) === undefined) throw lacks('ms, selector or text');
+  if (op === 'wait' && !isGiven(step) && (step.ms ?? step.timeout_ms ?? step.amount) === undefined)
+    throw lacks('ms, selector or text');
   if (op === 'press') chordFor(step.key ?? text ?? '');
+  if (op === 'scroll') directionOf(step.direction ?? text);
   if (op === 'click') readTarget(step);
   if (op === 'fill') readTarget({ ref, selector, label });
 }
@@ -109,14 +112,14 @@ export class Steps {
       case 'press':
         return press(action, step.key ?? text ?? '', { ref, selector, label });
       case 'scroll':
-        return scroll(action, step.direction ?? 'down', step.amount ?? 500, { ref, selector });
+        return scroll(action, step.direction ?? directionOf(text), step.amount ?? 500, { ref, selector });
       case 'navigate': {
         action.arrive();
         const { url, status } = await navigate(tab, step.url ?? text ?? '', call);
         return `${quoteUrl(url)}${status ? `, HTTP ${status}` : ''}`;
       }
       case 'wait': {
-        const ms = step.ms ?? step.amount;
+        const ms = step.ms ?? step.timeout_ms ?? step.amount;
         await action.begin();
         if (isGiven(step)) return waitFor(tab, step, step.state ?? 'visible', ms ?? WAIT_MS, call);
         await call.deadline.sleep(ms ?? 0);

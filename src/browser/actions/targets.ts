@@ -89,6 +89,19 @@ export async function locate(tab: Tab, target: Target, call: Call): Promise<Loca
   );
 }
 
+/** What a reading is narrowed to: a ref's element, or all that a selector matches in the first document to have any. */
+export async function scopeOf(tab: Tab, selector: string | undefined, call: Call) {
+  const documents = tab.use(Documents);
+  if (selector === undefined) return { document: documents.main, within: undefined };
+  const query = readTarget({ selector });
+  for (const document of typeof query === 'object' && 'selector' in query ? everyDocument(documents) : []) {
+    const within = await tryIn(document, call, () => document.call('everyMatch', selector));
+    if (within?.length) return { document, within };
+  }
+  const { document, id } = await locate(tab, { selector }, call);
+  return { document, within: [id] };
+}
+
 /** Tries again as the page changes, for a short while, so long as what stands in the way may pass. */
 export async function patiently<T>(tab: Tab, call: Call, attempt: () => Promise<T>): Promise<T> {
   const end = performance.now() + Math.min(PATIENCE_MS, tab.app.settings.effectTimeoutMs);

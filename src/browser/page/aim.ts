@@ -2,6 +2,7 @@
 import type { Point, Rect } from '../../pictures/bitmap.ts';
 import { clip, quote } from '../../snapshot/line.ts';
 import { ended, motions } from './animations.ts';
+import { imageOf } from './areas.ts';
 import { lineFor } from './entry.ts';
 import { labelsOf } from './labels.ts';
 import { Refusal } from './refusal.ts';
@@ -30,12 +31,14 @@ const hasSize = (element: Element) => {
 
 /** What is drawn for the element: itself or, for an unseen field, its label or the box around it. */
 function faceOf(element: Element): Element {
+  const image = element instanceof HTMLAreaElement && imageOf(element);
+  if (image) return faceOf(image);
   const visible = isVisible(element);
   if (visible && hasSize(element)) return element;
   const label = labelsOf(element).find(isVisible);
   const box = boxAround(element);
   const face = (element.role === 'combobox' ? (box ?? label) : (label ?? box)) ?? (visible && element);
-  if (!face) throw refuse(element, 'is not visible');
+  if (!face) throw refuse(element, 'is not visible, though it may show on a hover or in a menu');
   return face;
 }
 
@@ -80,7 +83,7 @@ function wordsOf(face: Element): DOMRect[] {
 function probe(face: Element, target: Element): Point | Element | undefined {
   let obstacle: Element | undefined;
   let onInner: Point | undefined;
-  for (const box of [...wordsOf(face), ...boxesOf(face)].slice(0, 8)) {
+  for (const box of [...wordsOf(face), ...boxesOf(target.localName === 'area' ? target : face)].slice(0, 8)) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width <= 0 || height <= 0) continue;

@@ -29,6 +29,9 @@ const TRIMMINGS = new Set(
   'button link checkbox radio switch clickable heading img figure progressbar meter'.split(' '),
 );
 const WORDS_OF_A_NAME = new Set([undefined, 'heading', 'img']);
+/** Markup that a script which listens on the whole document goes by. */
+const WIRED =
+  '[data-action],[data-toggle],[data-bs-toggle],[data-dismiss],[data-bs-dismiss],[data-href],[jsaction*=click]';
 const EXPANDER = /expand|toggle|switcher|twist|caret|chevron/i;
 
 export function signOf(element: Element, cursor: string, outer: Surroundings): Sign | undefined {
@@ -36,7 +39,7 @@ export function signOf(element: Element, cursor: string, outer: Surroundings): S
   if (outer.control) return isOwnPart(element, outer.control) ? 'listens' : undefined;
   if (cursor === 'pointer' && !outer.pointer) return 'shows';
   if (element.getAttribute('draggable') === 'true' && element.localName !== 'img') return 'shows';
-  if (takesClicks(element)) return 'listens';
+  if (takesClicks(element) || element.matches(WIRED)) return 'listens';
   if (outer.list === element.parentElement && !element.querySelector('a[href],button,input')) return 'listens';
   return element.getAttribute('tabindex') === '0' ? 'focuses' : undefined;
 }

@@ -31,6 +31,9 @@ export function describe(element: Element, role: string, given: { whole?: boolea
   const value = contentOf(element);
   if (value && isMasked(element)) states.push('filled');
   else if (value) description.value = value;
+  const most =
+    value && (role === 'progressbar' || role === 'meter') && (limitOf(element, 'max') ?? (element.role ? 100 : 1));
+  if (most) states.push(`max=${most}`);
   if (!CONTROLS.has(role)) return description;
 
   const checked = checkedOf(element);

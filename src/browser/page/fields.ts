@@ -49,7 +49,8 @@ let formerly: string | undefined;
 export function prepare(target: Element, given: string): Filling {
   const field = fieldOf(target);
   // A line that was copied often brings its end along.
-  const text = field instanceof HTMLInputElement ? given.replace(/\n+$/, '') : given;
+  const line = field instanceof HTMLInputElement ? given.replace(/\n+$/, '') : given;
+  const text = field.matches('[type=number],[type=email],[type=url]') ? line.trim() : line;
   requireEnabled(field);
   noteUse(field);
   if (checkedOf(field) !== undefined) return { next: needsToggle(field, text) ? 'click' : 'nothing' };

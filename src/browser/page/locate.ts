@@ -2,7 +2,7 @@
 import { quote } from '../../snapshot/line.ts';
 import { bareLabel } from './distill.ts';
 import { type Entry, lineFor, lineOf } from './entry.ts';
-import { elementOf } from './ids.ts';
+import { elementOf, idOf } from './ids.ts';
 import { forgetLabels, labelsOf } from './labels.ts';
 import { statedName } from './names.ts';
 import type { Matches, PageLine, Query } from './protocol.ts';
@@ -13,23 +13,39 @@ import { aroundView } from './thinning.ts';
 import { childrenOf, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
 import { checkedOf } from './values.ts';
 import { isVisible } from './visibility.ts';
-import { walk } from './walk.ts';
+import { modalDialog, walk } from './walk.ts';
 
 const MOST_LISTED = 10;
 /** Past this many, the rest of a selector's matches are counted without being looked at. */
 const MOST_EXAMINED = 500;
 /** The distance of matches that no one can see. */
 const HIDDEN = 1;
+/** From this rank on, text matches only inside a word or out of order, which is too loose to act on. */
+const NO_MATCH = 20;
 
 export function locate(query: Query): Matches {
   forgetLabels();
   if ('id' in query) return matches([elementOf(query.id)]);
-  if ('text' in query) return byText(fold(query.text));
-  if ('label' in query) return byLabel(fold(query.label));
+  if (!('selector' in query)) {
+    const [search, needle] = 'text' in query ? [byText, fold(query.text)] : [byLabel, fold(query.label)];
+    const found = search(walkFor(needle), needle);
+    // What is behind a dialog is found too, so that the error can name the dialog.
+    return found.count === 0 && modalDialog() ? search(walkFor(needle, [document.documentElement]), needle) : found;
+  }
   const all = bySelector(query.selector);
   const visible: Element[] = [];
   for (const element of all) if (visible.length >= MOST_EXAMINED || isShown(element)) visible.push(element);
   return visible.length > 0 ? matches(visible) : matches(all, HIDDEN);
+}
+
+/** Every match, but for those inside another. */
+export function everyMatch(selector: string): number[] {
+  const found = new Set(bySelector(selector));
+  const isOutermost = (element: Element) =>
+    !lineage(element)
+      .drop(1)
+      .some((around) => found.has(around));
+  return [...found].filter(isOutermost).map(idOf);
 }
 
 /** As `locate`, for an element that is gone or hidden too. */
@@ -106,9 +122,9 @@ function bySelector(selector: string): Element[] {
 
 /** Those with the lowest rank, if it is one that counts. */
 function best(candidates: { element: Element; rank: number }[]): Matches {
-  const least = candidates.reduce((low, { rank }) => Math.min(low, rank), 30);
+  const least = candidates.reduce((low, { rank }) => Math.min(low, rank), NO_MATCH);
   const elements = [
-    ...new Set(candidates.filter(({ rank }) => rank === least && rank < 30).map(({ element }) => element)),
+    ...new Set(candidates.filter(({ rank }) => rank === least && rank < NO_MATCH).map(({ element }) => element)),
   ];
   // A link in a menu item of the same name is one thing to click.
   const holdsAnother = (outer: Element) => elements.some((inner) => inner !== outer && isWithin(inner, outer));
@@ -123,8 +139,8 @@ function rankOf(text: string, needle: string, { zone }: Entry, isControl: boolea
   return closeness(text, needle) * 10 + (zone === 'dialog' ? 0 : 2) + (isControl ? 0 : 1);
 }
 
-function byText(needle: string): Matches {
-  const candidates = walkFor(needle).flatMap((entry) => {
+function byText(entries: Entry[], needle: string): Matches {
+  const candidates = entries.flatMap((entry) => {
     const { role, name, node } = entry;
     if (entry.gap) return [];
     if (role && CONTROLS.has(role)) {
@@ -139,7 +155,10 @@ function byText(needle: string): Matches {
     const inner = innermost(node, needle).map((element) => ({ element, text: element.textContent }));
     return (inner.length > 0 ? inner : [{ element: node, text: name }]).map(({ element, text }) => ({
       element,
-      rank: Math.min(rankOf(text, needle, entry, false), element === node ? rankOf(name, needle, entry, false) : 30),
+      rank: Math.min(
+        rankOf(text, needle, entry, false),
+        element === node ? rankOf(name, needle, entry, false) : NO_MATCH,
+      ),
     }));
   });
   return best(candidates);
@@ -151,9 +170,9 @@ function innermost(element: Element, needle: string): Element[] {
   return inner.length > 0 ? inner : [element];
 }
 
-function byLabel(needle: string): Matches {
+function byLabel(entries: Entry[], needle: string): Matches {
   const wanted = bareLabel(needle) || needle;
-  const candidates = walkFor(needle).flatMap((entry, at, entries) => {
+  const candidates = entries.flatMap((entry, at) => {
     if (!FIELDS.has(entry.role ?? '')) return [];
     const rank = rankOf(bareLabel(entry.name), wanted, entry, true);
     // Many forms only put a label beside its field: after a box that is ticked, before anything else.

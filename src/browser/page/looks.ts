@@ -40,12 +40,10 @@ function withFocus(entries: Entry[], whole: boolean): PageLine[] {
 }
 
 export interface Scope {
-  /** The element to look inside. */
-  within?: number;
+  /** The elements to look inside. */
+  within?: number[];
   whole?: boolean;
 }
-
-const rootOf = ({ within }: Scope) => (within === undefined ? undefined : elementOf(within));
 
 /** Asks again about listeners and closed shadow roots, which come and go unseen. */
 export function refresh(): void {
@@ -55,9 +53,9 @@ export function refresh(): void {
 
 /** Enough lines to fill `chars` with what matters most. */
 export function look(scope: Scope, chars: number): PageLine[] {
-  const root = rootOf(scope);
-  const entries = walk({ root, thinning: aroundView(chars, [], true) });
-  return withFocus(root || modalDialog() ? entries : remember(entries), false);
+  const roots = scope.within?.map(elementOf);
+  const entries = walk({ roots, thinning: aroundView(chars, [], true) });
+  return withFocus(roots || modalDialog() ? entries : remember(entries), false);
 }
 
 export interface Listed {
@@ -71,7 +69,7 @@ export function list(scope: Scope, lines: number, fresh: boolean): Listed {
   if (fresh || listing?.key !== key || (listing.most < lines && listing.entries.length >= listing.most)) {
     // Doubling keeps the cost of paging through to the end linear.
     const most = lines * 2;
-    listing = { entries: walk({ root: rootOf(scope), whole: scope.whole, most }), key, most };
+    listing = { entries: walk({ roots: scope.within?.map(elementOf), whole: scope.whole, most }), key, most };
   }
   const { entries } = listing;
   if (hasSuspects()) listing.key = '';
@@ -94,7 +92,7 @@ export function read(from: number, to: number, chars: number, whole: boolean): P
 
 /** What is behind a modal dialog has not gone, so a difference looks there too. */
 function walkAll(wanted: Node[]): Entry[] {
-  return walk({ root: document.documentElement, thinning: aroundView(0, wanted, false) });
+  return walk({ roots: [document.documentElement], thinning: aroundView(0, wanted, false) });
 }
 
 export function markBefore(): void {

@@ -7,7 +7,7 @@ import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
 import { guard, liftGuard } from './guard.ts';
 import { elementOf, formerElement, idOf } from './ids.ts';
 import { noteUse } from './items.ts';
-import { locate, optionFor, presence } from './locate.ts';
+import { everyMatch, locate, optionFor, presence } from './locate.ts';
 import { changesSince, forgetBefore, forgetLooks, list, look, markBefore, read, refresh } from './looks.ts';
 import { markdown } from './markdown.ts';
 import type { Reply } from './protocol.ts';
@@ -25,6 +25,7 @@ const optional = (id: number | undefined) => (id === undefined ? undefined : ele
 const methods = {
   acceptsDrop,
   changesSince,
+  everyMatch,
   find,
   forgetLooks,
   liftGuard,
@@ -65,7 +66,7 @@ const methods = {
     const element = focusedElement();
     return element && lineFor(element);
   },
-  markdown: (id: number | undefined, most: number) => markdown(optional(id), most),
+  markdown: (ids: number[] | undefined, most: number) => markdown(ids?.map(elementOf), most),
   scroll: (id: number | undefined, direction: Direction, amount: number) => scroll(optional(id), direction, amount),
 
   /** With `press`, the element must be enabled, and a guard is set for the press to come. */

@@ -1,11 +1,12 @@
 // The readable content of a document as Markdown.
 import { idOf } from './ids.ts';
+import { marksOf } from './inline.ts';
 import { observe } from './mutations.ts';
 import { CELLS, roleOf } from './roles.ts';
 import { consider } from './suspects.ts';
 import { childrenOf, drawnText, shadowOf, tidy } from './tree.ts';
 import { checkedOf, contentOf, isMasked } from './values.ts';
-import { isCollapsed, isRendered } from './visibility.ts';
+import { isCollapsed, isPutAway, isRendered } from './visibility.ts';
 
 /** Text, or the id of a frame whose own text goes there. */
 export type Block = string | number;
@@ -26,11 +27,13 @@ const SURROUNDINGS = new Set(['navigation', 'banner', 'contentinfo', 'search']);
 const TABLES = new Set(['table', 'grid', 'treegrid']);
 
 /** Stops soon after `most` characters. */
-export function markdown(root: Element | undefined, most: number): Block[] {
-  const start = root ?? document.body ?? document.documentElement;
-  const hasMain = !root && Boolean(document.querySelector('main,[role=main],article')?.checkVisibility());
+export function markdown(roots: Element[] | undefined, most: number): Block[] {
+  const hasMain = !roots && Boolean(document.querySelector('main,[role=main],article')?.checkVisibility());
   const writer = new Writer(most, hasMain);
-  if (start) writer.element(start);
+  for (const start of roots ?? [document.body ?? document.documentElement]) {
+    if (start) writer.element(start);
+    writer.finish();
+  }
   return writer.finish();
 }
 
@@ -64,12 +67,16 @@ class Writer {
     const style = getComputedStyle(element);
     if (!isRendered(element, style.display)) return;
     const inline = style.display.startsWith('inline') || style.display === 'contents';
-    if (!inline && isCollapsed(element, element.getBoundingClientRect(), style)) return;
+    const box = inline ? undefined : element.getBoundingClientRect();
+    if (box && (isCollapsed(element, box, style) || isPutAway(element, box, style))) return;
     const role = roleOf(element) ?? '';
     if (this.#skipsSurroundings && SURROUNDINGS.has(role)) return;
     const visible = style.visibility === 'visible';
     if (!inline || tag === 'br') this.#endBlock();
+    const [opening, closing] = style.display === 'inline' ? marksOf(element, style, this.#text) : ['', ''];
+    this.#text += opening;
     if (!visible || !this.#special(element, role, inline)) this.#children(element, visible);
+    this.#text += closing;
     if (!inline) this.#endBlock();
     else if (style.display !== 'inline' && style.display !== 'contents') this.#text += ' ';
   }

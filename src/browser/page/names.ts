@@ -1,5 +1,6 @@
 // Accessible names, after the W3C's "Accessible Name and Description Computation".
 import { ariaOf } from './aria.ts';
+import { generated } from './inline.ts';
 import { labelsOf } from './labels.ts';
 import { NAMED_BY_CONTENT } from './roles.ts';
 import { childrenOf, shadowOf, tidy } from './tree.ts';
@@ -65,7 +66,7 @@ function givenName(element: Element): string {
   const label = ariaOf(element, 'aria-label')?.trim();
   if (label) return label;
   const tag = element.localName;
-  if (tag === 'img') return element.getAttribute('alt') ?? '';
+  if (tag === 'img' || tag === 'area') return element.getAttribute('alt') ?? '';
   if (element instanceof HTMLInputElement) {
     if (element.type === 'image') return element.alt;
     return element.type in BUTTON_DEFAULTS ? element.value || (BUTTON_DEFAULTS[element.type] ?? '') : '';
@@ -108,8 +109,4 @@ function partOf(element: Element, reading: Reading): string {
   if (element.localName === 'svg' && !element.querySelector('text')) return '';
   const text = contentOf(element, reading) || element.getAttribute('title') || '';
   return (display === 'inline' || display === 'contents') && element.localName !== 'br' ? text : ` ${text} `;
-}
-
-function generated(element: Element, pseudo: string): string {
-  return /"([^"]*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1] ?? '';
 }

@@ -97,6 +97,7 @@ function nativeRole(element: Element): string | undefined {
   const tag = element.localName;
   switch (tag) {
     case 'a':
+    case 'area':
       return element.hasAttribute('href') || element.hasAttribute('xlink:href') ? 'link' : undefined;
     case 'input': {
       const { type, list } = element as HTMLInputElement;

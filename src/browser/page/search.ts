@@ -13,10 +13,12 @@ import { walk } from './walk.ts';
 /** Of the children of long lists that hold the words, so many are read. */
 const MOST_CANDIDATES = 5000;
 const CONTEXT = { item: 24, other: 8 };
+/** In a script that is written without spaces, a word may end anywhere. */
+const WITHIN_A_WORD = /^(?:(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Hang}])[\p{L}\p{N}]){2}$/u;
 const NAMED_OTHERWISE = '[aria-label],[title],[alt],[placeholder],input,textarea,select';
 
 /** A walk that leaves out the children of long lists in which the words of `needle` are not to be found. */
-export function walkFor(needle: string, root?: Element): Entry[] {
+export function walkFor(needle: string, roots?: Element[]): Entry[] {
   const words = needle.match(/[\p{L}\p{N}]+/gu) ?? [needle];
   const plain = /^[ -~]*$/.test(needle);
   const holds = (text: string) => {
@@ -27,13 +29,13 @@ export function walkFor(needle: string, root?: Element): Entry[] {
   let candidates = 0;
   const thinning: Thinning = (children) => {
     if (children.length <= LONG_LIST) return undefined;
-    kept ??= beyondText(root ?? document, holds);
+    kept ??= beyondText(roots ?? [document], holds);
     const keep = kept;
     // The first may be a table's header.
     return (child) =>
       child === children[0] || ((keep.has(child) || holds(child.textContent)) && candidates++ < MOST_CANDIDATES);
   };
-  return walk(isRole(needle) ? { root, most: MOST_CANDIDATES * 4 } : { root, thinning });
+  return walk(isRole(needle) ? { roots, most: MOST_CANDIDATES * 4 } : { roots, thinning });
 }
 
 function isRole(needle: string): boolean {
@@ -41,9 +43,9 @@ function isRole(needle: string): boolean {
 }
 
 /** The way to whatever may match although its text content does not. */
-function beyondText(scope: Document | Element, holds: (text: string) => boolean): Set<Element> {
+function beyondText(scopes: (Document | Element)[], holds: (text: string) => boolean): Set<Element> {
   const kept = new Set<Element>();
-  const roots = rootsIn(scope);
+  const roots = scopes.flatMap(rootsIn);
   for (const root of roots) if (root instanceof ShadowRoot) addLineage(kept, root.host);
   for (const frame of queryAll('iframe,frame,[aria-labelledby]', roots)) addLineage(kept, frame);
   for (const label of queryAll('label[for]', roots) as HTMLLabelElement[]) {
@@ -60,16 +62,15 @@ function beyondText(scope: Document | Element, holds: (text: string) => boolean)
 export function closeness(text: string, needle: string): number {
   const folded = fold(text);
   if (folded === needle) return 0;
-  const isLetter = (at: number) => /[\p{L}\p{N}]/u.test(folded[at] ?? '');
+  const splitsAWord = (at: number) => at > 0 && WITHIN_A_WORD.test(folded.slice(at - 1, at + 1));
   const startsAWord = (word: string) => {
     let at = folded.indexOf(word);
-    // Scripts that are written without spaces have no starts of words to go by.
-    while (at >= 0 && /[a-z\d]/.test(folded[at - 1] ?? '')) at = folded.indexOf(word, at + 1);
+    while (splitsAWord(at)) at = folded.indexOf(word, at + 1);
     return at >= 0;
   };
   let best = needle.split(' ').every(startsAWord) ? 3 : Infinity;
   for (let at = folded.indexOf(needle); at >= 0 && best > 1; at = folded.indexOf(needle, at + 1)) {
-    best = isLetter(at - 1) || isLetter(at + needle.length) ? 2 : 1;
+    best = splitsAWord(at) || splitsAWord(at + needle.length) ? 2 : 1;
   }
   return best;
 }
@@ -87,7 +88,7 @@ export interface Found {
 
 export function find(text: string, { within }: Scope, skip: number, chars: number): Found {
   const needle = fold(text);
-  const entries = walkFor(needle, within === undefined ? undefined : elementOf(within));
+  const entries = walkFor(needle, within?.map(elementOf));
   const ranked = entries.flatMap(({ role, name, value = '', states = [], gap }, at) => {
     const quoted = states.filter((state) => state.includes('"')).map((state) => state.slice(state.indexOf('"')));
     const rank = role === needle ? 1 : Math.max(1, closeness([name, value, ...quoted].join(' '), needle));

@@ -1,7 +1,9 @@
+import { boxOfArea, imageOf } from './areas.ts';
 import { childrenOf, lineage } from './tree.ts';
 
 /** Whether an element with this style is laid out at all. */
 export function isRendered(element: Element, display: string): boolean {
+  if (element.getAttribute('hidden') === 'until-found') return false;
   return display === 'contents' || (display !== 'none' && element.checkVisibility());
 }
 
@@ -20,6 +22,9 @@ const STAND_INS = '[type=checkbox],[type=radio],[type=file],[type=range],textare
 /** Laid out, but in such a way that no one can see it or scroll to it. */
 export function isPutAway(element: Element, box: DOMRect, style: CSSStyleDeclaration): boolean {
   const tiny = box.width <= 1.5 && box.height <= 1.5 && box.width > 0;
+  // Scaled down to nothing.
+  if (box.width + box.height === 0 && (element as HTMLElement).offsetWidth > 0)
+    return !element.matches(STAND_INS) && element.getAnimations().length === 0;
   const { position } = style;
   const floats = position === 'absolute' || position === 'fixed';
   if (!tiny && !floats) return false;
@@ -59,6 +64,8 @@ export function isVisible(element: Element): boolean {
 /** The boxes that an element draws in: its own or, if it has none with an area, those of its content. */
 export function boxesOf(node: Node): DOMRect[] {
   const hasArea = (box: DOMRect) => box.width > 0 && box.height > 0;
+  const image = node instanceof HTMLAreaElement && imageOf(node);
+  if (image) return [boxOfArea(node as HTMLAreaElement, image)];
   if (node instanceof Element) {
     const own = [...node.getClientRects()].filter(hasArea);
     return own.length > 0 ? own : childrenOf(node).flatMap(boxesOf);

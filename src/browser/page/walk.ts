@@ -1,9 +1,11 @@
 // Collects a snapshot's lines in one pass over what is drawn.
 import type { Zone } from '../../snapshot/budget.ts';
+import { areasOf } from './areas.ts';
 import { clickableLines, listIn, type Sign, type Surroundings, signOf } from './clickables.ts';
 import { describe } from './describe.ts';
 import { bareLabel, distill, withoutLabels } from './distill.ts';
 import type { Entry } from './entry.ts';
+import { generatedWords, marksOf } from './inline.ts';
 import { forgetLabels } from './labels.ts';
 import { takesClicks } from './listeners.ts';
 import { knownRoots, observe } from './mutations.ts';
@@ -15,7 +17,8 @@ import { childrenOf, queryAll, shadowOf, tidy } from './tree.ts';
 import { isCollapsed, isPutAway, isRendered, scrollsAlong } from './visibility.ts';
 
 export interface WalkOptions {
-  root?: Element;
+  /** The elements to walk, in the place of the document. */
+  roots?: Element[];
   thinning?: Thinning;
   /** The walk stops once it has this many lines. */
   most?: number;
@@ -36,7 +39,7 @@ interface Context extends Surroundings {
   collapsed: boolean;
   /** Inside a label, a slider or an editor, where nothing is clickable in its own right. */
   sealed: boolean;
-  /** Inside an editor, whose text is its value. */
+  /** Inside an editor, whose text is its value, or a control's icon. */
   muted: boolean;
   /** Inside what is marked as mere decoration. */
   decorative: boolean;
@@ -70,8 +73,8 @@ const DECORATION = /^[\p{Co}\s|·•]*$/u;
 export function walk(options: WalkOptions = {}): Entry[] {
   forgetLabels();
   observe(document);
-  const root = options.root ?? modalDialog() ?? document.documentElement;
-  return root ? new Walk(options).from(root) : [];
+  const roots = options.roots ?? [modalDialog() ?? document.documentElement];
+  return new Walk(options).from(roots.filter(Boolean));
 }
 
 /** Behind this, nothing can be used. */
@@ -91,11 +94,13 @@ class Walk {
     this.#options = options;
   }
 
-  from(root: Element): Entry[] {
+  from(roots: Element[]): Entry[] {
     const flags = { visible: true, collapsed: false, pointer: false, sealed: false, muted: false };
     const more = { decorative: false, preformatted: false, control: undefined, list: undefined, cellStarts: undefined };
-    this.#element(root, { depth: 0, zone: 'view', said: '', caption: '', block: root, ...flags, ...more });
-    this.#endText();
+    for (const root of roots) {
+      this.#element(root, { depth: 0, zone: 'view', said: '', caption: '', block: root, ...flags, ...more });
+      this.#endText();
+    }
     return withoutLabels(this.#entries);
   }
 
@@ -114,11 +119,14 @@ class Walk {
     if (!inline && tag !== 'br') context.block = element;
     if (tag === 'pre') context.preformatted = true;
     if (element.ariaHidden === 'true') context.decorative = true;
+    if (context.decorative && !outer.decorative && outer.control) context.muted = true;
 
     const isCell = role !== undefined && CELLS.has(role);
     const breaks = !inline || isCell || tag === 'label';
+    const [opening, closing] =
+      flows && !role ? marksOf(element, style, this.#run?.text ?? '') : flows ? [] : [' ', ' '];
     if (breaks) this.#endText();
-    else if (!flows) this.#addText(' ', outer);
+    else if (opening) this.#addText(opening, outer);
     if (isCell) outer.cellStarts?.push(this.#entries.length);
     if (isCell) context.cellStarts = undefined;
 
@@ -137,7 +145,7 @@ class Walk {
     else if (role && shown) this.#line(element, role, context, scrolls);
     else this.#content(element, context);
     if (breaks) this.#endText();
-    else if (!flows) this.#addText(' ', outer);
+    else if (closing) this.#addText(closing, outer);
   }
 
   /** False if the element is where no one can see it. */
@@ -222,6 +230,9 @@ class Walk {
 
   #content(element: Element, context: Context): void {
     const tag = element.localName;
+    for (const area of tag === 'img' ? areasOf(element) : []) {
+      this.#push({ ...describe(area, 'link'), depth: context.depth, zone: context.zone, node: area });
+    }
     if (OPAQUE.has(tag) || (tag === 'svg' && !element.querySelector(READABLE_SVG))) return;
     const shadow = shadowOf(element);
     if (shadow) observe(shadow);
@@ -229,6 +240,7 @@ class Walk {
     const children = childrenOf(element);
     const showsText =
       context.visible && !context.collapsed && !context.muted && !(tag === 'details' && !element.hasAttribute('open'));
+    if (showsText && !context.control && children.length === 0) this.#addText(generatedWords(element), context);
     const { thinning, most = Infinity } = this.#options;
     const wanted = thinning && children.length > 8 && thinning(children.filter(isElement));
     let gap: Entry | undefined;

@@ -137,6 +137,7 @@ const step = z.object({
   direction: direction.optional(),
   amount: z.number().optional(),
   ms: z.number().optional(),
+  timeout_ms: z.number().optional(),
   state,
   submit: flag(),
 });
