@@ -163,13 +163,17 @@ test('a window is found by a part of its title, and pictured whole where it leav
   await server.fails('desktop_mouse', { action: 'click', x: 20, y: 50, space: 'screenshot' }, /changed its size/);
 });
 
-test('under a compositor a covered window gives its own pixels', async () => {
+test('under a compositor a window gives its own pixels, covered or not', async () => {
   await using display = await startDisplay({ manager: null, size: '800x600' });
   display.start('xfwm4', ['--compositor=on', '--vblank=off']);
   await until(async () => /window id/.test(await display.run('xprop', '-root', '_NET_SUPPORTING_WM_CHECK')));
   await using server = await startServer({ env: display.env });
   const { hwnd } = await xterm(display, ['-bg', 'blue', '-geometry', '40x10+50+50']);
+  const isBlue = async () => {
+    const picture = await decode((await server.ok('desktop_window_screenshot', { hwnd })).image);
+    return picture.find([0, 0, 255]).count > 0.6 * picture.width * picture.height;
+  };
+  await until(isBlue);
   await redCover(display, '100x40+0+0');
-  const picture = await decode((await server.ok('desktop_window_screenshot', { hwnd })).image);
-  assert.ok(picture.find([0, 0, 255]).count > 0.6 * picture.width * picture.height);
+  assert.ok(await isBlue());
 });

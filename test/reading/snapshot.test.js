@@ -77,8 +77,8 @@ test('GTK 3 at double scale: fields are named by their labels, and a password is
   const form = ['--forms', '--title=Form', '--add-entry=Name', '--add-password=Passphrase'];
   const zenity = await open('zenity', form, '^Form$', { GDK_SCALE: '2' });
   const empty = await zenity.shows(/\[textbox\] "Name"/);
-  await type(refOf(empty, '"Passphrase"'), 'hunter22');
-  await type(refOf(empty, '"Name"'), 'Ana');
+  assert.doesNotMatch((await type(refOf(empty, '"Passphrase"'), 'hunter22')).all, /holds/);
+  assert.match((await type(refOf(empty, '"Name"'), 'Ana')).text, /It now holds "Ana"/);
   const filled = await zenity.snapshot();
   assert.match(filled, /"Name" value="Ana" focused\n.*\[textbox\] "Passphrase" password\n/);
   await click({ ref: refOf(empty, '"OK"') });

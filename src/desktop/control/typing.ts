@@ -63,10 +63,22 @@ export async function sendKeys(turn: Turn, recipient: Recipient, { text, chord }
   await type(turn, recipient, filled, chord);
 }
 
+/** What the field that was named holds now, where its program tells. Toolkits differ in what typing replaces. */
+export async function valueIn(turn: Turn, { field }: Recipient): Promise<string | undefined> {
+  if (!field?.control || !field.window) return undefined;
+  // The keys have gone out, so a program that does not answer now must not make the call a failure.
+  const now = await turn.backend.accessibility
+    .control(field.window, field.control.id, turn.call.deadline)
+    .catch(() => undefined);
+  return now?.value && turn.app.secrets.redact(now.value);
+}
+
 /** The keys that come before the text in the field that was named. An empty text empties it. */
 function preparingKeys({ field }: Recipient, { text, chord }: Keys): string[] {
   // The click that focuses a field may fall in the middle of what it holds.
   if (text && field?.seenField) return ['End'];
+  // Digits that were added to a number would make another number.
+  if (text && field?.control?.role === 'spinbutton') return ['mod+a'];
   if (text !== '' || chord || !field) return [];
   const selectingAll = ['mod+a', 'Backspace'];
   // In Tk and Motif ctrl+a only goes to the start of the line.

@@ -67,8 +67,7 @@ export function outline(controls: Control[]): Entry[] {
 function distil(control: Control, inside: Entry[]): Entry[] {
   const { role } = control;
   if (DECORATION.has(role)) return [];
-  // Qt names a list of tabs after the current one, and Chromium a list's item after its bullet.
-  const name = role === 'tablist' || /^[•◦▪]\s*$/.test(control.name) ? '' : tidy(control.name);
+  const name = shownName(control, inside);
   const said = inside.filter((child) => !repeats(child, name) && !repeats(child, control.value ?? ''));
   const entry = { control, role, name, children: role === 'paragraph' ? joinedText(said) : said };
   const [only, second] = entry.children;
@@ -77,6 +76,14 @@ function distil(control: Control, inside: Entry[]): Entry[] {
     return [{ ...only, name }];
   if (role === 'text' || BOXES.has(role)) return distilBox(entry);
   return isTarget(entry) ? distilTarget(entry) : distilHolder(entry);
+}
+
+function shownName({ role, name }: Control, inside: Entry[]): string {
+  // Qt names a list of tabs after the current one, and Chromium a list's item after its bullet.
+  if (role === 'tablist' || /^[•◦▪]\s*$/.test(name)) return '';
+  // GTK 4 leaves in the mark of an access key, which the label inside does not have.
+  const unmarked = name.replace('_', '');
+  return tidy(inside.some((child) => child.name === unmarked) ? unmarked : name);
 }
 
 function distilBox(entry: Entry): Entry[] {
@@ -101,10 +108,18 @@ function distilTarget(entry: Entry): Entry[] {
   // A button around a button, or a cell around its parts, is one thing too many.
   if (first.role === role && rest.length === 0 && (name === '' || name === first.name)) return children;
   if (name !== '' || FIELDS.has(role) || role === 'row') return [entry];
-  if (first.role === 'text' || first.role === 'group') {
+  const label = children.find((child) => child.role !== 'img');
+  if (label?.role === 'text' || label?.role === 'group') {
     // A list's rows are used again for other data, so it is the label that a ref must hold on to.
-    const control = ITEMS.has(role) ? { ...first.control, states: entry.control.states } : entry.control;
-    return [{ control, role, name: first.name, children: [...first.children, ...rest] }];
+    const control = ITEMS.has(role) ? { ...label.control, states: entry.control.states } : entry.control;
+    return [
+      {
+        control,
+        role,
+        name: label.name,
+        children: children.flatMap((child) => (child === label ? label.children : child)),
+      },
+    ];
   }
   return role === 'cell' ? children : [entry];
 }

@@ -49,11 +49,12 @@ export class Camera {
 
   async #window(hwnd: number, deadline: Deadline): Promise<{ bitmap: Bitmap; rect: Rect } | undefined> {
     const link = this.#link;
-    const [{ window, client }, lineage, layers, screen] = await Promise.all([
+    const [{ window, client }, lineage, layers, screen, compositor] = await Promise.all([
       this.#windows.describe(hwnd),
       this.#tree.lineage(hwnd),
       this.#tree.layers(),
       link.ask(link.x.GetGeometry, link.root),
+      link.ask(link.x.GetSelectionOwner, link.atoms._NET_WM_CM_S0),
     ]);
     const depth = layers.findIndex(({ id }) => id === lineage.at(-1));
     const frame = layers[depth];
@@ -63,7 +64,8 @@ export class Camera {
     const isHidden = ({ x, y, width, height }: Rect) =>
       Math.min(x, y, screen.width - x - width, screen.height - y - height) < 0 ||
       above.some((layer) => intersection(layer.rect, { x, y, width, height }));
-    if (!isHidden(rect) && !this.#wayland) return { bitmap: await this.screen(rect), rect };
+    // A compositor shows what a window has painted only some frames later.
+    if (!isHidden(rect) && !this.#wayland && compositor === 0) return { bitmap: await this.screen(rect), rect };
     return { bitmap: await this.#offScreen(hwnd, frame, rect, isHidden(client), deadline), rect };
   }
 

@@ -2,7 +2,15 @@ import { z } from 'zod';
 import { DeskhandError } from '../../call/error.ts';
 import { type Aim, aimAt, intoWindow, receiverAt } from '../../desktop/control/aim.ts';
 import { drag, type Gesture, point } from '../../desktop/control/pointing.ts';
-import { describeRecipient, type Keys, recipientOf, sendKeys, typeable } from '../../desktop/control/typing.ts';
+import {
+  describeRecipient,
+  type Keys,
+  type Recipient,
+  recipientOf,
+  sendKeys,
+  typeable,
+  valueIn,
+} from '../../desktop/control/typing.ts';
 import { Desktop } from '../../desktop/desktop.ts';
 import type { Turn } from '../../desktop/turn.ts';
 import { chordName, parseChord } from '../../keys/chord.ts';
@@ -14,6 +22,7 @@ const MOST_CLICKS = 10;
 const MOST_NOTCHES = 100;
 const MOST_TYPED = 50_000;
 const SHOWN_TO_PERSON = 500;
+const LONGEST_VALUE_TOLD = 300;
 
 const space = z.enum(['desktop', 'screenshot']).optional().describe('screenshot: pixels of the last picture');
 const button = z.enum(['left', 'middle', 'right']).optional();
@@ -101,6 +110,13 @@ function keysOf({ mode, text, keys = [], send = 'none' }: ArgsOf<typeof inputPar
   return { text: typeable(text), chord: sent };
 }
 
+function keysInWords({ text, chord }: Keys, { field }: Recipient): string {
+  if (text === '' && !chord && field) return 'Cleared';
+  const typed = text === undefined ? '' : `Typed ${[...text].length} characters`;
+  const pressed = chord ? `${typed ? ' and pressed' : 'Pressed'} ${chordName(chord)}` : '';
+  return `${typed}${pressed} in`;
+}
+
 export const inputTools = [
   defineTool({
     name: 'desktop_mouse',
@@ -173,20 +189,18 @@ export const inputTools = [
           return intentOn(window, (where) => `${steps.filter(Boolean).join(' and ')} in ${where}`);
         }),
     },
-    async run(args, app, call) {
+    run(args, app, call) {
       const keys = keysOf(args);
-      const recipient = await app.use(Desktop).run(call, (turn) =>
-        turn.exclusively(async () => {
+      return app.use(Desktop).run(call, async (turn) => {
+        const recipient = await turn.exclusively(async () => {
           const found = await recipientOf(turn, args);
           await sendKeys(turn, found, keys);
           return found;
-        }),
-      );
-      if (keys.text === '' && !keys.chord && recipient.field)
-        return { text: `Cleared ${describeRecipient(recipient)}.` };
-      const typed = keys.text === undefined ? '' : `Typed ${[...keys.text].length} characters`;
-      const pressed = keys.chord ? `${typed ? ' and pressed' : 'Pressed'} ${chordName(keys.chord)}` : '';
-      return { text: `${typed}${pressed} in ${describeRecipient(recipient)}.` };
+        });
+        const value = await valueIn(turn, recipient);
+        const holds = value && value.length <= LONGEST_VALUE_TOLD ? ` It now holds ${quote(value)}.` : '';
+        return { text: `${keysInWords(keys, recipient)} ${describeRecipient(recipient)}.${holds}` };
+      });
     },
   }),
 ];
