@@ -59,6 +59,10 @@ test('a clock that was already running is not taken for the result', async () =>
   assert.match((await pages.ok('click', { text: 'Go' })).text, /\nNo change/);
 });
 
+test('a new title is a change', async () => {
+  assert.deepEqual(await afterClick(`document.title = 'Inbox (2)'`), ['~ [title] "Inbox (2)"']);
+});
+
 test('a long timer is not waited for', async () => {
   assert.deepEqual(await afterClick(`say('Saved'); setTimeout(say, 8000, 'Gone')`), ['~ "Saved"']);
 });

@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { scratch } from '../harness/client.js';
 import { lines, usePages } from './harness.js';
 
 const pages = usePages();
@@ -161,6 +164,27 @@ test('of 20,000 rows the view and an outline are shown, and the last can be foun
   const clicked = await pages.ok('click', { ref: found.ref('[button]') });
   assert.deepEqual(lines(clicked.all), ['Clicked [button] "Open"', '+ "Opened 20000"']);
   assert.match((await pages.ok('snapshot')).text, /"Order 19999 \| Town 6"/);
+});
+
+test('the closest match is found however many others come before it', async () => {
+  await pages.open(
+    `<ul>${Array.from({ length: 2000 }, (_, i) => `<li><a href=#>Größe ${2000 - i}</a>`).join('')}</ul>`,
+  );
+  const found = await pages.ok('snapshot', { find: 'größe 1' });
+  assert.equal(lines(found.text)[0], '[link] "Größe 1"');
+  assert.match(found.notices, /of 1111 matches/);
+  assert.match((await pages.ok('click', { text: 'Größe 1' })).text, /^Clicked @\d+ \[link\] "Größe 1"/);
+  await pages.fails('click', { text: 'Größe' }, /^2000 elements match/);
+});
+
+test('a PDF is named as one', async () => {
+  await pages.open('<p>Hello');
+  const path = join(scratch(), 'page.pdf');
+  await pages.ok('pdf', { path });
+  pages.site.routes['/a.pdf'] = (_, response) =>
+    response.setHeader('content-type', 'application/pdf').end(readFileSync(path));
+  assert.match((await pages.ok('navigate', { url: pages.site.url('/a.pdf') })).all, /This is a PDF/);
+  assert.match((await pages.ok('extract')).all, /This is a PDF/);
 });
 
 test('paging reaches every row once the first answer has said where to go on, inside a frame too', async () => {

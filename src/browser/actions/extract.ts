@@ -3,6 +3,7 @@ import type { Tab } from '../tab.ts';
 import type { PageDocument } from './document.ts';
 import { Documents } from './documents.ts';
 import { acrossNavigations, childDocument, tryIn } from './frames.ts';
+import { noteUnreadable } from './snapshot.ts';
 import { scopeOf } from './targets.ts';
 
 /** A page is read this far past what is asked for, so that the length of all but a huge one can be told. */
@@ -27,5 +28,6 @@ export async function extract(tab: Tab, selector: string | undefined, chars: num
     const { document, within } = await scopeOf(tab, selector, call);
     return read(document, within);
   });
+  if (!text) await noteUnreadable(documents.main, call);
   return { text, partial: text.length > most };
 }

@@ -44,6 +44,12 @@ export function snapshot(tab: Tab, request: SnapshotRequest, call: Call): Promis
   return acrossNavigations(read);
 }
 
+/** For a reading that found next to nothing: says why, if the document is not a web page. */
+export async function noteUnreadable(document: PageDocument, call: Call): Promise<void> {
+  if ((await document.call('about')).type !== 'application/pdf') return;
+  call.notices.push('This is a PDF, whose text is in no snapshot. browser_screenshot shows it.');
+}
+
 class Reader {
   readonly #documents: Documents;
   readonly #call: Call;
@@ -72,6 +78,7 @@ class Reader {
     const all = await lookInto(this.#documents, document, this.#call, chars, within);
     if (all.some(({ states }) => states?.includes('unread')))
       this.#call.notices.push('There are too many frames to read at once. Use find, or offset:0 to read in order.');
+    if (all.length <= 1) await noteUnreadable(document, this.#call);
     const { lines, firstMissing } = selectLines(all, chars, !brief);
     if (firstMissing === undefined) return { text: this.#documents.render(lines) || this.#nothing };
     if (lines.every(({ gap }) => gap)) return this.inOrder(document, within);

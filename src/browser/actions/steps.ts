@@ -28,6 +28,8 @@ export interface Step extends Target {
   timeout_ms?: number;
   state?: WaitState;
   submit?: boolean;
+  find?: string;
+  max_chars?: number;
 }
 
 export interface StepResult {
@@ -98,7 +100,7 @@ export class Steps {
   async #perform(step: Step): Promise<string | { element: Located }> {
     const action = this.#action;
     const { tab, call, settler } = action;
-    const { op, ref, selector, label, text } = step;
+    const { op, ref, selector, label, text, find = text, max_chars: chars = READING_CHARS } = step;
     // What typing starts is not waited for between fields; each finds its own element when that is there.
     if (op !== 'fill' || !this.#typing || tab.loading) await settler.settle();
     this.#typing = op === 'fill' && !step.submit;
@@ -126,9 +128,9 @@ export class Steps {
         return `${ms} ms`;
       }
       case 'extract':
-        return clip((await extract(tab, ref ?? selector, READING_CHARS, call)).text, READING_CHARS);
+        return clip((await extract(tab, ref ?? selector, chars, call)).text, chars);
       case 'snapshot': {
-        const shown = await snapshot(tab, { selector: ref ?? selector, find: text, chars: READING_CHARS }, call);
+        const shown = await snapshot(tab, { selector: ref ?? selector, find, chars }, call);
         return [shown.text, shown.note].filter(Boolean).join('\n');
       }
     }

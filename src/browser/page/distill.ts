@@ -34,8 +34,17 @@ export function distill(own: Entry, content: Entry[], cells: Entry[][] | undefin
 /** A label as a name has it, without the marks around it. */
 export const bareLabel = (text: string) => text.replace(/^[\s*]+|[\s*:]+$/g, '');
 
-/** Without the text before a field that only says the field's name. */
-export function withoutLabels(entries: Entry[]): Entry[] {
+/** A picture that is named as the words after it, or that links to where they do. */
+function illustrates(picture: Entry | undefined, words: Entry): boolean {
+  if (!picture?.name || picture.name !== words.name) return false;
+  if (picture.role === 'img') return picture.depth === words.depth;
+  const linkOf = ({ node }: Entry) => (node.localName === 'a' ? node : node.querySelector('a'))?.getAttribute('href');
+  const isBare = picture.role === 'link' && !picture.node.textContent.trim() && linkOf(picture) !== '#';
+  return isBare && Boolean(words.role) && linkOf(picture) === linkOf(words);
+}
+
+/** Without the label or picture before an element that only says the element's name. */
+export function withoutEchoes(entries: Entry[]): Entry[] {
   const kept: Entry[] = [];
   for (const entry of entries) {
     const { role = '', name, depth, node } = entry;
@@ -44,6 +53,7 @@ export function withoutLabels(entries: Entry[]): Entry[] {
     const labels = (line: Entry | undefined) =>
       line && isLabel(line) && line.depth === depth && bareLabel(line.name) === bareLabel(name);
     if (FIELDS.has(role) || GROUPS.has(role)) while (labels(kept.at(-1))) kept.pop();
+    if (illustrates(kept.at(-1), entry)) kept.pop();
     kept.push(entry);
   }
   return kept;

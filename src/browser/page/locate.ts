@@ -8,7 +8,7 @@ import { statedName } from './names.ts';
 import type { Matches, PageLine, Query } from './protocol.ts';
 import { Refusal } from './refusal.ts';
 import { CONTROLS, FIELDS } from './roles.ts';
-import { closeness, walkFor } from './search.ts';
+import { closeness, MOST_READ, walkFor } from './sieve.ts';
 import { aroundView } from './thinning.ts';
 import { childrenOf, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
 import { checkedOf } from './values.ts';
@@ -28,9 +28,14 @@ export function locate(query: Query): Matches {
   if ('id' in query) return matches([elementOf(query.id)]);
   if (!('selector' in query)) {
     const [search, needle] = 'text' in query ? [byText, fold(query.text)] : [byLabel, fold(query.label)];
-    const found = search(walkFor(needle), needle);
+    const searchIn = (roots?: Element[]) => {
+      const { entries, unread } = walkFor(needle, { roots });
+      const found = search(entries, needle);
+      return found.count >= MOST_READ ? { ...found, count: found.count + unread } : found;
+    };
+    const found = searchIn();
     // What is behind a dialog is found too, so that the error can name the dialog.
-    return found.count === 0 && modalDialog() ? search(walkFor(needle, [document.documentElement]), needle) : found;
+    return found.count === 0 && modalDialog() ? searchIn([document.documentElement]) : found;
   }
   const all = bySelector(query.selector);
   const visible: Element[] = [];
@@ -53,7 +58,7 @@ export function presence(query: Query): { attached: boolean; visible: boolean; l
   try {
     if ('text' in query) {
       const needle = fold(query.text);
-      const entries = walkFor(needle);
+      const { entries } = walkFor(needle);
       const textOf = ({ name, value = '' }: Entry) => fold(`${name.replaceAll(' | ', ' ')} ${value}`);
       const visible = entries.map(textOf).join(' ').includes(needle);
       const lines = entries
@@ -82,7 +87,7 @@ function holdsText(needle: string): boolean {
 /** The option of a list that the page has opened. */
 export function optionFor(text: string): number {
   const needle = fold(text);
-  const entries = walkFor(needle);
+  const { entries } = walkFor(needle);
   const floats = (element: Element) => /absolute|fixed/.test(getComputedStyle(element).position);
   const marked = entries.filter(({ role }) => role === 'option');
   // Some lists draw their options with no role, or as the items of a menu or a tree.

@@ -1,4 +1,5 @@
 // Snapshots of the document, and what has changed since an action began.
+import { clip } from '../../snapshot/line.ts';
 import { difference } from './difference.ts';
 import { type Entry, lineFor, lineOf } from './entry.ts';
 import { elementOf, formerElement, idOf, issuedId } from './ids.ts';
@@ -14,7 +15,7 @@ const MOST_CHANGES = 400;
 
 /** The last walk of the whole document. It serves as "before" for as long as nothing has changed since. */
 let latest: { entries: Entry[]; stamp: string } | undefined;
-let before: { entries: Entry[]; focused: Element | undefined } | undefined;
+let before: { entries: Entry[]; focused: Element | undefined; title: string } | undefined;
 /** The walk that paging reads from. */
 let listing: { entries: Entry[]; key: string; most: number } | undefined;
 
@@ -97,7 +98,7 @@ function walkAll(wanted: Node[]): Entry[] {
 
 export function markBefore(): void {
   const entries = latest?.stamp === stamp() ? latest.entries : walkAll([]);
-  before = { entries, focused: focusedElement() };
+  before = { entries, focused: focusedElement(), title: document.title };
 }
 
 export function forgetBefore(): void {
@@ -115,6 +116,10 @@ export function changesSince(actedOn: number | undefined): Changes | undefined {
   const sent = changed.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, MOST_CHANGES);
   const kept = new Set(sent);
   const lines = changed.filter((entry) => kept.has(entry)).map(changeLine);
+
+  const { title } = document;
+  if (title !== before.title)
+    lines.unshift({ mark: '~', role: 'title', name: clip(title, 200), depth: 0, zone: 'view' });
 
   const focused = focusedElement();
   const target = actedOn === undefined ? undefined : formerElement(actedOn);

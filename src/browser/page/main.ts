@@ -53,6 +53,7 @@ const methods = {
   /** `origin` is inherited by a blank frame, and is "null" in a sandbox. */
   about: () => ({
     title: document.title,
+    type: document.contentType,
     origin: self.origin,
     mac: isMac(),
     view: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },

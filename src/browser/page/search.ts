@@ -5,75 +5,13 @@ import { itemAround } from './items.ts';
 import type { Scope } from './looks.ts';
 import type { PageLine } from './protocol.ts';
 import { CONTROLS } from './roles.ts';
-import { LONG_LIST, type Thinning } from './thinning.ts';
-import { addLineage, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
-import { contentOf } from './values.ts';
+import { closeness, MOST_READ, walkFor } from './sieve.ts';
+import { fold, isWithin, lineage } from './tree.ts';
 import { walk } from './walk.ts';
 
-/** Of the children of long lists that hold the words, so many are read. */
-const MOST_CANDIDATES = 5000;
 const CONTEXT = { item: 24, other: 8 };
-/** In a script that is written without spaces, a word may end anywhere. */
-const WITHIN_A_WORD = /^(?:(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Hang}])[\p{L}\p{N}]){2}$/u;
-const NAMED_OTHERWISE = '[aria-label],[title],[alt],[placeholder],input,textarea,select';
-
-/** A walk that leaves out the children of long lists in which the words of `needle` are not to be found. */
-export function walkFor(needle: string, roots?: Element[]): Entry[] {
-  const words = needle.match(/[\p{L}\p{N}]+/gu) ?? [needle];
-  const plain = /^[ -~]*$/.test(needle);
-  const holds = (text: string) => {
-    const folded = plain && !text.includes('\u00ad') ? text.toLowerCase() : fold(text);
-    return words.every((word) => folded.includes(word));
-  };
-  let kept: Set<Element> | undefined;
-  let candidates = 0;
-  const thinning: Thinning = (children) => {
-    if (children.length <= LONG_LIST) return undefined;
-    kept ??= beyondText(roots ?? [document], holds);
-    const keep = kept;
-    // The first may be a table's header.
-    return (child) =>
-      child === children[0] || ((keep.has(child) || holds(child.textContent)) && candidates++ < MOST_CANDIDATES);
-  };
-  return walk(isRole(needle) ? { roots, most: MOST_CANDIDATES * 4 } : { roots, thinning });
-}
-
-function isRole(needle: string): boolean {
-  return CONTROLS.has(needle) || needle === 'heading';
-}
-
-/** The way to whatever may match although its text content does not. */
-function beyondText(scopes: (Document | Element)[], holds: (text: string) => boolean): Set<Element> {
-  const kept = new Set<Element>();
-  const roots = scopes.flatMap(rootsIn);
-  for (const root of roots) if (root instanceof ShadowRoot) addLineage(kept, root.host);
-  for (const frame of queryAll('iframe,frame,[aria-labelledby]', roots)) addLineage(kept, frame);
-  for (const label of queryAll('label[for]', roots) as HTMLLabelElement[]) {
-    if (label.control && holds(label.textContent)) addLineage(kept, label.control);
-  }
-  for (const element of queryAll(NAMED_OTHERWISE, roots)) {
-    const texts = ['aria-label', 'title', 'alt', 'placeholder', 'value'].map((name) => element.getAttribute(name));
-    if (holds(`${texts.join(' ')} ${contentOf(element)}`)) addLineage(kept, element);
-  }
-  return kept;
-}
-
-/** 0 for the whole of `text`, 1 for whole words of it, 2 for any part, 3 for its words in any order. */
-export function closeness(text: string, needle: string): number {
-  const folded = fold(text);
-  if (folded === needle) return 0;
-  const splitsAWord = (at: number) => at > 0 && WITHIN_A_WORD.test(folded.slice(at - 1, at + 1));
-  const startsAWord = (word: string) => {
-    let at = folded.indexOf(word);
-    while (splitsAWord(at)) at = folded.indexOf(word, at + 1);
-    return at >= 0;
-  };
-  let best = needle.split(' ').every(startsAWord) ? 3 : Infinity;
-  for (let at = folded.indexOf(needle); at >= 0 && best > 1; at = folded.indexOf(needle, at + 1)) {
-    best = splitsAWord(at) || splitsAWord(at + needle.length) ? 2 : 1;
-  }
-  return best;
-}
+/** A search for a role has nothing to go by but the lines themselves. */
+const MOST_LINES = 20_000;
 
 export interface Found {
   /** The matches asked for, each with the lines around it. */
@@ -88,7 +26,11 @@ export interface Found {
 
 export function find(text: string, { within }: Scope, skip: number, chars: number): Found {
   const needle = fold(text);
-  const entries = walkFor(needle, within?.map(elementOf));
+  const roots = within?.map(elementOf);
+  const { entries, unread } =
+    CONTROLS.has(needle) || needle === 'heading'
+      ? { entries: walk({ roots, most: MOST_LINES }), unread: 0 }
+      : walkFor(needle, { roots, most: skip + Math.max(MOST_READ, chars / 30), closest: 1 });
   const ranked = entries.flatMap(({ role, name, value = '', states = [], gap }, at) => {
     const quoted = states.filter((state) => state.includes('"')).map((state) => state.slice(state.indexOf('"')));
     const rank = role === needle ? 1 : Math.max(1, closeness([name, value, ...quoted].join(' '), needle));
@@ -121,7 +63,7 @@ export function find(text: string, { within }: Scope, skip: number, chars: numbe
   return {
     virtual: entries.some(isVirtual),
     groups,
-    count: matches.length,
+    count: matches.length + unread,
     whole: matches.filter(({ rank }) => rank === 1).length,
     frames,
   };

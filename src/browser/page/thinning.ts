@@ -24,7 +24,9 @@ export function aroundView(head: number, wanted: Iterable<Node>, withOutline: bo
   const gather = () => {
     const found = new Set<Element>();
     const outline = withOutline ? [...document.querySelectorAll(OUTLINE)].slice(0, OUTLINE_ITEMS) : [];
-    const floating = queryAll(FLOATING, knownRoots()).slice(-OUTLINE_ITEMS);
+    const floating = queryAll('dialog,[popover],[role]', knownRoots())
+      .filter((element) => element.matches(FLOATING))
+      .slice(-OUTLINE_ITEMS);
     for (const nodes of [wanted, outline, floating]) for (const node of nodes) addLineage(found, node);
     return found;
   };

@@ -1,5 +1,8 @@
 // The tree as it is drawn: through shadow roots, open and closed, and their slots.
 
+/** Leaves out the commonest of the elements that cannot have a shadow root, which is most of a long table. */
+const POSSIBLE_HOSTS = ':not(td,tr,a,li,button,img,input,label,option,path,svg,th,code,em,b,i,br)';
+
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export function adoptClosedRoot(root: ShadowRoot): void {
@@ -56,11 +59,11 @@ export function addLineage(set: Set<Element>, node: Node): void {
 /** `scope` and every shadow root in it. */
 export function rootsIn(scope: Document | Element): ParentNode[] {
   const own = scope instanceof Element && shadowOf(scope);
-  const roots: (ParentNode & Node)[] = own ? [scope, own] : [scope];
+  const roots: ParentNode[] = own ? [scope, own] : [scope];
   for (const root of roots) {
-    const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
-    while (walker.nextNode()) {
-      const shadow = shadowOf(walker.currentNode as Element);
+    const hosts = root.querySelectorAll(POSSIBLE_HOSTS);
+    for (let at = 0, { length } = hosts; at < length; at++) {
+      const shadow = shadowOf(hosts[at] as Element);
       if (shadow) roots.push(shadow);
     }
   }

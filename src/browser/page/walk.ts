@@ -3,7 +3,7 @@ import type { Zone } from '../../snapshot/budget.ts';
 import { areasOf } from './areas.ts';
 import { clickableLines, listIn, type Sign, type Surroundings, signOf } from './clickables.ts';
 import { describe } from './describe.ts';
-import { bareLabel, distill, withoutLabels } from './distill.ts';
+import { bareLabel, distill, withoutEchoes } from './distill.ts';
 import type { Entry } from './entry.ts';
 import { generatedWords, marksOf } from './inline.ts';
 import { forgetLabels } from './labels.ts';
@@ -101,7 +101,7 @@ class Walk {
       this.#element(root, { depth: 0, zone: 'view', said: '', caption: '', block: root, ...flags, ...more });
       this.#endText();
     }
-    return withoutLabels(this.#entries);
+    return withoutEchoes(this.#entries);
   }
 
   #element(element: Element, outer: Context): void {

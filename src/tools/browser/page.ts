@@ -140,6 +140,8 @@ const step = z.object({
   timeout_ms: z.number().optional(),
   state,
   submit: flag(),
+  find: text(),
+  max_chars: z.int().min(100).max(FULL_CHARS).optional(),
 });
 
 const execTool = pageTool({
