@@ -1,17 +1,64 @@
-// From starting the process to the replies that a client waits for before it shows the server as ready.
+// From starting the process to the replies that a client waits for, and to the end of a command.
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { executableName, HOST, RELEASE } from '../build/project.ts';
 import { DESKHAND, Server } from './client.ts';
-import { median, type Row, ratioTable } from './measure.ts';
+import { markdownTable, median, type Row, ratioTable, time } from './measure.ts';
 import { installPeers } from './peers.ts';
-import type { Bench } from './run.ts';
+import type { Bench, Options } from './run.ts';
 
 const PEER = 'Playwright MCP';
-const EXECUTABLE = 'The executable';
 const STEPS = ['initialize', 'tools/list'] as const;
 type Times = Record<(typeof STEPS)[number], number>;
+type Commands = Record<string, string[]>;
+
+/** The arguments of each command, and what it must print. */
+const CALLS: [string[], RegExp][] = [
+  [['--version'], /^\d+\.\d+/],
+  [['call', 'profiles_list'], /^\[\]/],
+  [['call', 'browser_evaluate', '--script', '6*7', '--confirm'], /^42/],
+];
+
+export const bench: Bench = async (options) => {
+  const executable = join(RELEASE, executableName(HOST));
+  const forms: Commands = { 'The package': DESKHAND };
+  if (existsSync(executable)) forms['The executable'] = [executable];
+  else console.error('To measure the executable too, first run: npm run build:sea');
+  const uncached = ['env', 'NODE_DISABLE_COMPILE_CACHE=1', ...DESKHAND];
+  if (options.wants('start to the reply')) await replies({ ...forms, 'The package, first start': uncached }, options);
+  if (options.wants('commands')) await commands(forms, options);
+};
+
+async function replies(forms: Commands, { runs = 21, peers }: Options): Promise<void> {
+  const all = { ...forms };
+  if (peers) {
+    const packages = installPeers('startup', { '@playwright/mcp': '0.0.88' });
+    all[PEER] = [process.execPath, join(packages, '@playwright/mcp/cli.js')];
+  }
+  const times = new Map(Object.keys(all).map((name) => [name, [] as Times[]]));
+  // In turns, so that a change in the machine's load falls on all alike. The first round only warms caches.
+  for (let round = 0; round <= runs; round++) {
+    for (const [name, command] of Object.entries(all)) times.get(name)?.push(await start(command));
+  }
+  const figure = (name: string, step: keyof Times) => {
+    const counted = times.get(name)?.slice(1);
+    return counted && median(counted.map((each) => each[step]));
+  };
+  const rows = Object.keys(forms).flatMap((name) =>
+    STEPS.map(
+      (step): Row => ({
+        name: `${name}: start to the ${step} reply`,
+        unit: 'ms',
+        figures: { Deskhand: figure(name, step), [PEER]: figure(PEER, step) },
+        target: step === 'initialize' ? 2 : undefined,
+      }),
+    ),
+  );
+  console.log(`${ratioTable(rows)}\n`);
+}
 
 async function start(command: string[]): Promise<Times> {
   const began = performance.now();
@@ -23,35 +70,21 @@ async function start(command: string[]): Promise<Times> {
   return { initialize, 'tools/list': listed };
 }
 
-export const bench: Bench = async ({ wants, runs = 21, peers }) => {
-  const executable = join(RELEASE, executableName(HOST));
-  const commands = new Map([['The package', DESKHAND]]);
-  if (existsSync(executable)) commands.set(EXECUTABLE, [executable]);
-  else console.error('To measure the executable too, first run: npm run build:sea');
-  const ours = [...commands.keys()];
-  if (peers) {
-    const packages = installPeers('startup', { '@playwright/mcp': '0.0.88' });
-    commands.set(PEER, [process.execPath, join(packages, '@playwright/mcp/cli.js')]);
+async function commands(forms: Commands, { runs = 9 }: Options): Promise<void> {
+  const home = mkdtempSync(join(tmpdir(), 'dh-bench-'));
+  const env = { PATH: process.env.PATH, HOME: home };
+  const rows = [];
+  for (const [args, printed] of CALLS) {
+    const row = [`\`deskhand ${args.join(' ')}\``];
+    for (const [program = '', ...before] of Object.values(forms)) {
+      const ms = await time(runs, {
+        work: () => execFileSync(program, [...before, ...args], { env, encoding: 'utf8', stdio: 'pipe' }),
+        check: (output) => assert.match(output, printed),
+      });
+      row.push(`${Math.round(ms)} ms`);
+    }
+    rows.push(row);
   }
-
-  const times = new Map([...commands.keys()].map((name) => [name, [] as Times[]]));
-  // In turns, so that a change in the machine's load falls on all alike. The first round only warms caches.
-  for (let round = 0; round <= runs; round++) {
-    for (const [name, command] of commands) times.get(name)?.push(await start(command));
-  }
-  const figure = (name: string, step: keyof Times) => {
-    const counted = times.get(name)?.slice(1);
-    return counted && median(counted.map((each) => each[step]));
-  };
-  const rows = ours.flatMap((name) =>
-    STEPS.map(
-      (step): Row => ({
-        name: `${name}: start to the ${step} reply`,
-        unit: 'ms',
-        figures: { Deskhand: figure(name, step), [PEER]: figure(PEER, step) },
-        target: 2,
-      }),
-    ),
-  );
-  console.log(ratioTable(rows.filter(({ name }) => wants(name))));
-};
+  rmSync(home, { recursive: true });
+  console.log(markdownTable([['Command, from start to exit', ...Object.keys(forms)], ...rows]));
+}
