@@ -78,7 +78,7 @@ async function commands(forms: Commands, { runs = 9 }: Options): Promise<void> {
     const row = [`\`deskhand ${args.join(' ')}\``];
     for (const [program = '', ...before] of Object.values(forms)) {
       const ms = await time(runs, {
-        work: () => execFileSync(program, [...before, ...args], { env, encoding: 'utf8', stdio: 'pipe' }),
+        work: async () => execFileSync(program, [...before, ...args], { env, encoding: 'utf8', stdio: 'pipe' }),
         check: (output) => assert.match(output, printed),
       });
       row.push(`${Math.round(ms)} ms`);

@@ -17,8 +17,13 @@ export function nodeLicence(): string {
 
 function nodePackage(target: string): string {
   const name = `node-${target.replace('win32', 'win').replace('darwin', 'bin-darwin')}`;
-  // Only --force installs another system's package that is not an optional one.
-  return join(install(name, '--force', `${name}@${process.versions.node}`), 'node_modules', name);
+  const wanted = `${name}@${process.versions.node}`;
+  try {
+    // Only --force installs another system's package that is not an optional one.
+    return join(install(name, '--force', wanted), 'node_modules', name);
+  } catch (cause) {
+    throw new Error(`npm could not install ${wanted}. Build ${target} on that system itself.`, { cause });
+  }
 }
 
 /** A folder whose node_modules holds Deskhand's dependencies for the target, in the versions that are locked. */
