@@ -44,5 +44,7 @@ export function prepare(browser: Browser, target: Target, frame?: { id: string; 
 function heed(tab: Tab, signal: unknown): void {
   const permission = PERMISSIONS.find((name) => name === signal);
   if (permission) askPermission(tab, permission);
+  if (signal === 'print')
+    tab.notice('The page asked to be printed, and was not. browser_pdf, of the devtools group, saves it as a file.');
   if (signal === 'download') tab.use(Aftermath).expectDownload();
 }

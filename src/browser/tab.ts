@@ -59,6 +59,7 @@ export class Tab {
   ready: Promise<unknown> | undefined;
   /** How many calls are running on it or waiting to. */
   calls = 0;
+  #pinging: Promise<void> | undefined;
   readonly #openerId: string | undefined;
   readonly #parts = new Map<unknown, unknown>();
   readonly #refRanges: { first: number; end: number }[] = [];
@@ -164,7 +165,11 @@ export class Tab {
   async ping(): Promise<void> {
     // A page answers nothing while the next one is awaited, or a dialog is open.
     if (this.destination || this.dialog || this.crashed) return;
-    await this.session.send('Runtime.getIsolateId').catch(() => {});
+    const answered = () => {
+      this.#pinging = undefined;
+    };
+    this.#pinging ??= this.session.send('Runtime.getIsolateId').then(answered, answered);
+    await this.#pinging;
   }
 
   /** Closes it whatever its page is doing, and without asking the page. */

@@ -63,7 +63,8 @@ test('a page that logs and fetches without end fills only bounded buffers', asyn
 });
 
 test('a PDF is written once, and only inside the allowed folders', async () => {
-  await open('<h1>Invoice</h1>');
+  await open('<h1>Invoice</h1><button onclick="print()">Print</button>');
+  assert.match((await server.ok('browser_click', { text: 'Print' })).notices, /asked to be printed.*browser_pdf/);
   await server.ok('browser_pdf', { path: 'invoice.pdf' });
   assert.match(readFileSync(join(server.home, 'output/invoice.pdf'), 'latin1'), /^%PDF-[\s\S]*%%EOF/);
   await server.fails('browser_pdf', { path: 'invoice.pdf' }, /overwrite/);

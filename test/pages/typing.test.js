@@ -36,6 +36,15 @@ test('key and input listeners fire for each character, and the focus stays', asy
   assert.deepEqual(await pages.value('seen'), ['a', 'input', 'a', '!', 'input', '!']);
 });
 
+test('a field with no listener for keys still fires a real change as the focus leaves, and can be undone', async () => {
+  await pages.open('<input id=a value=old onchange="seen = event.isTrusted && value"><input>');
+  await type('new');
+  await pages.ok('press', { key: 'Tab' });
+  assert.equal(await pages.value('seen'), 'new');
+  await pages.ok('press', { key: 'Control+z' });
+  assert.equal(await pages.value('a.value'), 'old');
+});
+
 test('a mask is obeyed, and the answer says that it altered the text', async () => {
   await pages.open(`<input id=a oninput="if (value.length === 2) value += '/'">`);
   assert.match((await type('1227')).all, /altered.*value="12\/27"/);

@@ -114,7 +114,7 @@ export const TASKS: Task[] = [
     ],
     measure(player) {
       const values = (run: number) => FIELDS.map((_, index) => `value ${run}-${index}`);
-      return cost(player, 7, {
+      return cost(player, 9, {
         async work(run) {
           const form = await player.read(`${player.origin}/form`);
           const fields = values(run).map((value, index) => ({ ref: ref(player, form, `"${FIELDS[index]}`), value }));

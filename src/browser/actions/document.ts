@@ -77,6 +77,11 @@ export class PageDocument {
     }
   }
 
+  /** Puts our code into the document ahead of the first call. */
+  warm(): void {
+    this.#open().catch(() => {});
+  }
+
   /** For a call whose outcome does not matter. */
   post<Name extends keyof Methods>(name: Name, ...args: Parameters<Methods[Name]>): void {
     this.call(name, ...args).catch(() => {});

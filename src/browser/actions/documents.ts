@@ -32,6 +32,7 @@ export class Documents {
       for (const document of this.#byFrame.values())
         if (document.frame.id === id || !this.#isCurrent(document)) this.drop(document);
       for (const frameId of this.#pageWorlds.keys()) if (!tab.frames.get(frameId)) this.#pageWorlds.delete(frameId);
+      if (id === tab.id && tab.calls > 0) this.main.warm();
     });
   }
 

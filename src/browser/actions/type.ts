@@ -1,11 +1,12 @@
-import { DeskhandError } from '../../call/error.ts';
+import { codeOf, DeskhandError } from '../../call/error.ts';
 import type { Filling } from '../page/protocol.ts';
 import type { Action } from './action.ts';
 import { click, pressOn } from './click.ts';
+import type { ElementHandle } from './documents.ts';
 import { tryIn } from './frames.ts';
 import { chordEvents, keyboard, type Stroke } from './input.ts';
 import { chordFor, keyFor } from './keys.ts';
-import { isGiven, type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';
+import { isGiven, type Located, locate, mention, noteTarget, patiently, readTarget, type Target } from './targets.ts';
 
 /** Longer text goes in at once, but for its last character. */
 const MOST_KEYS = 300;
@@ -19,12 +20,15 @@ export async function type(
   submit = false,
 ): Promise<{ element: Located; done: string }> {
   const { tab, call } = action;
-  const { element, text, filling, named } = await patiently(tab, call, async () => {
-    const element = await locate(tab, target, call);
-    noteTarget(tab, element, call);
-    const text = await withSecrets(action, element, given.replace(/\r\n?/g, '\n'));
-    await action.begin(element);
-    return { element, text, named: mention(tab, element), filling: await prepare(action, element, text) };
+  const [{ element, named }, { text, filling }] = await patiently(tab, call, async () => {
+    const query = readTarget(target);
+    // A ref says where the field is, so that can be got ready while its name is on the way.
+    const known = typeof query === 'number' ? action.documents.element(query) : undefined;
+    const naming = locate(tab, target, call).then((element) => {
+      noteTarget(tab, element, call);
+      return { element, named: mention(tab, element) };
+    });
+    return Promise.all([naming, prepare(action, known ?? (await naming).element, given)]);
   });
   let going = filling !== undefined;
   if (filling?.next === 'type') going = await typeInto(action, element, filling);
@@ -38,13 +42,20 @@ export async function type(
   return { element, done: `${filling?.next === 'type' ? 'Typed into' : 'Set'} ${named}` };
 }
 
-/** Undefined if the page answered the new value with a dialog. */
-function prepare(action: Action, { document, id }: Located, text: string): Promise<Filling | undefined> {
-  return document.call('prepare', id, text).catch((error: unknown) => void action.endedBy(error));
+/** There is no filling if the page answered the new value with a dialog. */
+async function prepare(action: Action, element: ElementHandle, given: string) {
+  const { call } = action;
+  const text = await withSecrets(action, element, given.replace(/\r\n?/g, '\n'));
+  await action.begin(element);
+  const filling = await element.document.call('prepare', element.id, text).catch((error: unknown) => {
+    if (codeOf(error) === 'unavailable') call.sent = 'unknown';
+    return void action.endedBy(error);
+  });
+  return { text, filling };
 }
 
 /** A secret goes only to a host that is named for it, and the host is that of the field's own frame. */
-async function withSecrets({ tab }: Action, { document }: Located, text: string): Promise<string> {
+async function withSecrets({ tab }: Action, { document }: ElementHandle, text: string): Promise<string> {
   const { secrets } = tab.app;
   if (!secrets.namedIn(text)) return text;
   const { origin } = await document.call('about');
@@ -76,7 +87,8 @@ async function typeInto(action: Action, element: Located, filling: Filling & { n
     return sent && action.settler.unlessLeaving(tryIn(document, call, () => document.call('outcome', id, text)));
   };
   try {
-    let outcome = await send(filling.keys);
+    if (filling.outcome) call.sent = 'yes';
+    let outcome = filling.outcome ?? (await send(filling.keys));
     if ((outcome === 'other' || outcome === 'unchanged') && filling.keys === 'some' && !filling.editor) {
       // Some masks understand only one character at a time.
       await document.call('prepare', id, text);

@@ -7,7 +7,7 @@ import { limitOf, listOptions } from './describe.ts';
 import { idOf } from './ids.ts';
 import { noteUse } from './items.ts';
 import { listens } from './listeners.ts';
-import type { Filling, KeyInterest } from './protocol.ts';
+import type { Filling, KeyInterest, Outcome } from './protocol.ts';
 import { Refusal } from './refusal.ts';
 import { isEditor, roleOf } from './roles.ts';
 import { focusedElement, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
@@ -82,6 +82,14 @@ export function prepare(target: Element, given: string): Filling {
     const editor = isEditorInput(field) || (!plain && !segment);
     const empty = segment || (!editor && !contentOf(field) && !(plain && field.validity.badInput));
     formerly = contentOf(field);
+    const keys = segment ? 'each' : keyInterest(field);
+    // With no listener to tell the difference, the browser's own editing command spares two trips to the server.
+    const inserted =
+      keys === 'none' &&
+      field instanceof HTMLInputElement &&
+      !editor &&
+      text &&
+      document.execCommand('insertText', false, text);
     return {
       next: 'type',
       id: idOf(field),
@@ -90,7 +98,8 @@ export function prepare(target: Element, given: string): Filling {
       empty,
       editor,
       password: isMasked(field),
-      keys: segment ? 'each' : keyInterest(field),
+      keys,
+      outcome: inserted ? outcome(field, text) : undefined,
       composed: isEditorInput(field),
     };
   }
@@ -190,7 +199,7 @@ function choose(select: HTMLSelectElement, text: string): void {
 }
 
 /** How the typing turned out. What a password field holds stays in the page. */
-export function outcome(field: Element | undefined, text: string): 'same' | 'other' | 'unchanged' {
+export function outcome(field: Element | undefined, text: string): Outcome {
   const focused = focusedElement();
   // A field that was drawn anew, or that passed the focus on, took the text in its own way.
   if (!field?.isConnected || (focused && !isWithin(focused, field) && contentOf(field))) return 'same';

@@ -43,7 +43,12 @@ export type Filling =
       composed: boolean;
       password: boolean;
       keys: KeyInterest;
+      /** Set if the text has gone in already. */
+      outcome?: Outcome;
     };
+
+/** What a field holds, against what was typed. */
+export type Outcome = 'same' | 'other' | 'unchanged';
 
 /** Whether the page listens to every key in a field, to its input at large, or to neither. */
 export type KeyInterest = 'each' | 'some' | 'none';
