@@ -68,8 +68,15 @@ function foldIntoNext(graph: Graph, node: Node): void {
   graph.replace(found, [graph.node('BatchNormalization', inputs, { epsilon: 0 })]);
 }
 
+/** Weights that training left near zero give denormal numbers, on which many processors are a hundred times slower. */
+function zeroDeadWeights(graph: Graph, node: Node): void {
+  const weights = node.opType === 'Conv' ? graph.floats(node.input[1]) : undefined;
+  const zeroed = weights?.map((weight) => (Math.abs(weight) < 1e-12 ? 0 : weight));
+  if (zeroed) node.input[1] = graph.constant(zeroed, graph.dims(node.input[1]));
+}
+
 export function fold(graph: Graph): void {
-  for (const rewrite of [foldIntoPrevious, shortenHardSwish, foldIntoNext]) {
+  for (const rewrite of [foldIntoPrevious, shortenHardSwish, foldIntoNext, zeroDeadWeights]) {
     for (const node of graph.nodes) rewrite(graph, node);
   }
 }

@@ -10,16 +10,20 @@ const cache = join(root, 'node_modules/.cache/deskhand-models');
 /** The path of a model with its graph rewritten, which is done again only when the model or the rewrites change. */
 async function prepared(role: 'det' | 'rec'): Promise<string> {
   const hash = createHash('sha256').update(readFileSync(join(source, 'package.json')));
-  for (const script of ['models.ts', 'fold.ts', 'onnx-graph.ts']) {
+  for (const script of ['models.ts', 'fold.ts', 'quantise.ts', 'onnx-graph.ts']) {
     hash.update(readFileSync(join(import.meta.dirname, script)));
   }
   const path = join(cache, `${role}-${hash.digest('hex').slice(0, 16)}.onnx`);
   if (existsSync(path)) return path;
   const { Graph } = await import('./onnx-graph.ts');
   const { fold, freeHeight } = await import('./fold.ts');
+  const { quantise } = await import('./quantise.ts');
   const graph = new Graph(readFileSync(join(source, `assets/ch_PP-OCRv4_${role}_infer.onnx`)));
   fold(graph);
-  if (role === 'rec') freeHeight(graph);
+  if (role === 'rec') {
+    freeHeight(graph);
+    quantise(graph);
+  }
   mkdirSync(cache, { recursive: true });
   writeFileSync(`${path}.${process.pid}`, graph.encode());
   renameSync(`${path}.${process.pid}`, path);

@@ -46,9 +46,10 @@ export class Graph {
   }
 
   /** Adds a constant and gives its name. */
-  constant(values: Float32Array, dims: number[]): string {
+  constant(values: Float32Array | Int8Array, dims: number[]): string {
     const name = this.newName();
-    this.#constants.set(name, { dims, dataType: TensorProto.DataType.FLOAT, rawData: new Uint8Array(values.buffer) });
+    const dataType = TensorProto.DataType[values instanceof Int8Array ? 'INT8' : 'FLOAT'];
+    this.#constants.set(name, { dims, dataType, rawData: new Uint8Array(values.buffer) });
     return name;
   }
 
@@ -64,13 +65,22 @@ export class Graph {
     this.nodes = this.nodes.flatMap((node) => (node === last ? fresh : old.includes(node) ? [] : [node]));
   }
 
-  /** A node that is not yet in the graph. Attributes are lists of integers or single floats. */
-  node(opType: string, input: string[], attributes: Record<string, number[] | number> = {}): Node {
-    const { INTS, FLOAT } = AttributeProto.AttributeType;
-    const attribute = Object.entries(attributes).map(([name, value]) =>
-      Array.isArray(value) ? { name, type: INTS, ints: value } : { name, type: FLOAT, f: value },
-    );
+  /** A node that is not yet in the graph. Attributes are lists of integers, floats, or integers as bigints. */
+  node(opType: string, input: string[], attributes: Record<string, number[] | number | bigint> = {}): Node {
+    const { INT, INTS, FLOAT } = AttributeProto.AttributeType;
+    const attribute = Object.entries(attributes).map(([name, value]) => {
+      if (Array.isArray(value)) return { name, type: INTS, ints: value };
+      return typeof value === 'bigint' ? { name, type: INT, i: Number(value) } : { name, type: FLOAT, f: value };
+    });
     return NodeProto.create({ opType, input, output: [this.newName()], attribute });
+  }
+
+  /** Marks a node as one of ONNX Runtime's own operators. */
+  contributed(node: Node): Node {
+    const domain = 'com.microsoft';
+    const imports = this.#model.opsetImport;
+    if (!imports.some((each) => each.domain === domain)) imports.push({ domain, version: 1 });
+    return Object.assign(node, { domain });
   }
 
   encode(): Uint8Array {

@@ -13,7 +13,7 @@ export interface ReadStrip extends Strip {
 const LEGIBLE = 0.55;
 /** What the net makes of check boxes, arrows and other pictures. */
 const PICTURE = /^[口日回田目囗凸凹■□▪▲△▼◆◇○◎●◥★☆❋❤√⊙←↑→↓]$/;
-const LIKE_A_PICTURE = /^[QDOCVvX0oc×门白自区品国圆曲中合众个@]$/;
+const LIKE_A_PICTURE = /^[QDOCVvXx0oc×门白自区品国圆曲中合众个@]$/;
 
 function confidenceOf(words: Word[]): number {
   const total = (share: (word: Word) => number) => words.reduce((sum, word) => sum + share(word) * word.text.length, 0);
@@ -24,7 +24,10 @@ function confidenceOf(words: Word[]): number {
 function isPicture(word: Word, beside: Word | undefined): boolean {
   const { text, rect, confidence } = word;
   if (PICTURE.test(text)) return true;
-  const square = rect.width >= 0.65 * rect.height && rect.width <= 1.5 * rect.height && rect.height >= 7;
+  // The arrow of a drop-down is wider than any v.
+  if (/^[vVY]$/.test(text) && rect.width >= 1.4 * rect.height) return true;
+  const narrowest = text === '0' ? 0.85 : 0.65;
+  const square = rect.width >= narrowest * rect.height && rect.width <= 1.5 * rect.height && rect.height >= 7;
   if (!square) return false;
   if (confidence < 0.7) return true;
   if (text.length > 1 || !beside) return false;

@@ -13,6 +13,12 @@ function visibleLabels(): Label[] {
   const runs: { text: string; block: Element; box: DOMRect; whole: boolean }[] = [];
   const blockOf = (element: Element): Element =>
     getComputedStyle(element).display === 'inline' && element.parentElement ? blockOf(element.parentElement) : element;
+  const isClipped = (box: DOMRect, element: Element | null): boolean => {
+    if (!element || element === document.body) return false;
+    const cuts =
+      getComputedStyle(element).overflowX !== 'visible' && box.right > element.getBoundingClientRect().right - 1;
+    return cuts || isClipped(box, element.parentElement);
+  };
   const range = document.createRange();
   const visit = (node: Node, parent: Element): void => {
     if (node instanceof Element) {
@@ -31,9 +37,9 @@ function visibleLabels(): Label[] {
         root.elementFromPoint(box.left + 1, box.top + 2),
         root.elementFromPoint(box.right - 1, box.bottom - 2),
       ];
-      const whole = corners.every(
-        (top) => top && (block.contains(top) || top.contains(block)) && top !== document.documentElement,
-      );
+      const whole =
+        !isClipped(box, parent) &&
+        corners.every((top) => top && (block.contains(top) || top.contains(block)) && top !== document.documentElement);
       const run = runs.at(-1);
       const gap = box.left - (run?.box.right ?? 0);
       const size = Number.parseFloat(fontSize) * parent.currentCSSZoom;
@@ -53,6 +59,8 @@ function visibleLabels(): Label[] {
       rect: { x: box.x * k, y: box.y * k, width: box.width * k, height: box.height * k },
     }));
 }
+
+export type Camera = Awaited<ReturnType<typeof startCamera>>;
 
 /** A headless Chromium whose screen is 1920 × 1080 times `scale`. */
 export async function startCamera(scale: number) {

@@ -20,6 +20,7 @@ export class Edges {
 
   constructor({ width, height, data }: Plane) {
     const map = new Uint8Array(width * height);
+    const fours = new DataView(data.buffer, data.byteOffset, data.length);
     const columns = Math.ceil(width / CELL);
     const counts = new Uint16Array(columns * Math.ceil(height / CELL));
     for (let y = 0; y < height; y++) {
@@ -27,7 +28,10 @@ export class Edges {
       const up = y > 0 ? width : 0;
       const cells = Math.floor(y / CELL) * columns;
       let before = data[row]!;
-      for (let at = row; at < row + width; at++) {
+      for (let at = row, end = row + width; at < end; at++) {
+        // Most of a screen is flat, and is passed over four pixels at a time.
+        const flat = Math.imul(before, 0x01010101);
+        while (at + 4 < end && fours.getInt32(at, true) === flat && fours.getInt32(at - up, true) === flat) at += 4;
         const value = data[at]!;
         const above = data[at - up]!;
         if (value === before && value === above) continue;

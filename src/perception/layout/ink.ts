@@ -1,5 +1,6 @@
 // Lifts what is drawn in a box off its background, whatever the colours of both.
 import { intersection, type Rect } from '../../pictures/bitmap.ts';
+import { type Blob, blobsOf, runsOf } from './blobs.ts';
 import { bottom, grown, moved, right } from './boxes.ts';
 import { crop, type Plane } from './plane.ts';
 
@@ -16,10 +17,12 @@ export interface Lifted extends Ink {
 }
 
 /** From here up a pixel counts as inked. */
-export const INKED = 80;
+const INKED = 80;
 
 function quantile(histogram: Uint32Array, share: number): number {
-  let left = share * histogram.reduce((a, b) => a + b);
+  let left = 0;
+  for (let value = 0; value < 256; value++) left += histogram[value]!;
+  left *= share;
   for (let value = 0; value < 256; value++) {
     left -= histogram[value]!;
     if (left <= 0) return value;
@@ -66,6 +69,13 @@ export function profiles({ width, height, data }: Plane, least = INKED): { rows:
     }
   }
   return { rows, columns };
+}
+
+/** The letters, or their parts, or runs of them that touch. */
+export function inkedBlobs({ width, height, data }: Plane): Blob[] {
+  const mask = new Uint8Array(data.length);
+  for (let at = 0; at < mask.length; at++) mask[at] = data[at]! >= INKED ? 1 : 0;
+  return blobsOf(runsOf({ width, height, data: mask }));
 }
 
 export type Span = [start: number, end: number];

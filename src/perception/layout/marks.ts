@@ -74,10 +74,27 @@ function isHollow(blob: Blob): boolean {
   return hollow;
 }
 
+/** A thin upright line, with a word or a corner that touches it. */
+function isMostlyRule(blob: Blob): boolean {
+  const { lefts, rights } = sidesOf(blob);
+  return rights.filter((end, row) => end - lefts[row]! <= 3).length > 0.6 * blob.height;
+}
+
+/** Where each row of the blob begins and ends. */
+function sidesOf(blob: Blob) {
+  const [lefts, rights] = [new Int32Array(blob.height).fill(blob.width), new Int32Array(blob.height)];
+  eachRun(blob, (y, start, end) => {
+    lefts[y - blob.y] = Math.min(lefts[y - blob.y]!, start - blob.x);
+    rights[y - blob.y] = end - blob.x;
+  });
+  return { lefts, rights };
+}
+
 function isStructure(blob: Blob, edges: Edges, index: BoxIndex<Blob>): boolean {
   const { width, height } = blob;
   if (height >= Math.max(SHORTEST_RULE, 12 * width)) return true;
   if (height > TALLEST_GLYPH || (height > 100 && blob.pixels > 0.3 * area(blob) && isTangle(blob))) return true;
+  if (height >= 40 && isMostlyRule(blob)) return true;
   const line = edges.firstLine(blob, Math.max(SHORTEST_RULE, Math.min(1.2 * height, TALLEST_GLYPH)));
   if (line !== undefined) {
     const underlined = line > blob.y + 0.65 * height && blob.pixels > 0.3 * area(blob);
@@ -109,11 +126,9 @@ function isStructure(blob: Blob, edges: Edges, index: BoxIndex<Blob>): boolean {
 /** Whether the blob's outer line goes all the way round its box, but for rounded corners. */
 function isClosed(blob: Blob): boolean {
   const { x, y, width, height } = blob;
-  const [lefts, rights] = [new Int32Array(height).fill(width), new Int32Array(height)];
+  const { lefts, rights } = sidesOf(blob);
   const [tops, bottoms] = [new Int32Array(width).fill(height), new Int32Array(width)];
   eachRun(blob, (row, start, end) => {
-    lefts[row - y] = Math.min(lefts[row - y]!, start - x);
-    rights[row - y] = end - x;
     for (let column = start - x; column < end - x; column++) {
       tops[column] = Math.min(tops[column]!, row - y);
       bottoms[column] = row - y + 1;

@@ -23,6 +23,8 @@ const OVERLAP = 32;
 
 export class BusyMap {
   readonly #cells: Plane;
+  /** The squares that are restless all over, with all around them. */
+  readonly #crowded: Uint8Array;
 
   constructor({ unrest: { columns, counts } }: Edges, tangles: Blob[]) {
     const data = new Uint8Array(counts.length);
@@ -32,6 +34,8 @@ export class BusyMap {
       const block = [cell, cell + 1, cell + columns, cell + columns + 1];
       if ((cell + 1) % columns > 0 && block.every(restless)) for (const each of block) data[each] = 1;
     }
+    const isInner = (cell: number) => [-columns, -1, 0, 1, columns].every((step) => data[cell + step] !== 0);
+    this.#crowded = data.map((_, cell) => Number(isInner(cell)));
     for (const tangle of tangles) eachRun(tangle, (y, x, end) => this.add({ x, y, width: end - x, height: 1 }));
   }
 
@@ -43,8 +47,16 @@ export class BusyMap {
   }
 
   has(box: Rect): boolean {
+    return this.#cells.data[this.#cellOf(box)] === 1;
+  }
+
+  isCrowded(box: Rect): boolean {
+    return this.#crowded[this.#cellOf(box)] === 1;
+  }
+
+  #cellOf(box: Rect): number {
     const { x, y } = centerOf(box);
-    return this.#cells.data[Math.floor(y / CELL) * this.#cells.width + Math.floor(x / CELL)] === 1;
+    return Math.floor(y / CELL) * this.#cells.width + Math.floor(x / CELL);
   }
 
   /** The boxes around the busy parts, none of which overlap. */

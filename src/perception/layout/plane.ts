@@ -7,7 +7,7 @@ export interface Plane extends Size {
 }
 
 export function brightnessOf({ width, height, data: colours }: Bitmap): Plane {
-  const pixels = new Uint32Array(colours.buffer, colours.byteOffset, width * height);
+  const pixels = new Int32Array(colours.buffer, colours.byteOffset, width * height);
   const data = new Uint8Array(width * height);
   for (let at = 0; at < data.length; at++) {
     const pixel = pixels[at]!;
@@ -30,36 +30,47 @@ export function keyOf({ width, data }: Plane): string {
   return `${width}:${hash('sha256', data, 'base64')}`;
 }
 
-/** For each pixel of a resized row: the first source pixel that it draws on, and the weights from there. */
-function taps(from: number, to: number): { first: number; weights: number[] }[] {
+/** For each pixel of a resized row: the first source pixel that it draws on, and `count` weights from there. */
+function taps(from: number, to: number) {
   const scale = from / to;
   const reach = Math.max(1, scale);
-  return Array.from({ length: to }, (_, at) => {
+  const count = Math.min(from, Math.ceil(2 * reach));
+  const firsts = new Int32Array(to);
+  const weights = new Float32Array(to * count);
+  for (let at = 0; at < to; at++) {
     const centre = (at + 0.5) * scale - 0.5;
-    const first = Math.max(0, Math.ceil(centre - reach));
-    const weights: number[] = [];
-    for (let each = first; each < Math.min(from, centre + reach); each++) {
-      weights.push(1 - Math.abs(each - centre) / reach);
+    const first = Math.min(Math.max(0, Math.floor(centre - reach) + 1), from - count);
+    let sum = 0;
+    for (let tap = 0; tap < count; tap++) {
+      const weight = Math.max(0, 1 - Math.abs(first + tap - centre) / reach);
+      weights[at * count + tap] = weight;
+      sum += weight;
     }
-    const sum = weights.reduce((a, b) => a + b);
-    return { first, weights: weights.map((weight) => weight / sum) };
-  });
+    for (let tap = 0; tap < count; tap++) weights[at * count + tap]! /= sum;
+    firsts[at] = first;
+  }
+  return { count, firsts, weights };
 }
 
 /** The plane's values at another size, by a triangle filter. */
 export function resample(plane: Plane, width: number, height: number): Float32Array {
+  const [across, down] = [taps(plane.width, width), taps(plane.height, height)];
   const rows = new Float32Array(width * plane.height);
-  for (const [x, { first, weights }] of taps(plane.width, width).entries()) {
-    for (let y = 0; y < plane.height; y++) {
+  for (let y = 0; y < plane.height; y++) {
+    for (let x = 0; x < width; x++) {
+      const first = y * plane.width + across.firsts[x]!;
       let sum = 0;
-      for (let tap = 0; tap < weights.length; tap++) sum += weights[tap]! * plane.data[y * plane.width + first + tap]!;
+      for (let tap = 0; tap < across.count; tap++)
+        sum += across.weights[x * across.count + tap]! * plane.data[first + tap]!;
       rows[y * width + x] = sum;
     }
   }
   const result = new Float32Array(width * height);
-  for (const [y, { first, weights }] of taps(plane.height, height).entries()) {
-    for (const [tap, weight] of weights.entries()) {
-      for (let x = 0; x < width; x++) result[y * width + x]! += weight * rows[(first + tap) * width + x]!;
+  for (let y = 0; y < height; y++) {
+    for (let tap = 0; tap < down.count; tap++) {
+      const weight = down.weights[y * down.count + tap]!;
+      const from = (down.firsts[y]! + tap) * width;
+      for (let x = 0; x < width; x++) result[y * width + x]! += weight * rows[from + x]!;
     }
   }
   return result;

@@ -1,7 +1,6 @@
 // Takes out of a line's ink what would mislead the recogniser.
-import { blobsOf, runsOf } from './blobs.ts';
 import { bottom, gapX } from './boxes.ts';
-import { columnsOf, INKED, type Ink, profiles, spans, trimmed } from './ink.ts';
+import { columnsOf, type Ink, inkedBlobs, profiles, spans, trimmed } from './ink.ts';
 import type { Plane } from './plane.ts';
 
 /** An underline hides the spaces between words. */
@@ -23,8 +22,8 @@ export function withoutUnderline(ink: Ink): Ink[] {
 /** The short line under a menu's access key makes an E of an F. */
 export function withoutAccessKeys(ink: Ink): Ink[] {
   const { width, height, data } = ink.plane;
-  const blobs = blobsOf(runsOf({ width, height, data: data.map((value) => (value >= INKED ? 1 : 0)) }));
-  const letters = blobs.filter((blob) => blob.height >= 0.35 * height);
+  const blobs = inkedBlobs(ink.plane);
+  const letters = blobs.filter((blob) => blob.height >= Math.max(5, 0.35 * height));
   const baseline = letters.map(bottom).sort((a, b) => a - b)[(letters.length - 1) >> 1] ?? height;
   const bars = blobs.filter(
     (bar) =>
@@ -56,7 +55,7 @@ export function withoutCaret(ink: Ink): Ink[] {
 /** Crisp text goes from blank to full ink in a pixel or two somewhere. */
 export function isBlurred({ width, height, data }: Plane): boolean {
   let [steepest, strongest] = [0, 0];
-  for (let at = 1; at < data.length; at++) {
+  for (let at = 1; at < data.length && steepest < 0.55 * 255; at++) {
     if (at % width > 0) steepest = Math.max(steepest, Math.abs(data[at]! - data[at - 1]!));
     strongest = Math.max(strongest, data[at]!);
   }

@@ -1,6 +1,6 @@
 // Cuts a box of ink into strips that each hold one line of text or one icon, and nothing else.
 import { bottom } from './boxes.ts';
-import { columnsOf, type Ink, profiles, rowsIn, type Span, spans, trimmed } from './ink.ts';
+import { columnsOf, type Ink, inkedBlobs, profiles, rowsIn, type Span, spans, trimmed } from './ink.ts';
 import { keyOf } from './plane.ts';
 import { isBlurred, sharpen, withoutAccessKeys, withoutCaret, withoutUnderline } from './retouch.ts';
 
@@ -48,7 +48,11 @@ function splitLines(ink: Ink): Ink[] {
     const between = rows.subarray(lines[at]![1], end);
     return lines[at]![1] + between.lastIndexOf(Math.min(...between));
   });
-  return [0, ...cuts].flatMap((start, at) => rowsIn(ink, [start, cuts[at] ?? height]));
+  const bands = [0, ...cuts].map((start, at): Span => [start, cuts[at] ?? height]);
+  // The top of an icon and of the tall letters beside it make a band too, but one with no letters of its own.
+  const blobs = inkedBlobs(ink.plane).filter((blob) => blob.height >= SMALLEST_TEXT - 1);
+  const hasLetters = ([start, end]: Span) => blobs.filter((blob) => blob.y >= start && bottom(blob) <= end).length >= 2;
+  return bands.every(hasLetters) ? bands.flatMap((band) => rowsIn(ink, band)) : [ink];
 }
 
 function splitAtGaps(ink: Ink): Ink[] {

@@ -25,7 +25,11 @@ export function survey(bitmap: Bitmap): Survey {
   const edges = new Edges(picture);
   const { marks, outlines, tangles } = sortBlobs(edges);
   const busy = new BusyMap(edges, tangles);
-  const rows = rowsOf(marks, edges)
+  // A texture has marks past counting, and its text is left to the net.
+  const rows = rowsOf(
+    marks.filter((mark) => !busy.isCrowded(mark)),
+    edges,
+  )
     .filter(({ width, height }) => width > 1 && height > 1 && height < 12 * width)
     .map((row) => lift(picture, row))
     .filter(({ contrast }) => contrast >= FAINTEST);

@@ -25,7 +25,11 @@ export function loneSymbol(plane: Plane): string | undefined {
   }
   if (bands.length !== 1) return undefined;
   if (inked >= 0.7 || width * height <= 6) {
-    return width >= 2 * height + 1 ? '-' : Math.max(width, height) <= 6 && height <= 2 * width ? '.' : undefined;
+    return width >= Math.max(3, 2 * height)
+      ? '-'
+      : Math.max(width, height) <= 6 && height <= 2 * width
+        ? '.'
+        : undefined;
   }
   const [top, middle, bottom] = [middleOf(plane, 0, 0.15), middleOf(plane, 0.4, 0.6), middleOf(plane, 0.85, 1)];
   const small = height >= 4 && height <= 8 && Math.abs(width - height) <= 1;

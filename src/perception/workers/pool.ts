@@ -64,7 +64,9 @@ export class Workers {
   #start(): Worker {
     // ONNX Runtime reports its use to its makers unless told not to. Only this thread's environment is the real one.
     process.env.ORT_DISABLE_TELEMETRY = '1';
-    const worker = new Worker(runtimePath('perception.worker.cjs'));
+    const worker = new Worker(runtimePath('perception.worker.cjs'), {
+      resourceLimits: { maxYoungGenerationSizeMb: 12 },
+    });
     const settle = (reply: Reply) => {
       const task = this.#busy.get(worker);
       this.#busy.delete(worker);

@@ -7,6 +7,16 @@ export interface Tensor {
   dims: readonly number[];
 }
 
+const OPTIONS = {
+  // Workers side by side are faster than one session with several threads.
+  intraOpNumThreads: 1,
+  interOpNumThreads: 1,
+  // Inputs have every size, and each of these would keep memory for the largest.
+  enableCpuMemArena: false,
+  enableMemPattern: false,
+  logSeverityLevel: 4,
+} as const;
+
 const sessions = new Map<string, Ort.InferenceSession>();
 
 function runtime(): typeof Ort {
@@ -27,9 +37,7 @@ function runtime(): typeof Ort {
 async function withModel<T>(model: string, work: (session: Ort.InferenceSession) => Promise<T> | T): Promise<T> {
   const { InferenceSession } = runtime();
   try {
-    // One thread each: workers side by side are faster than one session with several threads.
-    const options = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 4 } as const;
-    const session = sessions.get(model) ?? (await InferenceSession.create(model, options));
+    const session = sessions.get(model) ?? (await InferenceSession.create(model, OPTIONS));
     sessions.set(model, session);
     return await work(session);
   } catch (cause) {
