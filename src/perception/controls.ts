@@ -7,19 +7,24 @@ import { fontSize } from './text/metrics.ts';
 
 /** A stroke that is as often a speck, a rule or a corner as it is a character. */
 const STROKE = /^[-.:_|/\\()'",`·]+$/;
+const CASELESS = /^[cosuvwxz]+$/i;
 
-/** The font size of most of the screen. */
-function usualSize(elements: SeenElement[]): number {
-  const sizes = elements.flatMap(({ text, rect }) => (text.length > 2 ? fontSize(rect.height, text) : []));
-  return sizes.sort((a, b) => a - b)[sizes.length >> 1] ?? 13;
+/** The font size that most of these have. */
+function usualSize(elements: SeenElement[]): number | undefined {
+  const sizes = elements.flatMap(({ text, rect }) =>
+    text.length > 2 && !CASELESS.test(text) ? fontSize(rect.height, text) : [],
+  );
+  return sizes.sort((a, b) => a - b)[sizes.length >> 1];
 }
 
-/** A letter that stands alone has only the rest of the screen to show its case, and its width to tell O from 0. */
-function withCaseSettled(element: SeenElement, usual: number): SeenElement {
+/** Letters that are all like their capitals have only the text around to show their case; O and 0 differ in width. */
+function withCaseSettled(element: SeenElement, all: BoxIndex<SeenElement>, usual: number): SeenElement {
   const { text, rect } = element;
-  if (!/^[cosuvwxz0]$/i.test(text)) return element;
-  if (/[o0]/i.test(text) && (text === '0' || rect.width < 0.82 * rect.height)) return { ...element, text: '0' };
-  return { ...element, text: rect.height > 0.62 * usual ? text.toUpperCase() : text.toLowerCase() };
+  if (!CASELESS.test(text)) return element;
+  if (/^o$/i.test(text) && rect.width < 0.82 * rect.height) return { ...element, text: '0' };
+  const size = usualSize(all.in(grown(rect, 6 * usual, 3 * usual))) ?? (text.length > 1 ? undefined : usual);
+  if (!size || (text.length > 1 && text !== text.toUpperCase())) return element;
+  return { ...element, text: rect.height > 0.64 * size ? text.toUpperCase() : text.toLowerCase() };
 }
 
 function kindOf({ rect, bordered }: Frame, inside: SeenElement[], usual: number): 'button' | 'input' | undefined {
@@ -46,16 +51,20 @@ function isAmongKeys({ rect }: SeenElement, index: BoxIndex<SeenElement>, usual:
 }
 
 export function withControls(seen: SeenElement[], frames: Frame[]): SeenElement[] {
-  const usual = usualSize(seen);
-  const elements = seen.map((element) => withCaseSettled(element, usual));
+  const usual = usualSize(seen) ?? 13;
+  const all = new BoxIndex(seen, (element) => element.rect);
+  // The hole in a large letter is no icon.
+  const isHole = ({ text, rect }: SeenElement) =>
+    !text && all.in(rect).some((each) => each.text && holds(each.rect, rect));
+  const elements = seen.filter((each) => !isHole(each)).map((element) => withCaseSettled(element, all, usual));
   const index = new BoxIndex(elements, (element) => element.rect);
   const free = new Set(elements);
   const controls: SeenElement[] = [];
   for (const frame of frames.toSorted((a, b) => area(a.rect) - area(b.rect))) {
     const { rect } = frame;
     if (controls.some((control) => holds(rect, control.rect))) continue;
-    const all = index.in(rect).filter((each) => contains(rect, centerOf(each.rect)));
-    const inside = all.length > 1 ? all.filter(({ text }) => !STROKE.test(text)) : all;
+    const held = index.in(rect).filter((each) => contains(rect, centerOf(each.rect)));
+    const inside = held.length > 1 ? held.filter(({ text }) => !STROKE.test(text)) : held;
     const kind = kindOf(frame, inside, usual);
     if (!kind) continue;
     const label = inside.find((each) => each.kind === 'text');

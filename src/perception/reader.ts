@@ -5,7 +5,7 @@ import { type Bitmap, centerOf, contains } from '../pictures/bitmap.ts';
 import { withControls } from './controls.ts';
 import { inReadingOrder, type SeenElement } from './element.ts';
 import { elementsOf, type ReadStrip } from './labels.ts';
-import { area, around, BoxIndex, moved, overlap } from './layout/boxes.ts';
+import { area, around, BoxIndex, grown, holds, moved, overlap } from './layout/boxes.ts';
 import type { Patch } from './layout/patches.ts';
 import type { Line, Strip } from './layout/strips.ts';
 import { findTextModels, type TextModels } from './model-files.ts';
@@ -115,7 +115,9 @@ function combined(byEdges: Line[], byNet: Line[]): Line[] {
     const covered = same
       .map(boxOf)
       .reduce((sum, each) => sum + overlap(each, box) / Math.min(each.height, box.height), 0);
-    if (covered >= 0.75 * box.width) continue;
+    const whole = around(same.map(boxOf));
+    const reaches = holds(grown(whole, 0.4 * box.height, 0.3 * box.height), box) && whole.height < 1.6 * box.height;
+    if (covered >= 0.75 * box.width && reaches) continue;
     for (const each of same) kept.delete(each);
     kept.add(line);
   }

@@ -1,4 +1,5 @@
 // Takes out of a line's ink what would mislead the recogniser.
+import { eachRun } from './blobs.ts';
 import { bottom, gapX } from './boxes.ts';
 import { columnsOf, type Ink, inkedBlobs, profiles, spans, trimmed } from './ink.ts';
 import type { Plane } from './plane.ts';
@@ -50,6 +51,26 @@ export function withoutCaret(ink: Ink): Ink[] {
   if (start < 0 || end - start === width || start > thickest || width - end > thickest) return [ink];
   const [rest] = columnsOf(ink, [start, end]);
   return [rest && rest.rect.y > ink.rect.y && rest.rect.height <= height - 3 ? rest : ink];
+}
+
+/** On a texture, what never gets much past half the strength of ink is the background's. */
+export function despeckle(plane: Plane): void {
+  const { width, data } = plane;
+  const kept = new Uint8Array(data.length);
+  for (const blob of inkedBlobs(plane)) {
+    let peak = 0;
+    eachRun(blob, (y, start, end) => {
+      for (let x = start; x < end; x++) peak = Math.max(peak, data[y * width + x]!);
+    });
+    if (peak < 140) continue;
+    // With the pale pixels around it.
+    eachRun(blob, (y, start, end) => {
+      for (let row = Math.max(0, y - 1); row <= y + 1; row++) {
+        kept.fill(1, row * width + Math.max(0, start - 1), row * width + Math.min(width, end + 1));
+      }
+    });
+  }
+  for (let at = 0; at < data.length; at++) data[at]! *= kept[at]!;
 }
 
 /** Crisp text goes from blank to full ink in a pixel or two somewhere. */

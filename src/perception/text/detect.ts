@@ -3,6 +3,7 @@ import { type Blob, blobsOf, eachRun, runsOf } from '../layout/blobs.ts';
 import { area, grown } from '../layout/boxes.ts';
 import { lift, profiles, rowsIn, spans } from '../layout/ink.ts';
 import { type Plane, resample } from '../layout/plane.ts';
+import { despeckle } from '../layout/retouch.ts';
 import { type Line, linesOf } from '../layout/strips.ts';
 import { infer } from '../workers/session.ts';
 
@@ -46,6 +47,7 @@ export async function detect(model: string, plane: Plane, shrink: number): Promi
 /** The net's box is loose, and takes in bits of the background and of the lines above and below. */
 function linesIn(plane: Plane, box: Rect): Line[] {
   const ink = lift(plane, box);
+  if (ink.noise > 2) despeckle(ink.plane);
   const middle = box.height / 2;
   const own = spans(profiles(ink.plane, 128).rows, 0.12 * box.height).filter(
     ([start, end]) => start < 1.3 * middle && end > 0.7 * middle,

@@ -3,6 +3,7 @@ import { Worker } from 'node:worker_threads';
 import { Deadline } from '../../call/deadline.ts';
 import { DeskhandError, type ErrorCode, messageOf } from '../../call/error.ts';
 import { runtimePath } from '../../config/runtime.ts';
+import { returnFreedMemory } from './allocator.ts';
 import type { Jobs } from './jobs.ts';
 
 export interface Request {
@@ -20,6 +21,8 @@ interface Task extends PromiseWithResolvers<unknown> {
 /** Each worker holds its own copy of the models, so more would cost memory for little gain. */
 const MOST_WORKERS = 4;
 const CLOSING_MS = 1200;
+/** So long without a job, and a reading is over. */
+const REST_MS = 300;
 
 /** The threads on which models run and pixels are searched, so that the server goes on answering meanwhile. */
 export class Workers {
@@ -27,6 +30,7 @@ export class Workers {
   readonly #idle: Worker[] = [];
   readonly #busy = new Map<Worker, Task>();
   readonly #waiting: Task[] = [];
+  readonly #resting = setTimeout(returnFreedMemory, REST_MS).unref();
   #closed = false;
 
   /** Runs one of `JOBS`. A job whose call has ended by the time that its turn comes is dropped. */
@@ -64,6 +68,7 @@ export class Workers {
   #start(): Worker {
     // ONNX Runtime reports its use to its makers unless told not to. Only this thread's environment is the real one.
     process.env.ORT_DISABLE_TELEMETRY = '1';
+    returnFreedMemory();
     const worker = new Worker(runtimePath('perception.worker.cjs'), {
       resourceLimits: { maxYoungGenerationSizeMb: 12 },
     });
@@ -77,6 +82,7 @@ export class Workers {
     worker.on('message', (reply: Reply) => {
       worker.unref();
       this.#idle.push(worker);
+      this.#resting.refresh();
       settle(reply);
     });
     worker.on('error', (error) => {
