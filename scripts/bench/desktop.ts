@@ -105,12 +105,6 @@ const WORK: Work[] = [
       });
     },
   },
-  typing('Type 200 characters', (run) => `${run % 10}${PLAIN.slice(1)}`, { target: 10 }),
-  typing(
-    'Type 200 different Chinese characters',
-    (run) => String.fromCodePoint(...Array.from({ length: 200 }, (_, at) => 0x4e00 + run * 200 + at)),
-    { without: 'Floor' },
-  ),
   {
     name: "A window's accessibility snapshot",
     target: 0.5,
@@ -125,6 +119,13 @@ const WORK: Work[] = [
       coveredWindow &&
       time(runs, { before: () => sleep(REST_MS), work: () => coveredWindow(terminal), check: checkPicture }),
   },
+  // Last, since new characters keep the editor and the window manager busy afterwards.
+  typing('Type 200 characters', (run) => `${run % 10}${PLAIN.slice(1)}`, { target: 10 }),
+  typing(
+    'Type 200 different Chinese characters',
+    (run) => String.fromCodePoint(...Array.from({ length: 200 }, (_, at) => 0x4e00 + run * 200 + at)),
+    { without: 'Floor' },
+  ),
 ];
 
 export const bench: Bench = async ({ wants, runs = 7, peers }) => {
