@@ -1,4 +1,5 @@
 import { deskhand, peerContenders } from './browser/contenders.ts';
+import { BareTab } from './browser/floor.ts';
 import { servePages } from './browser/pages.ts';
 import { TASKS, type Task } from './browser/tasks.ts';
 import { Server } from './client.ts';
@@ -25,14 +26,21 @@ export const bench: Bench = async ({ wants, runs, peers, enters }) => {
     await using server = await Server.start(contender.command, contender.env);
     const player = { ...contender.routes(server), contender, server, origin: site.origin, runs };
     for (const [task, rows] of tasks) {
+      const began = performance.now();
       const figures = await task.measure(player).catch((error: Error) => {
         console.error(`${contender.name}, ${task.name}: ${error.message.slice(0, 600)}`);
         return ['failed'];
       });
       for (const [index, row] of rows.entries()) row.figures[contender.name] = figures[index];
-      console.error(`${contender.name}, ${task.name}: ${figures[0]}`);
+      console.error(
+        `${contender.name}, ${task.name}: ${figures[0]} (${Math.round((performance.now() - began) / 1000)} s)`,
+      );
     }
     await player.quit?.().catch(() => {});
+  }
+  if (enters('Floor')) {
+    await using tab = await BareTab.launch();
+    for (const [{ floor }, [row]] of tasks) if (floor && row) row.figures.Floor = await floor(tab, site.origin);
   }
   console.log(ratioTable([...tasks.values()].flat()));
 };

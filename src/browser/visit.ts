@@ -18,14 +18,14 @@ export type TabWork<T> = (tab: Tab, call: Call) => Promise<T>;
 export async function visit<T>(
   tab: Tab,
   call: Call,
-  { duringDialog = false, opensTab }: Where,
+  { duringDialog = false, opensTab, refs = [] }: Where,
   work: TabWork<T>,
 ): Promise<T> {
   tab.calls++;
   try {
     return await tab.queue.run(call.deadline, async () => {
       // A call that needs nothing of the present page should not fail for a crash that has yet to be reported.
-      if (opensTab) await call.deadline.atMost(CRASH_NEWS_MS, tab.ping());
+      if (opensTab && refs.length === 0) await call.deadline.atMost(CRASH_NEWS_MS, tab.ping());
       if (tab.crashed) await revive(tab, call);
       return attend(tab, call, duringDialog, work);
     });

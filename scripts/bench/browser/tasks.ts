@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { Server } from '../client.ts';
 import { median, type Row, type Trial, time } from '../measure.ts';
 import { type Contender, type Routes, refOf } from './contenders.ts';
+import type { BareTab } from './floor.ts';
 import { FIELDS, orderName, PASSWORD, productName } from './pages.ts';
 
 export interface Player extends Routes {
@@ -18,6 +19,8 @@ export interface Task {
   /** One for each figure that `measure` returns. A label is added to the task's name. */
   rows: (Omit<Row, 'name' | 'figures'> & { label?: string })[];
   measure(player: Player): Promise<(number | string | undefined)[]>;
+  /** The time of the same work in bare protocol commands. */
+  floor?(tab: BareTab, origin: string): Promise<number>;
 }
 
 const holds = (text: string, wanted: string) =>
@@ -100,10 +103,19 @@ function hard(name: string, path: string, passes: (player: Player, snapshot: str
 const proceed = async (player: Player, snapshot: string) => player.click(ref(player, snapshot, 'Proceed'));
 const works = (player: Player, snapshot: string) =>
   proceed(player, snapshot).then(async () => /It worked/.test(await player.whole()));
+const values = (run: number) => FIELDS.map((_, index) => `value ${run}-${index}`);
+const saved = (text: string, run: number) => holds(text, `Saved ${values(run).join('/')}`);
+const isPicture = (image: Buffer | undefined) => assert.ok(image && image.length > 10_000);
 const HEAVY = '/python/library/stdtypes.html';
 
 export const TASKS: Task[] = [
-  click('Click and learn the result, small page', '/small', 'Add one', 11, 2),
+  {
+    ...click('Click and learn the result, small page', '/small', 'Add one', 11, 2),
+    async floor(tab, origin) {
+      await tab.open(`${origin}/small`);
+      return time(11, { work: () => tab.submit(), check: (text, run) => holds(text, `Count ${run + 1}`) });
+    },
+  },
   click('Click and learn the result, listing of 200', '/listing?200', `Add ${productName(150)}`, 9, 3),
   {
     name: 'Open a form, fill 10 fields, submit, read the result',
@@ -113,16 +125,17 @@ export const TASKS: Task[] = [
       { label: 'calls', unit: '' },
     ],
     measure(player) {
-      const values = (run: number) => FIELDS.map((_, index) => `value ${run}-${index}`);
-      return cost(player, 9, {
+      return cost(player, 11, {
         async work(run) {
           const form = await player.read(`${player.origin}/form`);
           const fields = values(run).map((value, index) => ({ ref: ref(player, form, `"${FIELDS[index]}`), value }));
           return player.submit(fields, ref(player, form, '"Save"'));
         },
-        check: (text, run) => holds(text, `Saved ${values(run).join('/')}`),
+        check: saved,
       });
     },
+    floor: (tab, origin) =>
+      time(11, { work: (run) => tab.open(`${origin}/form`).then(() => tab.submit(values(run))), check: saved }),
   },
   shop(200, 7, 2),
   {
@@ -143,8 +156,12 @@ export const TASKS: Task[] = [
       await player.open(`${player.origin}/listing?200`);
       return cost(player, 7, {
         work: () => player.screenshot(),
-        check: (image) => assert.ok(image && image.length > 10_000),
+        check: isPicture,
       });
+    },
+    async floor(tab, origin) {
+      await tab.open(`${origin}/listing?200`);
+      return time(7, { work: () => tab.screenshot(), check: isPicture });
     },
   },
   {

@@ -84,9 +84,14 @@ export class Documents {
     if (this.#byFrame.get(document.frame.id) === document) this.#byFrame.delete(document.frame.id);
   }
 
-  element(ref: number): ElementHandle {
+  find(ref: number): ElementHandle | undefined {
     const element = this.#byRef.get(ref);
-    if (element && this.#isCurrent(element.document)) return element;
+    return element && this.#isCurrent(element.document) ? element : undefined;
+  }
+
+  element(ref: number): ElementHandle {
+    const element = this.find(ref);
+    if (element) return element;
     const cause = this.tab.hasRef(ref)
       ? 'is stale: its page has been left or reloaded'
       : 'is stale, or is not of this tab';

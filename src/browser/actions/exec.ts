@@ -28,7 +28,7 @@ export async function exec(
   const steps = new Steps(action);
   try {
     if (script !== undefined) await (await import('./script.ts')).runScript(script, steps, deadline);
-    for (const step of list ?? []) if (!(await steps.run(step)).success) break;
+    await steps.runAll(list ?? []);
     const { results } = steps;
     if (results.at(-1)?.success === false)
       call.notices.push(`Stopped: step ${results.length}${list ? ` of ${list.length}` : ''} failed.`);

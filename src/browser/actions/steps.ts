@@ -16,6 +16,7 @@ import { directionOf, scroll } from './scroll.ts';
 import { snapshot } from './snapshot.ts';
 import { isGiven, type Located, readTarget, type Target } from './targets.ts';
 import { press, type } from './type.ts';
+import { fillUnheard } from './unheard.ts';
 import { type WaitState, waitFor } from './wait.ts';
 
 export interface Step extends Target {
@@ -41,6 +42,8 @@ export interface StepResult {
 
 const READING_CHARS = 6000;
 const WAIT_MS = 5000;
+/** A page whose fields could not be filled together this often in a row is one that listens to them all. */
+const MOST_MISSES = 2;
 const READS = new Set(['wait', 'extract', 'snapshot']);
 
 /** Throws for a step that could never run, so that a list of them can be refused before any has. */
@@ -64,6 +67,19 @@ export class Steps {
 
   constructor(action: Action) {
     this.#action = action;
+  }
+
+  /** Stops at the first step that fails. */
+  async runAll(steps: Step[]): Promise<void> {
+    const rest = [...steps];
+    let misses = 0;
+    for (let step = rest.shift(); step; step = rest.shift()) {
+      if (!(await this.run(step)).success) return;
+      if (!this.#typing || misses === MOST_MISSES) continue;
+      const filled = await this.#fillUnheard(rest);
+      rest.splice(0, filled);
+      misses = filled > 0 ? 0 : misses + 1;
+    }
   }
 
   /** Runs one step and records how it went. */
@@ -95,6 +111,22 @@ export class Steps {
       if (sent !== 'no') call.sent = sent;
     }
     return result;
+  }
+
+  /** How many of the steps it did. Whatever goes wrong is left for the next step to meet and report. */
+  async #fillUnheard(steps: Step[]): Promise<number> {
+    const { tab, call, documents } = this.#action;
+    if (tab.dialog || tab.loading) return 0;
+    try {
+      stayWithinGrant(call, tab.browser.name, tab.url);
+      const filled = await fillUnheard(this.#action, steps);
+      for (const field of filled)
+        this.results.push({ op: 'fill', ref: `@${documents.refOf(field)}`, success: true, detail: field.line.name });
+      return filled.length;
+    } catch (error) {
+      if (error instanceof DeskhandError) return 0;
+      throw error;
+    }
   }
 
   async #perform(step: Step): Promise<string | { element: Located }> {

@@ -17,6 +17,7 @@ import { find } from './search.ts';
 import { beginAction, endAction, notePointedAt, settle } from './settle.ts';
 import { hasSuspects, takeSuspects } from './suspects.ts';
 import { adoptClosedRoot, focusedElement } from './tree.ts';
+import { fillUnheard } from './unheard.ts';
 import { isVisible } from './visibility.ts';
 import { nextChange, nextFrame } from './waits.ts';
 
@@ -26,6 +27,7 @@ const methods = {
   acceptsDrop,
   changesSince,
   everyMatch,
+  fillUnheard,
   find,
   forgetLooks,
   liftGuard,

@@ -19,6 +19,7 @@ export const LISTENS = {
   'deskhand:clicks': ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'dblclick', 'contextmenu'],
   'deskhand:keys': ['keydown', 'keypress', 'keyup', 'beforeinput'],
   'deskhand:input': ['input'],
-  /** Answered for a framework's root as well. */
+  /** These two are answered for a framework's root as well. */
   'deskhand:anything': ['keydown', 'keyup', 'input'],
+  'deskhand:editing': ['keydown', 'keyup', 'input', 'change', 'focus', 'blur', 'focusin', 'focusout'],
 } as const;

@@ -12,7 +12,7 @@ for (const question in LISTENS) {
     const listeners = listenersOf((event as SubmitEvent).submitter ?? event.composedPath()[0]);
     // A framework's root listens to everything there is, on behalf of others.
     const isRoot = 'gotpointercapture' in listeners && 'compositionupdate' in listeners;
-    if (isRoot && question !== 'deskhand:anything') return;
+    if (isRoot && question !== 'deskhand:anything' && question !== 'deskhand:editing') return;
     for (const type of types) if (type in listeners) event.preventDefault();
   };
   channel.addEventListener(question, answer);

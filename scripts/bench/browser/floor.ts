@@ -1,0 +1,84 @@
+// Chrome's own share of a row: the fewest protocol commands that do the work, with no server, snapshot or guard.
+import assert from 'node:assert/strict';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Connection } from '../../../src/browser/cdp/connection.ts';
+import type { Session } from '../../../src/browser/cdp/session.ts';
+import { BrowserProcess } from '../../../src/browser/launch/process.ts';
+import type { Settings } from '../../../src/config/settings.ts';
+
+/** A tab of the browser that Deskhand would launch, with its flags. */
+export class BareTab {
+  readonly #session: Session;
+  readonly #quit: () => Promise<void>;
+
+  private constructor(session: Session, quit: () => Promise<void>) {
+    this.#session = session;
+    this.#quit = quit;
+  }
+
+  static async launch(): Promise<BareTab> {
+    const userDataDir = mkdtempSync(join(tmpdir(), 'dh-bench-'));
+    const browser = new BrowserProcess({} as Settings, { kind: 'launch', userDataDir, headless: true });
+    const { promise, resolve: attached, reject } = Promise.withResolvers<Session>();
+    const connection = new Connection(browser.link, {
+      attached,
+      detached() {},
+      closed: () => reject(browser.failure()),
+    });
+    const pages = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: 'page' }] };
+    connection.root.post('Target.setAutoAttach', pages);
+    const session = await promise;
+    await session.send('Page.enable');
+    return new BareTab(session, async () => {
+      browser.link.close();
+      await browser.end(2000);
+      rmSync(userDataDir, { recursive: true, force: true, maxRetries: 5 });
+    });
+  }
+
+  async open(url: string): Promise<void> {
+    const { promise: parsed, resolve } = Promise.withResolvers<unknown>();
+    const stop = this.#session.on('Page.domContentEventFired', resolve);
+    await Promise.all([this.#session.send('Page.navigate', { url }), parsed]);
+    stop();
+  }
+
+  /** Fills the page's inputs with `values`, clicks its first button, and reads its status line. */
+  async submit(values: string[] = []): Promise<string> {
+    const { x, y } = await this.#run((texts: string[]) => {
+      for (const [index, text] of texts.entries()) {
+        document.querySelectorAll('input')[index]?.focus();
+        document.execCommand('insertText', false, text);
+      }
+      return document.querySelector('button')?.getBoundingClientRect().toJSON();
+    }, values);
+    const press = { x: x + 2, y: y + 2, button: 'left', clickCount: 1 } as const;
+    await Promise.all(
+      (['mousePressed', 'mouseReleased'] as const).map((type) =>
+        this.#session.send('Input.dispatchMouseEvent', { type, ...press }),
+      ),
+    );
+    return this.#run((id: string) => document.getElementById(id)?.textContent ?? '', 'status');
+  }
+
+  async screenshot(): Promise<Buffer> {
+    const jpeg = { format: 'jpeg', quality: 80, optimizeForSpeed: true } as const;
+    return Buffer.from((await this.#session.send('Page.captureScreenshot', jpeg)).data, 'base64');
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.#quit();
+  }
+
+  async #run<Argument, Result>(code: (argument: Argument) => Result, argument: Argument): Promise<Result> {
+    const expression = `(${code})(${JSON.stringify(argument)})`;
+    const { result, exceptionDetails } = await this.#session.send('Runtime.evaluate', {
+      expression,
+      returnByValue: true,
+    });
+    assert.ifError(exceptionDetails);
+    return result.value;
+  }
+}
