@@ -65,6 +65,8 @@ async function browser({ settings, call }: Patient): Promise<Finding> {
   }
   await call('browser_navigate', { url: 'about:blank' });
   const { text } = await call('browser_evaluate', { script: 'navigator.userAgent' });
+  // Its window must not stand in for the person's programs in the desktop's checks.
+  await call('browser_close');
   return ok(`Started ${/(Edg|\w*Chrome)\/\d+/.exec(text)?.[0] ?? 'a browser'} and ran a script in it.`);
 }
 
