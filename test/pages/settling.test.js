@@ -59,6 +59,12 @@ test('a clock that was already running is not taken for the result', async () =>
   assert.match((await pages.ok('click', { text: 'Go' })).text, /\nNo change/);
 });
 
+test('what only comes into view on the way to a target is no change', async () => {
+  await pages.open(`${'<p>Row <b>a</b></p>'.repeat(700)}<input aria-label=Last>${'<p>More <b>b</b></p>'.repeat(700)}`);
+  const typed = await pages.ok('type', { selector: 'input', text: 'x' });
+  assert.deepEqual(lines(typed.text).slice(1), ['~ [textbox] "Last" value="x"']);
+});
+
 test('a new title is a change', async () => {
   assert.deepEqual(await afterClick(`document.title = 'Inbox (2)'`), ['~ [title] "Inbox (2)"']);
 });
@@ -118,6 +124,13 @@ test('wait_for sees text come and go, across a navigation', async () => {
     /Timed out after 100 ms .*"#late" to be visible/,
   );
   await pages.fails('wait_for', { text: 'setTimeout', state: 'attached', timeout_ms: 0 }, /Timed out/);
+});
+
+test("a component's own scroller is found", async () => {
+  await pages.open(
+    '<div id=a><template shadowrootmode=open><div style="height:50px;overflow:auto"><p style="height:900px">Long</p></div></template></div>',
+  );
+  assert.match((await pages.ok('scroll', { selector: '#a', direction: 'down' })).text, /^Scrolled @\d+ .* down 500 px/);
 });
 
 test('scrolling says where it is, and what it brought', async () => {

@@ -52,6 +52,24 @@ test('a ref outlives what its own use changes in its row, but not a shift of the
   await pages.fails('click', { ref }, /now shows another item/);
 });
 
+test('a ref outlives a change of the text beside it', async () => {
+  const opened = await pages.open(
+    `${OUT}<div><b id=a>Idle</b><button onclick="say('went')">Go</button></div><div><b>Other</b><button>Stop</button></div>`,
+  );
+  await pages.value(`a.textContent = 'Busy'`);
+  await says({ ref: opened.ref('"Go"') }, 'went');
+});
+
+test("a form is read and used although its fields have the names of an element's properties", async () => {
+  const names = ['id', 'role', 'children', 'title', 'matches', 'firstChild', 'parentNode', 'getAttribute'];
+  const opened = await pages.open(
+    `${OUT}<form>Book ${names.map((name) => `<input name=${name}>`).join('')}<button type=button onclick="say('booked')">Go</button></form>`,
+  );
+  await pages.ok('type', { ref: opened.ref('"children"'), text: 'two' });
+  await says({ ref: opened.ref('"Go"') }, 'booked');
+  assert.match((await pages.ok('extract')).text, /Book two Go/);
+});
+
 test('several matches are listed as refs, and nothing is clicked', async () => {
   await pages.open(`${OUT}<ul>${['Ana', 'Bo'].map((name) => `<li>${name} <button onclick="say('${name}')">Edit</button>`).join('')}</ul>
     <button hidden>Edit</button>`);

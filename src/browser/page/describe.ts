@@ -19,7 +19,7 @@ const SORTS = new Set(['ascending', 'descending']);
 /** Much that is only clickable shows its state by its style alone. */
 const STYLED = new Set(['clickable', 'link', 'button']);
 const STATE_CLASS =
-  /(?:^|[\s_-])(?<!\b(?:not?|un|in|enter|leave)-)(active|selected|checked|completed|disabled)(?=\s|$)/i;
+  /(?:^|\s|\bis-|state-|--|_|(?<!\bnot?|\bun)-(?=sel|comp))(active|selected|checked|completed|disabled)(?=\s|$)/i;
 const OPTIONS_SHOWN = 12;
 
 /** What a snapshot says of one element. `whole` lists every option of a select. */
@@ -47,7 +47,7 @@ export function describe(element: Element, role: string, given: { whole?: boolea
   const styled = states.length === 0 && STYLED.has(role) && STATE_CLASS.exec(element.getAttribute('class') ?? '')?.[1];
   if (styled) states.push(`class=${styled.toLowerCase()}`);
   const hint = role !== 'gridcell' && (role !== 'listbox' || element.localName === 'select') && hintOf(element, name);
-  if (hint) states.push(`hint=${quote(clip(hint, 40))}`);
+  if (hint && hint !== value) states.push(`hint=${quote(clip(hint, 40))}`);
   // A list that takes no typing can still be chosen from.
   description.states = [...new Set(states)].filter((state) => state !== 'readonly' || role !== 'combobox');
   return description;

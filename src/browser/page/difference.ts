@@ -33,11 +33,13 @@ export function difference(allBefore: Entry[], allAfter: Entry[]): Entry[] {
   );
   pair(nodeOf, (old, item) => old.entry.role === item.entry.role);
 
-  const inOrder = longestRising([...after].flatMap((item) => origins.get(item)?.index ?? []));
+  const inOrder = longestRising(
+    [...after].flatMap((item) => (origins.get(item)?.entry.late ? [] : (origins.get(item)?.index ?? []))),
+  );
   const markOf = (item: Item): Entry['mark'] => {
     const old = origins.get(item);
     if (!old) return '+';
-    if (old.signature !== item.signature || !inOrder.has(old.index)) return '~';
+    if (old.signature !== item.signature || !(old.entry.late || inOrder.has(old.index))) return '~';
     if (!item.entry.role) return undefined;
     // The line reads the same, but the ref that was given for it is dead.
     const renewed = old.entry.node === item.entry.node ? isRecycled(old.entry.node) : issuedId(old.entry.node);

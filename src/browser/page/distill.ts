@@ -22,6 +22,9 @@ export function distill(own: Entry, content: Entry[], cells: Entry[][] | undefin
   if (role === 'gridcell' && only && CONTROLS.has(only.role ?? '') && (only.name === name || !name)) {
     return [{ ...only, states: [...new Set([...(only.states ?? []), ...(own.states ?? [])])], depth: own.depth }];
   }
+  if (role === 'combobox' && !name && content.some((line) => line.role === role)) {
+    return content.map((line) => ({ ...line, depth: line.depth - 1 }));
+  }
   // A field that the page draws itself shows its value as text.
   if (SHOW_A_VALUE.has(role) && !own.value && content.length > 0 && content.every(isText)) {
     return [{ ...own, value: content.map((line) => line.name).join(' ') }];
@@ -49,7 +52,9 @@ export function withoutEchoes(entries: Entry[]): Entry[] {
   for (const entry of entries) {
     const { role = '', name, depth, node } = entry;
     const isLabel = (line: Entry) =>
-      isText(line) || (line.role === 'clickable' && node.ariaLabelledByElements?.includes(line.node));
+      isText(line) ||
+      (line.role === 'clickable' &&
+        (line.node.localName.endsWith('label') || node.ariaLabelledByElements?.includes(line.node)));
     const labels = (line: Entry | undefined) =>
       line && isLabel(line) && line.depth === depth && bareLabel(line.name) === bareLabel(name);
     if (FIELDS.has(role) || GROUPS.has(role)) while (labels(kept.at(-1))) kept.pop();

@@ -13,6 +13,8 @@ import { drawnText, tidy } from './tree.ts';
 export interface Entry extends Omit<PageLine, 'id'> {
   node: Element;
   zone: Zone;
+  /** It was read later than the lines around it, so its place among them says nothing. */
+  late?: boolean;
 }
 
 /** The roles that snapshots have given to elements that have none. */
@@ -21,7 +23,7 @@ const givenRoles = new WeakMap<Element, string>();
 const LONGEST = { name: 300, value: 500, row: 1000 };
 
 /** Numbers the element, so call it only for lines that are sent. `whole` leaves long text uncut. */
-export function lineOf({ node, ...line }: Entry, whole = false): PageLine {
+export function lineOf({ node, late: _late, ...line }: Entry, whole = false): PageLine {
   const sent: PageLine = line;
   if (line.role && node.isConnected) sent.id = idOf(node);
   if (line.role && !roleOf(node)) givenRoles.set(node, line.role);

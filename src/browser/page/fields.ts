@@ -58,12 +58,16 @@ export function prepare(target: Element, given: string): Filling {
   const readOnly = field.matches('[readonly],[aria-readonly=true]');
   const typed = field.matches(FIELD) || takesText(field);
   const opens = role === 'combobox' || (!typed && field.hasAttribute('aria-haspopup'));
-  if ((opens && (!typed || readOnly) && field.localName !== 'select') || (role === 'listbox' && !typed)) {
+  if (
+    (opens && (!typed || readOnly || field.matches('[inputmode=none]')) && field.localName !== 'select') ||
+    (role === 'listbox' && !typed)
+  ) {
     return { next: 'choose', open: field.ariaExpanded === 'true' || !opens };
   }
   if (readOnly) throw refuse(field, 'is read-only', false);
   if (!typed && (role === 'slider' || role === 'spinbutton')) return { next: 'slide', to: placeOnScale(field, text) };
-  if (!typed) throw refuse(field, 'takes no text', false);
+  const cell = role === 'gridcell' ? ', though a double click may open its editor' : '';
+  if (!typed) throw refuse(field, `takes no text${cell}`, false);
   if (field.matches('[type=file]')) throw refuse(field, 'takes a file, from browser_upload', false);
   // An editor's own input may have no size at all.
   if (!isVisible(field) && !(field.checkVisibility() && field.parentElement && isVisible(field.parentElement))) {
@@ -71,7 +75,8 @@ export function prepare(target: Element, given: string): Filling {
   }
   if (field instanceof HTMLInputElement && !(field.type in FORMS)) checkFits(field, text);
   if (field instanceof HTMLTextAreaElement) checkLength(field, text);
-  focus(field as HTMLElement);
+  // The twin of a drawn select hands the focus on to that.
+  if (!field.matches('select[tabindex="-1"]')) focus(field as HTMLElement);
   if (field instanceof HTMLSelectElement) choose(field, text);
   else if (field instanceof HTMLInputElement && field.type in FORMS) setValue(field, text);
   else {

@@ -5,13 +5,11 @@ import { closest, tidy } from './tree.ts';
 const ITEM = 'tr,li,article,[role=row],[role=listitem],[role=option],[role=treeitem],[data-index]';
 const NO_CAPTION = 'button,select,textarea,style,script,[contenteditable]';
 const LONGEST_CAPTION = 80;
-/** How far to each side of an item its neighbours are noted. */
-const NEIGHBOURS = 3;
 
-/** The item that was last acted in, with its caption and its neighbours' at that time. */
-let used: { item: Element; caption: string; neighbours: string[] } | undefined;
-/** An item whose caption changed through its own use still goes by the one that it had. */
-const renamed = new WeakMap<Element, { from: string; to: string }>();
+/** Items that may change their caption and stay themselves: what each goes by, and how it and its neighbours read. */
+const watched = new WeakMap<Element, { identity: string; caption: string; neighbours: string }>();
+/** The item that was last acted in. */
+let used: Element | undefined;
 
 /** The row, card or list item that an element is part of. */
 export function itemAround(element: Element): Element | undefined {
@@ -57,28 +55,33 @@ function firstWords(item: Element): string {
 
 /** Call this before input goes to an element. */
 export function noteUse(element: Element): void {
-  if (used) settledCaption(used.item);
-  const item = itemAround(element);
-  used = item && { item, caption: settledCaption(item), neighbours: neighboursOf(item).map(firstWords) };
+  if (used) identityOfItem(used);
+  used = itemAround(element);
+  if (used)
+    watched.set(used, { identity: identityOfItem(used), caption: firstWords(used), neighbours: neighboursOf(used) });
 }
 
-function neighboursOf(item: Element): Element[] {
-  return (['previousElementSibling', 'nextElementSibling'] as const).flatMap((side) => {
-    const found: Element[] = [];
-    for (let at = item[side]; at && found.length < NEIGHBOURS; at = at[side]) found.push(at);
-    return found;
-  });
+function neighboursOf({ previousElementSibling, nextElementSibling }: Element): string {
+  return [previousElementSibling, nextElementSibling].map((item) => item && firstWords(item)).join('\n');
 }
 
-/** A count or a status that the item's own control has changed leaves it the same item, if the list is as it was. */
-function settledCaption(item: Element): string {
+/**
+ * While its neighbours stay as they were, an item stays itself when its own control changes a count or a status in it.
+ * So does one that only looks like an item, whatever changes it, unless it is placed as a virtual list's rows are.
+ */
+function identityOfItem(item: Element): string {
   const caption = firstWords(item);
-  const known = renamed.get(item);
-  if (known?.to === caption) return known.from;
-  if (used?.item !== item || used.caption === caption) return caption;
-  if (`${neighboursOf(item).map(firstWords)}` !== `${used.neighbours}`) return caption;
-  renamed.set(item, { from: used.caption, to: caption });
-  return used.caption;
+  const known = watched.get(item);
+  if (known?.caption === caption) return known.identity;
+  const mayChange = item === used || (!item.matches(ITEM) && getComputedStyle(item).position !== 'absolute');
+  if (!mayChange) {
+    watched.delete(item);
+    return caption;
+  }
+  const neighbours = neighboursOf(item);
+  const identity = known?.neighbours === neighbours ? known.identity : caption;
+  watched.set(item, { identity, caption, neighbours });
+  return identity;
 }
 
 /** What tells the item that an element now belongs to from any other. */
@@ -86,5 +89,5 @@ export function identityOf(element: Element): string {
   // A field's neighbours are its label and its messages, which come and go.
   if (element.matches('input:not([type=checkbox]),select,textarea') && !closest(element, ITEM)) return '';
   const item = itemAround(element);
-  return item ? settledCaption(item) : '';
+  return item ? identityOfItem(item) : '';
 }

@@ -80,7 +80,11 @@ export function presence(query: Query): { attached: boolean; visible: boolean; l
 function holdsText(needle: string): boolean {
   const inWords = (element: Element) => !element.matches('script,style') && fold(element.textContent).includes(needle);
   const holds = (element: Element): boolean =>
-    inWords(element) && (!element.querySelector('script,style') || [...element.children].some(holds));
+    inWords(element) &&
+    (!element.querySelector('script,style') ||
+      childrenOf(element).some((child) =>
+        child instanceof Element ? holds(child) : fold(child.nodeValue ?? '').includes(needle),
+      ));
   return holds(document.documentElement);
 }
 
@@ -182,7 +186,10 @@ function byLabel(entries: Entry[], needle: string): Matches {
     const rank = rankOf(bareLabel(entry.name), wanted, entry, true);
     // Many forms only put a label beside its field: after a box that is ticked, before anything else.
     const beside = entries[checkedOf(entry.node) === undefined ? at - 1 : at + 1];
-    const isLabel = beside && !beside.role && !statedName(entry.node);
+    const isLabel =
+      beside &&
+      !beside.role &&
+      (!statedName(entry.node) || (entry.role === 'combobox' && fold(bareLabel(beside.name)) === wanted));
     const besideRank = isLabel ? rankOf(bareLabel(beside.name), wanted, entry, false) : Infinity;
     return { element: entry.node, rank: Math.min(rank, besideRank) };
   });

@@ -8,7 +8,7 @@ import { isRestless, mutations } from './mutations.ts';
 import type { Changes, PageLine } from './protocol.ts';
 import { forgetCleared, hasSuspects } from './suspects.ts';
 import { aroundView } from './thinning.ts';
-import { focusedElement, isWithin, lineage } from './tree.ts';
+import { addLineage, focusedElement, isWithin, lineage } from './tree.ts';
 import { modalDialog, walk } from './walk.ts';
 
 const MOST_CHANGES = 400;
@@ -99,6 +99,25 @@ function walkAll(wanted: Node[]): Entry[] {
 export function markBefore(): void {
   const entries = latest?.stamp === stamp() ? latest.entries : walkAll([]);
   before = { entries, focused: focusedElement(), title: document.title };
+}
+
+/** Call this after scrolling to an element: what the first walk passed over has only come into view, not appeared. */
+export function widenBefore(): void {
+  const passedOver = new Set<Node>();
+  for (const { gap = 0, node } of before?.entries ?? []) {
+    for (let left = gap, at: Element | null = node; at && left > 0; left--, at = at.nextElementSibling)
+      passedOver.add(at);
+  }
+  if (!before || passedOver.size === 0) return;
+  const known = new Set(before.entries.flatMap(({ gap, node }) => (gap ? [] : node)));
+  const changed = new Set<Element>();
+  for (const node of mutations.touched) addLineage(changed, node);
+  const wasThere = (node: Element) => {
+    const item = lineage(node).find((element) => passedOver.has(element));
+    return item !== undefined && !changed.has(item) && !known.has(node);
+  };
+  const more = walkAll([]).filter(({ gap, node }) => !gap && wasThere(node));
+  before.entries = [...before.entries, ...more.map((entry) => ({ ...entry, late: true }))];
 }
 
 export function forgetBefore(): void {

@@ -8,7 +8,17 @@ import { guard, liftGuard } from './guard.ts';
 import { elementOf, formerElement, idOf } from './ids.ts';
 import { noteUse } from './items.ts';
 import { everyMatch, locate, optionFor, presence } from './locate.ts';
-import { changesSince, forgetBefore, forgetLooks, list, look, markBefore, read, refresh } from './looks.ts';
+import {
+  changesSince,
+  forgetBefore,
+  forgetLooks,
+  list,
+  look,
+  markBefore,
+  read,
+  refresh,
+  widenBefore,
+} from './looks.ts';
 import { markdown } from './markdown.ts';
 import type { Reply } from './protocol.ts';
 import { Refusal } from './refusal.ts';
@@ -77,6 +87,7 @@ const methods = {
     if (press) requireEnabled(elementOf(id));
     const point = await aim(elementOf(id));
     const element = elementOf(id);
+    if (point.scrolled) widenBefore();
     notePointedAt(element);
     noteUse(element);
     if (press) guard(element);
@@ -105,7 +116,15 @@ const methods = {
 
   focus: (id: number) => focus(fieldOf(elementOf(id)) as HTMLElement),
   fieldOf: (id: number) => idOf(fieldOf(elementOf(id))),
-  prepare: (id: number, text: string) => prepare(elementOf(id), text),
+  prepare(id: number, text: string) {
+    const element = elementOf(id);
+    const { top, bottom } = element.getBoundingClientRect();
+    if (bottom < 0 || top > innerHeight) {
+      element.scrollIntoView({ block: 'center', behavior: 'instant' });
+      widenBefore();
+    }
+    return prepare(element, text);
+  },
   positionOf: (id: number) => positionOf(fieldOf(elementOf(id))),
   outcome: (id: number, text: string) => outcome(formerElement(id), text),
   stillNeedsToggle(id: number, text: string) {

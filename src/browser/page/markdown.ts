@@ -4,7 +4,7 @@ import { marksOf } from './inline.ts';
 import { observe } from './mutations.ts';
 import { CELLS, roleOf } from './roles.ts';
 import { consider } from './suspects.ts';
-import { childrenOf, drawnText, shadowOf, tidy } from './tree.ts';
+import { childrenOf, drawnText, hidesItsOwn, shadowOf, tidy } from './tree.ts';
 import { checkedOf, contentOf, isMasked } from './values.ts';
 import { isCollapsed, isPutAway, isRendered } from './visibility.ts';
 
@@ -69,7 +69,7 @@ class Writer {
     const inline = style.display.startsWith('inline') || style.display === 'contents';
     const box = inline ? undefined : element.getBoundingClientRect();
     if (box && (isCollapsed(element, box, style) || isPutAway(element, box, style))) return;
-    const role = roleOf(element) ?? '';
+    const role = (!hidesItsOwn(element) && roleOf(element)) || '';
     if (this.#skipsSurroundings && SURROUNDINGS.has(role)) return;
     const visible = style.visibility === 'visible';
     if (!inline || tag === 'br') this.#endBlock();
@@ -95,7 +95,7 @@ class Writer {
     else if (tag === 'blockquote') this.#nested(element, '> ', '> ');
     else if (tag === 'hr') this.#add('---');
     else if (tag === 'img') this.#text += element.getAttribute('alt') ? ` ![${element.getAttribute('alt')}] ` : '';
-    else if (element.matches('input,textarea,select')) this.#text += ` ${fieldText(element)} `;
+    else if (tag === 'input' || tag === 'textarea' || tag === 'select') this.#text += ` ${fieldText(element)} `;
     else if (tag === 'code' && inline) this.#wrap(element, (text) => `\`${text}\``);
     else if (element instanceof HTMLAnchorElement && addressOf(element)) {
       this.#wrap(element, (text) => `[${text}](${addressOf(element)})`);
@@ -107,7 +107,7 @@ class Writer {
     const shadow = shadowOf(element);
     if (shadow) observe(shadow);
     else consider(element);
-    const showsText = visible && !element.matches('details:not([open])');
+    const showsText = visible && !(element instanceof HTMLDetailsElement && !element.open);
     for (const child of childrenOf(element)) {
       if (this.#room < 0) return;
       if (child instanceof Element) this.element(child);

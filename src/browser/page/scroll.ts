@@ -1,6 +1,6 @@
 import { lineFor } from './entry.ts';
 import type { PageLine } from './protocol.ts';
-import { elementAt, lineage } from './tree.ts';
+import { elementAt, lineage, queryAll, rootsIn } from './tree.ts';
 import { scrollsAlong } from './visibility.ts';
 
 export type Direction = 'up' | 'down' | 'left' | 'right';
@@ -21,8 +21,8 @@ export function scroll(target: Element | undefined, direction: Direction, amount
     axis === 'y' ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
   const around = (start: Element | undefined) =>
     start && lineage(start).find((element) => element !== page && scrollsAlong(element, axis));
-  const widest = (scope: ParentNode) =>
-    [...scope.querySelectorAll('*')]
+  const widest = (scope: Document | Element) =>
+    queryAll('*', rootsIn(scope))
       .filter((element) => endOf(element) > 1 && scrollsAlong(element, axis))
       .sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0];
   const middle = () => around(elementAt(innerWidth / 2, innerHeight / 2));

@@ -3,6 +3,21 @@
 /** Leaves out the commonest of the elements that cannot have a shadow root, which is most of a long table. */
 const POSSIBLE_HOSTS = ':not(td,tr,a,li,button,img,input,label,option,path,svg,th,code,em,b,i,br)';
 
+// A form's fields hide whatever of the form's own has their names, so the tree is asked through the prototypes.
+const getter = <Name extends keyof Node>(name: Name) =>
+  Object.getOwnPropertyDescriptor(Node.prototype, name)?.get as (this: Node) => Node[Name];
+const [firstChild, nextSibling, parentNode] = [getter('firstChild'), getter('nextSibling'), getter('parentNode')];
+const { matches, querySelectorAll } = Element.prototype;
+
+/** Whether this is a form that cannot be read as other elements are. An `id` field is common, and harmless. */
+export function hidesItsOwn(element: Element): boolean {
+  if (!(element instanceof HTMLFormElement)) return false;
+  const hides = (name: string | null) => name && name !== 'id' && name in Element.prototype;
+  return [...querySelectorAll.call(element, '[name],[id]')].some(
+    (field) => hides(field.getAttribute('name')) || hides(field.id),
+  );
+}
+
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 
 export function adoptClosedRoot(root: ShadowRoot): void {
@@ -21,14 +36,15 @@ export function childrenOf(element: Element): Node[] {
     if (assigned.length > 0) return assigned;
   }
   const children: Node[] = [];
-  for (let child = (shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  const first = firstChild.call(shadowOf(element) ?? element);
+  for (let child = first; child; child = nextSibling.call(child)) children.push(child);
   // A virtual grid adds rows wherever it is quickest, and says where they belong.
   if (element.firstElementChild?.hasAttribute('aria-rowindex')) children.sort((a, b) => rowIndexOf(a) - rowIndexOf(b));
   return children;
 }
 
 export function parentOf(node: Node): Element | undefined {
-  const parent = node.parentNode;
+  const parent = parentNode.call(node);
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return undefined;
   const closed = closedRoots.get(parent);
@@ -44,7 +60,7 @@ export function* lineage(node: Node): Generator<Element> {
 }
 
 export function closest(node: Node, selector: string): Element | undefined {
-  return lineage(node).find((element) => element.matches(selector));
+  return lineage(node).find((element) => matches.call(element, selector));
 }
 
 export function isWithin(node: Node, container: Node): boolean {

@@ -1,10 +1,13 @@
 import { boxOfArea, imageOf } from './areas.ts';
 import { childrenOf, lineage } from './tree.ts';
 
+// As in tree.ts, a form's fields may hide these.
+const { checkVisibility, getAttribute } = Element.prototype;
+
 /** Whether an element with this style is laid out at all. */
 export function isRendered(element: Element, display: string): boolean {
-  if (element.getAttribute('hidden') === 'until-found') return false;
-  return display === 'contents' || (display !== 'none' && element.checkVisibility());
+  if (getAttribute.call(element, 'hidden') === 'until-found') return false;
+  return display === 'contents' || (display !== 'none' && checkVisibility.call(element));
 }
 
 /** A box with no room that cuts off what is in it, as a closed accordion does. */

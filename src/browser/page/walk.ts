@@ -13,7 +13,7 @@ import { nameOf } from './names.ts';
 import { CELLS, CONTROLS, DIALOGS, isEditor, NAMED_BY_CONTENT, NEED_A_NAME, roleOf } from './roles.ts';
 import { consider } from './suspects.ts';
 import type { Thinning } from './thinning.ts';
-import { childrenOf, queryAll, shadowOf, tidy } from './tree.ts';
+import { childrenOf, hidesItsOwn, queryAll, shadowOf, tidy } from './tree.ts';
 import { isCollapsed, isPutAway, isRendered, scrollsAlong } from './visibility.ts';
 
 export interface WalkOptions {
@@ -63,6 +63,7 @@ const OPAQUE = new Set([
 ]);
 /** Controls that are laid out in parts, each of which may be clicked. */
 const COMPOSITES = new Set(['gridcell', 'listbox', 'combobox']);
+const ONE_PIECE = new Set(['slider', 'checkbox', 'radio', 'switch']);
 const POPUPS = new Set([...DIALOGS, 'menu', 'alert']);
 const READABLE_SVG = 'text,a,foreignObject,[role],[tabindex],[onclick]';
 /** Longer text goes on several lines, broken at spaces if it has any, so that paging can reach all of it. */
@@ -109,7 +110,16 @@ class Walk {
     if (NEVER_DRAWN.has(tag)) return;
     const style = getComputedStyle(element);
     const { display, cursor } = style;
-    if (!isRendered(element, display) || element.hasAttribute('inert')) return;
+    if (!isRendered(element, display) || (element as HTMLElement).inert === true) return;
+    if (tag === 'form' && hidesItsOwn(element)) {
+      this.#endText();
+      for (const child of childrenOf(element)) {
+        if (isElement(child)) this.#element(child, outer);
+        else if (child instanceof Text && outer.visible && !outer.collapsed) this.#addText(child.data, outer);
+      }
+      this.#endText();
+      return;
+    }
     const flows = display === 'inline' || display === 'contents';
     const inline = tag !== 'br' && (flows || display.startsWith('inline'));
     const visible = style.visibility === 'visible';
@@ -175,6 +185,11 @@ class Walk {
     const { control } = label;
     if (!control) return;
     const role = roleOf(control);
+    if (
+      control.matches('[tabindex="-1"]') &&
+      isPutAway(control, control.getBoundingClientRect(), getComputedStyle(control))
+    )
+      return;
     const hidden = !control.checkVisibility({ visibilityProperty: true });
     if (hidden && !(role && control.matches('[type=checkbox],[type=radio],[type=file]'))) return;
     if (hidden && role)
@@ -210,7 +225,7 @@ class Walk {
     context.caption = entry.name;
     context.block = element;
     context.muted ||= isEditor(element);
-    context.sealed ||= context.muted || role === 'slider';
+    context.sealed ||= context.muted || ONE_PIECE.has(role);
     context.control = CONTROLS.has(role) && !COMPOSITES.has(role) ? element : undefined;
     const starts: number[] | undefined = role === 'row' ? [] : undefined;
     context.cellStarts = starts;
