@@ -53,6 +53,8 @@ export interface Control {
   name: string;
   /** Never set for a password field. */
   value?: string;
+  /** About where in a long value the part that is in view begins. */
+  inViewFrom?: number;
   /** As in a page's snapshot: checked, selected, expanded, collapsed, disabled, readonly, focused, required. */
   states: string[];
   rect: Rect;

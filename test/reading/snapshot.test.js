@@ -73,6 +73,16 @@ test('GTK 3: menus, a document, and text that forges no line and gives away no s
   await mousepad.shows(/^Window "\*/);
 });
 
+test('of a long document the part in view is shown, and any line can be found', async () => {
+  const file = join(scratch(), 'long.txt');
+  writeFileSync(file, Array.from({ length: 600 }, (_, at) => `entry ${at} of the log`).join('\n'));
+  const mousepad = await open('mousepad', [file], 'Mousepad');
+  await mousepad.shows(/value="entry 0 .*…"/);
+  await server.ok('desktop_input', { mode: 'hotkey', hwnd: mousepad.hwnd, keys: 'ctrl+End' });
+  await mousepad.shows(/value="….*entry 599 of the log"/);
+  assert.match(await mousepad.snapshot({ find: 'entry 7 of' }), /value="entry 7 of the log"/);
+});
+
 test('GTK 3 at double scale: fields are named by their labels, and a password is never shown', async () => {
   const form = ['--forms', '--title=Form', '--add-entry=Name', '--add-password=Passphrase'];
   const zenity = await open('zenity', form, '^Form$', { GDK_SCALE: '2' });

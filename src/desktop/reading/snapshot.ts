@@ -2,7 +2,7 @@ import { DeskhandError } from '../../call/error.ts';
 import { inRows, type SeenElement } from '../../perception/element.ts';
 import { holdsText } from '../../perception/match.ts';
 import { clip, type Line, quote, renderLine } from '../../snapshot/line.ts';
-import type { DesktopWindow } from '../backend.ts';
+import type { Control, DesktopWindow } from '../backend.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { Layers } from './layers.ts';
 import { type Entry, hasRef, isRow } from './outline.ts';
@@ -65,8 +65,8 @@ function controlLines(
     const ref = hasRef(entry) ? refs.forControl(window, entry) : undefined;
     const inside = entry.children.flatMap((child) => linesOf(child, depth + 1, whole, role));
     if (!matches && inside.length === 0) return [];
-    const matchingLines = control.value?.split('\n').filter(sought).join('\n');
-    const value = control.value ? clip(matchingLines || control.value, longest) : undefined;
+    const matchingLines = find !== undefined && control.value?.split('\n').filter(sought).join('\n');
+    const value = clip(matchingLines || fromView(control, longest), longest) || undefined;
     return [
       {
         depth,
@@ -80,6 +80,12 @@ function controlLines(
     ];
   };
   return entries.flatMap((entry) => linesOf(entry, 0, false));
+}
+
+/** A value that is too long to show whole loses what has scrolled out of view first. */
+function fromView({ value = '', inViewFrom = 0 }: Control, longest: number): string {
+  if (value.length <= longest || inViewFrom === 0) return value;
+  return `…${value.slice(Math.min(inViewFrom, value.length - longest + 1))}`;
 }
 
 function seenLines(turn: Turn, sightings: Sighting[], find: string | undefined): Line[] {

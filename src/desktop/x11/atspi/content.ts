@@ -17,7 +17,7 @@ export interface Basics {
   rect: Rect;
 }
 
-type Content = Pick<Control, 'role' | 'name' | 'value' | 'states'>;
+type Content = Pick<Control, 'role' | 'name' | 'value' | 'inViewFrom' | 'states'>;
 
 /** A control's name and value, asked for in the way that its role calls for. */
 export async function contentOf(basics: Basics): Promise<Content> {
@@ -28,9 +28,9 @@ export async function contentOf(basics: Basics): Promise<Content> {
   if (role === 'combobox') return { role, states, ...(await choiceOf(basics, name)) };
   if (role === 'textbox') {
     const [label, value] = await Promise.all([name || labelOf(accessible), typedIn(basics)]);
-    return value === null
-      ? { role, name: label, states: ['password', ...states] }
-      : { role, name: label, value, states };
+    if (value === null) return { role, name: label, states: ['password', ...states] };
+    const scrolls = value?.includes('\n') && !value.startsWith('…');
+    return { role, name: label, value, inViewFrom: scrolls ? await firstInView(basics) : 0, states };
   }
   if (GAUGES.has(role)) {
     const [label, value] = await Promise.all([name || labelOf(accessible), amountOf(basics)]);
@@ -42,14 +42,19 @@ export async function contentOf(basics: Basics): Promise<Content> {
 }
 
 /** The text that it holds; of a long document, from the first line that is in view. */
-export async function textOf({ accessible, rect }: Basics): Promise<string | undefined> {
+export async function textOf(basics: Basics): Promise<string | undefined> {
+  const { accessible } = basics;
   const count = (await accessible.offers('Text')) ? await accessible.characterCount() : undefined;
   if (!count) return undefined;
-  const start = count > MOST_CHARACTERS ? await accessible.characterAt({ x: rect.x + 1, y: rect.y + 1 }) : 0;
+  const start = count > MOST_CHARACTERS ? await firstInView(basics) : 0;
   const end = Math.min(count, start + MOST_CHARACTERS);
   // U+FFFC stands in for a child, which is read by itself.
   const text = (await accessible.characters(start, end)).replaceAll('\ufffc', '');
   return `${start > 0 ? '…' : ''}${text}${end < count ? '…' : ''}`;
+}
+
+function firstInView({ accessible, rect }: Basics): Promise<number> {
+  return accessible.characterAt({ x: rect.x + 1, y: rect.y + 1 });
 }
 
 /** Null for a password. */
