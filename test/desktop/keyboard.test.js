@@ -126,6 +126,19 @@ test("neither keys nor clicks go to another program's open menu", async (t) => {
   assert.equal(await terminal.take(server), '');
 });
 
+test('a Java program gets characters beyond 16 bits whole', async (t) => {
+  const { hwnd } = await opened(t, () => display.open('java', [join(import.meta.dirname, 'Note.java')], 'Swing note'));
+  const title = async () => (await server.ok('desktop_window_info', { hwnd })).json.title;
+  // Swing drops the keys that come before its field has the focus.
+  await until(async () => {
+    await type(hwnd, 'x', { send: 'Enter' });
+    return (await title()).startsWith('x');
+  });
+  const text = `é😀𠀁${chinese(150)}🙏`;
+  await type(hwnd, text, { send: 'Enter' });
+  assert.equal((await until(async () => /é.*/.exec(await title())))[0], text);
+});
+
 test('shortcuts work under layouts that lack their letters', async (t) => {
   const editor = await opened(t, featherpad);
   for (const layout of ['ru', 'gr,us']) {

@@ -20,6 +20,7 @@ export const ATOM_NAMES = [
   'WM_TRANSIENT_FOR',
   'text/plain',
   'text/plain;charset=utf-8',
+  'XIM_SERVERS',
   '_DESKHAND_INPUT',
   '_DESKHAND_TIME',
   '_NET_ACTIVE_WINDOW',

@@ -97,7 +97,7 @@ export async function connect(): Promise<DesktopBackend> {
       concernsManager = true;
       return keyboard.press(chord, deadline);
     },
-    prepareTyping: async (text, deadline) => (await keyboard.prepare([...text], deadline)).join(''),
+    prepareTyping: async (text, deadline) => (await keyboard.prepare(await keyboard.keysOf(text), deadline)).join(''),
     type(text) {
       concernsManager ||= text.includes('\n');
       return keyboard.type(text);

@@ -5,7 +5,7 @@ import type { Chord } from '../backend.ts';
 import { CORE_KEYBOARD, type Keymap, readKeymap, writeKeymap } from './keymap.ts';
 import { keysymOf, MODIFIER_KEYSYMS } from './keysyms.ts';
 import { Layout, type Stroke } from './layout.ts';
-import type { Link } from './link.ts';
+import { type Link, unlessGone } from './link.ts';
 
 const KEY_PRESS = 2;
 const KEY_RELEASE = 3;
@@ -16,6 +16,7 @@ const NUM_LOCK = 0x10;
 const ALL_MODIFIERS = 0xff;
 /** How long the person may go on holding a modifier, such as the one with which they approved the call. */
 const HELD_MS = 2_000;
+const JAVA_FOCUS_CLASS = 'Focus-Proxy-Window';
 
 interface State {
   layout: Layout;
@@ -41,6 +42,19 @@ export class Keyboard {
     this.#xkb = xkb;
   }
 
+  /** The text as one key each. Java keeps 16 bits of a key unless an input method serves it, so it gets each half of an emoji. */
+  async keysOf(text: string): Promise<string[]> {
+    const link = this.#link;
+    const characters = [...text];
+    if (characters.length === text.length) return characters;
+    const { focus } = await link.ask(link.x.GetInputFocus);
+    const [holder, inputMethods] = await Promise.all([
+      link.property(focus, 'WM_CLASS').catch(unlessGone),
+      link.numbers(link.root, 'XIM_SERVERS'),
+    ]);
+    return holder?.data.includes(JAVA_FOCUS_CLASS) && inputMethods.length === 0 ? text.split('') : characters;
+  }
+
   /** Waits for the person's fingers, and puts on spare keys what the layout lacks. Gives the start that can be typed. */
   async prepare(keys: string[], deadline: Deadline): Promise<string[]> {
     const end = performance.now() + HELD_MS;
@@ -62,10 +76,10 @@ export class Keyboard {
 
   /** The text must have been prepared. */
   async type(text: string): Promise<void> {
-    const state = await this.#read();
-    const strokes = [...text].map((character) => state.layout.stroke(keysymOf(character)));
+    const [state, keys] = await Promise.all([this.#read(), this.keysOf(text)]);
+    const strokes = keys.map((key) => state.layout.stroke(keysymOf(key)));
     if (!strokes.every((stroke) => stroke !== undefined)) throw layoutChanged();
-    this.usedSpareKeys = [...text].some((character) => !state.layout.ownStroke(keysymOf(character)));
+    this.usedSpareKeys = keys.some((key) => !state.layout.ownStroke(keysymOf(key)));
     await this.#strike(strokes, state, state.lockedGroup);
   }
 
