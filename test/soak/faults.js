@@ -60,11 +60,14 @@ export async function faults({ count, seed, report }) {
     const clicking = server
       .call('browser_click', { selector: 'button', confirm: true }, { signal: stop.signal })
       .catch(() => undefined);
+    const orderCount = () => site.requests.filter((url) => url === `/order${query}`).length;
+    // On a slow machine, faults timed from the call alone would all come before its input.
+    if (below(2)) await until(orderCount);
     await delay(pick([0, below(10), below(80)]));
     await fault(stop);
     const answer = await clicking;
     assert.match((await server.ok('browser_navigate', { url: page })).all, /Order/);
-    const placed = site.requests.filter((url) => url === `/order${query}`).length;
+    const placed = orderCount();
     if (!answer) assert.ok(stop.signal.aborted && placed <= 1, 'a call that was not cancelled got no answer');
     else if (!answer.isError) assert.equal(placed, 1, `a success: ${answer.all}`);
     else assert.ok(placed <= (SENT.test(answer.all) ? 1 : 0), `${placed} orders after: ${answer.all}`);
