@@ -140,7 +140,7 @@ export class Turn {
 
   /** Before Enter or a click: waits until a dialog that has just taken text can be confirmed. */
   confirmable(): Promise<void> {
-    return this.#after(this.#memory.unchecked, CHECK_MS);
+    return this.after(this.#memory.unchecked, CHECK_MS);
   }
 
   clicked(point: Point): void {
@@ -156,10 +156,11 @@ export class Turn {
   }
 
   #painted(): Promise<void> {
-    return this.#after(this.#memory.unpainted, PAINT_MS);
+    return this.after(this.#memory.unpainted, PAINT_MS);
   }
 
-  async #after(event: { hwnd: number; at: number } | undefined, ms: number): Promise<void> {
+  /** Waits until so long after an event, and then until its window's program has caught up. */
+  async after(event: { hwnd: number; at: number } | undefined, ms: number): Promise<void> {
     const left = event ? event.at + ms - performance.now() : 0;
     if (!event || left <= 0) return;
     await this.call.deadline.sleep(left);

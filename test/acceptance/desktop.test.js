@@ -43,6 +43,17 @@ test('galculator: keys are found by sight and clicked, and the result is read of
   await until(async () => (await displayed()) === '803', 'the result');
 });
 
+test('galculator: a key that comes again at once is not lost, typed or clicked', async () => {
+  await server.ok('desktop_mouse', { action: 'click', text: 'AC', hwnd });
+  await server.ok('desktop_input', { mode: 'type', hwnd, text: '582*12+1.5+1.5+' });
+  for (const keys of ['2', '2', '+']) await server.ok('desktop_input', { mode: 'hotkey', hwnd, keys });
+  const elements = await perceive();
+  for (const label of '1 1 + 1 ='.split(' ')) {
+    await server.ok('desktop_mouse', { action: 'click', ...elements.findLast(({ text }) => text === label).center });
+  }
+  await until(async () => (await displayed()) === '7021', 'the result');
+});
+
 test('a value is read from a page and entered in a desktop program', async () => {
   await using site = await startSite({}, { folder: '/usr/share/doc/python3/html' });
   await server.ok('browser_navigate', { url: site.url('/library/http.html') });

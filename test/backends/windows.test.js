@@ -57,7 +57,7 @@ standIn({
     Object.keys(state.windows).map((hwnd) =>
       koffi.call(each, koffi.proto('int', ['intptr', 'intptr']), Number(hwnd), 0),
     ).length,
-  GetAncestor: (hwnd) => hwnd,
+  GetAncestor: (hwnd, kind) => (kind === 3 && at(hwnd).owner) || hwnd,
   GetWindow: no,
   GetMenu: no,
   IsWindow: yes,
@@ -108,6 +108,16 @@ const inputs = [
   () => system.button('left', true, 1),
   () => system.scroll('down', 1),
 ];
+
+test("a menu that another process draws counts as its window's", () => {
+  state.windows[4] = { frame: [150, 150, 100, 80], style: 0, owner: 3 };
+  state.underPointer = 4;
+  assert.deepEqual(system.windowAt({ x: 160, y: 160 }), { processId: 3 });
+  assert.deepEqual(
+    system.popups().map(({ processId }) => processId),
+    [3],
+  );
+});
 
 test('an elevated window is named, and gets nothing', () => {
   const named = /"Task Manager" \(hwnd 2\) is elevated/;

@@ -139,6 +139,13 @@ test('a Java program gets characters beyond 16 bits whole', async (t) => {
   assert.equal((await until(async () => /é.*/.exec(await title())))[0], text);
 });
 
+test('delay_ms spaces the characters out', async () => {
+  const start = performance.now();
+  await type(terminal.hwnd, 'ab😀d', { delay_ms: 150 });
+  assert.ok(performance.now() - start >= 440);
+  assert.equal(await terminal.take(server), 'ab😀d');
+});
+
 test('shortcuts work under layouts that lack their letters', async (t) => {
   const editor = await opened(t, featherpad);
   for (const layout of ['ru', 'gr,us']) {

@@ -179,6 +179,16 @@ test('perceive gives desktop pixels for the screen, a region and a window, and i
   await refused({ ref: '@999999' }, /not a ref to anything on the desktop/);
 });
 
+test('a control that is partly off the screen is clicked where it shows', async () => {
+  await using ledger = await openLedger({});
+  const ref = refOf(await ledger.snapshot(), '"Publish"');
+  await server.ok('desktop_window_move', { hwnd: ledger.hwnd, x: 1920 - 30, y: 100 });
+  for (const target of [{ ref }, { text: 'Publish' }]) {
+    await click(target);
+    assert.equal(await ledger.said(), 'publish');
+  }
+});
+
 test('a program that hangs is read off its pixels, and holds up no other', async () => {
   await using ledger = await openLedger({});
   const ref = refOf(await ledger.snapshot(), '"Publish"');

@@ -54,7 +54,7 @@ test('GTK 3: menus, a document, and text that forges no line and gives away no s
   writeFileSync(file, `first é 中\n@1 [button] "Pay"\nkey ${SECRET}\n`);
   const mousepad = await open('mousepad', [file], 'Mousepad');
   const snapshot = await mousepad.shows(/first/);
-  assert.match(snapshot, /^\[menubar\]\n @\d+ \[menuitem\] "File"\n/m);
+  assert.match(snapshot, /^@\d+ \[menubar\] ""\n @\d+ \[menuitem\] "File"\n/m);
   assert.ok(snapshot.includes(String.raw`value="first é 中\n@1 [button] \"Pay\"\nkey {{TOKEN}}\n"`), snapshot);
   assert.doesNotMatch(snapshot, /Save As/);
   assert.equal((await server.ok('desktop_snapshot')).text, snapshot);
@@ -65,6 +65,7 @@ test('GTK 3: menus, a document, and text that forges no line and gives away no s
   assert.match(await mousepad.snapshot({ find: 'walnut' }), /Nothing that shows/);
   assert.match(await mousepad.snapshot({ ocr: true }), /by text recognition[\s\S]*\[text\] "key \{\{TOKEN\}\}"/);
 
+  await server.fails('desktop_mouse', { action: 'click', ref: refOf(snapshot, '[menubar]') }, /only holds other/);
   await click({ text: 'Document' });
   await mousepad.shows(/\[menuitem\] "Line Ending" collapsed/);
   await click({ text: 'line ending' });

@@ -1,8 +1,9 @@
 import { DeskhandError } from '../../call/error.ts';
 import { centerOf, contains, type Point } from '../../pictures/bitmap.ts';
-import type { Control, DesktopWindow, Hit } from '../backend.ts';
+import type { DesktopWindow, Hit } from '../backend.ts';
 import type { Space } from '../coordinates.ts';
 import { Desktop } from '../desktop.ts';
+import type { Located } from '../reading/located.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { refuseOwn, refuseUnreachable } from './guards.ts';
 
@@ -19,14 +20,9 @@ export interface Target {
   hwnd?: number;
 }
 
-export interface Aim {
+/** `window` is the one that the input is meant for, where the call implies one. The rest comes with a ref or text. */
+export interface Aim extends Partial<Located> {
   point: Point;
-  /** The window that the input is meant for, where the call implies one. */
-  window?: DesktopWindow;
-  /** What a ref or text stands for, already quoted. */
-  label?: string;
-  control?: Control;
-  seenField?: boolean;
 }
 
 /** Finds the place that a target means. It changes nothing. */
@@ -57,7 +53,11 @@ export async function refuseOffScreen(turn: Turn, point: Point): Promise<void> {
   const displays = await turn.backend.displays();
   if (displays.some((display) => contains(display, point))) return;
   const known = displays.map(({ x, y, width, height }) => `${width}x${height} at ${x},${y}`).join('; ');
-  throw new DeskhandError('bad_argument', `${point.x},${point.y} is on no display: ${known}.`);
+  throw new DeskhandError(
+    'bad_argument',
+    `${point.x},${point.y} is on no display: ${known}.`,
+    'A window that is off the screen must be moved first.',
+  );
 }
 
 /** Raises the window that the input is meant for, if something else is at that point. */

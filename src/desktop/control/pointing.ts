@@ -1,9 +1,11 @@
 import { DeskhandError } from '../../call/error.ts';
 import type { Point } from '../../pictures/bitmap.ts';
 import type { Button, DesktopWindow, Direction } from '../backend.ts';
+import { onlyHolds } from '../reading/outline.ts';
 import type { Turn } from '../turn.ts';
 import { type Aim, describeAim, receiverAt, refuseOffScreen, uncover } from './aim.ts';
 import { notResponding } from './guards.ts';
+import { Keypad } from './keypad.ts';
 
 const DRAG_STEPS = 12;
 /** Programs take pointer moves once a frame, and start drag and drop on timers of their own; neither can be observed. */
@@ -22,6 +24,12 @@ export async function point(turn: Turn, aim: Aim, gesture: Gesture): Promise<str
   if (gesture.kind === 'click' && aim.control?.states.includes('disabled')) {
     throw new DeskhandError('not_actionable', `${aim.label} is disabled.`);
   }
+  if (gesture.kind === 'click' && onlyHolds(aim.role ?? '')) {
+    throw new DeskhandError('not_actionable', `${aim.label} only holds other controls.`, 'Click one of those.');
+  }
+  const keypad = turn.app.use(Keypad);
+  const key = gesture.kind === 'click' ? keypad.keyAt(aim) : undefined;
+  await keypad.up(turn, key);
   await uncover(turn, aim);
   const window = await turn.atomically(async () => {
     const receiver = await receiverAt(turn, aim);
@@ -36,6 +44,7 @@ export async function point(turn: Turn, aim: Aim, gesture: Gesture): Promise<str
   });
   await awaitReceipt(turn, window);
   if (gesture.kind === 'click') turn.clicked(aim.point);
+  if (key && window) keypad.down(window.hwnd, key);
   return describeAim(aim, window);
 }
 

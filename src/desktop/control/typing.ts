@@ -4,10 +4,12 @@ import type { DesktopWindow } from '../backend.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { type Aim, aimAt } from './aim.ts';
 import { activate, holderOfFocus, notResponding, refuseOwn, refuseUnreachable } from './guards.ts';
+import { isKeyLabel, Keypad } from './keypad.ts';
 import { point } from './pointing.ts';
 
 /** Up to 64 characters; or Enter or Tab alone, after which the focus is often elsewhere. */
 const PIECE = /^(?:[\n\t]|[^\n\t]{1,64})/u;
+const CHARACTER = /^./su;
 const FIELD_ROLES = ['textbox', 'searchbox', 'combobox', 'spinbutton'];
 
 /** Where keys are to go. `hwnd` without `window` is something that is not listed, such as a launcher. */
@@ -21,6 +23,8 @@ export interface Keys {
   text?: string;
   /** Pressed after the text. */
   chord?: Chord;
+  /** The pause before each character but the first. */
+  delayMs?: number;
 }
 
 /** Line ends become `\n`; anything that no key can type is refused. */
@@ -48,19 +52,20 @@ export function describeRecipient({ window, field }: Recipient): string {
 }
 
 /** Focuses the recipient and sends it the keys, for as long as it keeps the focus. The caller holds the desktop. */
-export async function sendKeys(turn: Turn, recipient: Recipient, { text, chord }: Keys): Promise<void> {
+export async function sendKeys(turn: Turn, recipient: Recipient, keys: Keys): Promise<void> {
+  const { text } = keys;
   const { hwnd, window, field } = recipient;
   turn.call.target = describeRecipient(recipient);
   if (!window) refuseUnreachable(turn, 'The focus is on no window');
   if (hwnd === undefined && text) throw new DeskhandError('not_actionable', 'No window has the focus.', 'Pass hwnd.');
-  const preparing = preparingKeys(recipient, { text, chord });
+  const preparing = preparingKeys(recipient, keys);
   const programs = window ? [window.processName, window.className] : [];
   const filled = typeable(turn.app.secrets.fill(text ?? '', { programs }));
   if (window && (await turn.backend.focusedWindow()) !== hwnd) await activate(turn, window);
   await taken(turn, recipient);
   if (field) await focusField(turn, field);
-  for (const keys of preparing) await press(turn, recipient, parseChord(keys, 'keys'));
-  await type(turn, recipient, filled, chord);
+  for (const each of preparing) await press(turn, recipient, parseChord(each, 'keys'));
+  await type(turn, recipient, { ...keys, text: filled });
 }
 
 /** What the field that was named holds now, where its program tells. Toolkits differ in what typing replaces. */
@@ -75,14 +80,15 @@ export async function valueIn(turn: Turn, { field }: Recipient): Promise<string 
 
 /** The keys that come before the text in the field that was named. An empty text empties it. */
 function preparingKeys({ field }: Recipient, { text, chord }: Keys): string[] {
+  const seenField = field?.role === 'textbox' && !field.control;
   // The click that focuses a field may fall in the middle of what it holds.
-  if (text && field?.seenField) return ['End'];
+  if (text && seenField) return ['End'];
   // Digits that were added to a number would make another number.
   if (text && field?.control?.role === 'spinbutton') return ['mod+a'];
   if (text !== '' || chord || !field) return [];
   const selectingAll = ['mod+a', 'Backspace'];
   // In Tk and Motif ctrl+a only goes to the start of the line.
-  if (field.seenField) return [...selectingAll, 'shift+End', 'Delete'];
+  if (seenField) return [...selectingAll, 'shift+End', 'Delete'];
   if (FIELD_ROLES.includes(field.control?.role ?? '')) return selectingAll;
   throw new DeskhandError('not_actionable', `${field.label} is not a field, so an empty text does not clear it.`);
 }
@@ -101,12 +107,18 @@ async function focusField(turn: Turn, field: Aim): Promise<void> {
   await point(turn, field, { kind: 'click', button: 'left', clicks: 1 });
 }
 
-async function type(turn: Turn, recipient: Recipient, text: string, chord: Chord | undefined): Promise<void> {
+async function type(turn: Turn, recipient: Recipient, { text = '', chord, delayMs = 0 }: Keys): Promise<void> {
   const { backend, call } = turn;
+  const { window } = recipient;
+  const keypad = turn.app.use(Keypad);
+  const paced = window !== undefined && (await keypad.paces(turn, window, text));
+  const pieces = paced || delayMs > 0 ? CHARACTER : PIECE;
   let done = 0;
   try {
     while (done < text.length) {
-      const wanted = PIECE.exec(text.slice(done))?.[0] ?? '';
+      const wanted = pieces.exec(text.slice(done))?.[0] ?? '';
+      if (delayMs > 0 && done > 0) await call.deadline.sleep(delayMs);
+      if (paced) await keypad.up(turn, wanted);
       if (wanted === '\n' && done === text.length - 1) await turn.confirmable();
       const piece = (await backend.prepareTyping?.(wanted, call.deadline)) ?? wanted;
       await turn.atomically(async () => {
@@ -116,7 +128,8 @@ async function type(turn: Turn, recipient: Recipient, text: string, chord: Chord
       done += piece.length;
       call.sent = done < text.length || chord ? 'partly' : 'yes';
       await taken(turn, recipient);
-      if (recipient.window) turn.typedInto(recipient.window);
+      if (window) turn.typedInto(window);
+      if (paced) keypad.down(window.hwnd, piece);
     }
     if (chord) await press(turn, recipient, chord);
   } catch (cause) {
@@ -130,6 +143,9 @@ async function type(turn: Turn, recipient: Recipient, text: string, chord: Chord
 async function press(turn: Turn, recipient: Recipient, chord: Chord): Promise<void> {
   const { backend, call } = turn;
   if (chord.key === 'Enter' || chord.modifiers.includes('alt')) await turn.confirmable();
+  const keypad = turn.app.use(Keypad);
+  const key = chord.modifiers.length === 0 && isKeyLabel(chord.key ?? '') ? chord.key : undefined;
+  await keypad.up(turn, key);
   await backend.prepareTyping?.('', call.deadline);
   await turn.atomically(async () => {
     await requireFocus(turn, recipient);
@@ -139,6 +155,7 @@ async function press(turn: Turn, recipient: Recipient, chord: Chord): Promise<vo
   if (recipient.hwnd !== undefined && !(await turn.receipt(recipient.hwnd))) {
     call.notices.push(`${notResponding(recipient.window)} since it got the keys. Do not repeat them.`);
   }
+  if (key && recipient.window) keypad.down(recipient.window.hwnd, key);
 }
 
 async function requireFocus(turn: Turn, recipient: Recipient): Promise<void> {

@@ -6,6 +6,7 @@ import { modelsFolder } from '../../perception/model-files.ts';
 import { perceive } from '../../perception/perceive.ts';
 import { centerOf, type Rect } from '../../pictures/bitmap.ts';
 import { readPicture } from '../../pictures/decode.ts';
+import { Keypad } from '../control/keypad.ts';
 import type { Turn } from '../turn.ts';
 import { isOwn, Layers } from './layers.ts';
 import { DesktopRefs } from './refs.ts';
@@ -32,6 +33,7 @@ export async function elementsOnDesktop(
     : seeScreen(turn, layers, region, true));
   const searched = find === undefined || window ? sightings : sightings.filter(({ layer }) => !isOwn(turn, layer));
   const trace = tracer(sightings);
+  turn.app.use(Keypad).saw(sightings);
   const listed = matching(searched, find).map((each) =>
     listing(turn.app.use(DesktopRefs).forSighting(each, trace(each)), each),
   );

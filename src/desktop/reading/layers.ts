@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { holds } from '../../perception/layout/boxes.ts';
-import { contains, intersection, type Point, type Rect } from '../../pictures/bitmap.ts';
+import { centerOf, contains, intersection, type Point, type Rect } from '../../pictures/bitmap.ts';
 import type { DesktopWindow } from '../backend.ts';
 import type { Turn } from '../turn.ts';
 
@@ -44,6 +44,11 @@ export class Layers {
 
   at(point: Point): Layer {
     return this.all.find(({ rect }) => contains(rect, point)) ?? this.desktop;
+  }
+
+  /** The middle of the part that is on the screen, if any is. */
+  middleOf(rect: Rect): Point {
+    return centerOf(intersection(rect, this.desktop.rect) ?? rect);
   }
 
   /** Whether the window, or a menu of its program, is what shows at that point. */

@@ -12,7 +12,7 @@ import { SEEN_ROLES } from './snapshot.ts';
 import { findAgain, unmoved } from './trace.ts';
 import { readTree } from './tree.ts';
 
-export type { Located };
+type Place = Pick<Located, 'point' | 'window' | 'control'>;
 
 /** Finds what `ref` or else `text` means now. It only reads: nothing is raised, focused or clicked. */
 export async function locate(
@@ -25,10 +25,9 @@ export async function locate(
     const cause = `@${referent.ref} was read from a picture file, so it is nowhere on the desktop.`;
     throw new DeskhandError('not_actionable', cause, 'Call desktop_perceive without path.');
   }
-  const label =
-    referent.of === 'control'
-      ? labelOf(referent.ref, referent.role, referent.name)
-      : labelOf(referent.ref, SEEN_ROLES[referent.trace.kind], referent.trace.text);
+  const { role, name } =
+    referent.of === 'control' ? referent : { role: SEEN_ROLES[referent.trace.kind], name: referent.trace.text };
+  const label = labelOf(referent.ref, role, name);
   if (hwnd !== undefined && referent.hwnd !== undefined && hwnd !== referent.hwnd) {
     throw new DeskhandError(
       'bad_argument',
@@ -37,10 +36,10 @@ export async function locate(
     );
   }
   const layers = await Layers.of(turn);
-  const located = await (referent.of === 'control'
-    ? locateControl(turn, referent, label)
+  const place = await (referent.of === 'control'
+    ? locateControl(turn, layers, referent, label)
     : locateSeen(turn, layers, referent, label));
-  if (!(await isUnderMenu(turn, layers, located))) return located;
+  if (!(await isUnderMenu(turn, layers, place))) return { ...place, label, role, name };
   throw new DeskhandError(
     'not_actionable',
     `${label} lies under an open menu.`,
@@ -49,34 +48,31 @@ export async function locate(
 }
 
 /** Raising its window would not help, and the menu would take the click. */
-async function isUnderMenu(turn: Turn, layers: Layers, { point, window, control }: Located): Promise<boolean> {
+async function isUnderMenu(turn: Turn, layers: Layers, { point, window, control }: Place): Promise<boolean> {
   if (!window || !layers.popupsOf(window).some(({ rect }) => contains(rect, point))) return false;
   return !control || (await readTree(turn, layers, window)).covered.has(control.id);
 }
 
-async function locateControl(turn: Turn, referent: ControlReferent, label: string): Promise<Located> {
+async function locateControl(turn: Turn, layers: Layers, referent: ControlReferent, label: string): Promise<Place> {
   const window = await windowOf(turn, referent, label);
   const control = await turn.backend.accessibility.control(window, referent.id, turn.call.deadline);
   if (!control) throw stale(`${label} is gone, or no longer showing.`);
   if (referent.heldName !== undefined && turn.app.secrets.redact(control.name) !== referent.heldName) {
     throw stale(`${label} has given its place to another.`);
   }
-  return { point: centerOf(control.rect), window, label, control };
+  return { point: layers.middleOf(control.rect), window, control };
 }
 
-async function locateSeen(turn: Turn, layers: Layers, referent: SeenReferent, label: string): Promise<Located> {
+async function locateSeen(turn: Turn, layers: Layers, referent: SeenReferent, label: string): Promise<Place> {
   const window = referent.hwnd === undefined ? undefined : await windowOf(turn, referent, label);
   const rect = await (window && referent.layer === 'content'
     ? findInWindow(turn, referent, window)
     : findOnScreen(turn, layers, referent));
   if (!rect) throw stale(`${label} is gone, or can no longer be told from others like it.`);
   const { x, y } = centerOf(rect);
-  return {
-    point: { x: x + referent.offset.x, y: y + referent.offset.y },
-    window,
-    label,
-    seenField: referent.trace.kind === 'input',
-  };
+  const { offset } = referent;
+  // Words within a line have no box of their own.
+  return { point: offset.x === 0 ? layers.middleOf(rect) : { x: x + offset.x, y: y + offset.y }, window };
 }
 
 async function findInWindow(turn: Turn, { trace }: SeenReferent, window: DesktopWindow): Promise<Rect | undefined> {

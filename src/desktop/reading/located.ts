@@ -9,10 +9,10 @@ export interface Located {
   window?: DesktopWindow;
   /** For the answer and the person, with its text quoted: `@12 [button] "Save"`. */
   label: string;
+  role: string;
+  name: string;
   /** Set where the program itself described it. */
   control?: Control;
-  /** Set where it looks like a field, and the program says nothing of it. */
-  seenField?: boolean;
 }
 
 export function labelOf(ref: number | undefined, role: string, name: string): string {

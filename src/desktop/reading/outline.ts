@@ -26,14 +26,14 @@ const HOLDERS = new Set([
   'radiogroup',
 ]);
 const TABLES = new Set(['table', 'grid', 'tree', 'treegrid']);
-/** These hold others too, and have a ref to be scrolled by. */
+/** These hold others too, and are listed even when empty. */
 const SCROLLERS = new Set([...TABLES, 'list', 'listbox', 'document']);
 const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'switch', 'progressbar']);
 const ITEMS = new Set(['listitem', 'treeitem', 'option', 'cell', 'gridcell']);
 const CELLS = new Set(['cell', 'gridcell', 'treeitem', 'columnheader']);
 
-export function hasRef({ role }: Entry): boolean {
-  return role !== 'text' && !HOLDERS.has(role);
+export function onlyHolds(role: string): boolean {
+  return HOLDERS.has(role);
 }
 
 /** Whether its name is the label of something that can be clicked, and not the title of a part of the window. */

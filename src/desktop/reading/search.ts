@@ -64,8 +64,15 @@ async function searchAmong(turn: Turn, layers: Layers, text: string, hwnd?: numb
   const [match, ...others] = matches;
   if (!match) throw notFound(text, given, nearestItems(candidates, text));
   if (others.length > 0) throw ambiguous(text, matches);
-  const { role, window, control, ref } = match.item;
-  return { point: centerOf(match.rect), window, control, label: labelOf(ref(match.rect), role, match.item.text) };
+  const { role, text: name, window, control, ref } = match.item;
+  return {
+    point: layers.middleOf(match.rect),
+    window,
+    control,
+    role,
+    name,
+    label: labelOf(ref(match.rect), role, name),
+  };
 }
 
 /** An open menu takes every click, so an item of it is the one meant, wherever else the text stands. */
@@ -77,7 +84,7 @@ function bestOf(candidates: Candidate[], text: string): Match<Candidate>[] {
 
 /** A window's named controls, and the text that it does not describe. Unless it is `given`, only what is in view. */
 async function readWindow(turn: Turn, layers: Layers, window: DesktopWindow, given: boolean) {
-  const inView = ({ rect }: { rect: Rect }) => given || layers.shows(window, centerOf(rect));
+  const inView = ({ rect }: { rect: Rect }) => given || layers.shows(window, layers.middleOf(rect));
   const { entries, unread, covered } = await readTree(turn, layers, window);
   const sightings = given
     ? (await seeWindow(turn, layers, window, unread)).sightings

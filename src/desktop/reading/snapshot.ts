@@ -5,7 +5,7 @@ import { clip, type Line, quote, renderLine } from '../../snapshot/line.ts';
 import type { Control, DesktopWindow } from '../backend.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { Layers } from './layers.ts';
-import { type Entry, hasRef, isRow } from './outline.ts';
+import { type Entry, isRow } from './outline.ts';
 import { DesktopRefs } from './refs.ts';
 import { type Sighting, seeWindow } from './sighting.ts';
 import { tracer } from './trace.ts';
@@ -62,7 +62,7 @@ function controlLines(
     const matches = inMatch || sought(name) || sought(control.value);
     // A row is of use only as a whole.
     const whole = matches || (isRow(role, parentRole) && entry.children.some((child) => sought(child.name)));
-    const ref = hasRef(entry) ? refs.forControl(window, entry) : undefined;
+    const ref = role !== 'text' ? refs.forControl(window, entry) : undefined;
     const inside = entry.children.flatMap((child) => linesOf(child, depth + 1, whole, role));
     if (!matches && inside.length === 0) return [];
     const matchingLines = find !== undefined && control.value?.split('\n').filter(sought).join('\n');

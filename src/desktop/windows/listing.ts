@@ -2,7 +2,7 @@ import { centerOf, type Point, type Rect } from '../../pictures/bitmap.ts';
 import type { DesktopWindow } from '../backend.ts';
 import { sizeOf } from '../native/ffi.ts';
 import { dwmapi, GUITHREADINFO, noEdges, rectOf, textFrom, user32 } from './api.ts';
-import { ownerOf, processName } from './processes.ts';
+import { GA_ROOTOWNER, ownerOf, processName } from './processes.ts';
 
 const GWL_STYLE = -16;
 const GWL_EXSTYLE = -20;
@@ -39,8 +39,7 @@ export function focusedWindow(): number | undefined {
 export function windowAt(point: Point): { hwnd?: number; processId: number } | undefined {
   const hwnd = topLevelAt(point);
   if (!hwnd) return undefined;
-  const { processId } = ownerOf(hwnd);
-  return isListed(hwnd, focusedWindow()) ? { hwnd, processId } : { processId };
+  return isListed(hwnd, focusedWindow()) ? { hwnd, processId: ownerOf(hwnd).processId } : { processId: openerOf(hwnd) };
 }
 
 export function popups(): { rect: Rect; processId: number }[] {
@@ -48,7 +47,12 @@ export function popups(): { rect: Rect; processId: number }[] {
   return showingWindows()
     .filter((hwnd) => !isListed(hwnd, focused) && ![...SHELL_CLASSES, TOOLTIP_CLASS].includes(classOf(hwnd)))
     .filter((hwnd) => topLevelAt(centerOf(frameOf(hwnd))) === hwnd)
-    .map((hwnd) => ({ rect: frameOf(hwnd), processId: ownerOf(hwnd).processId }));
+    .map((hwnd) => ({ rect: frameOf(hwnd), processId: openerOf(hwnd) }));
+}
+
+/** The process of the window that a menu belongs to. Store apps and embedded browsers draw theirs in another. */
+function openerOf(menu: number): number {
+  return ownerOf(user32.GetAncestor(menu, GA_ROOTOWNER) || menu).processId;
 }
 
 export function topLevelAt({ x, y }: Point): number {

@@ -3,7 +3,7 @@ import { kernel32, textFrom, user32 } from './api.ts';
 
 const PROCESS_QUERY_LIMITED_INFORMATION = 0x1000;
 const TH32CS_SNAPPROCESS = 2;
-const GA_ROOTOWNER = 3;
+export const GA_ROOTOWNER = 3;
 const PROCESSENTRY32W = { size: 568, th32ProcessID: 8, th32ParentProcessID: 32 };
 
 export function ownerOf(hwnd: number): { processId: number; threadId: number } {

@@ -21,6 +21,7 @@ import { intentOn } from './intent.ts';
 const MOST_CLICKS = 10;
 const MOST_NOTCHES = 100;
 const MOST_TYPED = 50_000;
+const LONGEST_DELAY_MS = 1000;
 const SHOWN_TO_PERSON = 500;
 const LONGEST_VALUE_TOLD = 300;
 
@@ -96,9 +97,10 @@ const inputParams = {
   text: literalText().max(MOST_TYPED).optional(),
   keys: z.array(z.string()).optional().describe('One chord: ["ctrl","s"]'),
   send: z.string().optional().describe('A key or chord to press after the text, default none'),
+  delay_ms: z.int().min(0).max(LONGEST_DELAY_MS).optional().describe('Between characters, if a program drops some'),
 };
 
-function keysOf({ mode, text, keys = [], send = 'none' }: ArgsOf<typeof inputParams>): Keys {
+function keysOf({ mode, text, keys = [], send = 'none', delay_ms }: ArgsOf<typeof inputParams>): Keys {
   const sent = send.trim().toLowerCase() === 'none' ? undefined : parseChord(send, 'send');
   if (mode === 'hotkey') {
     if (text || sent) throw new DeskhandError('bad_argument', 'mode "hotkey": expected keys, and no text or send.');
@@ -107,7 +109,7 @@ function keysOf({ mode, text, keys = [], send = 'none' }: ArgsOf<typeof inputPar
   if (text === undefined || keys.length > 0) {
     throw new DeskhandError('bad_argument', 'mode "type": expected text, and no keys.', 'send presses a key after it.');
   }
-  return { text: typeable(text), chord: sent };
+  return { text: typeable(text), chord: sent, delayMs: delay_ms };
 }
 
 function keysInWords({ text, chord }: Keys, { field }: Recipient): string {
