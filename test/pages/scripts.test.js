@@ -46,10 +46,10 @@ test('steps stop at the first failure, and none runs if one is malformed', async
 
 test('a field is found by the label that only stands beside it', async () => {
   await pages.open(
-    '<div><label>Phone:</label><input id=a></div><div><input type=checkbox id=b> <span>Agree</span></div>',
+    '<div><label>Phone:</label><input id=a></div><div><input type=checkbox id=b> <span>Agree</span></div><table><tr><td>Fax<td><input id=c></table>',
   );
-  await pages.ok('exec', { script: `await h.fill('Phone', '5'); await h.fill('Agree', true)` });
-  assert.deepEqual(await pages.value('[a.value, b.checked]'), ['5', true]);
+  await pages.ok('exec', { script: `await h.fill('Phone', '5'); await h.fill('Agree', true); await h.fill('Fax', 6)` });
+  assert.deepEqual(await pages.value('[a.value, b.checked, c.value]'), ['5', true, '6']);
 });
 
 test('a dialog stops the steps after the one that opened it', async () => {
@@ -112,7 +112,7 @@ test('evaluate takes an expression, statements or a function, and gives JSON', a
     ['async () => [taken] // a comment', [1]],
     ['new Promise((done) => setTimeout(done, 10, false))', false],
     ['undefined', null],
-    ['[NaN, 2n, new Date(0), new Set([1]), a]', ['NaN', '2', '1970-01-01T00:00:00.000Z', [1], '<p id="a"></p>']],
+    ['[NaN, 2n, new Date(0), new Set([1]), a]', ['NaN', '2', '1970-01-01T00:00:00.000Z', [1], '<p id="a">Hi</p>']],
     ['const loop = {}; loop.self = loop; loop', { self: '[circular]' }],
   ];
   for (const [script, expected] of results) assert.deepEqual(await pages.value(script), expected, script);

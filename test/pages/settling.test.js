@@ -65,6 +65,22 @@ test('what only comes into view on the way to a target is no change', async () =
   assert.deepEqual(lines(typed.text).slice(1), ['~ [textbox] "Last" value="x"']);
 });
 
+test('a change all through a long table is told for the view, and a row goes with its own buttons', async () => {
+  const rows = Array.from(
+    { length: 1000 },
+    (_, i) => `<tr><td>Item ${i}<td><button onclick="this.closest('tr').remove()">Drop</button>`,
+  );
+  const opened = await pages.open(
+    `<button onclick="items.append(...[...items.rows].reverse())">Sort</button><table><tbody id=items>${rows.join('')}</table>`,
+  );
+  const dropped = await pages.ok('click', { ref: opened.ref('"Drop"') });
+  assert.match(dropped.text, /\n- @\d+ \[row\] "Item 0"$/);
+  assert.doesNotMatch(dropped.text, /~/);
+  const sorted = await pages.ok('click', { text: 'Sort' });
+  assert.match(sorted.text, /"Item 999"[\s\S]*"Item 990"/);
+  assert.doesNotMatch(sorted.text, /"Item [1-7]\d\d"/);
+});
+
 test('a new title is a change', async () => {
   assert.deepEqual(await afterClick(`document.title = 'Inbox (2)'`), ['~ [title] "Inbox (2)"']);
 });
@@ -131,6 +147,11 @@ test("a component's own scroller is found", async () => {
     '<div id=a><template shadowrootmode=open><div style="height:50px;overflow:auto"><p style="height:900px">Long</p></div></template></div>',
   );
   assert.match((await pages.ok('scroll', { selector: '#a', direction: 'down' })).text, /^Scrolled @\d+ .* down 500 px/);
+});
+
+test("an application's pane is scrolled, not the few pixels that its page gives", async () => {
+  await pages.open('<main style="height:100vh;overflow:auto"><p style="height:3000px">Long</p></main>');
+  assert.match((await pages.ok('scroll', { direction: 'down' })).text, /^Scrolled @\d+ \[main\] "" down 500 px/);
 });
 
 test('scrolling says where it is, and what it brought', async () => {

@@ -91,6 +91,22 @@ test('what is put away where no one can reach it is left out', () =>
     ['[button] "On hover"'],
   ));
 
+test('what is placed outside a box with no room is seen, read and used', async () => {
+  await shows('<div style="overflow:hidden"><main style="position:absolute;inset:0"><button>Go</button></main></div>', [
+    '[main] ""',
+    ' [button] "Go"',
+  ]);
+  assert.equal((await pages.ok('extract')).text, 'Go');
+  await pages.ok('click', { text: 'Go' });
+});
+
+test('a row of like cells is one thing to click, and like items under a title are several', () =>
+  shows(
+    `${'<div class=row onclick=""><b class=cell>A</b> <b class=cell>B</b></div>'.repeat(2)}
+    <div onclick=""><h2>Pick</h2><p class=item>One</p><p class=item>Two</p></div>`,
+    ['[clickable] "A B"', '[clickable] "A B"', '[heading] "Pick" level=2', '[clickable] "One"', '[clickable] "Two"'],
+  ));
+
 test('what styles say of text is kept', () =>
   shows(
     `<style>.badge::after{content:"Sold out"}</style><p><s>$30</s>$20<p>10<sup>3</sup> m<sup>2</sup>

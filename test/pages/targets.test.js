@@ -87,6 +87,13 @@ test('text prefers the whole name, and a control to a heading', async () => {
   await says({ text: 'Row 1' }, 'Row 1');
 });
 
+test('text narrows a selector', async () => {
+  await pages.open(`${OUT}<button onclick="say('a')">One</button><button onclick="say('b')">Two</button>`);
+  await says({ selector: 'button', text: 'two' }, 'b');
+  await pages.ok('wait_for', { selector: '#out', text: 'b' });
+  await pages.fails('wait_for', { selector: '#out', text: 'a', timeout_ms: 0 }, /"#out" holding "a"/);
+});
+
 test('text never clicks a word that only holds it', async () => {
   await pages.open(
     `${OUT}<button onclick="say('deleted')">Delete</button><button onclick="say('sent')">提交订单</button>`,

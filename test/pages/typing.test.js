@@ -24,6 +24,7 @@ test('typing replaces the value with any text, and an empty text clears it', asy
     await holds(`<input id=a type=email value=old ${listener}>`, '');
   }
   await holds('<textarea id=a onkeyup="0"></textarea>', 'long '.repeat(1500));
+  await holds(`<input id=a readonly onfocus="this.removeAttribute('readonly')">`, 'open');
   await holds('<input id=a>', 'copied\n', 'copied');
   await holds('<input id=a type=number value=1>', '-2.5');
   await holds('<div id=a contenteditable><p>old</p><p>text</p></div>', 'new');
@@ -78,10 +79,19 @@ test('dates and times are taken as people write them, unless that could mean two
     await holds('<input id=a type=date>', text, '2027-03-31');
   await refuses('03/04/2027', /takes a date such as/);
   await refuses('2027-02-30', /takes a date such as/);
+  for (const text of ['2027-03', '3/2027', 'March 2027']) await holds('<input id=a type=month>', text, '2027-03');
   await holds('<input id=a type=time>', '2:30 PM', '14:30');
   await holds('<input id=a type=datetime-local>', '2027-03-31 14:30', '2027-03-31T14:30');
   await holds('<input id=a type=range>', '70');
   await refuses('700', /takes a number on its scale/);
+});
+
+test('a group of radio buttons takes the label of one', async () => {
+  const radios = ['Card', 'Cash'].map((name) => `<label><input type=radio name=p value=${name}>${name}</label>`);
+  await pages.open(`<form id=f><fieldset id=a><legend>Payment</legend>${radios.join('')}</fieldset></form>`);
+  await pages.ok('exec', { steps: [{ op: 'fill', label: 'Payment', text: 'cash' }] });
+  assert.equal(await pages.value('f.p.value'), 'Cash');
+  await refuses('Gold', /No option.*"Gold"\.\n.*"Card"/);
 });
 
 test('a check box is set, not toggled', async () => {

@@ -86,6 +86,9 @@ export async function click(
         tryIn(element.document, call, () => element.document.call('clickByScript', element.id)),
       ]);
     } else await pressOn(action, element, options);
+    const { role, states = [] } = element.line;
+    if (role === 'combobox' && states.some((state) => state.startsWith('options=')))
+      call.notices.push('The browser draws this list outside the page: choose with browser_type.');
     return { element, done: `${options.hover ? 'Hovered over' : 'Clicked'} ${named}` };
   });
 }

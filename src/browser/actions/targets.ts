@@ -43,14 +43,14 @@ export function readTarget({ ref, selector, text, label }: Target): number | Exc
   }
   const words = selector === undefined ? text : /^text=(["']?)(.+)\1$/s.exec(selector)?.[2];
   if (words?.trim()) return { text: words };
-  if (selector !== undefined) return { selector };
+  if (selector !== undefined) return text?.trim() ? { selector, holding: text } : { selector };
   if (label?.trim()) return { label };
   throw new DeskhandError('bad_argument', 'No element is named.', 'Give ref or selector.');
 }
 
 export function wordsFor(query: Exclude<Query, { id: number }>): string {
-  const [kind, value] = Object.entries(query)[0] ?? [];
-  return `the ${kind} ${quote(clip(String(value), 200))}`;
+  const parts = Object.entries(query).map(([kind, value]) => `${kind} ${quote(clip(value, 200))}`);
+  return `the ${parts.join(' ')}`;
 }
 
 export async function locate(tab: Tab, target: Target, call: Call): Promise<Located> {

@@ -137,7 +137,7 @@ async function choose(action: Action, element: Located, text: string, open: bool
   if (!open && !(await patiently(tab, call, () => pressOn(action, element)))) return false;
   await action.settler.settle();
   const { document } = element;
-  const id = await patiently(tab, call, () => document.call('optionFor', text));
+  const id = await patiently(tab, call, () => document.call('optionFor', element.id, text));
   await click(action, { ref: `@${action.documents.refOf({ document, id })}` });
   return !tab.dialog;
 }

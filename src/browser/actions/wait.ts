@@ -14,7 +14,7 @@ export async function waitFor(tab: Tab, target: Target, state: WaitState, ms: nu
   const documents = tab.use(Documents);
   const read = readTarget(target);
   const element = typeof read === 'number' ? documents.element(read) : undefined;
-  const query = typeof read === 'number' ? { id: element?.id ?? 0 } : read;
+  const query = typeof read === 'number' ? { id: element?.id ?? 0, holding: target.text } : read;
   const what = typeof read === 'number' ? `@${read}` : wordsFor(read);
   const sought = () => (element ? [element.document] : everyDocument(documents));
 

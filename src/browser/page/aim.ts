@@ -8,7 +8,7 @@ import { labelsOf } from './labels.ts';
 import { Refusal } from './refusal.ts';
 import { DIALOGS, isControl, isDisabled, roleOf } from './roles.ts';
 import { closest, elementAt, isWithin, lineage } from './tree.ts';
-import { boxesOf, isVisible } from './visibility.ts';
+import { boxesOf, FAR_OFF_PX, isVisible } from './visibility.ts';
 import { nextFrame } from './waits.ts';
 
 /** Fractions of a box: its middle first. */
@@ -25,8 +25,10 @@ export function requireEnabled(element: Element): void {
 }
 
 const hasSize = (element: Element) => {
-  const { width, height } = element.getBoundingClientRect();
-  return width > 2 && height > 2;
+  const { width, height, right } = element.getBoundingClientRect();
+  return (
+    width > 2 && height > 2 && (right > FAR_OFF_PX || !element.matches('[role=combobox],[type=checkbox],[type=radio]'))
+  );
 };
 
 /** What is drawn for the element: itself or, for an unseen field, its label or the box around it. */
@@ -35,6 +37,7 @@ function faceOf(element: Element): Element {
   if (image) return faceOf(image);
   const visible = isVisible(element);
   if (visible && hasSize(element)) return element;
+  if (element.matches('select option')) throw refuse(element, 'is chosen with browser_type on its select', false);
   const label = labelsOf(element).find(isVisible);
   const box = boxAround(element);
   const face = (element.role === 'combobox' ? (box ?? label) : (label ?? box)) ?? (visible && element);
@@ -56,7 +59,10 @@ export function reaches(hit: Element, target: Element): boolean {
   if (label instanceof HTMLLabelElement && label.control === target) return true;
   if (!isControl(hit) && isWithin(hit, boxAround(target) ?? target)) return true;
   // Text that is slotted into a control belongs, for hit testing, to the control's host.
-  if (isWithin(target, hit)) return !isControl(target) || hit === (target.getRootNode() as ShadowRoot).host;
+  if (isWithin(target, hit)) {
+    if (!isControl(target) || hit === (target.getRootNode() as ShadowRoot).host) return true;
+    if (!target.matches('[type=range],[role=combobox]')) return false;
+  }
   // A field is often overlaid with its own decoration: a drawn box, a placeholder.
   const wrapper =
     target instanceof HTMLInputElement &&

@@ -7,6 +7,7 @@ import { takesClicks } from './listeners.ts';
 import { nameOf, statedName } from './names.ts';
 import { CONTROLS } from './roles.ts';
 import { closest } from './tree.ts';
+import { boxesOf } from './visibility.ts';
 
 /** `shows`: the pointer changes over it. `listens`: it, or its list, has a listener. `focuses`: only Tab stops there. */
 export type Sign = 'shows' | 'listens' | 'focuses';
@@ -52,20 +53,23 @@ function isOwnPart(element: Element, control: Element): boolean {
 }
 
 /** The list of like items that is all there is to the element, so that a click on it is for one of them. */
-export function listIn(element: Element): Element | undefined {
-  if (isList(element)) return element;
+export function listIn(element: Element, sign: Sign): Element | undefined {
+  if (LISTS.has(element.localName) || isList(element, sign)) return element;
   const only = element.firstElementChild;
-  return only && element.childElementCount === 1 && !only.matches('table') ? listIn(only) : undefined;
+  return only && element.childElementCount === 1 && only.localName !== 'table' ? listIn(only, sign) : undefined;
 }
 
-function isList(element: Element): boolean {
-  if (LISTS.has(element.localName)) return true;
-  const first = element.firstElementChild;
-  const kindOf = (item: Element) =>
+function isList(element: Element, sign: Sign): boolean {
+  const last = element.lastElementChild;
+  const kindOf = (item: Element | null) =>
+    item &&
     `${item.localName} ${item.classList[0] ?? item.getAttributeNames().find((name) => name.startsWith('data-')) ?? ''}`;
-  if (!first || element.childElementCount < 3 || kindOf(first).endsWith(' ') || !first.textContent.trim()) return false;
-  const others = [first.nextElementSibling, element.lastElementChild];
-  return others.every((other) => other && kindOf(other) === kindOf(first));
+  const kind = kindOf(last);
+  if (!last || kind?.endsWith(' ') || kindOf(last.previousElementSibling) !== kind || !last.textContent.trim())
+    return false;
+  // The like parts of a card, or the cells of a row, are not items of their own.
+  if (sign === 'shows' && (element.childElementCount < 3 || kindOf(element.firstElementChild) !== kind)) return false;
+  return itemAround(last) !== element;
 }
 
 /**
@@ -103,5 +107,5 @@ function isBlank(element: Element, sign: Sign): boolean {
   if (/resize/i.test(`${element.classList}`)) return true;
   const { width, height } = element.getBoundingClientRect();
   const coversView = width > innerWidth * 0.9 && height > innerHeight * 0.9;
-  return (width * height <= 1 && !element.firstElementChild) || (coversView && element.ariaHidden === 'true');
+  return !boxesOf(element).some((box) => box.width * box.height > 1) || (coversView && element.ariaHidden === 'true');
 }

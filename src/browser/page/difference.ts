@@ -6,11 +6,21 @@ function signatureOf({ role, name, value, states }: Entry): string {
   return `${role}\0${name}\0${value}\0${states}`;
 }
 
+/** `row` is the name of the row that a line is in. */
+function itemsOf(entries: Entry[]) {
+  let row: Entry | undefined;
+  return entries
+    .filter(({ gap }) => !gap)
+    .map((entry, index) => {
+      if (entry.role === 'row') row = entry;
+      else if (row && entry.depth <= row.depth) row = undefined;
+      return { entry, index, signature: signatureOf(entry), row: row?.name };
+    });
+}
+
 /** The lines of `after` that appeared, changed or moved, then those of `before` that are gone, each with its mark. */
 export function difference(allBefore: Entry[], allAfter: Entry[]): Entry[] {
-  const [before = [], after = []] = [allBefore, allAfter].map((entries) =>
-    entries.filter(({ gap }) => !gap).map((entry, index) => ({ entry, index, signature: signatureOf(entry) })),
-  );
+  const [before, after] = [itemsOf(allBefore), itemsOf(allAfter)];
   type Item = (typeof before)[number];
   const origins = new Map<Item, Item>();
   const left = new Set(before);
@@ -28,7 +38,7 @@ export function difference(allBefore: Entry[], allAfter: Entry[]): Entry[] {
   pair(nodeOf, (old, item) => item.entry.role !== undefined && old.entry.role !== undefined);
   // What was drawn again with new elements reads as it did.
   pair(
-    ({ signature }) => signature,
+    ({ signature, row }) => `${signature}\0${row}`,
     () => true,
   );
   pair(nodeOf, (old, item) => old.entry.role === item.entry.role);

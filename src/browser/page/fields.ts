@@ -9,7 +9,7 @@ import { noteUse } from './items.ts';
 import { listens } from './listeners.ts';
 import type { Filling, KeyInterest, Outcome } from './protocol.ts';
 import { Refusal } from './refusal.ts';
-import { isEditor, roleOf } from './roles.ts';
+import { isEditor, isRadioGroup, roleOf } from './roles.ts';
 import { focusedElement, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
 import { checkedOf, contentOf, isEditorInput, isMasked, labelOfOption } from './values.ts';
 import { isVisible } from './visibility.ts';
@@ -54,7 +54,10 @@ export function prepare(target: Element, given: string): Filling {
   requireEnabled(field);
   noteUse(field);
   if (checkedOf(field) !== undefined) return { next: needsToggle(field, text) ? 'click' : 'nothing' };
+  if (isRadioGroup(field)) return { next: 'choose', open: true };
   const role = roleOf(field);
+  // Some fields are read-only until they have the focus, to keep the browser from filling them in.
+  if (/readonly/i.test(field.getAttribute('onfocus') ?? '')) (field as HTMLElement).focus();
   const readOnly = field.matches('[readonly],[aria-readonly=true]');
   const typed = field.matches(FIELD) || takesText(field);
   const opens = role === 'combobox' || (!typed && field.hasAttribute('aria-haspopup'));

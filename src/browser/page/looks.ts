@@ -12,6 +12,8 @@ import { addLineage, focusedElement, isWithin, lineage } from './tree.ts';
 import { modalDialog, walk } from './walk.ts';
 
 const MOST_CHANGES = 400;
+/** When a long list changes throughout, so many of its items are looked at besides those in view. */
+const MOST_SIBLINGS = 5;
 
 /** The last walk of the whole document. It serves as "before" for as long as nothing has changed since. */
 let latest: { entries: Entry[]; stamp: string } | undefined;
@@ -128,8 +130,11 @@ export function forgetBefore(): void {
 export function changesSince(actedOn: number | undefined): Changes | undefined {
   if (!before) return undefined;
   const shown = before.entries.filter(({ gap, node }) => !gap && node.isConnected).map(({ node }) => node);
-  const after = remember(walkAll([...shown, ...mutations.touched]));
+  const families = [...Map.groupBy(mutations.touched, (node) => node.parentNode).values()];
+  const touched = families.flatMap((nodes) => nodes.slice(0, MOST_SIBLINGS));
+  const after = remember(walkAll([...shown, ...touched]));
   const changed = difference(before.entries, after);
+  const unseen = after.some(({ gap }) => gap) ? mutations.touched.size - touched.length : 0;
   const restless = restlessLines(after);
   const ambient = changed.every(({ node }) => restless.has(node)) ? changed.splice(0).slice(0, 3) : [];
   const sent = changed.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, MOST_CHANGES);
@@ -150,7 +155,7 @@ export function changesSince(actedOn: number | undefined): Changes | undefined {
       lines.push({ ...line, mark: '~', states: [...(line.states ?? []), 'focused'] });
     else if (listed) listed.states = [...(listed.states ?? []), 'focused'];
   }
-  return { lines, omitted: changed.length - sent.length, ambient: ambient.map(changeLine) };
+  return { lines, omitted: changed.length - sent.length + unseen, ambient: ambient.map(changeLine) };
 }
 
 function urgency({ mark, zone }: Entry): number {

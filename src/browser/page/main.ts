@@ -7,7 +7,7 @@ import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
 import { guard, liftGuard } from './guard.ts';
 import { elementOf, formerElement, idOf } from './ids.ts';
 import { noteUse } from './items.ts';
-import { everyMatch, locate, optionFor, presence } from './locate.ts';
+import { everyMatch, locate, presence } from './locate.ts';
 import {
   changesSince,
   forgetBefore,
@@ -20,6 +20,7 @@ import {
   widenBefore,
 } from './looks.ts';
 import { markdown } from './markdown.ts';
+import { optionFor } from './matching.ts';
 import type { Reply } from './protocol.ts';
 import { Refusal } from './refusal.ts';
 import { type Direction, scroll } from './scroll.ts';
@@ -46,7 +47,6 @@ const methods = {
   look,
   nextChange,
   nextFrame,
-  optionFor,
   presence,
   read,
   refresh,
@@ -115,6 +115,7 @@ const methods = {
   frameBox: (frame: number) => frameBox(elementOf(frame)),
 
   focus: (id: number) => focus(fieldOf(elementOf(id)) as HTMLElement),
+  optionFor: (id: number, text: string) => optionFor(formerElement(id), text),
   fieldOf: (id: number) => idOf(fieldOf(elementOf(id))),
   prepare(id: number, text: string) {
     const element = elementOf(id);

@@ -6,7 +6,7 @@ import { CELLS, roleOf } from './roles.ts';
 import { consider } from './suspects.ts';
 import { childrenOf, drawnText, hidesItsOwn, shadowOf, tidy } from './tree.ts';
 import { checkedOf, contentOf, isMasked } from './values.ts';
-import { isCollapsed, isPutAway, isRendered } from './visibility.ts';
+import { escapes, isCollapsed, isPutAway, isRendered } from './visibility.ts';
 
 /** Text, or the id of a frame whose own text goes there. */
 export type Block = string | number;
@@ -35,6 +35,11 @@ export function markdown(roots: Element[] | undefined, most: number): Block[] {
     writer.finish();
   }
   return writer.finish();
+}
+
+function isClosed(element: Element, box: DOMRect, style: CSSStyleDeclaration): boolean {
+  const floatsOut = (child: Node) => child instanceof Element && escapes(child, getComputedStyle(child), element);
+  return isCollapsed(element, box, style) && !childrenOf(element).some(floatsOut);
 }
 
 /** Keeps the page's words from passing for a ref and its role, or for structure that the page does not have. */
@@ -68,7 +73,7 @@ class Writer {
     if (!isRendered(element, style.display)) return;
     const inline = style.display.startsWith('inline') || style.display === 'contents';
     const box = inline ? undefined : element.getBoundingClientRect();
-    if (box && (isCollapsed(element, box, style) || isPutAway(element, box, style))) return;
+    if (box && (isClosed(element, box, style) || isPutAway(element, box, style))) return;
     const role = (!hidesItsOwn(element) && roleOf(element)) || '';
     if (this.#skipsSurroundings && SURROUNDINGS.has(role)) return;
     const visible = style.visibility === 'visible';

@@ -15,8 +15,9 @@ export interface Changes {
   ambient: PageLine[];
 }
 
-/** `text` is what an element shows; `label` is the name of a field. */
-export type Query = { id: number } | { selector: string } | { text: string } | { label: string };
+/** `text` is what an element shows; `label` is the name of a field; `holding` is text that must be in the element. */
+export type Query =
+  { id: number; holding?: string } | { selector: string; holding?: string } | { text: string } | { label: string };
 
 export interface Matches {
   /** The first few. */

@@ -126,6 +126,15 @@ export function isEditor(element: Element): element is HTMLElement {
   return element.localName === 'body' && document.designMode === 'on';
 }
 
+export function isRadioGroup(element: Element): boolean {
+  if (ariaOf(element, 'role') === 'radiogroup') return true;
+  return (
+    element.localName === 'fieldset' &&
+    element.querySelectorAll('[type=radio]').length > 1 &&
+    !element.querySelector('input:not([type=radio]),select')
+  );
+}
+
 export function isControl(element: Element): boolean {
   return CONTROLS.has(roleOf(element) ?? '');
 }

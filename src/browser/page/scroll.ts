@@ -13,6 +13,9 @@ export interface Scrolled {
   end: number;
 }
 
+/** A page that scrolls no further than this does so by an accident of its margins. */
+const SLACK_PX = 60;
+
 /** Undefined if nothing here scrolls that way. */
 export function scroll(target: Element | undefined, direction: Direction, amount: number): Scrolled | undefined {
   const axis = direction === 'up' || direction === 'down' ? 'y' : 'x';
@@ -30,7 +33,7 @@ export function scroll(target: Element | undefined, direction: Direction, amount
   // An application's page often stands still, and a pane of it scrolls.
   const scroller = target
     ? ((scrollsAlong(target, axis) ? target : widest(target)) ?? around(target) ?? (pageScrolls ? page : undefined))
-    : pageScrolls && !isLocked(page)
+    : endOf(page) > SLACK_PX && !isLocked(page)
       ? page
       : (middle() ?? widest(document) ?? (pageScrolls ? page : undefined));
   if (!scroller) return undefined;

@@ -1,5 +1,5 @@
 import { boxOfArea, imageOf } from './areas.ts';
-import { childrenOf, lineage } from './tree.ts';
+import { childrenOf, isWithin, lineage } from './tree.ts';
 
 // As in tree.ts, a form's fields may hide these.
 const { checkVisibility, getAttribute } = Element.prototype;
@@ -16,8 +16,17 @@ export function isCollapsed(element: Element, box: DOMRect, style: CSSStyleDecla
   return (box.height === 0 && style.overflowY !== 'visible') || (box.width === 0 && style.overflowX !== 'visible');
 }
 
+/** Whether an element is placed by something outside `clipper`, which then cannot cut it off. */
+export function escapes(element: Element, { position }: CSSStyleDeclaration, clipper: Element): boolean {
+  const { offsetParent } = element as HTMLElement;
+  return (
+    position === 'fixed' ||
+    (position === 'absolute' && Boolean(offsetParent) && !isWithin(offsetParent as Element, clipper))
+  );
+}
+
 /** Pages put what no one is to see this far off their edge. */
-const FAR_OFF_PX = -999;
+export const FAR_OFF_PX = -999;
 const LIVE = '[aria-live],[role=log],[role=status],[role=alert]';
 /** Fields that are often unseen themselves, and are used through what is drawn for them. */
 const STAND_INS = '[type=checkbox],[type=radio],[type=file],[type=range],textarea,[role=textbox],[role=combobox]';
@@ -55,11 +64,13 @@ export function isPutAway(element: Element, box: DOMRect, style: CSSStyleDeclara
 export function isVisible(element: Element): boolean {
   const style = getComputedStyle(element);
   if (!isRendered(element, style.display) || style.visibility !== 'visible') return false;
+  const floating: [Element, CSSStyleDeclaration][] = [];
   for (const around of lineage(element)) {
     const aroundStyle = getComputedStyle(around);
     const boxed = aroundStyle.display !== 'contents' && aroundStyle.display !== 'inline';
-    if (boxed && isCollapsed(around, around.getBoundingClientRect(), aroundStyle)) return false;
-    if (aroundStyle.position === 'fixed') break;
+    const clips = boxed && isCollapsed(around, around.getBoundingClientRect(), aroundStyle);
+    if (clips && !floating.some(([inner, innerStyle]) => escapes(inner, innerStyle, around))) return false;
+    floating.push([around, aroundStyle]);
   }
   return boxesOf(element).length > 0;
 }

@@ -1,7 +1,7 @@
 // Collects a snapshot's lines in one pass over what is drawn.
-import type { Zone } from '../../snapshot/budget.ts';
 import { areasOf } from './areas.ts';
-import { clickableLines, listIn, type Sign, type Surroundings, signOf } from './clickables.ts';
+import { clickableLines, listIn, type Sign, signOf } from './clickables.ts';
+import { type Context, contextFor, OPAQUE, place, saysNothing } from './context.ts';
 import { describe } from './describe.ts';
 import { bareLabel, distill, withoutEchoes } from './distill.ts';
 import type { Entry } from './entry.ts';
@@ -10,11 +10,11 @@ import { forgetLabels } from './labels.ts';
 import { takesClicks } from './listeners.ts';
 import { knownRoots, observe } from './mutations.ts';
 import { nameOf } from './names.ts';
-import { CELLS, CONTROLS, DIALOGS, isEditor, NAMED_BY_CONTENT, NEED_A_NAME, roleOf } from './roles.ts';
+import { CELLS, CONTROLS, DIALOGS, isEditor, NAMED_BY_CONTENT, roleOf } from './roles.ts';
 import { consider } from './suspects.ts';
 import type { Thinning } from './thinning.ts';
 import { childrenOf, hidesItsOwn, queryAll, shadowOf, tidy } from './tree.ts';
-import { isCollapsed, isPutAway, isRendered, scrollsAlong } from './visibility.ts';
+import { isPutAway, isRendered, scrollsAlong } from './visibility.ts';
 
 export interface WalkOptions {
   /** The elements to walk, in the place of the document. */
@@ -25,42 +25,7 @@ export interface WalkOptions {
   whole?: boolean;
 }
 
-/** What an element's content inherits from it. */
-interface Context extends Surroundings {
-  depth: number;
-  zone: Zone;
-  /** Text that an enclosing name has said already. */
-  said: string;
-  /** The name of the table or group around, which its caption need not repeat. */
-  caption: string;
-  /** The element that text here is a line of. */
-  block: Element;
-  visible: boolean;
-  collapsed: boolean;
-  /** Inside a label, a slider or an editor, where nothing is clickable in its own right. */
-  sealed: boolean;
-  /** Inside an editor, whose text is its value, or a control's icon. */
-  muted: boolean;
-  /** Inside what is marked as mere decoration. */
-  decorative: boolean;
-  preformatted: boolean;
-  /** Where each cell begins, for the row that is being walked. */
-  cellStarts?: number[];
-}
-
 const NEVER_DRAWN = new Set(['script', 'style', 'template', 'noscript', 'head', 'defs', 'title', 'desc']);
-const OPAQUE = new Set([
-  'input',
-  'select',
-  'textarea',
-  'iframe',
-  'frame',
-  'img',
-  'video',
-  'audio',
-  'progress',
-  'meter',
-]);
 /** Controls that are laid out in parts, each of which may be clicked. */
 const COMPOSITES = new Set(['gridcell', 'listbox', 'combobox']);
 const ONE_PIECE = new Set(['slider', 'checkbox', 'radio', 'switch']);
@@ -86,7 +51,6 @@ export function modalDialog(): Element | undefined {
 class Walk {
   readonly #options: WalkOptions;
   readonly #entries: Entry[] = [];
-  readonly #view = { width: innerWidth, height: innerHeight };
   #spent = 0;
   /** The text met since the last line ended. */
   #run: { text: string; context: Context } | undefined;
@@ -96,10 +60,8 @@ class Walk {
   }
 
   from(roots: Element[]): Entry[] {
-    const flags = { visible: true, collapsed: false, pointer: false, sealed: false, muted: false };
-    const more = { decorative: false, preformatted: false, control: undefined, list: undefined, cellStarts: undefined };
     for (const root of roots) {
-      this.#element(root, { depth: 0, zone: 'view', said: '', caption: '', block: root, ...flags, ...more });
+      this.#element(root, contextFor(root));
       this.#endText();
     }
     return withoutEchoes(this.#entries);
@@ -115,7 +77,7 @@ class Walk {
       this.#endText();
       for (const child of childrenOf(element)) {
         if (isElement(child)) this.#element(child, outer);
-        else if (child instanceof Text && outer.visible && !outer.collapsed) this.#addText(child.data, outer);
+        else if (child instanceof Text && outer.visible && !outer.clippedBy) this.#addText(child.data, outer);
       }
       this.#endText();
       return;
@@ -125,7 +87,7 @@ class Walk {
     const visible = style.visibility === 'visible';
     const context: Context = { ...outer, visible, pointer: cursor === 'pointer' };
     let role = roleOf(element);
-    if (display !== 'contents' && (role || !flows) && !this.#place(element, role, style, context)) return;
+    if (display !== 'contents' && (role || !flows) && !place(element, role, style, context)) return;
     if (!inline && tag !== 'br') context.block = element;
     if (tag === 'pre') context.preformatted = true;
     if (element.ariaHidden === 'true') context.decorative = true;
@@ -140,14 +102,14 @@ class Walk {
     if (isCell) outer.cellStarts?.push(this.#entries.length);
     if (isCell) context.cellStarts = undefined;
 
-    const shown = visible && !context.collapsed;
+    const shown = visible && !context.clippedBy;
     const scrolls = shown && !inline && tag !== 'html' && scrollsAlong(element, 'y', style);
-    if (role && this.#saysNothing(element, role, context)) role = undefined;
+    if (role && saysNothing(element, role, context)) role = undefined;
     if (scrolls) role ??= 'group';
     if (shown && tag === 'label') this.#label(element as HTMLLabelElement, context);
     const mayClick = shown && !context.sealed && (!role || role === 'img' || scrolls);
     let sign = mayClick ? signOf(element, cursor, outer) : undefined;
-    const list = sign && sign !== 'focuses' ? listIn(element) : undefined;
+    const list = sign && sign !== 'focuses' ? listIn(element, sign) : undefined;
     if (list) context.list = list;
     if (list || scrolls) sign = undefined;
 
@@ -156,28 +118,6 @@ class Walk {
     else this.#content(element, context);
     if (breaks) this.#endText();
     else if (closing) this.#addText(closing, outer);
-  }
-
-  /** False if the element is where no one can see it. */
-  #place(element: Element, role: string | undefined, style: CSSStyleDeclaration, context: Context): boolean {
-    const box = element.getBoundingClientRect();
-    if (isPutAway(element, box, style) || (context.decorative && !role && style.opacity === '0')) return false;
-    if (context.collapsed && style.position === 'fixed') context.collapsed = false;
-    // A field with no size is often the real one behind a drawn check box or an editor.
-    const isField = OPAQUE.has(element.localName) || role === 'textbox';
-    if (!isField && isCollapsed(element, box, style)) context.collapsed = true;
-    if (role === 'iframe' && box.width * box.height <= 1) context.collapsed = true;
-    const inView = box.bottom >= 0 && box.top < this.#view.height && box.right >= 0 && box.left < this.#view.width;
-    if (context.zone !== 'dialog') context.zone = inView ? 'view' : 'rest';
-    return true;
-  }
-
-  #saysNothing(element: Element, role: string, { muted, decorative, control, caption }: Context): boolean {
-    if (role === 'cell' || role === 'rowheader' || (muted && !CONTROLS.has(role))) return true;
-    if (role === 'columnheader') return !element.hasAttribute('aria-sort') && !takesClicks(element);
-    if (role === 'img' && control && caption) return true;
-    const isOrnament = decorative && (role === 'img' || role === 'group') && element.localName !== 'img';
-    return isOrnament || (NEED_A_NAME.has(role) && !nameOf(element, role));
   }
 
   /** A label's text is its control's name. If the control is hidden, the label is all there is to see of it. */
@@ -254,7 +194,7 @@ class Walk {
     else consider(element);
     const children = childrenOf(element);
     const showsText =
-      context.visible && !context.collapsed && !context.muted && !(tag === 'details' && !element.hasAttribute('open'));
+      context.visible && !context.clippedBy && !context.muted && !(tag === 'details' && !element.hasAttribute('open'));
     if (showsText && !context.control && children.length === 0) this.#addText(generatedWords(element), context);
     const { thinning, most = Infinity } = this.#options;
     const wanted = thinning && children.length > 8 && thinning(children.filter(isElement));

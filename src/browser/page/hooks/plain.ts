@@ -3,6 +3,7 @@
 /** The function that this script is the body of declares it, and calls what is put there. */
 declare const exported: { toPlain(result: unknown): Promise<unknown> };
 
+const MOST_TEXT = 200;
 const MOST_DEPTH = 50;
 const MOST_VALUES = 1_000_000;
 let values = 0;
@@ -15,7 +16,7 @@ function plain(value: unknown, around: unknown[]): unknown {
   for (const outer of around) if (outer === value) return '[circular]';
   if (around.length >= MOST_DEPTH) return '[nested too deeply]';
   if (value === window) return '[window]';
-  if (value instanceof Element) return (value.cloneNode() as Element).outerHTML.replace(/ value="[^"]*"/, '');
+  if (value instanceof Element) return outline(value);
   if (value instanceof Node) return value.nodeValue ?? value.nodeName;
   if (value instanceof Error || value instanceof RegExp) return `${value}`;
   const inner = [...around, value];
@@ -36,3 +37,10 @@ function plain(value: unknown, around: unknown[]): unknown {
 exported.toPlain = async (result) => plain(await (typeof result === 'function' ? result() : result), []);
 
 export {};
+
+/** An element's tag, and the start of its text. A field's value may be a password. */
+function outline(element: Element): string {
+  const tag = (element.cloneNode() as Element).outerHTML.replace(/ value="[^"]*"/, '');
+  const text = element.textContent.trim();
+  return tag.replace(/<\/[^<]*$/, (end) => `${text.slice(0, MOST_TEXT)}${text.length > MOST_TEXT ? '…' : ''}${end}`);
+}
