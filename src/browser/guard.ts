@@ -67,7 +67,8 @@ export class AddressGuard {
     if (isDocument) remember(this.#hops, requestId, request.url);
     const invited = async () => !isDocument || this.#invited(request.url, this.#sources(paused, tab));
     // The browser's own pages, such as its PDF viewer, load parts of their own; no web page can.
-    const refusal = url?.protocol.startsWith('http') ? await this.#refusal(url, invited, isDocument) : undefined;
+    let refusal = url?.protocol.startsWith('http') ? await this.#refusal(url, invited, isDocument) : undefined;
+    if (url && isDocument) refusal ??= await tab?.browser.spec.beforeDocument?.(url);
     if (!refusal) return session.post('Fetch.continueRequest', { requestId });
     tab?.reportFailure(
       blocked(isDocument ? quoteUrl(request.url) : 'a request', refusal),

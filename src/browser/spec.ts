@@ -1,3 +1,4 @@
+import type { DeskhandError } from '../call/error.ts';
 import { homeFolder } from '../config/home.ts';
 import type { Settings } from '../config/settings.ts';
 import type { Browser } from './browser.ts';
@@ -52,6 +53,8 @@ export interface BrowserSpec {
   explainFailure?(): string | undefined;
   /** After every start, before any tool runs. */
   started?(browser: Browser): Promise<void> | void;
+  /** Holds the request for a page or frame that may load. An error that it gives stops the request. */
+  beforeDocument?(url: URL): Promise<DeskhandError | undefined> | undefined;
   /** Before an orderly stop, while the browser still answers. */
   stopping?(browser: Browser): Promise<void> | void;
   /** Once the profile is stopped for good, or could not be started. */

@@ -14,12 +14,7 @@ export async function standIn(
   pattern: string,
   resourceAt: (url: URL) => Resource,
 ): Promise<Disposable> {
-  const stop = session.on('Fetch.requestPaused', ({ requestId, request }) => {
-    const { type, body } = resourceAt(new URL(request.url));
-    const responseHeaders = [{ name: 'content-type', value: `${type}; charset=utf-8` }];
-    const encoded = Buffer.from(body).toString('base64');
-    session.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body: encoded });
-  });
+  const stop = answerRequests(session, resourceAt);
   await session.send('Fetch.enable', { patterns: [{ urlPattern: pattern }] });
   return {
     [Symbol.dispose]() {
@@ -27,6 +22,16 @@ export async function standIn(
       session.post('Fetch.disable');
     },
   };
+}
+
+/** Answers every request that the session pauses, until the function that it returns is called. */
+export function answerRequests(session: Session, resourceAt: (url: URL) => Resource): () => void {
+  return session.on('Fetch.requestPaused', ({ requestId, request }) => {
+    const { type, body } = resourceAt(new URL(request.url));
+    const responseHeaders = [{ name: 'content-type', value: `${type}; charset=utf-8` }];
+    const encoded = Buffer.from(body).toString('base64');
+    session.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body: encoded });
+  });
 }
 
 /** Runs a bundled script, then the function `entry` that it puts on the global object. */

@@ -71,6 +71,27 @@ test('cookies, local storage and IndexedDB last between runs, through the trash 
   );
 });
 
+test('a profile that knows 2,000 sites starts, and each has its storage from its first script, however it is reached', async () => {
+  const name = 'travelled';
+  await server.ok('profile_create', { name, engine: grid.endpoint });
+  const at = (index, path) => site.url(path, `site${index}.localhost`);
+  const stored = (index) => [at(index, ''), { local: [['token', `of ${index}`]], databases: [] }];
+  const sites = Object.fromEntries(Array.from({ length: 2000 }, (_, index) => stored(index)));
+  const file = join(server.home, 'profiles', name, 'logins.json');
+  writeFileSync(file, JSON.stringify({ cookies: [], sites }));
+  site.routes['/token'] =
+    `<script>document.write(localStorage.token)</script> <a href="${at(2, '/onward')}">Onward</a>`;
+  site.routes['/onward'] = (_, response) => response.writeHead(302, { location: at(1999, '/token') }).end();
+
+  await server.ok('profile_start', { name });
+  assert.match((await server.ok('session_goto', { name, url: at(1, '/token') })).all, /of 1\b/);
+  await server.ok('session_click_selector', { name, selector: 'a' });
+  await server.ok('browser_wait_for', { profile: name, text: 'of 1999', timeout_ms: 30_000 });
+  assert.equal((await server.ok('session_tabs', { name })).json.tabs.length, 1);
+  await server.ok('profile_stop', { name });
+  assert.deepEqual(JSON.parse(readFileSync(file, 'utf8')).sites, sites);
+});
+
 test('a database that cannot be kept is named', async () => {
   await server.evaluate('far', `${WITH_STORE} await outcome(store.put({ id: 2, when: new Date() }))`);
   await until(async () =>

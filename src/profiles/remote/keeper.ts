@@ -1,9 +1,9 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Browser } from '../../browser/browser.ts';
 import { fillJar, readJar } from '../../browser/cookies/jar.ts';
-import { messageOf } from '../../call/error.ts';
+import { DeskhandError, messageOf } from '../../call/error.ts';
 import { replaceFile } from '../durable.ts';
-import { callScript, standIn } from '../stand-in.ts';
+import { answerRequests, callScript } from '../stand-in.ts';
 import { RESTORE_PATH, StorageMirror } from './mirror.ts';
 import { type RemoteState, readState, type SiteStorage } from './state.ts';
 import storageScript from './storage.ts?script';
@@ -12,13 +12,16 @@ import storageScript from './storage.ts?script';
 const SAVE_EVERY_MS = 1_000;
 /** At the end, a page that hangs must not keep the rest from being saved. */
 const LAST_READ_MS = 300;
-const RESTORED_AT_ONCE = 6;
+/** It names an icon, or the browser would ask the site for one. */
+const BLANK = '<link rel="icon" href="data:,">';
 
 /** Keeps a remote profile's logins on this machine: its cookies, local storage and IndexedDB. */
 export class LoginKeeper {
   readonly mirror: StorageMirror;
   readonly #file: string;
   #cookies: RemoteState['cookies'];
+  /** By origin, what the sites had when this browser started. */
+  #owed = new Map<string, { storage: SiteStorage; writing?: Promise<DeskhandError | undefined> }>();
   #written = '';
   #writing: Promise<void> = Promise.resolve();
   /** Set only once a browser has been given the logins, so that an empty browser is never saved over them. */
@@ -31,19 +34,27 @@ export class LoginKeeper {
     this.mirror = new StorageMirror(sites);
   }
 
-  /** Gives a new browser the logins, and saves what changes for as long as that browser lasts. */
+  /** Gives a new browser the cookies, and saves what changes for as long as that browser lasts. */
   async restore(browser: Browser): Promise<void> {
     await fillJar(browser, this.#cookies);
-    const sites = Object.entries(this.mirror.sites);
-    using _blank = await standIn(browser, `*${RESTORE_PATH}`, () => ({ type: 'text/html', body: '' }));
-    const line = sites.values();
-    await Promise.all(
-      sites.slice(0, RESTORED_AT_ONCE).map(async () => {
-        for (const [origin, storage] of line) await restoreSite(browser, origin, storage);
-      }),
-    );
+    this.#owed = new Map(Object.entries(this.mirror.sites).map(([origin, storage]) => [origin, { storage }]));
     this.#browser = browser;
     void this.#saveOften(browser);
+  }
+
+  /** Puts a site's storage back before its first page. Doing so for every site would slow each start more than the last. */
+  restoreSite(origin: string): Promise<DeskhandError | undefined> | undefined {
+    const owed = this.#owed.get(origin);
+    if (!owed || !this.#browser) return undefined;
+    owed.writing ??= writeSite(this.#browser, origin, owed.storage).then(
+      () => undefined,
+      (cause) => {
+        // The page must not load without it: what the page then kept would be saved in its place.
+        owed.writing = undefined;
+        return new DeskhandError('failed', `The site's saved storage could not be put back: ${messageOf(cause)}`);
+      },
+    );
+    return owed.writing;
   }
 
   /** The last save, after which nothing is written. */
@@ -82,13 +93,14 @@ export class LoginKeeper {
 }
 
 /** Storage can be written only from a page of its origin, so a blank one stands in for the site. */
-async function restoreSite(browser: Browser, origin: string, storage: SiteStorage): Promise<void> {
+async function writeSite(browser: Browser, origin: string, storage: SiteStorage): Promise<void> {
   const tab = await browser.openTab();
   try {
     await tab.ready;
+    answerRequests(tab.session, () => ({ type: 'text/html', body: BLANK }));
     const { errorText } = await tab.session.send('Page.navigate', { url: origin + RESTORE_PATH });
-    // An origin that the address rules now refuse keeps its storage here.
-    if (!errorText) await callScript(tab.session, storageScript, { entry: 'writeStorage', args: [storage] });
+    if (errorText) throw new Error(errorText);
+    await callScript(tab.session, storageScript, { entry: 'writeStorage', args: [storage] });
   } finally {
     await tab.close();
   }

@@ -21,6 +21,7 @@ export function remoteSpec(profile: ProfileRecord, folder: string): BrowserSpec 
       return giveIdentity(target);
     },
     started: (browser) => keeper.restore(browser),
+    beforeDocument: ({ origin }) => keeper.restoreSite(origin),
     async stopping(browser) {
       await Promise.all([keeper.finish(), files.emptyUploads(browser).catch(() => {})]);
     },
