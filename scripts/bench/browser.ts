@@ -26,6 +26,7 @@ export const bench: Bench = async ({ wants, runs, peers, enters }) => {
     await using server = await Server.start(contender.command, contender.env);
     const player = { ...contender.routes(server), contender, server, origin: site.origin, runs };
     for (const [task, rows] of tasks) {
+      if (contender.onlyActs && !task.acts) continue;
       const began = performance.now();
       const figures = await task.measure(player).catch((error: Error) => {
         console.error(`${contender.name}, ${task.name}: ${error.message.slice(0, 600)}`);

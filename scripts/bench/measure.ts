@@ -7,6 +7,8 @@ export function median(values: number[]): number {
 export interface Trial<T> {
   /** Untimed, before each run. */
   before?(run: number): Promise<unknown> | unknown;
+  /** No run begins after this many milliseconds. If only warm-ups have fitted, the last of them counts. */
+  budgetMs?: number;
   work(run: number): Promise<T>;
   /** Untimed. Throws if the result is wrong: a wrong result has no time. */
   check(result: T, run: number): Promise<unknown> | unknown;
@@ -15,14 +17,15 @@ export interface Trial<T> {
 /** The median time of `runs` checked runs, in milliseconds, after `warmUps` that do not count. */
 export async function time<T>(runs: number, trial: Trial<T>, warmUps = 1): Promise<number> {
   const times: number[] = [];
-  for (let run = 0; run < warmUps + runs; run++) {
+  const end = performance.now() + (trial.budgetMs ?? Infinity);
+  for (let run = 0; run < warmUps + runs && performance.now() < end; run++) {
     await trial.before?.(run);
     const start = performance.now();
     const result = await trial.work(run);
     times.push(performance.now() - start);
     await trial.check(result, run);
   }
-  return median(times.slice(warmUps));
+  return median(times.slice(Math.min(warmUps, times.length - 1)));
 }
 
 export interface Row {

@@ -38,6 +38,8 @@ export interface Contender {
   ref: RegExp;
   /** Its work is done by a daemon, so its own process says nothing of its memory, and its list holds other tools. */
   daemon?: boolean;
+  /** It differs from another contender only in the rows that send input. */
+  onlyActs?: boolean;
   routes(server: Server): Routes;
 }
 
@@ -163,7 +165,12 @@ export function peerContenders(): Contender[] {
   const devtools = join(modules, 'chrome-devtools-mcp/out/Default/gen/src/bin/chrome-devtools-mcp.js');
   return [
     { name: 'Playwright', ...playwright },
-    { name: 'Playwright, no settling', ...playwright, command: [...playwright.command, '--timeout-settle', '0'] },
+    {
+      name: 'Playwright, no settling',
+      onlyActs: true,
+      ...playwright,
+      command: [...playwright.command, '--timeout-settle', '0'],
+    },
     {
       name: 'DevTools',
       command: [

@@ -52,6 +52,9 @@ const operation = (index: number) => [
   },
 ];
 
+const FORM = `${STATUS}<form onsubmit="event.preventDefault(); ${say("'Saved ' + [...new FormData(this).values()].join('/')")}">
+    ${FIELDS.map((label, index) => `<p><label>${label} <input name="f${index}"></label>`).join('')}<p><button>Save</button></form>`;
+
 const PAGES: Record<string, (size: number) => string> = {
   small:
     () => `${STATUS}<h1>Counter</h1><a href="/small">Home</a> <button onclick="${say("'Count ' + ++count")}">Add one</button>
@@ -61,10 +64,13 @@ const PAGES: Record<string, (size: number) => string> = {
     document.querySelector('ul').addEventListener('click', ({ target }) => {
       if (target.matches('button')) ${say("'Count ' + ++count + ': added ' + target.ariaLabel.slice(4)")};
     })</script>`,
-  form: () => `${STATUS}<form onsubmit="event.preventDefault(); ${say("'Saved ' + [...new FormData(this).values()].join('/')")}">
-    ${FIELDS.map((label, index) => `<p><label>${label} <input name="f${index}"></label>`).join('')}<p><button>Save</button></form>`,
+  form: () => FORM,
+  watched: () =>
+    `${FORM}<script>document.forms[0].addEventListener('input', ({ target }) => ${say("'Editing ' + target.name")})</script>`,
+  // Shown once it is parsed: Chrome would lay a growing table out again and again, for longer than the peers wait.
   table: (size) =>
-    `<h1>Orders</h1><table><tr><th>Order<th>Customer<th>Date<th>Total<th>Action${repeat(size, order)}</table>`,
+    `<h1>Orders</h1><table id="orders" hidden><tr><th>Order<th>Customer<th>Date<th>Total<th>Action${repeat(size, order)}</table>
+    <script>orders.hidden = false</script>`,
   api: (size) => {
     const paths = Object.fromEntries(Array.from({ length: size }, (_, index) => operation(index)));
     const spec = JSON.stringify({ openapi: '3.0.0', info: { title: 'Things', version: '1' }, paths });

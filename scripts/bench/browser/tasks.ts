@@ -18,10 +18,15 @@ export interface Task {
   name: string;
   /** One for each figure that `measure` returns. A label is added to the task's name. */
   rows: (Omit<Row, 'name' | 'figures'> & { label?: string })[];
+  /** It sends input, so a wait for the page to settle is part of its time. */
+  acts?: boolean;
   measure(player: Player): Promise<(number | string | undefined)[]>;
   /** The time of the same work in bare protocol commands. */
   floor?(tab: BareTab, origin: string): Promise<number>;
 }
+
+/** A slow contender gets fewer runs, so that the whole takes minutes. */
+const ROW_MS = 4000;
 
 const holds = (text: string, wanted: string) =>
   assert.ok(text.includes(wanted), `${wanted} is not in: ${text.slice(0, 400)}`);
@@ -33,6 +38,7 @@ async function cost<T>(player: Player, runs: number, trial: Trial<T>): Promise<n
   let paid: number[] = [];
   const ms = await time(player.runs ?? runs, {
     ...trial,
+    budgetMs: player.runs ? undefined : ROW_MS,
     async work(run) {
       const { bytes, calls } = spent;
       const result = await trial.work(run);
@@ -46,6 +52,7 @@ async function cost<T>(player: Player, runs: number, trial: Trial<T>): Promise<n
 function click(name: string, path: string, button: string, runs: number, target?: number): Task {
   return {
     name,
+    acts: true,
     rows: [{ unit: 'ms', target }],
     async measure(player) {
       const read = await player.read(player.origin + path);
@@ -58,10 +65,35 @@ function click(name: string, path: string, button: string, runs: number, target?
   };
 }
 
+function form(name: string, path: string, runs: number, target?: number): Task {
+  return {
+    name,
+    acts: true,
+    rows: [
+      { unit: 'ms', target },
+      { label: 'text read', unit: 'KB' },
+      { label: 'calls', unit: '' },
+    ],
+    measure(player) {
+      return cost(player, runs, {
+        async work(run) {
+          const page = await player.read(player.origin + path);
+          const fields = values(run).map((value, index) => ({ ref: ref(player, page, `"${FIELDS[index]}`), value }));
+          return player.submit(fields, ref(player, page, '"Save"'));
+        },
+        check: saved,
+      });
+    },
+    floor: (tab, origin) =>
+      time(runs, { work: (run) => tab.open(origin + path).then(() => tab.submit(values(run))), check: saved }),
+  };
+}
+
 function shop(size: number, runs: number, target?: number): Task {
   const wanted = (run: number) => productName(Math.floor(size * 0.7) + run);
   return {
     name: `Open a listing of ${size}, click one product, read the result`,
+    acts: true,
     rows: [
       { unit: 'ms', target },
       { label: 'text read', unit: 'KB', target },
@@ -117,26 +149,8 @@ export const TASKS: Task[] = [
     },
   },
   click('Click and learn the result, listing of 200', '/listing?200', `Add ${productName(150)}`, 9, 3),
-  {
-    name: 'Open a form, fill 10 fields, submit, read the result',
-    rows: [
-      { unit: 'ms', target: 2 },
-      { label: 'text read', unit: 'KB' },
-      { label: 'calls', unit: '' },
-    ],
-    measure(player) {
-      return cost(player, 11, {
-        async work(run) {
-          const form = await player.read(`${player.origin}/form`);
-          const fields = values(run).map((value, index) => ({ ref: ref(player, form, `"${FIELDS[index]}`), value }));
-          return player.submit(fields, ref(player, form, '"Save"'));
-        },
-        check: saved,
-      });
-    },
-    floor: (tab, origin) =>
-      time(11, { work: (run) => tab.open(`${origin}/form`).then(() => tab.submit(values(run))), check: saved }),
-  },
+  form('Open a form, fill 10 fields, submit, read the result', '/form', 11, 2),
+  form('The same, with a script that follows the input', '/watched', 5),
   shop(200, 7, 2),
   {
     name: 'A whole snapshot of the listing of 200',
@@ -209,7 +223,7 @@ export const TASKS: Task[] = [
       });
     },
   },
-  table(5000, 3, 3),
+  table(5000, 5, 3),
   {
     name: "The server's own memory after a table of 5000",
     rows: [{ unit: 'MB', target: 2, against: ['Playwright'] }],

@@ -72,6 +72,8 @@ export function automationFlags(headless: boolean): string[] {
     '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,PreloadTopChromeWebUI',
     // Reusing a frame for its site's next page saves a fifth of a navigation's work.
     '--disable-features=RenderDocument',
+    // After a click or a key, the page's tasks would wait for the next frame.
+    '--disable-features=DeferRendererTasksAfterInput',
     // A screenshot then takes one frame fewer.
     '--enable-features=CDPScreenshotNewSurface',
     ...(headless ? ['--headless', '--mute-audio', '--window-size=1280,900'] : []),

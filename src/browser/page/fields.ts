@@ -92,12 +92,8 @@ export function prepare(target: Element, given: string): Filling {
     formerly = contentOf(field);
     const keys = segment ? 'each' : keyInterest(field);
     // With no listener to tell the difference, the browser's own editing command spares two trips to the server.
-    const inserted =
-      keys === 'none' &&
-      field instanceof HTMLInputElement &&
-      !editor &&
-      text &&
-      document.execCommand('insertText', false, text);
+    const atOnce = keys === 'none' && plain && !editor && /^[^\n]+$/.test(text);
+    const inserted = atOnce && document.execCommand('insertText', false, text);
     return {
       next: 'type',
       id: idOf(field),

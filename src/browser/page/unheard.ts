@@ -9,7 +9,7 @@ import { hasSuspects } from './suspects.ts';
 import { focusedElement, lineage } from './tree.ts';
 import { isMasked } from './values.ts';
 
-const TYPED_INTO = new Set(['text', 'email', 'tel', 'url', 'search', 'number']);
+const TYPED_INTO = new Set(['text', 'email', 'tel', 'url', 'search', 'number', 'textarea']);
 
 export interface Fill {
   query: Query;
@@ -25,7 +25,8 @@ export function fillUnheard(fills: Fill[]): PageLine[] {
       const [line] = lines;
       if (count !== 1 || !line?.id || hasSuspects()) break;
       const field = elementOf(line.id);
-      const plain = field instanceof HTMLInputElement && TYPED_INTO.has(field.type) && !isMasked(field);
+      const plain =
+        TYPED_INTO.has((field as HTMLInputElement).type) && field.matches('input,textarea') && !isMasked(field);
       if (!plain || isHeard(field, focusedElement() ?? field)) break;
       const filling = prepare(field, text);
       if (filling.next !== 'type' || filling.outcome !== 'same') break;
