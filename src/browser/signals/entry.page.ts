@@ -1,4 +1,5 @@
 // Runs in each document's own world, before its scripts.
+import { ACTING, channel } from '../page/hooks/channel.ts';
 import { SIGNAL_MARK, type Signal } from './names.ts';
 import { holdPermissions } from './permissions.page.ts';
 
@@ -8,8 +9,15 @@ const signal = (what: Signal) => debug(SIGNAL_MARK, what);
 
 if (isSecureContext) holdPermissions(signal);
 
-// The print dialog would hold the page until a person closed it, and with no window for good.
-window.print = new Proxy(window.print, { apply: () => signal('print') });
+// The print dialog holds the page until a person closes it, so only a person may open it.
+const windowless = navigator.userAgent.includes('Headless');
+let acting = false;
+channel.addEventListener(ACTING, (event) => {
+  acting = (event as CustomEvent<boolean>).detail;
+});
+window.print = new Proxy(window.print, {
+  apply: (print, self) => (acting || windowless ? signal('print') : print.call(self)),
+});
 
 // A link with `download` starts no navigation, and the browser reports the file only once its server has answered.
 navigation.addEventListener('navigate', ({ downloadRequest }) => {
