@@ -5,16 +5,17 @@ import { type Bitmap, centerOf, contains } from '../pictures/bitmap.ts';
 import { withControls } from './controls.ts';
 import { inReadingOrder, type SeenElement } from './element.ts';
 import { elementsOf, type ReadStrip } from './labels.ts';
-import { area, around, BoxIndex, grown, holds, moved, overlap } from './layout/boxes.ts';
+import { area, moved } from './layout/boxes.ts';
 import type { Patch } from './layout/patches.ts';
 import type { Line, Strip } from './layout/strips.ts';
 import { findTextModels, type TextModels } from './model-files.ts';
 import { Recent } from './recent.ts';
+import { bestLines, boxOf, newLines } from './rivals.ts';
 import type { Word } from './text/words.ts';
 import { Workers } from './workers/pool.ts';
 
 /** In strip heights, of which the net reads one in about half a millisecond. */
-const JOB_LENGTH = 48;
+const JOB_LENGTH = 24;
 
 /** Finds the text, buttons, inputs and icons in a picture. */
 export class Reader {
@@ -37,8 +38,12 @@ export class Reader {
   async read(bitmap: Bitmap, deadline: Deadline): Promise<SeenElement[]> {
     const models = findTextModels(this.#app.settings);
     const { lines, frames, patches } = await this.#queue.run(deadline, () => this.#survey(bitmap, deadline));
-    const detected = await Promise.all(patches.map((patch) => this.#detect(models, patch, deadline)));
-    const read = await this.#recognise(models, combined(lines, detected.flat()), deadline);
+    const detecting = Promise.all(patches.map((patch) => this.#detect(models, patch, deadline)));
+    const [byNet, byEdges] = await Promise.all([
+      detecting.then((found) => this.#recognise(models, newLines(lines, found.flat()), deadline)),
+      this.#recognise(models, lines, deadline),
+    ]);
+    const read = bestLines(byEdges, byNet);
     return inReadingOrder(withControls(read.flatMap(elementsOf), frames)).map((element) => this.#redacted(element));
   }
 
@@ -85,7 +90,7 @@ export class Reader {
   }
 }
 
-/** Strips of like length together, since the net takes those at once; the longest first, so that workers end together. */
+/** The longest strips first, so that the workers end together. */
 function jobsOf(strips: Strip[]): Strip[][] {
   const length = ({ rect }: Strip) => 1 + rect.width / rect.height;
   const jobs: Strip[][] = [];
@@ -99,27 +104,4 @@ function jobsOf(strips: Strip[]): Strip[][] {
     room -= length(strip);
   }
   return jobs;
-}
-
-const boxOf = (line: Line) => around(line.map(({ rect }) => rect));
-
-/** Where edges and the net found the same line, the edges' is the more exact; where they found only a part, the net's. */
-function combined(byEdges: Line[], byNet: Line[]): Line[] {
-  const index = new BoxIndex(byEdges, boxOf);
-  const kept = new Set(byEdges);
-  for (const line of byNet) {
-    const box = boxOf(line);
-    const same = index
-      .in(box)
-      .filter((each) => overlap(boxOf(each), box) > 0.4 * Math.min(area(boxOf(each)), area(box)));
-    const covered = same
-      .map(boxOf)
-      .reduce((sum, each) => sum + overlap(each, box) / Math.min(each.height, box.height), 0);
-    const whole = around(same.map(boxOf));
-    const reaches = holds(grown(whole, 0.4 * box.height, 0.3 * box.height), box) && whole.height < 1.6 * box.height;
-    if (covered >= 0.75 * box.width && reaches) continue;
-    for (const each of same) kept.delete(each);
-    kept.add(line);
-  }
-  return [...kept];
 }

@@ -53,6 +53,11 @@ for (const [theme, background, fill] of [
   });
 }
 
+test('text whose colour is as bright as its background', async () => {
+  const labels = [label('Payment failed', 20, 40, { size: 16, fill: '#e02020' })];
+  assertLocated(await read(labels, { background: '#208020' }), labels);
+});
+
 test('a heading, and text on a textured background', async () => {
   const labels = [label('Welcome back', 30, 100, { size: 64 }), label('Choose an account', 30, 180, { size: 18 })];
   const noise = '<filter id="n"><feTurbulence baseFrequency="0.2" numOctaves="2"/></filter>';

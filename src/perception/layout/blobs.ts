@@ -12,13 +12,13 @@ export interface Blob extends Rect {
 /** The stretches of pixels that are not zero. */
 export function runsOf({ width, height, data }: Plane): number[] {
   const runs: number[] = [];
-  const fours = new Uint32Array(data.buffer, data.byteOffset, data.length >> 2);
+  const fours = new DataView(data.buffer, data.byteOffset, data.length);
   for (let y = 0; y < height; y++) {
     const row = y * width;
     const end = row + width;
     for (let at = row; at < end; at++) {
-      if ((at & 3) === 0) while (at < end && fours[at >> 2] === 0) at += 4;
-      if (at >= end || data[at] === 0) continue;
+      while (at + 8 < end && (fours.getInt32(at, true) | fours.getInt32(at + 4, true)) === 0) at += 8;
+      if (data[at] === 0) continue;
       const start = at;
       while (at < end && data[at] !== 0) at++;
       runs.push(y, start - row, at - row);

@@ -1,19 +1,9 @@
 import { hash } from 'node:crypto';
-import type { Bitmap, Rect, Size } from '../../pictures/bitmap.ts';
+import type { Rect, Size } from '../../pictures/bitmap.ts';
 
 /** One byte a pixel, row after row. */
 export interface Plane extends Size {
   data: Uint8Array;
-}
-
-export function brightnessOf({ width, height, data: colours }: Bitmap): Plane {
-  const pixels = new Int32Array(colours.buffer, colours.byteOffset, width * height);
-  const data = new Uint8Array(width * height);
-  for (let at = 0; at < data.length; at++) {
-    const pixel = pixels[at]!;
-    data[at] = ((pixel & 255) * 77 + ((pixel >> 8) & 255) * 140 + ((pixel >> 16) & 255) * 39) >> 8;
-  }
-  return { width, height, data };
 }
 
 export function crop(plane: Plane, { x, y, width, height }: Rect): Plane {

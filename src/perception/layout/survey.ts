@@ -1,12 +1,12 @@
 // Finds where text and controls are from a picture's edges, which on a screen is faster and more exact than a net.
 import type { Bitmap } from '../../pictures/bitmap.ts';
+import { brightnessOf } from './brightness.ts';
 import { Edges } from './edges.ts';
 import { type Frame, framesOf } from './frames.ts';
 import { rowsOf } from './grouping.ts';
 import { type Lifted, lift } from './ink.ts';
 import { sortBlobs } from './marks.ts';
 import { BusyMap, type Patch, patchesOf } from './patches.ts';
-import { brightnessOf } from './plane.ts';
 import { type Line, linesOf, type Strip } from './strips.ts';
 
 export interface Survey {

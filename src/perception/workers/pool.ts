@@ -58,7 +58,8 @@ export class Workers {
         task.reject(new DeskhandError('cancelled', 'The call was cancelled.'));
         continue;
       }
-      const worker = this.#idle.pop() ?? this.#start();
+      // Always the same one first, so that a picture's first job finds its code compiled.
+      const worker = this.#idle.sort((a, b) => b.threadId - a.threadId).pop() ?? this.#start();
       this.#busy.set(worker, task);
       worker.ref();
       worker.postMessage(task.request);
