@@ -71,6 +71,7 @@ export const bench: Bench = async ({ wants, runs = Infinity, peers }) => {
   const memory: Row = { name: 'Resident memory at the end', unit: 'MB', figures: {} };
   const warmUps = await SCREENS.warmUp(1, 1);
   for (const reader of ['Deskhand', ...(peers ? PEERS : [])]) {
+    console.error(`Reading with ${reader}`);
     await using server = await start(reader);
     for (const screen of warmUps) await read(server, screen);
     for (const { trials, labels, time, misses } of sets) {

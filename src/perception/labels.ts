@@ -12,7 +12,7 @@ export interface ReadStrip extends Strip {
 
 const LEGIBLE = 0.55;
 /** What the net makes of check boxes, arrows and other pictures. */
-const PICTURE = /^[口日回田目囗凸凹■□▪▲△▼◆◇○◎●◥★☆❋❤√⊙←↑→↓]$/;
+const PICTURE = /^[·口日回田目囗凸凹■□▪▲△▼◆◇○◎●◥★☆❋❤√⊙←↑→↓]$/;
 const LIKE_A_PICTURE = /^[QDOCVvXx0oc×门白自区品国圆曲中合众个@]$/;
 
 function confidenceOf(words: Word[]): number {
@@ -29,7 +29,7 @@ function isPicture(word: Word, beside: Word | undefined): boolean {
   const narrowest = text === '0' ? 0.85 : 0.65;
   const square = rect.width >= narrowest * rect.height && rect.width <= 1.5 * rect.height && rect.height >= 7;
   if (!square) return false;
-  if (confidence < 0.7) return true;
+  if (confidence < (text.length > 2 ? LEGIBLE : 0.7)) return true;
   if (text.length > 1 || !beside) return false;
   if (HAN.test(text)) return confidence < 0.85 || (LIKE_A_PICTURE.test(text) && !HAN.test(beside.text));
   const apart = !beside.font.pitch && gapX(rect, beside.rect) > 0.45 * beside.font.size;

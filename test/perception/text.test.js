@@ -33,6 +33,21 @@ test('menu items, tabs and table cells are elements of their own, and a sentence
   assertLocated(await read([...labels, ...rules, ...rows]), labels);
 });
 
+test("a spreadsheet's cells, whose text stands a pixel from the grid", async () => {
+  const cell = (text, x, row) => label(text, x, 24 + 17 * row, { size: 13, font: 'Liberation Sans' });
+  const labels = [cell('Item', 12, 0), cell('Cost', 94, 0), cell('Tea', 12, 1), cell('4', 166, 1), cell('12', 159, 2)];
+  const rules = [10, 92, 174, 256].map((x) => box(x, 10, 1, 171, 'fill="#ccc"'));
+  const rows = Array.from({ length: 11 }, (_, row) => box(10, 10 + 17 * row, 247, 1, 'fill="#ccc"'));
+  assertLocated(await read([...labels, ...rules, ...rows]), labels);
+});
+
+test('the thin keys of a calculator', async () => {
+  const keys = [...'7=-+/*'];
+  const outlines = keys.map((_, at) => box(10.5 + 60 * at, 10.5, 50, 32, 'rx="4" fill="#eee" stroke="#aaa"'));
+  const elements = await read([...outlines, ...keys.map((key, at) => label(key, 32 + 60 * at, 31))]);
+  assert.deepEqual(textsOf(elements), keys);
+});
+
 for (const [theme, background, fill] of [
   ['light', '#ffffff', '#222222'],
   ['dark', '#1e1e1e', '#cccccc'],

@@ -71,10 +71,16 @@ export class Edges {
   /** Takes the blob's level and upright lines of at least that length as walls, and gives what is left of it. */
   withoutLines(blob: Blob, length: number): Blob[] {
     const { width, data } = this.#map;
+    // An upright line of a grid has no sides where a level one crosses it, and rows may be lower than `length`.
+    const isLevel = (at: number) => (data[at]! | data[at - width]!) & TOP;
+    const isCrossing = (at: number) =>
+      (data[at + width]! | data[at + 2 * width]!) & SIDE &&
+      [-4, 4].some((by) => isLevel(at + by) && isLevel(at + 2 * by) && isLevel(at + 3 * by));
     const follow = (from: number, step: number, kind: number) => {
       if (!(data[from]! & kind) || data[from - step]! & kind) return;
+      if (data[from]! & data[from + 2 * step]! & WALL) return;
       let end = from;
-      while (data[end]! & kind) end += step;
+      while (data[end]! & kind || (kind === SIDE && isCrossing(end))) end += step;
       if (end - from >= length * step) for (let at = from; at < end; at += step) data[at]! |= WALL;
     };
     const rest: number[] = [];

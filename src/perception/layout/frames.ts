@@ -17,8 +17,15 @@ export function framesOf(picture: Plane, outline: Blob): Frame[] {
   eachRun(outline, (_, start, end) => {
     for (let column = start; column < end; column++) counts[column - x]!++;
   });
+  const middle = (y + (height >> 1)) * picture.width + x;
+  const strengthAt = (column: number) => {
+    const values = picture.data.subarray(middle + Math.max(0, column - 3), middle + column + 4);
+    return Math.max(...values) - Math.min(...values);
+  };
+  // A text cursor may reach from border to border too, but in the text's colour.
+  const isBorder = (column: number) => strengthAt(column) < Math.max(128, 1.3 * strengthAt(0));
   const dividers = spans(counts, 4, 0.85 * height).filter(
-    ([start, end]) => start > height / 2 && end < width - height / 2,
+    ([start, end]) => start > height / 2 && end < width - height / 2 && isBorder(start),
   );
   const cuts = [0, ...dividers.map(([start]) => start), width - 1];
   return cuts.slice(1).map((end, at) => {

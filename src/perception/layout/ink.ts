@@ -62,19 +62,29 @@ export function lift(picture: Plane, box: Rect): Lifted {
 export function profiles({ width, height, data }: Plane, least = INKED): { rows: Int32Array; columns: Int32Array } {
   const [rows, columns] = [new Int32Array(height), new Int32Array(width)];
   for (let y = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      if (data[y * width + x]! < least) continue;
-      rows[y]!++;
-      columns[x]!++;
+    let count = 0;
+    for (let x = 0, at = y * width; x < width; x++, at++) {
+      // 1 or 0, without a branch that the processor could not foresee.
+      const inked = (least - 1 - data[at]!) >>> 31;
+      count += inked;
+      columns[x]! += inked;
     }
+    rows[y] = count;
   }
   return { rows, columns };
+}
+
+/** The row under the letters that stand on the line. */
+export function baselineOf(plane: Plane): number {
+  const { rows } = profiles(plane);
+  const fullest = Math.max(...rows);
+  return rows.findLastIndex((count) => count >= 0.4 * fullest) + 1;
 }
 
 /** The letters, or their parts, or runs of them that touch. */
 export function inkedBlobs({ width, height, data }: Plane): Blob[] {
   const mask = new Uint8Array(data.length);
-  for (let at = 0; at < mask.length; at++) mask[at] = data[at]! >= INKED ? 1 : 0;
+  for (let at = 0; at < mask.length; at++) mask[at] = (INKED - 1 - data[at]!) >>> 31;
   return blobsOf(runsOf({ width, height, data: mask }));
 }
 
@@ -93,7 +103,8 @@ export function spans(profile: Int32Array, gap = 1, floor = 0): Span[] {
 }
 
 function part(ink: Ink, box: Rect): Ink {
-  return { rect: moved(box, ink.rect), plane: crop(ink.plane, box) };
+  const whole = box.width === ink.plane.width && box.height === ink.plane.height;
+  return { rect: moved(box, ink.rect), plane: whole ? ink.plane : crop(ink.plane, box) };
 }
 
 /** Without its blank margins; nothing if it is all blank. */

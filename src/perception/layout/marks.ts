@@ -36,7 +36,7 @@ export function sortBlobs(edges: Edges): Sorted {
       .withoutLines(blob, Math.max(14, Math.min(blob.height * 0.8, 32)))
       .flatMap(withoutDashes)) {
       if (isTangle(piece)) sorted.tangles.push(piece);
-      else if (isDense(piece) && !(closed && isCorner(piece, blob))) sorted.marks.push(piece);
+      else if ((isDense(piece) || isThinLetter(piece)) && !(closed && isCorner(piece, blob))) sorted.marks.push(piece);
       else edges.makeWall(piece);
     }
   }
@@ -48,6 +48,13 @@ const winding = (blob: Blob) => blob.pixels / (blob.width + blob.height);
 const isTangle = (blob: Blob) => Math.min(blob.width, blob.height) > 64 && winding(blob) > 14;
 const isDense = (blob: Blob) =>
   blob.height >= 6 && winding(blob) >= 2.2 && blob.pixels > (winding(blob) >= 3.2 ? 0.35 : 0.6) * area(blob);
+/** T, L or 4, which are mostly blank. */
+const isThinLetter = (blob: Blob) =>
+  blob.height >= 8 &&
+  blob.width >= 5 &&
+  blob.width <= blob.height &&
+  winding(blob) >= 1.9 &&
+  blob.pixels > 0.38 * area(blob);
 
 /** The dashes around what has the focus are no straight line, but their edges run together. */
 function withoutDashes(piece: Blob): Blob[] {
@@ -61,7 +68,7 @@ function isCorner(piece: Rect, outline: Rect): boolean {
   const atEnd = !holds(grown(outline, -outline.height / 2, 0), grown(piece, -piece.width / 2, 0));
   return (
     !holds(grown(outline, piece.width <= 3 ? -4 : -1, -1), piece) ||
-    (atEnd && offsetY(piece, outline) > piece.height / 2)
+    (atEnd && offsetY(piece, outline) > piece.height / 2 && !holds(grown(outline, 0, -4), piece))
   );
 }
 

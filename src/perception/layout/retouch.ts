@@ -5,12 +5,14 @@ import { columnsOf, type Ink, inkedBlobs, profiles, spans, trimmed } from './ink
 import type { Plane } from './plane.ts';
 
 /** An underline hides the spaces between words. */
-export function withoutUnderline(ink: Ink): Ink[] {
+export function withoutUnderline(ink: Ink, blurred: boolean): Ink[] {
   const { width, height, data } = ink.plane;
   if (width < 2 * height || height < 8) return [ink];
   const rowAt = (y: number) => data.subarray(y * width, (y + 1) * width);
   const linesAt = (y: number) => spans(profiles({ width, height: 1, data: rowAt(y) }, 40).columns);
-  const isRuled = (y: number) => linesAt(y).some(([start, end]) => end - start >= 1.8 * height);
+  // The feet of blurred letters run together too, though not across spaces.
+  const shortest = Math.max(1.8 * height, blurred ? 0.92 * width : 0);
+  const isRuled = (y: number) => linesAt(y).some(([start, end]) => end - start >= shortest);
   // Blurred letters run together as well, but all the way up.
   if (isRuled(height >> 1) || isRuled(Math.floor(0.65 * height))) return [ink];
   for (let y = height - 1; y > 0.72 * height; y--) {

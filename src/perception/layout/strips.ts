@@ -1,6 +1,6 @@
 // Cuts a box of ink into strips that each hold one line of text or one icon, and nothing else.
 import { bottom } from './boxes.ts';
-import { columnsOf, type Ink, inkedBlobs, profiles, rowsIn, type Span, spans, trimmed } from './ink.ts';
+import { baselineOf, columnsOf, type Ink, inkedBlobs, profiles, rowsIn, type Span, spans, trimmed } from './ink.ts';
 import { keyOf } from './plane.ts';
 import { isBlurred, sharpen, withoutAccessKeys, withoutCaret, withoutUnderline } from './retouch.ts';
 
@@ -12,14 +12,15 @@ export interface Strip extends Ink {
 export type Line = Strip[];
 
 const SMALLEST_TEXT = 6;
-/** In heights. Longer lines are read in parts, so that no job is long. */
-const LONGEST_STRIP = 60;
+/** In heights. Longer lines are read in parts, so that no job is long and a second look is a short one. */
+const LONGEST_STRIP = 20;
 
 export function linesOf(ink: Ink): Line[] {
-  if (isBlurred(ink.plane)) sharpen(ink.plane);
+  const blurred = isBlurred(ink.plane);
+  if (blurred) sharpen(ink.plane);
   return trimmed(ink)
     .flatMap(splitLines)
-    .flatMap(withoutUnderline)
+    .flatMap((line) => withoutUnderline(line, blurred))
     .flatMap(withoutAccessKeys)
     .flatMap(splitAtGaps)
     .map((line) => withoutCaret(line).flatMap(peelIcons).flatMap(shortened))
@@ -83,9 +84,7 @@ function peelIcons(ink: Ink): Ink[] {
     if (own[1] - own[0] > 2 * height) continue;
     const [[end], [rest]] = [columnsOf(ink, own), columnsOf(ink, others)];
     if (!end || !rest || end.rect.height < 8 || rest.rect.height < SMALLEST_TEXT - 1) continue;
-    const { rows } = profiles(rest.plane);
-    const fullest = Math.max(...rows);
-    const baseline = rest.rect.y + rows.findLastIndex((count) => count >= 0.4 * fullest) + 1;
+    const baseline = rest.rect.y + baselineOf(rest.plane);
     const juts = end.rect.y <= rest.rect.y && bottom(end.rect) >= baseline + Math.max(1, 0.1 * height);
     const apart = Math.max(own[0] - others[1], others[0] - own[1]) >= 0.55 * height;
     const square = end.rect.width >= 0.6 * end.rect.height && end.rect.width <= 1.5 * end.rect.height;

@@ -1,6 +1,6 @@
 // Checks the net's reading against the ink.
 import type { Rect } from '../../pictures/bitmap.ts';
-import { columnsOf, type Ink, profiles, type Span } from '../layout/ink.ts';
+import { baselineOf, columnsOf, type Ink, type Span } from '../layout/ink.ts';
 import type { Glyph } from './decode.ts';
 import type { Font } from './metrics.ts';
 import { strokeIn } from './strokes.ts';
@@ -39,6 +39,23 @@ export function unreadBlobs(blobs: Span[], glyphs: Glyph[], font: Font): number[
   return glyphsByBlob(blobs, glyphs, font).flatMap((own, at) => (own.length === 0 && !isPart(blobs[at]!) ? at : []));
 }
 
+/** The most that a character's ink takes in a proportional font, in font sizes. */
+function widest({ text }: Glyph): number {
+  if (/[iljI.,:;!|']/.test(text)) return 0.33;
+  return /[ftr]/.test(text) ? 0.42 : /[\da-kn-vx-z$]/.test(text) ? 0.6 : 1;
+}
+
+/** How many blobs are too wide for what was read in them: a % read as 9, or tt as t. */
+export function underReadBlobs(blobs: Span[], glyphs: Glyph[], font: Font): number {
+  if (font.pitch) return 0;
+  const tooWide = glyphsByBlob(blobs, glyphs, font).filter((own, at) => {
+    const room = own.reduce((sum, glyph) => sum + widest(glyph), 0.06) * font.size + 1;
+    return own.length > 0 && blobs[at]![1] - blobs[at]![0] > room;
+  }).length;
+  // Many are a sign of a wide font instead.
+  return tooWide > 2 ? 0 : tooWide;
+}
+
 /** A blob of ink, what the net read in it, and what its shape alone says that it is. */
 interface Place {
   rect: Rect;
@@ -61,9 +78,7 @@ function write(place: Place, text: string): void {
 }
 
 export function proofread(ink: Ink, blobs: Span[], glyphs: Glyph[], font: Font): Glyph[] {
-  const { rows } = profiles(ink.plane);
-  const fullest = Math.max(...rows);
-  const baseline = rows.findLastIndex((count) => count >= 0.4 * fullest) + 1;
+  const baseline = baselineOf(ink.plane);
   const unread = unreadBlobs(blobs, glyphs, font);
   const places = glyphsByBlob(blobs, glyphs, font).map((own, at): Place => {
     const part = columnsOf(ink, blobs[at]!)[0] ?? ink;
@@ -89,6 +104,8 @@ function restoreStroke(places: Place[], at: number, { size, pitch }: Font): void
   const { stroke, unread, rect } = place;
   if (stroke === '_' && /^_*$/.test(textOf(place))) {
     write(place, '_'.repeat(Math.max(1, Math.round(rect.width / (pitch ?? 0.52 * size)))));
+  } else if (stroke === '()') {
+    if (/^[O0]$/.test(textOf(place))) write(place, stroke);
   } else if (stroke === '(' || stroke === ')') {
     if (unread || /^[O0o]$/.test(textOf(place))) write(place, stroke);
   } else if (unread && (stroke === 'i' || stroke === 'l')) {

@@ -1,10 +1,11 @@
+import { baselineOf } from '../layout/ink.ts';
 import { type Plane, resample } from '../layout/plane.ts';
 import type { TextModels } from '../model-files.ts';
 import { infer, inputShape } from '../workers/session.ts';
 import { alphabetOf } from './alphabet.ts';
 import { type Glyph, glyphsOf } from './decode.ts';
 import { blobsIn, fontOf } from './metrics.ts';
-import { unreadBlobs } from './proofreading.ts';
+import { underReadBlobs, unreadBlobs } from './proofreading.ts';
 import { loneSymbol } from './strokes.ts';
 import { type Word, wordsOf } from './words.ts';
 
@@ -15,27 +16,32 @@ interface View {
   stretch: number;
 }
 
-const QUICK: View = { height: 32, ink: 26, stretch: 1.2 };
+const QUICK: View = { height: 32, ink: 25, stretch: 1.25 };
+/** The same size of letters, for a strip in which none hangs below the line. */
+const QUICK_LEVEL: View = { ...QUICK, ink: 21, stretch: 1.2 };
 const CAREFUL: View = { height: 48, ink: 32, stretch: 1.05 };
 /** A strip with a character that the net is less sure of is looked at again. */
 const SURE = 0.7;
-const MARGIN = 6;
+/** With less on the right, the net loses the end of a last wide character. */
+const MARGIN = { left: 5, right: 9 };
 const WIDTH_STEP = 8;
 
 /** Over 1 - SURE if the net is unsure of a character, or has passed over some ink. */
 function doubtOf(strip: Plane, glyphs: Glyph[]): number {
   if (glyphs.length === 0) return 1;
   const blobs = blobsIn(strip);
-  const unread = unreadBlobs(blobs, glyphs, fontOf(strip, blobs, glyphs)).length;
+  const font = fontOf(strip, blobs, glyphs);
+  const unread = unreadBlobs(blobs, glyphs, font).length + underReadBlobs(blobs, glyphs, font);
   return 1 - Math.min(...glyphs.map(({ confidence }) => confidence)) + 0.4 * unread;
 }
 
 /** The words in each strip of ink. */
 export async function recognise(models: TextModels, strips: Plane[]): Promise<Word[][]> {
   const [, , height] = await inputShape(models.recogniser);
-  const views = height === 'any_height' ? [QUICK, CAREFUL] : [CAREFUL];
+  const viewsOf = (strip: Plane) =>
+    height === 'any_height' ? [baselineOf(strip) > 0.9 * strip.height ? QUICK_LEVEL : QUICK, CAREFUL] : [CAREFUL];
   const words: Word[][] = [];
-  for (const strip of strips) words.push(wordsOf(strip, await read(models, strip, views)));
+  for (const strip of strips) words.push(wordsOf(strip, await read(models, strip, viewsOf(strip))));
   return words;
 }
 
@@ -55,8 +61,8 @@ async function read(models: TextModels, strip: Plane, views: View[]): Promise<Gl
 /** One strip at a time: the net quantises all that it is given together, so a batch's strips would sway each other. */
 async function look(models: TextModels, strip: Plane, view: View): Promise<Glyph[]> {
   const inkWidth = Math.max(1, Math.round((strip.width * view.ink * view.stretch) / strip.height));
-  const width = Math.ceil((inkWidth + 2 * MARGIN) / WIDTH_STEP) * WIDTH_STEP;
-  const left = (width - inkWidth) >> 1;
+  const width = Math.ceil((inkWidth + MARGIN.left + MARGIN.right) / WIDTH_STEP) * WIDTH_STEP;
+  const { left } = MARGIN;
   const size = view.height * width;
   const input = new Float32Array(3 * size).fill(1, 0, size);
   const ink = resample(strip, inkWidth, view.ink);

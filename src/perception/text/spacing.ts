@@ -66,5 +66,7 @@ function isSpace(
     0.85 * (is(/[([]/, left) + is(/[)\]]/, right)) +
     0.23 * (is(/[il]/, left) + is(/[il]/, right)) -
     0.25 * (is(/[frtvwyATVWY1]/, left) + is(/[fjtvwyAJTVWY1]/, right));
+  // In code, a bracket stands in the middle of a wide cell.
+  if (right === '(' && spaced < 0.1 && width < 0.55 && /[a-z]/.test(left)) return false;
   return evidence > needed || width > 1.2;
 }

@@ -5,7 +5,7 @@ const LOOK_ALIKES: [RegExp, string][] = [
   [/(?<=[a-z])I(?=[a-z]*\b)(?![dfnst]|con|mage|mport)/g, 'l'],
   [/(?<=\b[A-Z])I(?=[a-z]{2})(?![nm])/g, 'l'],
   [/\bl(?=[cdfmnrst][a-z]*\b)(?!(?:d|s|n|t|r|tr|td|st|cd|dap)\b)/g, 'I'],
-  [/(?<=[A-Z]{2})l(?=[A-Z]|\b)|\bl(?=[A-Z]+\b)/g, 'I'],
+  [/(?<=[A-Z]{2})l(?=[A-Z]|s?\b)|\bl(?=[A-Z]+\b)/g, 'I'],
   [/(?<=\d[.,:]?)[Oo](?=[.,:]?\d)|(?<=^[\d.,:$-]*\d[.,:]?)O$|^[Oo](?=[.,:]\d)/g, '0'],
   [/(?<=^A)[1I](?=[1Il]\W*$)|(?<=^A[1Il])[1I](?=\W*$)/g, 'l'],
   [/(?<=^A)l$/g, 'I'],

@@ -20,11 +20,12 @@ export function loneSymbol(plane: Plane): string | undefined {
   const inked = rows.reduce((a, b) => a + b) / (width * height);
   if (spans(columns).length !== 1 || width > 8 * height + 4) return undefined;
   if (bands.length === 3) return bands[1]! > 0.8 && bands[0]! < 0.45 && bands[2]! < 0.45 ? '÷' : undefined;
-  if (bands.length === 2 && Math.min(...bands) > 0.8 && rows.every((count) => count === 0 || count > 0.7 * width)) {
+  if (bands.length === 2 && Math.min(...bands) > 0.7 && rows.every((count) => count === 0 || count > 0.7 * width)) {
     return width >= 1.2 * height ? '=' : height >= 2.5 * width && inked < 0.6 ? ':' : undefined;
   }
   if (bands.length !== 1) return undefined;
-  if (inked >= 0.7 || width * height <= 6) {
+  if (height <= 3 && width >= height + 3) return '-';
+  if (inked >= (height > 5 ? 0.92 : 0.7) || width * height <= 6) {
     return width >= Math.max(3, 2 * height)
       ? '-'
       : Math.max(width, height) <= 6 && height <= 2 * width
@@ -55,6 +56,7 @@ export function strokeIn({ rect, plane }: Ink, baseline: number, size: number): 
   if (symbol === '-') return above > 0.15 ? '-' : '_';
   if (symbol === '.') return Math.abs(below) < 0.1 && above < 0.25 ? '.' : undefined;
   if (symbol) return symbol;
+  if (above > 0.62 && below > 0.13 && rect.width < 0.75 * rect.height) return '()';
   const stem = rect.width <= 0.22 * size && above > 0.65 && Math.abs(below) < 0.1;
   return stem ? (spans(profiles(plane, 128).rows).length > 1 ? 'i' : 'l') : undefined;
 }
