@@ -109,7 +109,7 @@ function shop(size: number, runs: number, target?: number): Task {
 function table(size: number, runs: number, target?: number): Task {
   const wanted = (run: number) => size - 100 - run;
   return {
-    name: `Find one row in a table of ${size}`,
+    name: `Find one row in a table of ${size.toLocaleString('en')}`,
     rows: [{ unit: 'ms', target }],
     measure: (player) =>
       cost(player, runs, {
@@ -225,7 +225,7 @@ export const TASKS: Task[] = [
   },
   table(5000, 5, 3),
   {
-    name: "The server's own memory after a table of 5000",
+    name: "The server's own memory after a table of 5,000",
     rows: [{ unit: 'MB', target: 2, against: ['Playwright'] }],
     async measure(player) {
       if (player.contender.daemon) return [];
@@ -278,7 +278,7 @@ export const TASKS: Task[] = [
     '/password',
     async (player, snapshot) => !(snapshot + (await player.whole())).includes(PASSWORD),
   ),
-  click('Ten times: click and learn the result, listing of 2000', '/listing?2000', `Add ${productName(1500)}`, 3),
-  { ...shop(2000, 3), name: 'Ten times: open a listing of 2000, click one product, read the result' },
-  { ...table(50_000, 1), name: 'Ten times: find one row in a table of 50000' },
+  click('Ten times: click and learn the result, listing of 2,000', '/listing?2000', `Add ${productName(1500)}`, 3),
+  { ...shop(2000, 3), name: 'Ten times: open a listing of 2,000, click one product, read the result' },
+  { ...table(50_000, 1), name: 'Ten times: find one row in a table of 50,000' },
 ];
