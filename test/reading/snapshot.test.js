@@ -187,6 +187,7 @@ test('Tk: recognised text keeps its rows, and fields are filled, added to and cl
   assert.match((await type(city, '')).text, /^Cleared/);
   await type(street, ' 7');
   await server.fails('desktop_input', { mode: 'type', ref: refOf(empty, '"Submit"'), text: '' }, /not a field/);
+  await server.fails('desktop_input', { mode: 'type', ref: refOf(empty, '"Submit"'), text: 'x' }, /keyboard focus/);
   await click({ text: 'Submit' });
   await form.shows(/^Window "Zoë 李\|Harbour Road North 7\|"/);
 });

@@ -68,6 +68,10 @@ export async function sendKeys(turn: Turn, recipient: Recipient, keys: Keys): Pr
   await type(turn, recipient, { ...keys, text: filled });
 }
 
+export function clears({ field }: Recipient, { text, chord }: Keys): boolean {
+  return field !== undefined && text === '' && !chord;
+}
+
 /** What the field that was named holds now, where its program tells. Toolkits differ in what typing replaces. */
 export async function valueIn(turn: Turn, { field }: Recipient): Promise<string | undefined> {
   if (!field?.control || !field.window) return undefined;
@@ -79,13 +83,16 @@ export async function valueIn(turn: Turn, { field }: Recipient): Promise<string 
 }
 
 /** The keys that come before the text in the field that was named. An empty text empties it. */
-function preparingKeys({ field }: Recipient, { text, chord }: Keys): string[] {
+function preparingKeys(recipient: Recipient, keys: Keys): string[] {
+  const [{ field }, { text }] = [recipient, keys];
   const seenField = field?.role === 'textbox' && !field.control;
   // The click that focuses a field may fall in the middle of what it holds.
   if (text && seenField) return ['End'];
   // Digits that were added to a number would make another number.
   if (text && field?.control?.role === 'spinbutton') return ['mod+a'];
-  if (text !== '' || chord || !field) return [];
+  if (!field || !clears(recipient, keys)) return [];
+  if (field.control?.states.includes('readonly'))
+    throw new DeskhandError('not_actionable', `${field.label} is read-only.`);
   const selectingAll = ['mod+a', 'Backspace'];
   // In Tk and Motif ctrl+a only goes to the start of the line.
   if (seenField) return [...selectingAll, 'shift+End', 'Delete'];
@@ -99,7 +106,7 @@ async function focusField(turn: Turn, field: Aim): Promise<void> {
   if (control?.states.includes('focused')) return;
   if (control && window && (await turn.backend.accessibility.focus?.(window, control.id, turn.call.deadline))) return;
   // On anything but a field, a click would do more than give it the focus.
-  if (control && !FIELD_ROLES.includes(control.role)) {
+  if (control ? !FIELD_ROLES.includes(control.role) : field.role === 'button') {
     throw new DeskhandError('not_actionable', `${label} does not take the keyboard focus.`);
   }
   // A double click would select a word, which the text would then replace.

@@ -3,9 +3,9 @@ import { DeskhandError } from '../../call/error.ts';
 import { type Aim, aimAt, intoWindow, receiverAt } from '../../desktop/control/aim.ts';
 import { drag, type Gesture, point } from '../../desktop/control/pointing.ts';
 import {
+  clears,
   describeRecipient,
   type Keys,
-  type Recipient,
   recipientOf,
   sendKeys,
   typeable,
@@ -112,8 +112,7 @@ function keysOf({ mode, text, keys = [], send = 'none', delay_ms }: ArgsOf<typeo
   return { text: typeable(text), chord: sent, delayMs: delay_ms };
 }
 
-function keysInWords({ text, chord }: Keys, { field }: Recipient): string {
-  if (text === '' && !chord && field) return 'Cleared';
+function keysInWords({ text, chord }: Keys): string {
   const typed = text === undefined ? '' : `Typed ${[...text].length} characters`;
   const pressed = chord ? `${typed ? ' and pressed' : 'Pressed'} ${chordName(chord)}` : '';
   return `${typed}${pressed} in`;
@@ -201,7 +200,8 @@ export const inputTools = [
         });
         const value = await valueIn(turn, recipient);
         const holds = value && value.length <= LONGEST_VALUE_TOLD ? ` It now holds ${quote(value)}.` : '';
-        return { text: `${keysInWords(keys, recipient)} ${describeRecipient(recipient)}.${holds}` };
+        const done = clears(recipient, keys) ? (value ? 'Tried to clear' : 'Cleared') : keysInWords(keys);
+        return { text: `${done} ${describeRecipient(recipient)}.${holds}` };
       });
     },
   }),
