@@ -81,6 +81,10 @@ test('a change all through a long table is told for the view, and a row goes wit
   assert.doesNotMatch(sorted.text, /"Item [1-7]\d\d"/);
 });
 
+test('no change is claimed of a canvas', async () => {
+  assert.match((await afterClick('', '<canvas></canvas>')).join(), /^No change.*canvas.*browser_screenshot/);
+});
+
 test('a new title is a change', async () => {
   assert.deepEqual(await afterClick(`document.title = 'Inbox (2)'`), ['~ [title] "Inbox (2)"']);
 });

@@ -107,6 +107,9 @@ test('a row of like cells is one thing to click, and like items under a title ar
     ['[clickable] "A B"', '[clickable] "A B"', '[heading] "Pick" level=2', '[clickable] "One"', '[clickable] "Two"'],
   ));
 
+test('a card says its name once', () =>
+  shows('<ul><li><a href=/1><img alt=Lamp></a><h3><a href=/1>Lamp</a></h3></ul>', ['[link] "Lamp" heading=3']));
+
 test('what styles say of text is kept', () =>
   shows(
     `<style>.badge::after{content:"Sold out"}</style><p><s>$30</s>$20<p>10<sup>3</sup> m<sup>2</sup>

@@ -227,6 +227,13 @@ for (const mode of ['open', 'closed']) {
   });
 }
 
+test('a closed root is found wherever and whenever a script attaches it', async () => {
+  await pages.open(`<button onclick="late.attachShadow({ mode: 'closed' }).innerHTML = '<a href=/>Late</a>'">Attach</button><p id=late></p>
+    ${'<div>Row</div>'.repeat(2000)}<div id=deep>Text</div><script>deep.attachShadow({ mode: 'closed' }).innerHTML = '<slot></slot><button>Deep</button>'</script>`);
+  assert.match((await pages.ok('snapshot', { find: 'Deep' })).text, /\[button\] "Deep"/);
+  assert.match((await pages.ok('click', { text: 'Attach' })).text, /\+ @\d+ \[link\] "Late"/);
+});
+
 test('a closed root that the markup declares is found with no snapshot first', async () => {
   await pages.open(
     `${OUT}<div><template shadowrootmode=closed><button id=in onclick="say('in')">In</button></template></div>`,

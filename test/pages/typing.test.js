@@ -161,6 +161,8 @@ test('a password is in no answer or log, even when the page shows it', async () 
   assert.ok(logs.length > 0);
   const said = [...answers.map(({ all }) => all), ...logs.map((name) => readFileSync(join(home, name), 'utf8'))];
   assert.doesNotMatch(said.join('\n'), /prefilled|tr0ub4dor/);
+  await pages.open(`<form action="${next}"><input id=a name=p type=password></form>`);
+  assert.doesNotMatch((await type('swordfish', { submit: true })).all, /swordfish/);
 });
 
 test("a secret is typed only where the field's own frame has a host named for it", async () => {

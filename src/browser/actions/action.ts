@@ -125,7 +125,9 @@ export class Action implements Disposable {
       ];
     if (ambient.length > 0)
       return [...moved, 'No change, but for what was already changing:', this.documents.render(ambient)];
-    return moved.length > 0 ? moved : ['No change on the page.'];
+    const canvas = parts.some((part) => part && 'canvas' in part && part.canvas);
+    const unseen = canvas ? ' What a canvas draws shows only in browser_screenshot.' : '';
+    return moved.length > 0 ? moved : [`No change on the page.${unseen}`];
   }
 
   async #changesIn(document: PageDocument) {

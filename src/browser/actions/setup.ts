@@ -1,4 +1,4 @@
-import internals from '../page/hooks/internals.ts?script';
+import components from '../page/hooks/components.ts?script';
 import timers from '../page/hooks/timers.ts?script';
 import type { TargetSetup } from '../target.ts';
 import { Documents } from './documents.ts';
@@ -10,7 +10,7 @@ export const prepareForActions: TargetSetup = ({ session, type, tab }) => {
   tab.use(Traffic);
   tab.use(Documents).follow(session);
   return session.send('Page.addScriptToEvaluateOnNewDocument', {
-    source: `${timers};${internals}`,
+    source: `${timers};${components}`,
     runImmediately: true,
   });
 };

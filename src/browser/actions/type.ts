@@ -66,8 +66,7 @@ async function typeInto(action: Action, element: Located, filling: Filling & { n
   const { tab, call } = action;
   const { document } = element;
   const { id, text, mac } = filling;
-  // Hiding a plain word wherever it stands would garble the page, and so give the word away.
-  if (filling.password && text.length >= 6 && !/^\p{L}{1,12}$/u.test(text)) tab.app.secrets.mask(text);
+  if (filling.password !== undefined) maskPassword(action, filling.password, text);
   const keys = (chord: string) => chordEvents(chordFor(chord), mac);
   const send = async (interest: typeof filling.keys) => {
     const characters = filling.editor || interest === 'none' ? [] : [...text.slice(-MOST_KEYS - 1)];
@@ -104,6 +103,12 @@ async function typeInto(action: Action, element: Located, filling: Filling & { n
     action.endedBy(error);
     return false;
   }
+}
+
+/** Hiding a plain word wherever it stands would garble the page, so that is hidden only where a form has sent it. */
+function maskPassword({ tab: { app } }: Action, name: string, text: string): void {
+  if (text.length >= 6 && !/^\p{L}{1,12}$/u.test(text)) app.secrets.mask(text);
+  else if (name && text.length >= 4) app.secrets.mask(`${name}=${text}`);
 }
 
 async function noteOther({ call, documents }: Action, { document }: Located, id: number): Promise<void> {

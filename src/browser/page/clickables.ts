@@ -86,7 +86,8 @@ export function clickableLines(own: Entry, sign: Sign, content: Entry[], said: s
   const isItem = () => itemAround(node.firstElementChild ?? node) === node;
   if (controls.some(({ name }) => name.includes(text))) return undefined;
   if ((controls.length > 2 && !isItem()) || (sign !== 'shows' && fillsDialog(node))) return undefined;
-  if (sign !== 'shows' && text.length > MOST_TEXT.name && (text.length > MOST_TEXT.item || !isItem())) return undefined;
+  const isOnePiece = () => text.length <= MOST_TEXT.item && (content.length <= 3 || isItem());
+  if (sign !== 'shows' && text.length > MOST_TEXT.name && !isOnePiece()) return undefined;
   const name = statedName(node) || text || nameOf(node, 'clickable');
   if ((name && name === said) || (!name && isBlank(node, sign))) return undefined;
   const shown = name.length > MOST_TEXT.name ? clip(name, 60) : name;

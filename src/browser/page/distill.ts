@@ -1,5 +1,6 @@
 // Takes out of a snapshot what says nothing of its own, once an element's content is known.
 import type { Entry } from './entry.ts';
+import { itemAround } from './items.ts';
 import { CONTROLS, FIELDS } from './roles.ts';
 
 /** Roles that are worth a line with no name and no content. */
@@ -21,6 +22,11 @@ export function distill(own: Entry, content: Entry[], cells: Entry[][] | undefin
   const [only] = content.length === 1 ? content : [];
   if (role === 'gridcell' && only && CONTROLS.has(only.role ?? '') && (only.name === name || !name)) {
     return [{ ...only, states: [...new Set([...(only.states ?? []), ...(own.states ?? [])])], depth: own.depth }];
+  }
+  // The title of one card among many.
+  if (role === 'heading' && only?.role === 'link' && only.name === name && itemAround(own.node)) {
+    const levels = own.states?.map((state) => state.replace('level', 'heading')) ?? [];
+    return [{ ...only, states: [...(only.states ?? []), ...levels], depth: own.depth }];
   }
   if (role === 'combobox' && !name && content.some((line) => line.role === role)) {
     return content.map((line) => ({ ...line, depth: line.depth - 1 }));

@@ -101,7 +101,7 @@ export function prepare(target: Element, given: string): Filling {
       mac: isMac(),
       empty,
       editor,
-      password: isMasked(field),
+      password: isMasked(field) ? (field.getAttribute('name') ?? '') : undefined,
       keys,
       outcome: inserted ? outcome(field, text) : undefined,
       composed: isEditorInput(field),

@@ -19,6 +19,11 @@ export function takesClicks(element: Element): boolean {
   return answer;
 }
 
+/** What a script has changed, it may also have given a listener. */
+export function forgetListenersOf(nodes: Iterable<Node>): void {
+  for (const node of nodes) remembered.delete(node as Element);
+}
+
 /** Answers are kept from one snapshot to the next, which spares every action the asking. */
 export function forgetListeners(): void {
   remembered = new WeakMap();

@@ -3,7 +3,7 @@ import { clip } from '../../snapshot/line.ts';
 import { difference } from './difference.ts';
 import { type Entry, lineFor, lineOf } from './entry.ts';
 import { elementOf, formerElement, idOf, issuedId } from './ids.ts';
-import { forgetListeners } from './listeners.ts';
+import { forgetListeners, forgetListenersOf } from './listeners.ts';
 import { isRestless, mutations } from './mutations.ts';
 import type { Changes, PageLine } from './protocol.ts';
 import { forgetCleared, hasSuspects } from './suspects.ts';
@@ -130,6 +130,7 @@ export function forgetBefore(): void {
 export function changesSince(actedOn: number | undefined): Changes | undefined {
   if (!before) return undefined;
   const shown = before.entries.filter(({ gap, node }) => !gap && node.isConnected).map(({ node }) => node);
+  forgetListenersOf(mutations.touched);
   const families = [...Map.groupBy(mutations.touched, (node) => node.parentNode).values()];
   const touched = families.flatMap((nodes) => nodes.slice(0, MOST_SIBLINGS));
   const after = remember(walkAll([...shown, ...touched]));
@@ -155,7 +156,12 @@ export function changesSince(actedOn: number | undefined): Changes | undefined {
       lines.push({ ...line, mark: '~', states: [...(line.states ?? []), 'focused'] });
     else if (listed) listed.states = [...(listed.states ?? []), 'focused'];
   }
-  return { lines, omitted: changed.length - sent.length + unseen, ambient: ambient.map(changeLine) };
+  return {
+    lines,
+    omitted: changed.length - sent.length + unseen,
+    ambient: ambient.map(changeLine),
+    canvas: after.some(({ role, zone }) => role === 'canvas' && zone !== 'rest'),
+  };
 }
 
 function urgency({ mark, zone }: Entry): number {

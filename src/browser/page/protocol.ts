@@ -13,6 +13,8 @@ export interface Changes {
   omitted: number;
   /** Changes in parts that were already changing before the action. */
   ambient: PageLine[];
+  /** A canvas is in view, whose changes no line shows. */
+  canvas?: boolean;
 }
 
 /** `text` is what an element shows; `label` is the name of a field; `holding` is text that must be in the element. */
@@ -42,7 +44,8 @@ export type Filling =
       editor: boolean;
       /** A code editor indents and closes brackets as it is typed into, but takes composed text as it is. */
       composed: boolean;
-      password: boolean;
+      /** For a password field, the name under which a form sends it. */
+      password: string | undefined;
       keys: KeyInterest;
       /** Set if the text has gone in already. */
       outcome?: Outcome;

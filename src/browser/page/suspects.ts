@@ -1,13 +1,26 @@
 // No script can tell whether an element has a closed shadow root, and asking the browser costs too much to do for all.
+// The page's world tells of those that its scripts attach. Those that the markup declares have to be guessed at.
+import { ASK_CLOSED, CLOSED, channel } from './hooks/channel.ts';
 
 /** The built-in elements that can have a shadow root. */
-const HOSTS = new Set('div span section article aside main nav header footer p blockquote body'.split(' '));
+const HOSTS = new Set(
+  'div span section article aside main nav header footer p blockquote body h1 h2 h3 h4 h5 h6'.split(' '),
+);
 /** So many elements are asked about in a walk with no cause for suspicion, which covers all of a small page. */
 const ON_SPEC = 40;
 const MOST = 2000;
 
 let cleared = new WeakSet<Element>();
 const suspects = new Set<Element>();
+
+channel.addEventListener(CLOSED, (event) => {
+  const { submitter } = event as SubmitEvent;
+  if (submitter) suspects.add(submitter);
+});
+
+export function askForClosedRoots(): void {
+  channel.dispatchEvent(new Event(ASK_CLOSED));
+}
 
 /** Notes an element that has no known shadow root, if it might have a closed one. */
 export function consider(element: Element): void {

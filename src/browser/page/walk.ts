@@ -11,7 +11,7 @@ import { takesClicks } from './listeners.ts';
 import { knownRoots, observe } from './mutations.ts';
 import { nameOf } from './names.ts';
 import { CELLS, CONTROLS, DIALOGS, isEditor, NAMED_BY_CONTENT, roleOf } from './roles.ts';
-import { consider } from './suspects.ts';
+import { askForClosedRoots, consider } from './suspects.ts';
 import type { Thinning } from './thinning.ts';
 import { childrenOf, hidesItsOwn, queryAll, shadowOf, tidy } from './tree.ts';
 import { isPutAway, isRendered, scrollsAlong } from './visibility.ts';
@@ -39,6 +39,7 @@ const DECORATION = /^[\p{Co}\s|·•]*$/u;
 export function walk(options: WalkOptions = {}): Entry[] {
   forgetLabels();
   observe(document);
+  askForClosedRoots();
   const roots = options.roots ?? [modalDialog() ?? document.documentElement];
   return new Walk(options).from(roots.filter(Boolean));
 }

@@ -14,6 +14,10 @@ export const ASK_INTERNALS = 'deskhand:ask-internals';
 /** From the page's world. `detail` is the JSON of the element's ARIA attributes. */
 export const INTERNALS = 'deskhand:internals';
 
+/** To the page's world, which answers with CLOSED for each new host of a closed shadow root, as its `submitter`. */
+export const ASK_CLOSED = 'deskhand:ask-closed';
+export const CLOSED = 'deskhand:closed';
+
 /** Questions about an element's listeners, by the event types that count. A cancelled event means yes. */
 export const LISTENS = {
   'deskhand:clicks': ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'dblclick', 'contextmenu'],
