@@ -69,14 +69,14 @@ function steps({ ok, fails }, { url, hwnd, below }) {
 }
 
 /** Makes `calls` mixed calls, and fails if memory, handles, processes or temporary files pile up. */
-export async function load({ calls, seed, report }) {
+export async function load({ calls, seed, env, report }) {
   await using site = await startSite({ '/tick': 'ok' });
   await using display = await startDisplay({ size: '1280x800' });
   const { hwnd } = await display.open('mousepad', [], 'Mousepad');
   const temporary = scratch();
   await using server = await startServer({
     args: ['--tools', 'all', '--headless'],
-    env: { ...display.env, TMPDIR: temporary },
+    env: { ...display.env, ...env, TMPDIR: temporary },
   });
   const url = site.page(PAGE.replace('FRAME', site.page('<button>Inner</button>').replace('127.0.0.1', 'localhost')));
   let made = 0;
