@@ -28,7 +28,7 @@ const WORK: Work[] = [
   { name: 'The same screen after a scroll', screens: 'scrolled', counts: [3, 1], faster: 10 },
   { name: 'The same screen with a new dialog', screens: 'dialog', counts: [3, 1], faster: 10 },
   { name: 'Blurred, faint, enlarged or textured', screens: 'hard', counts: [8, 0], fewerMisses: 2 },
-  { name: "Real programs' windows", screens: 'programs', counts: [4, 2], faster: 3, fewerMisses: 1 },
+  { name: "Real programs' windows", screens: 'programs', counts: [4, 1], faster: 3, fewerMisses: 1 },
   { name: 'Real pages in Chromium', screens: 'manual', counts: [3, 0], faster: 3, fewerMisses: 1 },
 ];
 
