@@ -7,7 +7,8 @@ import { followAuthentication } from './prompts/authentication.ts';
 import { judgeCertificates } from './prompts/certificates.ts';
 import { askPermission } from './prompts/permissions.ts';
 import { listenForSignals } from './signals/listen.ts';
-import { PERMISSIONS } from './signals/names.ts';
+import { PERMISSIONS, SENT_PASSWORD } from './signals/names.ts';
+import { SentPasswords } from './signals/passwords.ts';
 import type { Tab } from './tab.ts';
 import { SETUPS, type Target } from './target.ts';
 
@@ -47,4 +48,6 @@ function heed(tab: Tab, signal: unknown): void {
   if (signal === 'print')
     tab.notice('The page asked to be printed, and was not. browser_pdf, of the devtools group, saves it as a file.');
   if (signal === 'download') tab.use(Aftermath).expectDownload();
+  if (typeof signal === 'string' && signal.startsWith(SENT_PASSWORD))
+    tab.use(SentPasswords).mask(signal.slice(SENT_PASSWORD.length));
 }

@@ -163,6 +163,12 @@ test('a password is in no answer or log, even when the page shows it', async () 
   assert.doesNotMatch(said.join('\n'), /prefilled|tr0ub4dor/);
   await pages.open(`<form action="${next}"><input id=a name=p type=password></form>`);
   assert.doesNotMatch((await type('swordfish', { submit: true })).all, /swordfish/);
+  await pages.open(
+    `<form action="${next}"><input name=key type=password value="open sesame"><button>Go</button></form>`,
+  );
+  const sent = [await pages.ok('click', { text: 'Go' }), await pages.ok('list_tabs')];
+  assert.ok(pages.site.requests.some((url) => url.endsWith('key=open+sesame')));
+  assert.doesNotMatch(sent.map(({ all }) => all).join('\n'), /sesame/);
 });
 
 test("a secret is typed only where the field's own frame has a host named for it", async () => {

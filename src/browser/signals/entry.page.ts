@@ -1,6 +1,6 @@
 // Runs in each document's own world, before its scripts.
 import { ACTING, channel } from '../page/hooks/channel.ts';
-import { SIGNAL_MARK, type Signal } from './names.ts';
+import { SENT_PASSWORD, SIGNAL_MARK, type Signal } from './names.ts';
 import { holdPermissions } from './permissions.page.ts';
 
 // The page's console is the one channel that leaves no global behind.
@@ -23,3 +23,15 @@ window.print = new Proxy(window.print, {
 navigation.addEventListener('navigate', ({ downloadRequest }) => {
   if (downloadRequest !== null) signal('download');
 });
+
+addEventListener(
+  'formdata',
+  ({ target }) => {
+    const form = target as HTMLFormElement;
+    if (form.getAttribute('method')?.toLowerCase() === 'post') return;
+    for (const { name, value } of form.querySelectorAll<HTMLInputElement>('input[type=password][name]')) {
+      if (value) signal(`${SENT_PASSWORD}${name}=${value}`);
+    }
+  },
+  true,
+);
