@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { BrowserSpec } from '../../browser/spec.ts';
-import { identitySetup } from '../emulation.ts';
+import { identityLaunch, identitySetup } from '../emulation.ts';
 import type { ProfileRecord } from '../record.ts';
 import { GridFiles } from './files.ts';
 import { LoginKeeper } from './keeper.ts';
@@ -14,7 +14,7 @@ export function remoteSpec(profile: ProfileRecord, folder: string): BrowserSpec 
   const giveIdentity = identitySetup(profile, true);
   return {
     name: profile.name,
-    source: { kind: 'remote', endpoint: endpointOf(profile.engine), files },
+    source: { kind: 'remote', endpoint: endpointOf(profile), files },
     frozen: true,
     setup(target) {
       if (target.tab && target.isMain) keeper.mirror.follow(target.tab);
@@ -30,10 +30,15 @@ export function remoteSpec(profile: ProfileRecord, folder: string): BrowserSpec 
   };
 }
 
-/** Unless it is told not to, Browserless puts a size of its own on each new page, over the profile's screen. */
-function endpointOf(engine: string): string {
+/**
+ * Browserless debugs the browser too. Unless it is told not to, it puts a size of its own on each new page, over the
+ * profile's screen. And it lets a service worker run at once, which only a flag can then give its language in time.
+ */
+function endpointOf(profile: ProfileRecord): string {
+  const { engine } = profile;
   const url = new URL(engine);
   if (!url.protocol.startsWith('ws') || !BROWSERLESS_PATH.test(url.pathname) || url.searchParams.has('launch'))
     return engine;
-  return `${engine}${url.search ? '&' : '?'}launch=${encodeURIComponent(JSON.stringify({ defaultViewport: null }))}`;
+  const launch = { defaultViewport: null, args: identityLaunch(profile).flags };
+  return `${engine}${url.search ? '&' : '?'}launch=${encodeURIComponent(JSON.stringify(launch))}`;
 }
