@@ -33,8 +33,10 @@ export function script(body) {
 }
 
 /** A browser as a person would start it for attaching. */
-export async function startOwnBrowser(url, folder = scratch()) {
-  const flags = profileFlags(folder).filter((flag) => flag !== '--restore-last-session');
+export async function startOwnBrowser(url, folder = scratch(), featuresOff = []) {
+  const flags = profileFlags(folder)
+    .filter((flag) => flag !== '--restore-last-session')
+    .map((flag) => (flag.startsWith('--disable-features=') ? [flag, ...featuresOff].join() : flag));
   const env = { PATH: process.env.PATH, HOME: folder };
   const child = spawn(BROWSER, [...flags, '--headless', '--remote-debugging-port=0', url], { env });
   const exited = once(child, 'exit');

@@ -181,7 +181,7 @@ test('two profiles behind one ws:// Chromium do not mix, and leave it running', 
 });
 
 test('where no one else debugs the remote browser, every worker has the exact identity from its first script', async () => {
-  await using remote = await startOwnBrowser('about:blank');
+  await using remote = await startOwnBrowser('about:blank', scratch(), ['IsolateSandboxedIframes']);
   await server.launch('exact', { engine: remote.ws, locale: 'de-DE', timezone: 'Asia/Tokyo' });
   assertGerman(await seenEverywhere(site, server, 'exact'));
   await server.ok('profile_stop', { name: 'exact' });
