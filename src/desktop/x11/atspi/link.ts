@@ -13,6 +13,7 @@ export const DAEMON = {
 
 /** One D-Bus connection, to a bus or straight to a program. Calls made together go out in one write. */
 export class Link {
+  readonly address: string;
   readonly #connection: DBusConnection;
   readonly #pending = new Map<number, PromiseWithResolvers<unknown>>();
   readonly #silence = setTimeout(() => this.#giveUp(), SILENCE_MS).unref();
@@ -22,10 +23,13 @@ export class Link {
   /** Undefined for an address that is not a local socket: other kinds name a host to reach or a command to run. */
   static async open(address: string | undefined): Promise<Link | undefined> {
     const [, kind, place] = /^unix:(?:[^;]*,)?(path|abstract)=([^,;]+)/.exec(address ?? '') ?? [];
-    if (!place) return undefined;
+    if (!address || !place) return undefined;
     const { createConnection } = await import('dbus-native');
     const socket = (kind === 'abstract' ? '\0' : '') + decodeURIComponent(place);
-    return new Link(createConnection({ socket, authMethods: ['EXTERNAL'], plainValues: true, variants: 'plain' }));
+    return new Link(
+      address,
+      createConnection({ socket, authMethods: ['EXTERNAL'], plainValues: true, variants: 'plain' }),
+    );
   }
 
   /** A link to a bus that has answered. */
@@ -36,7 +40,8 @@ export class Link {
     return undefined;
   }
 
-  constructor(connection: DBusConnection) {
+  constructor(address: string, connection: DBusConnection) {
+    this.address = address;
     this.#connection = connection;
     for (const event of ['error', 'end', 'close']) connection.on(event, () => this.close());
     connection.on('message', ({ type, replySerial = 0, body = [] }) => {

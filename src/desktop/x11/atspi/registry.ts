@@ -78,8 +78,12 @@ export class Registry {
 
 /** Learns how a program is best spoken to. */
 async function greet(bus: Link, owner: string, member: Member): Promise<Accessible> {
-  const overBus = new Accessible({ linkTo: () => bus }, owner);
-  const [toolkit, address] = await Promise.all([overBus.toolkit(), overBus.directAddress()]);
+  // Until whoever asked for its address has left the bus, GTK 3 reports every key there, and types four times slower.
+  const visit = await Link.toBus(bus.address);
+  const overBus = new Accessible({ linkTo: () => visit ?? bus }, owner);
+  const [toolkit, address] = await Promise.all([overBus.toolkit(), overBus.directAddress()]).finally(() =>
+    visit?.close(),
+  );
   const direct = await Link.open(address);
   const linkTo = (other: string) => (other === owner && direct?.alive ? direct : bus);
   // GTK 3 calls itself "gtk".
