@@ -23,6 +23,11 @@ const RESULTS = {
   'some frames': `requestAnimationFrame(() => requestAnimationFrame(() => say('Done')))`,
   'a fade': `out.style.transition = 'opacity .3s'; out.style.opacity = .5; out.ontransitionend = () => say('Done')`,
   'a worker': `const worker = new Worker(window.URL.createObjectURL(new Blob(['onmessage = () => postMessage(0)']))); worker.onmessage = () => say('Done'); worker.postMessage(0)`,
+  'a view transition': `document.startViewTransition(() => say('Done'))`,
+  'a scheduled task': `scheduler.postTask(() => say('Done'), { delay: 100 })`,
+  'a copy to the clipboard': `navigator.clipboard.writeText('a').then(() => say('Done'))`,
+  'a file that is read': `const reader = new FileReader(); reader.onload = () => say('Done'); reader.readAsText(new Blob([new Uint8Array(2e7)]))`,
+  'a key that is made and used': `const rsa = { name: 'RSA-OAEP', modulusLength: 1024, publicExponent: Uint8Array.of(1, 0, 1), hash: 'SHA-1' }; crypto.subtle.generateKey(rsa, true, ['encrypt', 'decrypt']).then((pair) => crypto.subtle.encrypt(rsa, pair.publicKey, Uint8Array.of(1))).then(() => say('Done'))`,
 };
 for (const [what, handler] of Object.entries(RESULTS)) {
   test(`a click answers with the result of ${what}`, async () =>

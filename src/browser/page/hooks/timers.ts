@@ -8,6 +8,21 @@ type Schedule = (callback: unknown, delay?: number, ...rest: unknown[]) => numbe
 const LOOP = { turns: 3, ms: 500 };
 /** A timer this long is waited for only until the page shows a result. */
 const ANSWER_MS = 600;
+/** What is asked of another thread or process is answered later, with no timer or request to show for it. */
+const ANSWERED_LATER = {
+  Blob: ['text', 'arrayBuffer'],
+  Clipboard: ['write', 'writeText'],
+  Document: ['startViewTransition'],
+  FileReader: ['readAsText', 'readAsDataURL', 'readAsArrayBuffer'],
+  History: ['back', 'forward', 'go'],
+  HTMLCanvasElement: ['toBlob'],
+  IDBDatabase: ['transaction'],
+  IDBFactory: ['open'],
+  Scheduler: ['postTask'],
+  SubtleCrypto: ['digest', 'encrypt', 'decrypt', 'sign', 'generateKey', 'importKey'],
+  WebSocket: ['send'],
+  Worker: ['postMessage'],
+};
 const MOST_SITES = 500;
 /** A document that no call looks at stops counting as newly loaded. */
 const LOAD_MS = 30_000;
@@ -95,19 +110,17 @@ function watchClearing(name: 'clearTimeout' | 'clearInterval' | 'cancelAnimation
   Reflect.set(window, name, new Proxy(window[name], { apply: clear }));
 }
 
-/** What is asked of another thread or process is answered later, with no timer or request to show for it. */
-function expectAnswer<Owner extends object>(owner: Owner, name: keyof Owner): void {
+function expectAnswer(owner: Record<string, object> | undefined, name: string): void {
   const ask = (native: () => unknown, self: unknown, args: unknown[]) => {
     if (phase === 'acting' && isHandlingInput()) setTimeout(() => {}, ANSWER_MS);
     return apply(native, self, args);
   };
-  Reflect.set(owner, name, new Proxy(owner[name] as () => unknown, { apply: ask }));
+  // Some are only for secure pages.
+  if (owner?.[name]) owner[name] = new Proxy(owner[name], { apply: ask });
 }
 
-for (const name of ['back', 'forward', 'go'] as const) expectAnswer(History.prototype, name);
-expectAnswer(WebSocket.prototype, 'send');
-expectAnswer(Worker.prototype, 'postMessage');
-expectAnswer(IDBDatabase.prototype, 'transaction');
+for (const [kind, names] of Object.entries(ANSWERED_LATER))
+  for (const name of names) expectAnswer(Reflect.get(window, kind)?.prototype, name);
 watchScheduling('setTimeout', 1);
 watchScheduling('setInterval', 1);
 watchScheduling('requestAnimationFrame', -1);
