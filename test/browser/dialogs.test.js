@@ -98,7 +98,7 @@ test("a script's request that needs authentication is named, and can be signed i
     '/api': protectedBy('a:b'),
   });
   await server.ok('browser_navigate', { url: intranet.url() });
-  assert.match((await go()).all, /waiting for ".*\/api"/);
+  assert.match((await go()).all, /waiting for ".*\/api".*HTTP authentication, navigate to it/);
   await server.ok('browser_navigate', { url: intranet.url('/api') });
   await server.ok('browser_dialog', { action: 'accept', username: 'a', password: 'b' });
   await server.ok('browser_back');

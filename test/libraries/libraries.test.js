@@ -118,6 +118,26 @@ test('AG Grid, with virtual rows', async () => {
   );
 });
 
+test('Vaadin Grid, whose reused rows are filled through slots', async () => {
+  const page = await open('vaadin', 'Order 1');
+  assert.doesNotMatch(await page.snapshot(), /\[clickable\] ""/);
+  const second = await page.ref('"Select Row 2"');
+  assert.match(await page.click(/\[columnheader\].*Order/), /ascending[\s\S]*"Order 1000"/);
+  await server.fails('browser_click', { ref: second }, /stale/);
+  await page.click('"Select Row 2"');
+  assert.deepEqual(await page.value('document.querySelector("vaadin-grid").selectedItems'), [{ order: 'Order 10' }]);
+});
+
+test('Choices, which does not follow its native select, and the xterm.js terminal', async () => {
+  const page = await open('widgets', 'Red');
+  for (const _twice of [1, 2]) await page.type('[combobox]', 'Green');
+  assert.equal(await page.value('choices.getValue(true)'), 'Green');
+  await page.ok('type', { selector: 'select', text: 'Blue' });
+  assert.equal(await page.value('choices.getValue(true)'), 'Blue');
+  for (const text of ['ls ', '-LA']) assert.doesNotMatch(await page.type('"Terminal input"', text), /altered/);
+  assert.equal(await page.value('received'), 'ls -LA');
+});
+
 test('Quill, CodeMirror, flatpickr, IMask and Sortable', async () => {
   const page = await open('editors', 'let old');
   await page.agreesWithChrome();

@@ -39,6 +39,15 @@ test('a ref is stale once its row has been given another item', async () => {
   await says({ ref: (await pages.ok('snapshot')).ref('Delete') }, 'Bo');
 });
 
+test('a ref is stale once a list of components has passed its items on from row to row', async () => {
+  const row = (name) => `<x-row><template shadowrootmode=open><b>${name}</b><button>Delete</button></template></x-row>`;
+  const opened = await pages.open(`<div id=list>${['Ana', 'Bo'].map(row).join('')}</div>`);
+  await pages.value(
+    `['New', 'Ana'].forEach((name, at) => { list.children[at].shadowRoot.firstChild.textContent = name })`,
+  );
+  await pages.fails('click', { ref: opened.ref('Delete') }, /stale: its element now shows another item/);
+});
+
 test('a ref outlives what its own use changes in its row, but not a shift of the rows', async () => {
   const row = (text, handler) => `<li><span>${text}</span><button onclick="${handler}">Do</button>`;
   const counting = await pages.open(

@@ -97,8 +97,14 @@ export class Settler {
       this.#needsFrame = true;
     }
     const [late] = this.#traffic.pending;
-    if (late)
-      this.#call.notices.push(`Still waiting for ${quoteUrl(late.url)}; browser_wait_for can await the result.`);
+    if (late) {
+      // The browser tells no one when it holds a script's request back for a password.
+      const mayAsk = late.type !== 'Document' && late.status === undefined && isSameSite(late.url, tab.url);
+      const remedy = mayAsk ? ' If it needs HTTP authentication, navigate to it and sign in.' : '';
+      this.#call.notices.push(
+        `Still waiting for ${quoteUrl(late.url)}; browser_wait_for can await the result.${remedy}`,
+      );
+    }
     return true;
   }
 

@@ -139,10 +139,11 @@ async function toggle(action: Action, element: Located, text: string): Promise<b
 /** A select that the page draws itself. */
 async function choose(action: Action, element: Located, text: string, open: boolean): Promise<boolean> {
   const { tab, call } = action;
-  if (!open && !(await patiently(tab, call, () => pressOn(action, element)))) return false;
-  await action.settler.settle();
   const { document } = element;
-  const id = await patiently(tab, call, () => document.call('optionFor', element.id, text));
+  const field = { document, id: await document.call('fieldOf', element.id) };
+  if (!open && !(await patiently(tab, call, () => pressOn(action, field)))) return false;
+  await action.settler.settle();
+  const id = await patiently(tab, call, () => document.call('optionFor', field.id, text));
   await click(action, { ref: `@${action.documents.refOf({ document, id })}` });
   return !tab.dialog;
 }

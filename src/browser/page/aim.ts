@@ -7,7 +7,7 @@ import { lineFor } from './entry.ts';
 import { labelsOf } from './labels.ts';
 import { Refusal } from './refusal.ts';
 import { DIALOGS, isControl, isDisabled, roleOf } from './roles.ts';
-import { closest, elementAt, isWithin, lineage } from './tree.ts';
+import { closest, elementAt, isWithin, lineage, textsIn } from './tree.ts';
 import { boxesOf, FAR_OFF_PX, isVisible } from './visibility.ts';
 import { nextFrame } from './waits.ts';
 
@@ -80,9 +80,8 @@ function isSnug(element: Element, field: Element): boolean {
 /** In a wide item, it is often only the words that take a click. */
 function wordsOf(face: Element): DOMRect[] {
   if (!WIDE.has(roleOf(face) ?? '')) return [];
-  const walker = document.createTreeWalker(face, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) if (walker.currentNode.nodeValue?.trim()) return boxesOf(walker.currentNode).slice(0, 1);
-  return [];
+  const texts = textsIn(face, 'style,script').filter(({ data }) => data.trim());
+  return texts.flatMap(boxesOf).take(1).toArray();
 }
 
 /** The first point that meets the target itself, else one on a control in it, else whatever is in the way. */

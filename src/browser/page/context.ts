@@ -78,7 +78,8 @@ export function place(
 /** Whether an element does without the line that its role would give it. */
 export function saysNothing(element: Element, role: string, { muted, decorative, control, caption }: Context): boolean {
   if (role === 'cell' || role === 'rowheader' || (muted && !CONTROLS.has(role))) return true;
-  if (role === 'columnheader') return !element.hasAttribute('aria-sort') && !takesClicks(element);
+  if (role === 'columnheader')
+    return !element.hasAttribute('aria-sort') && !takesClicks(element) && !element.closest('[role$=grid]');
   if (role === 'img' && control && caption) return true;
   const isOrnament = decorative && (role === 'img' || role === 'group') && element.localName !== 'img';
   return isOrnament || (NEED_A_NAME.has(role) && !nameOf(element, role));

@@ -1,4 +1,5 @@
 // Takes out of a snapshot what says nothing of its own, once an element's content is known.
+import { centerOf, contains } from '../../pictures/bitmap.ts';
 import type { Entry } from './entry.ts';
 import { itemAround } from './items.ts';
 import { CONTROLS, FIELDS } from './roles.ts';
@@ -52,6 +53,12 @@ function illustrates(picture: Entry | undefined, words: Entry): boolean {
   return isBare && Boolean(words.role) && linkOf(picture) === linkOf(words);
 }
 
+/** The box that is drawn for a check box or a radio button, which lies unseen over it. */
+function standsFor(box: Entry | undefined, { role, node }: Entry): boolean {
+  if (box?.role !== 'clickable' || box.name || (role !== 'checkbox' && role !== 'radio')) return false;
+  return contains(node.getBoundingClientRect(), centerOf(box.node.getBoundingClientRect()));
+}
+
 /** Without the label or picture before an element that only says the element's name. */
 export function withoutEchoes(entries: Entry[]): Entry[] {
   const kept: Entry[] = [];
@@ -64,7 +71,7 @@ export function withoutEchoes(entries: Entry[]): Entry[] {
     const labels = (line: Entry | undefined) =>
       line && isLabel(line) && line.depth === depth && bareLabel(line.name) === bareLabel(name);
     if (FIELDS.has(role) || GROUPS.has(role)) while (labels(kept.at(-1))) kept.pop();
-    if (illustrates(kept.at(-1), entry)) kept.pop();
+    if (illustrates(kept.at(-1), entry) || standsFor(kept.at(-1), entry)) kept.pop();
     kept.push(entry);
   }
   return kept;

@@ -10,7 +10,7 @@ import { listens } from './listeners.ts';
 import type { Filling, KeyInterest, Outcome } from './protocol.ts';
 import { Refusal } from './refusal.ts';
 import { isEditor, isRadioGroup, roleOf } from './roles.ts';
-import { focusedElement, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
+import { closest, focusedElement, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
 import { checkedOf, contentOf, isEditorInput, isMasked, labelOfOption } from './values.ts';
 import { isVisible } from './visibility.ts';
 
@@ -30,6 +30,12 @@ const takesText = (element: Element) => isEditor(element) || Boolean(Reflect.get
 
 /** The field that a target stands for: itself, a label's control, the editor around it, or the one field in it. */
 export function fieldOf(target: Element): Element {
+  const field = nearestField(target);
+  // A drawn select does not always follow the native one that it keeps for its form.
+  return (field.matches('select[tabindex="-1"]') && closest(field, '[role=combobox]')) || field;
+}
+
+function nearestField(target: Element): Element {
   if (target.matches(FIELD) || takesText(target) || checkedOf(target) !== undefined) return target;
   if (target instanceof HTMLLabelElement && target.control) return target.control;
   const editor = lineage(target).find(isEditor);

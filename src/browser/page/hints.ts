@@ -51,7 +51,8 @@ export function hintOf(element: Element, name: string): string | undefined {
   const ownClass = () => [...element.classList].reduce((best, each) => (each.startsWith(best) ? each : best), '');
   return (
     tidy(element.textContent.replace(GLYPHS, '')) ||
-    fromParts(element, attribute('data-testid'), ...ICON, inClass(DEED_CLASS), address) ||
+    fromParts(element, attribute('data-testid'), ...ICON, attribute('data-direction'), inClass(DEED_CLASS), address) ||
+    element.getAttribute('part') ||
     element.getAttribute('id') ||
     ownClass()
   );

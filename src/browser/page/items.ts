@@ -1,6 +1,6 @@
 // Rows, cards and list items. Frameworks and virtual lists keep a row's elements and give them another item's
 // content, and then the "Delete" of that row is no longer the button that it was.
-import { closest, tidy } from './tree.ts';
+import { closest, isWithin, parentOf, shadowOf, textsIn, tidy } from './tree.ts';
 
 const ITEM = 'tr,li,article,[role=row],[role=listitem],[role=option],[role=treeitem],[data-index]';
 const NO_CAPTION = 'button,select,textarea,style,script,[contenteditable]';
@@ -15,14 +15,16 @@ let used: Element | undefined;
 export function itemAround(element: Element): Element | undefined {
   const marked = closest(element, ITEM);
   if (marked) return marked;
-  let at = element.parentElement;
-  for (let up = 0; at && up < 3; up++, at = at.parentElement) {
+  let at = parentOf(element);
+  for (let up = 0; at && up < 3; up++, at = parentOf(at)) {
     if (areAlike(at, at.previousElementSibling) || areAlike(at, at.nextElementSibling)) return at;
   }
   return undefined;
 }
 
 function areAlike(one: Element, other: Element | null): boolean {
+  // Components that have no words outside their controls are a row's buttons, not rows.
+  if (shadowOf(one)) return one.localName === other?.localName && firstWords(one) !== '';
   const count = one.childElementCount;
   if (!other || count < 2 || count !== other.childElementCount || one.classList[0] !== other.classList[0]) return false;
   let [mine, its] = [one.firstElementChild, other.firstElementChild];
@@ -37,16 +39,13 @@ export function captionOf(element: Element): string {
 }
 
 function firstWords(item: Element): string {
-  const walker = document.createTreeWalker(item, NodeFilter.SHOW_TEXT);
   let block: Element | undefined;
   let words = '';
   let figures = '';
-  while (walker.nextNode() && words.length < LONGEST_CAPTION) {
-    const { data, parentElement } = walker.currentNode as Text;
-    if (block && !block.contains(parentElement)) break;
-    const control = parentElement?.closest(NO_CAPTION);
-    if (!parentElement || (control && item.contains(control))) continue;
-    if (!block && /\p{L}/u.test(data)) block = parentElement;
+  for (const text of textsIn(item, NO_CAPTION)) {
+    if (words.length >= LONGEST_CAPTION || (block && !isWithin(text, block))) break;
+    const { data } = text;
+    if (!block && /\p{L}/u.test(data)) block = parentOf(text);
     if (block) words += words ? data : data.trimStart();
     else figures ||= data.trim();
   }

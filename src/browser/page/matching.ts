@@ -90,7 +90,8 @@ export function byLabel(entries: Entry[], needle: string): Matches {
   return best(candidates);
 }
 
-const floats = (element: Element) => /absolute|fixed/.test(getComputedStyle(element).position);
+const isFloating = (element: Element) =>
+  lineage(element).some((around) => /absolute|fixed/.test(getComputedStyle(around).position));
 
 /** The radio button of a group, or the option of the list that a field has opened. */
 export function optionFor(field: Element | undefined, text: string): number {
@@ -98,11 +99,11 @@ export function optionFor(field: Element | undefined, text: string): number {
   const group = field && isRadioGroup(field) ? field : undefined;
   // Some lists draw their options with no role, or as the items of a menu or a tree.
   const isOption = ({ role = '', node }: Entry) =>
-    group
-      ? role === 'radio'
-      : role === 'option' || (/^(clickable|menuitem|treeitem)/.test(role) && lineage(node).some(floats));
+    group ? role === 'radio' : role === 'option' || (/^(clickable|menuitem|treeitem)/.test(role) && isFloating(node));
   const options = walkFor(needle, { roots: group && [group] }).entries.filter(isOption);
-  const rank = ({ name, role }: Entry) => closeness(name, needle) * 15 + (role === 'option' ? 0 : 1);
+  // Some selects draw their present value as an option too, outside the list that opens.
+  const rank = ({ name, role, node }: Entry) =>
+    closeness(name, needle) * 15 + (role === 'option' ? 0 : 2) + (isFloating(node) ? 0 : 1);
   const { count, lines } = best(options.map((entry) => ({ element: entry.node, rank: rank(entry) })));
   if (count === 1 && lines[0]?.id) return lines[0].id;
   const listed = count > 1 ? lines : options.slice(0, 20).map((entry) => lineOf({ ...entry, depth: 0 }));

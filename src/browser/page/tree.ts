@@ -43,6 +43,14 @@ export function childrenOf(element: Element): Node[] {
   return children;
 }
 
+/** The text nodes in an element, but for those in what `skip` matches. */
+export function* textsIn(element: Element, skip: string): Generator<Text> {
+  for (const child of matches.call(element, skip) ? [] : childrenOf(element)) {
+    if (child instanceof Element) yield* textsIn(child, skip);
+    else if (child instanceof Text) yield child;
+  }
+}
+
 export function parentOf(node: Node): Element | undefined {
   const parent = parentNode.call(node);
   if (parent instanceof ShadowRoot) return parent.host;

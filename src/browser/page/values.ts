@@ -30,7 +30,8 @@ export function contentOf(element: Element): string | undefined {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
     return VALUELESS.has(element.type) ? undefined : element.value;
   }
-  if (isEditorInput(element)) return undefined;
+  // A terminal's input keeps scraps too, but takes keys as they are.
+  if (isEditorInput(element) || element.matches('.xterm textarea')) return undefined;
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(labelOfOption).join(', ');
   if (element instanceof HTMLProgressElement) return element.position < 0 ? undefined : String(element.value);
