@@ -6,6 +6,7 @@ export const BROWSER_LIMITS = {
   consoleMessages: 1_000,
   consoleChars: 4_000,
   loggedRequests: 1_000,
+  recordedRequests: 10_000,
   responseBodyBytes: 10_000_000,
   responseBufferBytes: 50_000_000,
   refRanges: 10_000,

@@ -2,6 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { Session } from './cdp/session.ts';
 import { BROWSER_LIMITS } from './limits.ts';
 import { loadFailure } from './load-errors.ts';
+import { reportRequests } from './recording.ts';
 import type { Tab } from './tab.ts';
 
 export interface PendingRequest {
@@ -50,13 +51,7 @@ export function followRequests(tab: Tab, session: Session): Promise<unknown> {
     }
     endRequest(tab, requestId);
   });
-  // Bodies are kept only for browser_network.
-  const keeps = tab.app.settings.tools.has('devtools');
-  return session.send('Network.enable', {
-    maxTotalBufferSize: keeps ? BROWSER_LIMITS.responseBufferBytes : 0,
-    maxResourceBufferSize: keeps ? BROWSER_LIMITS.responseBodyBytes : 0,
-    maxPostDataSize: keeps ? 65_536 : 1,
-  });
+  return reportRequests(tab, session);
 }
 
 /** The browser reports no end for the requests of a document that has gone. */

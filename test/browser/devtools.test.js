@@ -62,6 +62,25 @@ test('a page that logs and fetches without end fills only bounded buffers', asyn
   assert.equal((await lines('browser_network')).length, 1000);
 });
 
+test("the browser's records of a page's requests are dropped once there are many, and the reports go on", async () => {
+  site.routes['/early'] = 'Early';
+  site.routes['/late'] = 'Late';
+  const bodyOf = async (filter) =>
+    text('browser_network', { id: Number.parseInt(await text('browser_network', { filter }), 10) });
+  await open('Busy');
+  await evaluate(`fetch('/early').then((reply) => reply.text())`);
+  assert.match(await bodyOf('/early'), /body: "Early"/);
+  // They begin once the call is over. They are recorded as any other, but are quick, and stay out of the list.
+  await evaluate(`void setTimeout(async () => {
+    for (let i = 0; i < 10_100; i++) await fetch('data:,' + i);
+    fetch('/done');
+  }, 2000)`);
+  await until(() => site.requests.includes('/done'), 'the requests', 120_000);
+  assert.match(await bodyOf('/early'), /no longer kept/);
+  await evaluate(`fetch('/late').then((reply) => reply.text())`);
+  assert.match(await bodyOf('/late'), /body: "Late"/);
+});
+
 test('a PDF is written once, and only inside the allowed folders', async () => {
   await open('<h1>Invoice</h1><button onclick="print()">Print</button>');
   assert.match((await server.ok('browser_click', { text: 'Print' })).notices, /asked to be printed.*browser_pdf/);

@@ -20,6 +20,10 @@ export class Emulation {
     tab.events.on('session', (session) => void this.#apply(session, this.#state).catch(() => {}));
   }
 
+  get offline(): boolean {
+    return this.#state.offline === true;
+  }
+
   async change(wanted: Emulated): Promise<Emulated> {
     const { browser, frames } = this.#tab;
     if (wanted.viewport && browser.spec.frozen) {

@@ -4,6 +4,7 @@ import { clip, quote } from '../../snapshot/line.ts';
 import { CdpError } from '../cdp/link.ts';
 import type { Session } from '../cdp/session.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
+import { reportRequests } from '../recording.ts';
 import type { Tab } from '../tab.ts';
 import { maskCredentials, maskHeaders } from './credentials.ts';
 
@@ -36,7 +37,7 @@ export class NetworkLog {
 
   follow(session: Session, isWorker: boolean): void {
     // A page's own session reports its requests in any case.
-    if (isWorker) session.post('Network.enable');
+    if (isWorker) reportRequests(this.#tab, session).catch(() => {});
     const respond = (requestId: string, { status, headers, mimeType }: Protocol.Network.Response) => {
       const exchange = this.#current.get(requestId);
       // A frame's document is asked for in one process and received in another.
