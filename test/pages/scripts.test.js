@@ -44,6 +44,44 @@ test('steps stop at the first failure, and none runs if one is malformed', async
   await pages.fails('exec', {}, /either steps or script/);
 });
 
+const fills = (texts) => Object.entries(texts).map(([id, text]) => ({ op: 'fill', selector: `#${id}`, text }));
+
+test('among fields that no script listens to, one that is listened to gets its events, and Enter goes to the last', async () => {
+  await pages.open(`<form onsubmit="out.textContent = [...new FormData(this).values(), heard]; return false">
+    <input id=a name=a value=Old><textarea id=b name=b></textarea><input id=c name=c onkeypress="heard += event.key">
+    <input id=d name=d type=email><input id=e name=e type=number><input id=f name=f><button>Send</button></form>
+    <p id=out></p><script>heard = ''</script>`);
+  const steps = [
+    ...fills({ a: 'Zoë', b: '世界', c: 'xy', d: ' a@b.c ', e: '15', f: 'z' }),
+    { op: 'press', key: 'Enter' },
+  ];
+  assert.match((await pages.ok('exec', { steps })).notices, /"Zoë,世界,xy,a@b.c,15,z,xy"/);
+});
+
+const UNFILLABLE = {
+  'read-only': '<input id=b value=1 readonly>',
+  disabled: '<fieldset disabled><input id=b value=1></fieldset>',
+  hidden: '<input id=b value=1 hidden>',
+  inert: '<p inert><input id=b value=1></p>',
+  'behind a dialog': '</dialog><input id=b value=1><script>box.close(); box.showModal()</script>',
+  'too short for the text': '<input id=b value=1 maxlength=2>',
+  'for numbers': '<input id=b value=1 type=number>',
+};
+for (const [what, html] of Object.entries(UNFILLABLE)) {
+  test(`a run of fills stops at a field that is ${what}, and leaves it as it was`, async () => {
+    await pages.open(`<dialog id=box open><input id=a><input id=c>${html}`);
+    const stopped = await pages.ok('exec', { steps: fills({ a: 'one', b: 'two', c: 'three' }) });
+    assert.deepEqual(outcomes(stopped), ['fill true', 'fill false']);
+    assert.deepEqual(await pages.value('[a.value, b.value, c.value]'), ['one', '1', '']);
+  });
+}
+
+test('a form holds a filled field to its minimum length', async () => {
+  await pages.open('<form><input id=a><input id=b minlength=5><input id=c><button>Send</button></form>');
+  const steps = [...fills({ a: 'one', b: 'two', c: 'three' }), { op: 'click', text: 'Send' }];
+  assert.match((await pages.ok('exec', { steps })).notices, /value="two" invalid=/);
+});
+
 test('a field is found by the label that only stands beside it', async () => {
   await pages.open(
     '<div><label>Phone:</label><input id=a></div><div><input type=checkbox id=b> <span>Agree</span></div><table><tr><td>Fax<td><input id=c></table>',

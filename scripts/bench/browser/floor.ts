@@ -48,10 +48,7 @@ export class BareTab {
   /** Fills the page's inputs with `values`, clicks its first button, and reads its status line. */
   async submit(values: string[] = []): Promise<string> {
     const { x, y } = await this.#run((texts: string[]) => {
-      for (const [index, text] of texts.entries()) {
-        document.querySelectorAll('input')[index]?.focus();
-        document.execCommand('insertText', false, text);
-      }
+      for (const [index, input] of document.querySelectorAll('input').entries()) input.value = texts[index] ?? '';
       return document.querySelector('button')?.getBoundingClientRect().toJSON();
     }, values);
     const press = { x: x + 2, y: y + 2, button: 'left', clickCount: 1 } as const;

@@ -73,12 +73,14 @@ export class Steps {
   async runAll(steps: Step[]): Promise<void> {
     const rest = [...steps];
     let misses = 0;
-    for (let step = rest.shift(); step; step = rest.shift()) {
-      if (!(await this.run(step)).success) return;
-      if (!this.#typing || misses === MOST_MISSES) continue;
-      const filled = await this.#fillUnheard(rest);
-      rest.splice(0, filled);
-      misses = filled > 0 ? 0 : misses + 1;
+    while (rest[0]) {
+      if (rest[0].op === 'fill' && rest[1]?.op === 'fill' && misses < MOST_MISSES) {
+        const filled = await this.#fillUnheard(rest);
+        rest.splice(0, filled);
+        misses = filled > 0 ? 0 : misses + 1;
+      }
+      const step = rest.shift();
+      if (step && !(await this.run(step)).success) return;
     }
   }
 
@@ -115,9 +117,11 @@ export class Steps {
 
   /** How many of the steps it did. Whatever goes wrong is left for the next step to meet and report. */
   async #fillUnheard(steps: Step[]): Promise<number> {
-    const { tab, call, documents } = this.#action;
-    if (tab.dialog || tab.loading) return 0;
+    const { tab, call, documents, settler } = this.#action;
     try {
+      if (!this.#typing && !tab.dialog) await settler.settle();
+      if (tab.dialog || tab.loading) return 0;
+      this.#typing = true;
       stayWithinGrant(call, tab.browser.name, tab.url);
       const filled = await fillUnheard(this.#action, steps);
       for (const field of filled)

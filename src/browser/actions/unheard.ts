@@ -21,7 +21,9 @@ export async function fillUnheard(action: Action, steps: Step[]): Promise<Locate
   const lines = await main.call('fillUnheard', fills);
   const filled = lines.flatMap((line) => (line.id ? { document: main, id: line.id, line } : []));
   const last = filled.at(-1);
-  if (last) noteTarget(tab, last, call);
+  if (!last) return [];
+  call.sent = 'yes';
+  noteTarget(tab, last, call);
   await action.begin(last);
   return filled;
 }

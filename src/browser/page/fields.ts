@@ -98,7 +98,8 @@ export function prepare(target: Element, given: string): Filling {
     formerly = contentOf(field);
     const keys = segment ? 'each' : keyInterest(field);
     // With no listener to tell the difference, the browser's own editing command spares two trips to the server.
-    const atOnce = keys === 'none' && plain && !editor && /^[^\n]+$/.test(text);
+    // What it puts in is not held to a minimum length.
+    const atOnce = keys === 'none' && plain && field.minLength < 0 && !editor && /^[^\n]+$/.test(text);
     const inserted = atOnce && document.execCommand('insertText', false, text);
     return {
       next: 'type',

@@ -18,12 +18,14 @@ export const INTERNALS = 'deskhand:internals';
 export const ASK_CLOSED = 'deskhand:ask-closed';
 export const CLOSED = 'deskhand:closed';
 
+const KEYS = ['keydown', 'keypress', 'keyup', 'beforeinput'];
+
 /** Questions about an element's listeners, by the event types that count. A cancelled event means yes. */
 export const LISTENS = {
   'deskhand:clicks': ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'dblclick', 'contextmenu'],
-  'deskhand:keys': ['keydown', 'keypress', 'keyup', 'beforeinput'],
+  'deskhand:keys': KEYS,
   'deskhand:input': ['input'],
   /** These two are answered for a framework's root as well. */
   'deskhand:anything': ['keydown', 'keyup', 'input'],
-  'deskhand:editing': ['keydown', 'keyup', 'input', 'change', 'focus', 'blur', 'focusin', 'focusout'],
+  'deskhand:editing': [...KEYS, 'input', 'change', 'focus', 'blur', 'focusin', 'focusout'],
 } as const;
