@@ -7,6 +7,7 @@ import type { Session } from './cdp/session.ts';
 import { Downloads } from './downloads.ts';
 import type { AddressGuard } from './guard.ts';
 import { BROWSER_LIMITS } from './limits.ts';
+import { Links } from './links.ts';
 import { Notices } from './notices.ts';
 import { autoAttach, prepare } from './prepare.ts';
 import type { BrowserSpec, RemoteFiles } from './spec.ts';
@@ -22,6 +23,7 @@ export class Browser {
   readonly session: Session;
   readonly notices = new Notices();
   readonly downloads = new Downloads(this);
+  readonly links = new Links(this);
   readonly openedAt = new Date();
   usedAt = new Date();
   /** Whether it is known to have no window. */
@@ -159,20 +161,23 @@ export class Browser {
   #addTab(session: Session, info: Protocol.Target.TargetInfo): void {
     // Someone else's second session to a tab that is already known.
     if (this.tabs.some(({ id }) => id === info.targetId)) return;
-    const opener = this.tabs.find(({ id, ready }) => ready && id === info.openerId);
+    const named = this.tabs.find(({ id, ready }) => ready && id === info.openerId);
+    const linked = info.openerId ? undefined : this.links.takeOpener(info);
+    const opener = named ? { tab: named, frameId: info.openerFrameId ?? named.id } : linked;
+    const tab = new Tab(this, session, info, opener);
+    if (linked) this.links.guardFirstLoad(tab);
     if (opener && this.#full) {
-      opener.notice(`A pop-up was closed: ${BROWSER_LIMITS.tabs} tabs are open, which is the limit.`);
+      opener.tab.notice(`A pop-up was closed: ${BROWSER_LIMITS.tabs} tabs are open, which is the limit.`);
       session.post('Runtime.runIfWaitingForDebugger');
       this.session.post('Target.closeTarget', { targetId: info.targetId });
       return;
     }
-    const tab = new Tab(this, session, info, opener);
     this.tabs.push(tab);
     this.#owners.set(session, tab);
     if (opener || this.spec.source.kind !== 'attach') this.adopt(tab);
     else session.post('Runtime.runIfWaitingForDebugger');
     if (opener) this.popups.add(tab);
-    opener?.events.emit('popup', tab);
+    opener?.tab.events.emit('popup', tab);
     this.#tabAdded.resolve();
     this.#tabAdded = Promise.withResolvers();
   }

@@ -52,7 +52,7 @@ export class AddressGuard {
 
   /** Checks a target's documents, and those of its other requests that a rule could refuse. The rest are not paused. */
   follow(session: Session, tab: Tab | undefined): Promise<unknown> {
-    session.on('Fetch.requestPaused', (paused) => void this.#decide(session, paused, tab));
+    session.on('Fetch.requestPaused', (paused) => void this.decide(session, paused, tab));
     if (tab && this.#resolve) session.on('Network.responseReceived', (event) => void this.#verify(event, tab));
     const { onlyHost, blockHost } = this.#settings;
     const urls = onlyHost.length + blockHost.length > 0 ? ['*'] : NUMERIC_HOSTS;
@@ -60,7 +60,8 @@ export class AddressGuard {
     return session.send('Fetch.enable', { patterns, handleAuthRequests: tab !== undefined });
   }
 
-  async #decide(session: Session, paused: Paused, tab: Tab | undefined): Promise<void> {
+  /** Lets a paused request go on, or stops it and says why. */
+  async decide(session: Session, paused: Paused, tab: Tab | undefined): Promise<void> {
     const { requestId, request, frameId, resourceType } = paused;
     const url = URL.parse(request.url);
     const isDocument = resourceType === 'Document';

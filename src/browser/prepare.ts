@@ -28,6 +28,7 @@ export function prepare(browser: Browser, target: Target, frame?: { id: string; 
     judgeCertificates(tab, session);
     commands.push(listenForSignals(session, (signal) => heed(tab, signal)));
     session.on('Page.windowOpen', ({ url }) => tab.use(Aftermath).expectPopup(url));
+    commands.push(browser.links.follow(tab, session));
     followAuthentication(tab, session);
     if (isMain) tab.dialogs.follow(session);
   }

@@ -36,6 +36,12 @@ export interface TabEvents {
   closed: [];
 }
 
+/** The frame that opened a tab. */
+export interface Opener {
+  tab: Tab;
+  frameId: string;
+}
+
 /** One tab. Until it is `adopt`ed it is the person's, and is sent nothing. */
 export class Tab {
   readonly id: string;
@@ -64,16 +70,16 @@ export class Tab {
   readonly #parts = new Map<unknown, unknown>();
   readonly #refRanges: { first: number; end: number }[] = [];
 
-  constructor(browser: Browser, session: Session, info: Protocol.Target.TargetInfo, opener: Tab | undefined) {
+  constructor(browser: Browser, session: Session, info: Protocol.Target.TargetInfo, opener: Opener | undefined) {
     this.id = info.targetId;
     this.app = browser.app;
     this.browser = browser;
     this.session = session;
     this.openedFrom = opener && [
-      ...opener.frames.lineage(info.openerFrameId ?? opener.id).map(({ url }) => url),
-      ...(opener.url.startsWith('http') ? [] : (opener.openedFrom ?? [])),
+      ...opener.tab.frames.lineage(opener.frameId).map(({ url }) => url),
+      ...(opener.tab.url.startsWith('http') ? [] : (opener.tab.openedFrom ?? [])),
     ];
-    this.#openerId = info.canAccessOpener ? opener?.id : undefined;
+    this.#openerId = info.canAccessOpener ? opener?.tab.id : undefined;
     this.frames = new Frames(this.id, info.url || 'about:blank', session);
   }
 

@@ -30,6 +30,8 @@ function ways(url) {
     frame: `<iframe name="inside"></iframe><a href="${url}" target="inside" rel="noreferrer">Go</a>`,
     'frame of another site': `<iframe src="${site.page(`<a href="${url}" rel="noreferrer">Go</a>`).replace(/\/\/[^/]+/, '//other.test')}"></iframe>`,
     'new tab': `<a href="${url}" target="_blank" rel="noreferrer">Go</a>`,
+    'feigned Control-click': `<a id="away" href="${url}" rel="noreferrer"></a>${onClick(`away.dispatchEvent(new MouseEvent('click', { ctrlKey: true }))`)}`,
+    'feigned Shift-click and redirect': `<a id="away" href="/hop" rel="noreferrer"></a>${onClick(`away.dispatchEvent(new MouseEvent('click', { shiftKey: true }))`)}`,
     'pop-up': onClick(`window.open('${url}')`),
     'blank pop-up': `<meta name="referrer" content="no-referrer">${onClick(`window.open().location = '${url}'`)}`,
     'user@host': `<a href="${url.replace('//', '//public.test@')}">Go</a>`,

@@ -67,6 +67,9 @@ test("the person's tabs are left alone until one is chosen, and closing only let
 test("the address rules hold in the agent's tabs and not in the person's, whose own pages it cannot read", async () => {
   await using server = await attach(browser.http, { args: ['--block-host', 'localhost'] });
   await server.fails('browser_navigate', { url: site.url('/work', 'localhost') }, /--block-host/);
+  await server.ok('browser_navigate', { url: site.page(`<a href="${site.url('/aside', 'localhost')}">Go</a>`) });
+  assert.match((await server.ok('browser_click', { text: 'Go', button: 'middle' })).all, /--block-host/);
+  assert.ok(!site.requests.includes('/aside'));
   const openByHand = async (url) => (await fetch(`${browser.http}/json/new?${url}`, { method: 'PUT' })).json();
   await openByHand(site.url('/by-hand', 'localhost'));
   await until(() => site.requests.includes('/by-hand'));

@@ -101,18 +101,27 @@ test('a background tab draws, has the focus, and can be pictured', async () => {
 
 test('a pop-up is named in the answer, and the selection stays', async () => {
   const opener = await newTab(
-    site.page('<a href="/one" target="_blank">Link</a><button onclick="window.open(`/two`)">Script</button>'),
+    site.page(
+      '<a href="/one" target="_blank">Link</a><button onclick="window.open(`/two`)">Script</button><a href="/two">Plain</a>',
+    ),
   );
-  for (const [text, path] of [
+  for (const [text, path, how] of [
     ['Link', '/one'],
     ['Script', '/two'],
+    ['Plain', '/two', { button: 'middle' }],
+    ['Link', '/one', { modifiers: ['Control'] }],
   ]) {
-    const { all } = await server.ok('browser_click', { text });
+    const { all } = await server.ok('browser_click', { text, ...how });
     const [, url, target_id] = /A new tab opened: "(.*)", target_id (\w+)/.exec(all) ?? assert.fail(all);
     assert.equal(url, site.url(path));
     assert.equal((await selected()).target_id, opener);
     await server.ok('browser_wait_for', { text: path.slice(1), target_id });
   }
+});
+
+test('a link for another program is named', async () => {
+  await newTab(site.page('<a href="no-such-program:42">Call</a>'));
+  assert.match((await server.ok('browser_click', { text: 'Call' })).notices, /"no-such-program:42".*another program/);
 });
 
 test('when the selected tab closes itself, page tools say so and no write lands in another', async () => {

@@ -197,6 +197,21 @@ test('buttons, double clicks, modifiers, hovering and clicks by script', async (
   assert.match((await pages.ok('click', { selector: '#menu', hover: true })).text, /\+ @\d+ \[link\] "Item"/);
 });
 
+test('a hover follows its element when what the pointer leaves closes above it', async () => {
+  await pages.open(`<style>div:not(:hover) > p{display:none}</style>
+    <div id=a>Menu<p style="height:300px">Long</div><div id=b>Row<p><button>Delete</button></div>`);
+  await pages.ok('click', { selector: '#a', hover: true });
+  assert.match((await pages.ok('click', { selector: '#b', hover: true })).text, /\+ @\d+ \[button\] "Delete"/);
+});
+
+test('a page inside an object is a frame', async () => {
+  const inner = pages.site.page(`${OUT}<button onclick="say('Inside')">Go</button>`);
+  const opened = await pages.open(`<object data="${inner}"></object>`);
+  await pages.ok('wait_for', { text: 'Go' });
+  assert.match(opened.text, /\[iframe\]/);
+  await says({ ref: (await pages.ok('snapshot')).ref('"Go"') }, 'Inside');
+});
+
 const FORM = `${OUT}<input aria-label=Card id=card><button onclick="say('Paid ' + card.value)">Pay</button>`;
 
 async function pays(opened, number) {

@@ -7,6 +7,8 @@ import { tryIn } from './frames.ts';
 import { clickAt, deliver, mouse, type Press } from './input.ts';
 import { type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';
 
+const MOST_MOVES = 3;
+
 export interface ClickOptions extends Press {
   hover?: boolean;
   /** False sends a click event from a script, which needs nothing to be visible. */
@@ -64,6 +66,18 @@ export async function pressOn(action: Action, element: ElementHandle, press: Pre
   }
 }
 
+/** What the pointer leaves may close, and move the element from under it. */
+async function hover(action: Action, element: ElementHandle): Promise<void> {
+  const { document } = element;
+  for (let moves = 0; moves < MOST_MOVES; moves++) {
+    const { point } = await aim(action, element, false);
+    await action.begin(element);
+    if (!(await mouse(action, { type: 'mouseMoved', ...point }))) return;
+    const asking = tryIn(document, action.call, () => document.call('hasSlipped'));
+    if (!(await action.settler.unlessLeaving(asking).catch((error) => void action.endedBy(error)))) return;
+  }
+}
+
 export async function click(
   action: Action,
   target: Target,
@@ -74,12 +88,8 @@ export async function click(
     const element = await locate(tab, target, call);
     const named = mention(tab, element);
     noteTarget(tab, element, call);
-    if (options.hover) {
-      const { point } = await aim(action, element, false);
-      await action.begin(element);
-      await mouse(action, { type: 'mouseMoved', ...point });
-      action.settler.expectFrame();
-    } else if (options.trusted === false) {
+    if (options.hover) await hover(action, element);
+    else if (options.trusted === false) {
       await element.document.call('checkEnabled', element.id);
       await action.begin(element);
       await deliver(action, () => [

@@ -1,5 +1,5 @@
 // Brings an element into view and finds a point at which the pointer really meets it.
-import type { Point, Rect } from '../../pictures/bitmap.ts';
+import { contains, type Point, type Rect } from '../../pictures/bitmap.ts';
 import { clip, quote } from '../../snapshot/line.ts';
 import { ended, motions } from './animations.ts';
 import { imageOf } from './areas.ts';
@@ -117,6 +117,8 @@ async function holdStill(face: Element): Promise<void> {
   if (moving.length > 0) await ended(moving, Infinity);
 }
 
+let aimed: { face: WeakRef<Element>; point: Point } | undefined;
+
 export async function aim(target: Element): Promise<Point & { scrolled: boolean }> {
   const face = faceOf(target);
   await holdStill(face);
@@ -136,7 +138,16 @@ export async function aim(target: Element): Promise<Point & { scrolled: boolean 
   }
   if (!found) throw refuse(target, 'lies outside the view, where no scrolling reaches it');
   if (found instanceof Element) throw covered(target, found);
+  aimed = { face: new WeakRef(face), point: found };
   return { ...found, scrolled };
+}
+
+/** Whether, by the next frame, what was last aimed at is drawn elsewhere. */
+export async function hasSlipped(): Promise<boolean> {
+  await nextFrame();
+  const face = aimed?.face.deref();
+  const boxes = face ? boxesOf(face) : [];
+  return boxes.length > 0 && !boxes.some((box) => aimed && contains(box, aimed.point));
 }
 
 export function covered(target: Element, hit: Element): Refusal {

@@ -1,5 +1,6 @@
 // Between aiming and pressing, the page may move. The guard stops a press that would land on something else.
 import { reaches } from './aim.ts';
+import { roleOf } from './roles.ts';
 import { elementAt } from './tree.ts';
 
 export type Landing = 'hit' | 'stopped' | 'unseen';
@@ -16,7 +17,7 @@ export function guard(target?: Element): void {
   standing?.abort();
   standing = new AbortController();
   // A press on a frame goes to the document in it.
-  landing = target?.localName === 'iframe' ? 'hit' : 'unseen';
+  landing = target && roleOf(target) === 'iframe' ? 'hit' : 'unseen';
   const judge = (event: Event) => {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
     if (landing === 'unseen') {

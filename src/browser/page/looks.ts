@@ -6,6 +6,7 @@ import { elementOf, formerElement, idOf, issuedId } from './ids.ts';
 import { forgetListeners, forgetListenersOf } from './listeners.ts';
 import { isRestless, mutations } from './mutations.ts';
 import type { Changes, PageLine } from './protocol.ts';
+import { roleOf } from './roles.ts';
 import { forgetCleared, hasSuspects } from './suspects.ts';
 import { aroundView } from './thinning.ts';
 import { addLineage, focusedElement, isWithin, lineage } from './tree.ts';
@@ -149,7 +150,7 @@ export function changesSince(actedOn: number | undefined): Changes | undefined {
   const focused = focusedElement();
   const target = actedOn === undefined ? undefined : formerElement(actedOn);
   const expected = focused && target && (isWithin(focused, target) || isWithin(target, focused));
-  if (focused && focused !== before.focused && !expected && focused.localName !== 'iframe') {
+  if (focused && focused !== before.focused && !expected && roleOf(focused) !== 'iframe') {
     const line = lineFor(focused);
     const listed = lines.find(({ id, mark }) => id === line.id && mark !== '-');
     if (!listed && line.role !== 'generic')

@@ -1,6 +1,6 @@
 // What the server can ask of a document. This runs in a world of its own, which the page's scripts cannot reach.
 import type { Point, Rect } from '../../pictures/bitmap.ts';
-import { aim, aimThrough, frameBox, refuse, requireEnabled } from './aim.ts';
+import { aim, aimThrough, frameBox, hasSlipped, refuse, requireEnabled } from './aim.ts';
 import { lineFor } from './entry.ts';
 import { fieldOf, focus, isMac, needsToggle, outcome, positionOf, prepare } from './fields.ts';
 import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
@@ -41,6 +41,7 @@ const methods = {
   fillUnheard,
   find,
   forgetLooks,
+  hasSlipped,
   liftGuard,
   list,
   locate,

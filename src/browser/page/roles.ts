@@ -107,6 +107,8 @@ function nativeRole(element: Element): string | undefined {
       const { multiple, size } = element as HTMLSelectElement;
       return multiple || size > 1 ? 'listbox' : 'combobox';
     }
+    case 'object':
+      return (element as HTMLObjectElement).contentWindow ? 'iframe' : undefined;
     case 'td':
       return element.closest('table')?.role?.endsWith('grid') ? 'gridcell' : 'cell';
     case 'header':

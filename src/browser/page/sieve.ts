@@ -73,8 +73,11 @@ function beyondText(scopes: (Document | Element)[], words: string[], rankOf: (te
   // The browser is far quicker at passing over attributes, but knows of case in ASCII alone.
   const word = words.findLast((each) => /^[a-z\d]+$/.test(each));
   const named = NAMING.map((name) => (word ? `[${name}*="${word}" i]` : `[${name}]`));
-  for (const element of queryAll(`${named},iframe,frame,label[for],[aria-labelledby],input,textarea,select`, roots)) {
-    if (element.localName.endsWith('frame')) note(element, 0);
+  for (const element of queryAll(
+    `${named},iframe,frame,object,label[for],[aria-labelledby],input,textarea,select`,
+    roots,
+  )) {
+    if (element.matches('iframe,frame,object')) note(element, 0);
     else if (element instanceof HTMLLabelElement) note(element.control ?? element, rankOf(element.textContent));
     else {
       const referenced = element.hasAttribute('aria-labelledby') && nameOf(element, undefined);
