@@ -36,6 +36,8 @@ export class AddressGuard {
   readonly #lookups = new Map<string, { at: number; range: Promise<Range> }>();
   /** The address of each recent request, which is the source of the redirect that may follow it. */
   readonly #hops = new Map<string, string>();
+  /** The hosts that have asked a frame to navigate since it last showed a web page. They may be another tab's. */
+  readonly #askers = new Map<string, Set<string>>();
 
   /** With no `resolve`, as under a proxy, hosts are judged by their names alone. */
   constructor(settings: AddressRules, resolve: Resolver | undefined) {
@@ -51,9 +53,13 @@ export class AddressGuard {
   }
 
   /** Checks a target's documents, and those of its other requests that a rule could refuse. The rest are not paused. */
-  follow(session: Session, tab: Tab | undefined): Promise<unknown> {
+  follow(session: Session, tab: Tab | undefined, rootId = tab?.id): Promise<unknown> {
     session.on('Fetch.requestPaused', (paused) => void this.decide(session, paused, tab));
-    if (tab && this.#resolve) session.on('Network.responseReceived', (event) => void this.#verify(event, tab));
+    session.on('Network.responseReceived', (event) => void (tab && this.#verify(event, tab)));
+    session.on('Page.frameRequestedNavigation', ({ frameId }) =>
+      remember(this.#askers, frameId, new Set([...(this.#askers.get(frameId) ?? []), ...hostsAround(tab, rootId)])),
+    );
+    session.on('Page.frameNavigated', ({ frame }) => frame.url.startsWith('http') && this.#askers.delete(frame.id));
     const { onlyHost, blockHost } = this.#settings;
     const urls = onlyHost.length + blockHost.length > 0 ? ['*'] : NUMERIC_HOSTS;
     const patterns = [{ resourceType: 'Document' as const }, ...urls.map((urlPattern) => ({ urlPattern }))];
@@ -66,7 +72,10 @@ export class AddressGuard {
     const url = URL.parse(request.url);
     const isDocument = resourceType === 'Document';
     if (isDocument) remember(this.#hops, requestId, request.url);
-    const invited = async () => !isDocument || this.#invited(request.url, this.#sources(paused, tab));
+    const hop = this.#hops.get(paused.redirectedRequestId ?? '');
+    const sources = () =>
+      hop ? hostsOf([hop]) : [...this.#sources(frameId, tab), ...hostsOf([request.headers.Referer ?? ''])];
+    const invited = async () => !isDocument || this.#invited(request.url, sources());
     // The browser's own pages, such as its PDF viewer, load parts of their own; no web page can.
     let refusal = url?.protocol.startsWith('http') ? await this.#refusal(url, invited, isDocument) : undefined;
     if (url && isDocument) refusal ??= await tab?.browser.spec.beforeDocument?.(url);
@@ -79,18 +88,27 @@ export class AddressGuard {
     session.post('Fetch.failRequest', { requestId, errorReason: isDocument ? 'Aborted' : 'BlockedByClient' });
   }
 
-  /** A name can resolve one way for us and another for the browser, so the address that answered is checked too. */
+  /** Leaves a page that got past the check of its request. */
   async #verify({ type, response, frameId }: Protocol.Network.ResponseReceivedEvent, tab: Tab): Promise<void> {
     const url = type === 'Document' ? URL.parse(response.url) : null;
-    if (!url || !response.remoteIPAddress || evidentRange(url.hostname)) return;
-    // Another port than the address names is that of the system's proxy.
-    if (response.remotePort !== Number(url.port || (url.protocol === 'https:' ? 443 : 80))) return;
-    const range = evidentRange(response.remoteIPAddress) ?? 'public';
-    if (range === (await this.#rangeOf(url.hostname))) return;
-    const refusal = refusalByRange(url, range, this.#opened.has(url.origin), this.#settings);
+    if (!url) return;
+    // A page can have the next one fetched ahead, and then no request is paused.
+    const sources = response.fromPrefetchCache && this.#sources(frameId, tab);
+    const unchecked = sources && (await this.#refusal(url, () => this.#invited(url.href, sources)));
+    const refusal = unchecked || (await this.#refusalByAnswer(url, response));
     if (!refusal) return;
     tab.reportFailure(blocked(quoteUrl(response.url), refusal), frameId);
     tab.session.post('Page.navigate', { url: 'about:blank' });
+  }
+
+  /** A name can resolve one way for us and another for the browser, so the address that answered is checked too. */
+  async #refusalByAnswer(url: URL, { remoteIPAddress, remotePort }: Protocol.Network.Response) {
+    if (!this.#resolve || !remoteIPAddress || evidentRange(url.hostname)) return undefined;
+    // Another port than the address names is that of the system's proxy.
+    if (remotePort !== Number(url.port || (url.protocol === 'https:' ? 443 : 80))) return undefined;
+    const range = evidentRange(remoteIPAddress) ?? 'public';
+    if (range === (await this.#rangeOf(url.hostname))) return undefined;
+    return refusalByRange(url, range, this.#opened.has(url.origin), this.#settings);
   }
 
   async #refusal(url: URL, invited: () => Promise<boolean>, resolves = true): Promise<DeskhandError | undefined> {
@@ -100,19 +118,13 @@ export class AddressGuard {
     return refusalByRange(url, range, range === 'loopback' && (await invited()), this.#settings);
   }
 
-  /** The addresses of the pages that may have caused a navigation. */
-  #sources({ redirectedRequestId, frameId, request }: Paused, tab: Tab | undefined): string[] {
-    const hop = redirectedRequestId && this.#hops.get(redirectedRequestId);
-    if (hop) return [hop];
-    const pages = tab?.frames.lineage(frameId).map(({ url }) => url) ?? [];
-    // A blank pop-up does its opener's bidding.
-    if (tab?.openedFrom && !tab.url.startsWith('http')) pages.push(...tab.openedFrom);
-    return [...pages, request.headers.Referer ?? ''];
+  /** The hosts of the pages that may have caused a navigation. */
+  #sources(frameId: string | undefined, tab: Tab | undefined): string[] {
+    return [...hostsAround(tab, frameId), ...(this.#askers.get(frameId ?? '') ?? [])];
   }
 
-  async #invited(url: string, sources: string[]): Promise<boolean> {
+  async #invited(url: string, hosts: string[]): Promise<boolean> {
     if (this.#opened.has(new URL(url).origin)) return true;
-    const hosts = sources.flatMap((source) => URL.parse(source.replace(/^blob:/, ''))?.hostname || []);
     return (await Promise.all(hosts.map((host) => this.#rangeOf(host)))).every((range) => range === 'loopback');
   }
 
@@ -125,6 +137,16 @@ export class AddressGuard {
     remember(this.#lookups, hostname, { at: performance.now(), range });
     return range;
   }
+}
+
+/** Those of a frame and of the frames around it. A blank pop-up does its opener's bidding. */
+function hostsAround(tab: Tab | undefined, frameId: string | undefined): string[] {
+  const pages = tab?.frames.lineage(frameId).map(({ url }) => url) ?? [];
+  return hostsOf(tab?.openedFrom && !tab.url.startsWith('http') ? [...pages, ...tab.openedFrom] : pages);
+}
+
+function hostsOf(addresses: string[]): string[] {
+  return addresses.flatMap((address) => URL.parse(address.replace(/^blob:/, ''))?.hostname || []);
 }
 
 function blocked(what: string, { message, remedy }: DeskhandError): DeskhandError {

@@ -26,7 +26,8 @@ export class Links {
 
   follow(tab: Tab, session: Session): Promise<unknown> {
     session.on('Page.frameRequestedNavigation', ({ frameId, url, disposition }) => {
-      if (!BROWSER_SCHEMES.test(url)) tab.notice(`The page asked for ${quoteUrl(url)}, which is for another program.`);
+      if (url && !BROWSER_SCHEMES.test(url))
+        tab.notice(`The page asked for ${quoteUrl(url)}, which is for another program.`);
       else if (disposition === 'newTab' || disposition === 'newWindow') {
         this.#asking = [...this.#asking.slice(-MOST_LINKS), { opener: { tab, frameId }, at: performance.now() }];
         tab.use(Aftermath).expectPopup(url);

@@ -22,7 +22,7 @@ export function prepare(browser: Browser, target: Target, frame?: { id: string; 
   const { session, type, tab, isMain } = target;
   const commands: (Promise<unknown> | undefined)[] = [];
   // A dedicated worker's requests are paused in its page's session.
-  if (type !== 'worker') commands.push(browser.guard.follow(session, tab));
+  if (type !== 'worker') commands.push(browser.guard.follow(session, tab, frame?.id));
   if (tab && frame) {
     commands.push(tab.follow(session, frame.id, frame.parentId));
     judgeCertificates(tab, session);

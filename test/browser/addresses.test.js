@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { after, before, test } from 'node:test';
-import { startServer } from '../harness/client.js';
+import { startServer, until } from '../harness/client.js';
 import { startSite } from '../harness/site.js';
 import { redirect } from './rig.js';
 
@@ -63,6 +63,36 @@ test('a blocked host is refused as an argument, after a redirect, and by every w
   await refusedEveryWay(`127.0.0.1:${site.port}`, url, /--block-host/);
   await server.fails('browser_navigate', { url: site.url('/hop') }, /--block-host/);
   assert.deepEqual(inner.requests, []);
+});
+
+const onPublicSite = (html) => site.page(html).replace(/\/\/[^/]+/, '//public.test');
+
+for (const blanks of [false, true]) {
+  test(`a public pop-up cannot send its opener to loopback from ${blanks ? 'a blank' : 'a loopback'} page`, async () => {
+    const popup = onPublicSite(
+      `<meta name="referrer" content="no-referrer"><button onclick="opener.location = '${inner.url()}'">Go</button>`,
+    );
+    const opener = `<button onclick="window.open('${popup}'); if (${blanks}) location = 'about:blank'">Open</button>`;
+    await server.ok('browser_new_tab', { url: blanks ? onPublicSite(opener) : site.page(opener) });
+    const [, target_id] = /target_id (\w+)/.exec((await server.ok('browser_click', { text: 'Open' })).all);
+    for (const _twice of [1, 2]) {
+      await server.ok('browser_click', { text: 'Go', target_id });
+      await until(async () => /public page may not/.test((await server.ok('browser_snapshot')).all));
+    }
+    assert.deepEqual(inner.requests, []);
+  });
+}
+
+test('a loopback page that a public one has had fetched ahead is not shown', async () => {
+  await using ahead = await startSite({ '/': 'Inner page' });
+  await using own = await start();
+  const rules = JSON.stringify({ prefetch: [{ urls: [ahead.url()] }] });
+  const url = onPublicSite(`<script type="speculationrules">${rules}</script><a href="${ahead.url()}">Go</a>`);
+  await own.ok('browser_navigate', { url });
+  await until(() => ahead.requests.length > 0);
+  const { all } = await own.ok('browser_click', { text: 'Go' });
+  assert.match(all, /public page may not/);
+  assert.doesNotMatch(all + (await own.ok('browser_snapshot')).all, /Inner page/);
 });
 
 test('a public page can send the tab only to a loopback origin that the agent has opened', async () => {
