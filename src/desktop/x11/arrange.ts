@@ -79,9 +79,8 @@ export class Arranger {
     const width = Math.max(1, wanted.width - (window.width - client.width));
     const height = Math.max(1, wanted.height - (window.height - client.height));
     if (await this.#supports(atoms._NET_MOVERESIZE_WINDOW)) {
-      const given = [bounds.x, bounds.y, bounds.width, bounds.height].map((side, at) =>
-        side === undefined ? 0 : 0x100 << at,
-      );
+      // Given no size, Fluxbox takes the frame's for the window's, and so makes it grow.
+      const given = [bounds.x, bounds.y, width, height].map((side, at) => (side === undefined ? 0 : 0x100 << at));
       const flags = given.reduce((all, bit) => all | bit, NORTH_WEST | (FROM_PAGER << 12));
       const data = [flags, wanted.x >>> 0, wanted.y >>> 0, width, height];
       x.SendClientMessage(root, hwnd, atoms._NET_MOVERESIZE_WINDOW, 32, data);
