@@ -36,6 +36,16 @@ test('a file goes to an input, hidden or not, and through a button that opens on
   assert.match((await pages.ok('click', { selector: 'button' })).notices, /file chooser.*browser_upload/);
 });
 
+test('several files go to an input that takes several, and none to one that does not', async () => {
+  await pages.open(`${OUT}<input id=single type=file><input id=many type=file multiple hidden onchange="read(files)">
+    <button onclick="many.click()">Choose</button>`);
+  const both = { file_path: one, more_paths: [two] };
+  await pages.fails('upload', { selector: '#single', ...both }, /takes one file/);
+  assert.equal(await pages.value('single.files.length'), 0);
+  await pages.ok('upload', { selector: 'button', ...both });
+  await comesToSay('één.txt:body0,two.txt:body1');
+});
+
 test('an upload is refused for a file out of bounds, and fails where no chooser opens', async () => {
   await pages.open('<input type=file><button>Nothing</button>');
   await pages.fails('upload', { selector: 'input', file_path: '/etc/hostname' }, /outside the allowed folders/);

@@ -16,13 +16,15 @@ async function admit({ tab }: Action, given: string[]): Promise<{ files: string[
   return { files: await tab.browser.reach(paths), names: paths.map((path) => quote(basename(path))).join(', ') };
 }
 
-export async function upload(action: Action, target: Target, path: string): Promise<string> {
+export async function upload(action: Action, target: Target, paths: string[]): Promise<string> {
   const { tab, call } = action;
-  const { files, names } = await admit(action, [path]);
+  const { files, names } = await admit(action, paths);
   const element = await patiently(tab, call, () => locate(tab, target, call));
   noteTarget(tab, element, call);
   const named = mention(tab, element);
-  const { session, backendNodeId } = await chooserOf(action, element);
+  const { session, backendNodeId, multiple } = await chooserOf(action, element);
+  if (files.length > 1 && !multiple)
+    throw new DeskhandError('not_actionable', `${named} takes one file, and was given none of the ${files.length}.`);
   await action.begin(element);
   await deliver(action, () => [session.send('DOM.setFileInputFiles', { files, backendNodeId })]);
   action.settler.expectFrame();
@@ -33,7 +35,10 @@ async function chooserOf(action: Action, element: Located): Promise<Chooser> {
   const { tab, call, settler } = action;
   const { document } = element;
   const input = await document.call('fileInputOf', element.id);
-  if (input) return { session: document.session, backendNodeId: (await document.nodeOf(input)).backendNodeId };
+  if (input) {
+    const { backendNodeId } = await document.nodeOf(input.id);
+    return { session: document.session, backendNodeId, multiple: input.multiple };
+  }
   await patiently(tab, call, () => pressOn(action, element));
   const chooser = await settler.takeChooser();
   if (chooser?.backendNodeId !== undefined) return chooser;

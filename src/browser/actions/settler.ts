@@ -22,6 +22,7 @@ const WAKING = ['navigating', 'loaded', 'requestEnded'] as const;
 export interface Chooser {
   session: Session;
   backendNodeId: number | undefined;
+  multiple: boolean;
 }
 
 export class Settler {
@@ -54,8 +55,8 @@ export class Settler {
     session.post('Page.setInterceptFileChooserDialog', { enabled: true });
     this.#stops.push(
       () => session.post('Page.setInterceptFileChooserDialog', { enabled: false }),
-      session.on('Page.fileChooserOpened', ({ backendNodeId }) => {
-        this.#chooser = { session, backendNodeId };
+      session.on('Page.fileChooserOpened', ({ backendNodeId, mode }) => {
+        this.#chooser = { session, backendNodeId, multiple: mode === 'selectMultiple' };
         this.#rouse();
       }),
     );

@@ -3,14 +3,14 @@ import { idOf } from './ids.ts';
 import { queryAll, rootsIn } from './tree.ts';
 
 /** The file input that a target is, labels or holds. Undefined if it has to be clicked to open a chooser. */
-export function fileInputOf(target: Element): number | undefined {
+export function fileInputOf(target: Element): { id: number; multiple: boolean } | undefined {
   const own = target instanceof HTMLLabelElement && target.control ? target.control : target;
   const inputs = own.matches('input[type=file]') ? [own] : queryAll('input[type=file]', rootsIn(own));
   const [input] = inputs;
   if (!input || inputs.length > 1) return undefined;
   requireEnabled(input);
   if (input.hasAttribute('webkitdirectory')) throw refuse(input, 'takes a folder', false);
-  return idOf(input);
+  return { id: idOf(input), multiple: input.hasAttribute('multiple') };
 }
 
 let lastDrop: { over?: Event; drop?: Event; listening: AbortController } | undefined;

@@ -211,18 +211,20 @@ const waitTool = pageTool({
   },
 });
 
+const uploaded = (args: { file_path: string; more_paths?: string[] }) => [args.file_path, ...(args.more_paths ?? [])];
+
 const uploadTool = pageTool({
   name: 'browser_upload',
-  description: 'Give a file to a file input, or to a button that opens one.',
-  params: { ...target, file_path: z.string() },
+  description: 'Give files to a file input, or to a button that opens one.',
+  params: { ...target, file_path: z.string(), more_paths: z.array(z.string()).optional() },
   writes: {
     destructive: true,
     action: async (args, tab, call) =>
-      `upload ${quote(args.file_path)} through ${await (await actions()).elementInWords(tab, args, call)}`,
+      `upload ${uploaded(args).map(quote).join(', ')} through ${await (await actions()).elementInWords(tab, args, call)}`,
   },
   async run(args, tab, call) {
     const { act, upload } = await actions();
-    return { text: await act(tab, call, {}, (action) => upload(action, args, args.file_path)) };
+    return { text: await act(tab, call, {}, (action) => upload(action, args, uploaded(args))) };
   },
 });
 
