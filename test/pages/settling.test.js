@@ -18,6 +18,8 @@ const RESULTS = {
   'a request that leads to another': `${fetched(100, 'a')}.then(() => ${fetched(100, 'Done')}).then(say)`,
   'a short timer': `setTimeout(say, 400, 'Done')`,
   'a longer timer, while the page says that it is busy': `say('Loading…'); setTimeout(say, 1200, 'Done')`,
+  'a longer timer, while the page says what it is doing': `say('Saving'); setTimeout(say, 900, 'Done')`,
+  'a longer timer, while the button is disabled': `this.disabled = true; setTimeout(() => { this.disabled = false; say('Done') }, 900)`,
   'a timer that starts a request': `setTimeout(() => ${fetched(100, 'Done')}.then(say), 100)`,
   'an interval that ends': `let n = 0; const id = setInterval(() => ++n === 3 && (clearInterval(id), say('Done')), 30)`,
   'some frames': `requestAnimationFrame(() => requestAnimationFrame(() => say('Done')))`,

@@ -195,3 +195,10 @@ test("a secret is typed only where the field's own frame has a host named for it
   );
   assert.ok(pages.site.requests.includes('/typed-c-s3cret-4711'));
 });
+
+test('a page that logs a field at every key is not shown the start of a secret by itself', async () => {
+  const html = '<input oninput="console.log(value)" onkeyup="document.title = value.length">';
+  await pages.ok('navigate', { url: pages.site.page(html).replace('127.0.0.1', 'localhost') });
+  assert.match((await type('{{PIN}}')).text, /\[title\] "11"/);
+  assert.doesNotMatch((await pages.ok('console')).all, /s3c/);
+});

@@ -31,7 +31,7 @@ export async function type(
     return Promise.all([naming, prepare(action, known ?? (await naming).element, given)]);
   });
   let going = filling !== undefined;
-  if (filling?.next === 'type') going = await typeInto(action, element, filling);
+  if (filling?.next === 'type') going = await typeInto(action, element, filling, tab.app.secrets.namedIn(given));
   else if (filling?.next === 'click') going = await toggle(action, element, text);
   else if (filling?.next === 'choose') going = await choose(action, element, text, filling.open);
   else if (filling?.next === 'slide') going = await slide(action, element, filling.to);
@@ -62,12 +62,19 @@ async function withSecrets({ tab }: Action, { document }: ElementHandle, text: s
   return secrets.fill(text, { host: URL.parse(origin)?.hostname ?? '' });
 }
 
-async function typeInto(action: Action, element: Located, filling: Filling & { next: 'type' }): Promise<boolean> {
+async function typeInto(
+  action: Action,
+  element: Located,
+  filling: Filling & { next: 'type' },
+  secret: boolean,
+): Promise<boolean> {
   const { tab, call } = action;
   const { document } = element;
   const { id, text, mac } = filling;
   if (filling.password !== undefined) maskPassword(action, filling.password, text);
   const keys = (chord: string) => chordEvents(chordFor(chord), mac);
+  // A page may log or send what it holds after each key, and the start of a secret would not be recognised there.
+  const whole = secret && !filling.boxed && filling.keys !== 'none';
   const send = async (interest: typeof filling.keys) => {
     const characters = filling.editor || interest === 'none' ? [] : [...text.slice(-MOST_KEYS - 1)];
     const byKey = interest === 'each' && text.length <= MOST_KEYS ? characters : characters.slice(-1);
@@ -82,13 +89,15 @@ async function typeInto(action: Action, element: Located, filling: Filling & { n
       ...byKey.flatMap((each): Stroke[] =>
         /^\P{C}$/u.test(each) ? chordEvents({ key: keyFor(each), modifiers: [] }, mac) : [each],
       ),
+      // For a page that looks at a field only when a key comes up.
+      ...(whole && interest === 'none' ? keys('End') : []),
     ]);
     return sent && action.settler.unlessLeaving(tryIn(document, call, () => document.call('outcome', id, text)));
   };
   try {
     if (filling.outcome) call.sent = 'yes';
-    let outcome = filling.outcome ?? (await send(filling.keys));
-    if ((outcome === 'other' || outcome === 'unchanged') && filling.keys === 'some' && !filling.editor) {
+    let outcome = filling.outcome ?? (await send(whole ? 'none' : filling.keys));
+    if ((outcome === 'other' || outcome === 'unchanged') && (whole || filling.keys === 'some') && !filling.editor) {
       // Some masks understand only one character at a time.
       await document.call('prepare', id, text);
       filling.empty = false;

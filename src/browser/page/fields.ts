@@ -96,7 +96,8 @@ export function prepare(target: Element, given: string): Filling {
     const editor = isEditorInput(field) || (!plain && !segment);
     const empty = segment || (!editor && !contentOf(field) && !(plain && field.validity.badInput));
     formerly = contentOf(field);
-    const keys = segment ? 'each' : keyInterest(field);
+    const boxed = segment || (plain && field.maxLength === 1);
+    const keys = boxed ? 'each' : keyInterest(field);
     // With no listener to tell the difference, the browser's own editing command spares two trips to the server.
     // What it puts in is not held to a minimum length.
     const atOnce = keys === 'none' && plain && field.minLength < 0 && !editor && /^[^\n]+$/.test(text);
@@ -110,6 +111,7 @@ export function prepare(target: Element, given: string): Filling {
       editor,
       password: isMasked(field) ? (field.getAttribute('name') ?? '') : undefined,
       keys,
+      boxed,
       outcome: inserted ? outcome(field, text) : undefined,
       composed: isEditorInput(field),
     };
@@ -138,8 +140,7 @@ export function focus(field: HTMLElement): void {
 
 function keyInterest(field: Element): KeyInterest {
   const path = [...lineage(field), document, window];
-  const own = listens(field, 'deskhand:input') || (field as HTMLInputElement).maxLength === 1;
-  if (own || path.some((each) => listens(each, 'deskhand:keys'))) return 'each';
+  if (listens(field, 'deskhand:input') || path.some((each) => listens(each, 'deskhand:keys'))) return 'each';
   return path.some((each) => listens(each, 'deskhand:anything')) ? 'some' : 'none';
 }
 

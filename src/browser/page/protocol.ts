@@ -47,6 +47,8 @@ export type Filling =
       /** For a password field, the name under which a form sends it. */
       password: string | undefined;
       keys: KeyInterest;
+      /** It is one of several boxes, which pass the focus on as each is filled. */
+      boxed: boolean;
       /** Set if the text has gone in already. */
       outcome?: Outcome;
     };

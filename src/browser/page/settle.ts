@@ -2,6 +2,7 @@
 import { ended, motions } from './animations.ts';
 import { ACTING, ASK_PENDING, channel, PENDING } from './hooks/channel.ts';
 import { mutations, observe, setActing } from './mutations.ts';
+import { isDisabled } from './roles.ts';
 import { drawnText, isWithin } from './tree.ts';
 import { atMost, nextFrame, nextTask } from './waits.ts';
 
@@ -11,7 +12,8 @@ const TIMER_MS = { load: 20, action: 500, patient: 1500 };
 const MOST_FRAMES = 12;
 const BUSY =
   '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),progress:not([value]),[class*=spinner i],[class*=skeleton i]';
-const BUSY_WORDS = /^(loading|please wait)\b|^\p{L}[\p{L} ]{2,30}(…|\.\.\.)$/iu;
+const BUSY_WORDS =
+  /^(loading|please wait)\b|^(sav|send|submitt|process|search|upload|work)ing$|^\p{L}[\p{L} ]{2,30}(…|\.\.\.)$/iu;
 
 let shortestTimer = Infinity;
 channel.addEventListener(PENDING, (event) => {
@@ -96,6 +98,8 @@ function startedMotions() {
 
 function looksBusy(loaded: boolean): boolean {
   const { body } = document;
+  // A button is often disabled for as long as its work takes.
+  if (pointedAt && mutations.touched.has(pointedAt) && isDisabled(pointedAt)) return true;
   if (loaded && body && !body.getElementsByTagName('*')[200]) {
     const text = drawnText(body).trim();
     if (text === '' ? !body.querySelector('input,button,img,canvas,svg,iframe') : saysBusy(text)) return true;
