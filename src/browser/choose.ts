@@ -16,6 +16,8 @@ export interface Where {
   newTab?: { url?: string };
   /** The call may run while a dialog is open. */
   duringDialog?: boolean;
+  /** The call has a time limit of its own, for which it may wait for the tab's next page. */
+  waits?: boolean;
 }
 
 const NEW_TAB_PAGE = /^(chrome|edge|brave):\/\/(newtab|new-tab-page)\/?$/;

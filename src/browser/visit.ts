@@ -4,37 +4,34 @@ import { codeOf, DeskhandError } from '../call/error.ts';
 import { Aftermath } from './aftermath.ts';
 import type { Where } from './choose.ts';
 import { revive } from './navigation.ts';
+import { quoteUrl } from './notices.ts';
 import { Painting } from './painting.ts';
 import { dialogError } from './prompts/dialogs.ts';
 import { takeNews } from './report.ts';
 import type { Tab } from './tab.ts';
 
 const STUCK_MS = 15_000;
+const AWAITED_MS = 5_000;
 const CRASH_NEWS_MS = 1_000;
 
 export type TabWork<T> = (tab: Tab, call: Call) => Promise<T>;
 
 /** Runs one call's work on a tab, in its turn. However the page behaves, the call ends and the next one can run. */
-export async function visit<T>(
-  tab: Tab,
-  call: Call,
-  { duringDialog = false, opensTab, refs = [] }: Where,
-  work: TabWork<T>,
-): Promise<T> {
+export async function visit<T>(tab: Tab, call: Call, where: Where, work: TabWork<T>): Promise<T> {
   tab.calls++;
   try {
     return await tab.queue.run(call.deadline, async () => {
       // A call that needs nothing of the present page should not fail for a crash that has yet to be reported.
-      if (opensTab && refs.length === 0) await call.deadline.atMost(CRASH_NEWS_MS, tab.ping());
+      if (where.opensTab && !where.refs?.length) await call.deadline.atMost(CRASH_NEWS_MS, tab.ping());
       if (tab.crashed) await revive(tab, call);
-      return attend(tab, call, duringDialog, work);
+      return attend(tab, call, where, work);
     });
   } finally {
     tab.calls--;
   }
 }
 
-async function attend<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabWork<T>): Promise<T> {
+async function attend<T>(tab: Tab, call: Call, { duringDialog, opensTab, waits }: Where, work: TabWork<T>): Promise<T> {
   const interruption = new AbortController();
   const interrupt = (error: unknown) => interruption.abort(error);
   const expire = () => interrupt(call.deadline.signal.reason);
@@ -44,6 +41,11 @@ async function attend<T>(tab: Tab, call: Call, duringDialog: boolean, work: TabW
   call.deadline.signal.addEventListener('abort', expire);
   tab.events.on('interrupted', interrupt);
   using _watch = tab.whenStuck(STUCK_MS, () => interrupt(stuck(tab)));
+  // A page answers nothing while the next one is awaited.
+  const awaited = opensTab || duringDialog || waits ? undefined : tab.destination;
+  using _awaiting = awaited
+    ? setTimeout(() => tab.destination === awaited && interrupt(late(awaited)), AWAITED_MS)
+    : null;
   try {
     if (tab.session.ended) throw tab.session.ended;
     if (tab.dialog && !duringDialog) throw dialogError(tab.dialog);
@@ -75,6 +77,11 @@ function stuck({ id }: Tab): DeskhandError {
     cause,
     `Try again, navigate elsewhere, or use browser_close with target_id ${id}.`,
   );
+}
+
+function late(url: string): DeskhandError {
+  const cause = `The tab is still waiting for an answer from ${quoteUrl(url)}.`;
+  return new DeskhandError('timeout', cause, 'Use browser_wait_for, or navigate elsewhere.');
 }
 
 function failSoon(error: unknown): Promise<never> {

@@ -74,6 +74,29 @@ test('a navigation to a server that never answers can be cancelled, and the tab 
   assert.equal(await evaluate('document.title'), 'Two');
 });
 
+test('while a link awaits a server that never answers, page tools say so, and navigating ends it', async () => {
+  site.routes['/silent'] = () => {};
+  await newTab(site.page('<a href="/silent">Go</a>'));
+  assert.match((await server.ok('browser_click', { text: 'Go' })).all, /still loading/);
+  await server.fails('browser_snapshot', {}, /still waiting for an answer from ".*\/silent"/);
+  assert.match((await server.ok('browser_navigate', { url: site.url('/two') })).text, /title "Two"/);
+});
+
+test('a frame that hangs is marked, and is read again once it answers', async () => {
+  let release;
+  site.routes['/hold'] = (_request, response) => {
+    release = () => response.end();
+  };
+  const hang = `const request = new XMLHttpRequest(); request.open('GET', '/hold', false); request.send()`;
+  const frame = site.page(`<script>${hang}</script>Awake`).replace('127.0.0.1', 'localhost');
+  await newTab(site.page(`<button onclick="this.append('!')">Go</button><iframe src="${frame}"></iframe>`));
+  await until(() => release);
+  assert.match((await server.ok('browser_snapshot')).text, /\[iframe\] "" unreadable/);
+  assert.match((await server.ok('browser_click', { text: 'Go' })).text, /"Go!"/);
+  release();
+  await until(async () => /Awake/.test((await server.ok('browser_snapshot')).text));
+});
+
 test('a ref or a target_id finds its tab, whichever is selected', async () => {
   const first = await newTab(site.page('<button onclick="document.title = `pressed`">Go</button>'));
   const ref = refOf((await server.ok('browser_snapshot')).text, 'Go');

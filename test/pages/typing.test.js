@@ -197,7 +197,7 @@ test("a secret is typed only where the field's own frame has a host named for it
 });
 
 test('a page that logs a field at every key is not shown the start of a secret by itself', async () => {
-  const html = '<input oninput="console.log(value)" onkeyup="document.title = value.length">';
+  const html = '<input id=a oninput="console.log(value)" onkeyup="document.title = value.length">';
   await pages.ok('navigate', { url: pages.site.page(html).replace('127.0.0.1', 'localhost') });
   assert.match((await type('{{PIN}}')).text, /\[title\] "11"/);
   assert.doesNotMatch((await pages.ok('console')).all, /s3c/);

@@ -51,6 +51,8 @@ export class PageDocument {
   /** The refs that have been given, by the document's own number for the element. */
   readonly refs = new Map<number, number>();
   gone = false;
+  /** Set when it has been too slow, and resolves once its process answers anything. */
+  recovery: Promise<unknown> | undefined;
   readonly #documents: Documents;
   #world: Promise<World> | undefined;
   readonly #frameIds = new Map<number, string | undefined>();

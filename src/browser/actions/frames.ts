@@ -5,6 +5,7 @@ import { DocumentGone, type PageDocument } from './document.ts';
 import type { DocumentLine, Documents } from './documents.ts';
 
 const FRAME_MS = 3000;
+const RECOVERY_MS = 100;
 /** A snapshot reads so many of a document's frames, those in view first. */
 const MOST_FRAMES = 50;
 const MOST_NESTING = 8;
@@ -14,11 +15,22 @@ const MOST_RESTARTS = 5;
 /** Undefined if the document went away or, being in a frame, did not answer in time. */
 export async function tryIn<T>(document: PageDocument, call: Call, work: () => Promise<T>): Promise<T | undefined> {
   try {
-    return await (document.frame.parentId ? call.deadline.atMost(FRAME_MS, work()) : work());
+    return await (document.frame.parentId ? askFrame(document, call, work) : work());
   } catch (error) {
     if (error instanceof DocumentGone) return undefined;
     throw error;
   }
+}
+
+/** A frame that hangs costs one long wait, and not one at every step. */
+async function askFrame<T>(document: PageDocument, call: Call, work: () => Promise<T>): Promise<T | undefined> {
+  if (document.recovery && !(await call.deadline.atMost(RECOVERY_MS, document.recovery))) return undefined;
+  const answer = await call.deadline.atMost(
+    FRAME_MS,
+    work().then((value) => ({ value })),
+  );
+  if (!answer) document.recovery = document.session.send('Runtime.getIsolateId').catch(() => true);
+  return answer?.value;
 }
 
 /** Reads again if the page navigates meanwhile. */

@@ -20,7 +20,8 @@ export interface PageWrite<Args> extends Omit<Write<Args>, 'intent'> {
   url?(args: Args): string | undefined;
 }
 
-export interface PageDefinition<Shape extends z.ZodRawShape> extends Pick<Where, 'opensTab' | 'duringDialog'> {
+export interface PageDefinition<Shape extends z.ZodRawShape>
+  extends Pick<Where, 'opensTab' | 'duringDialog' | 'waits'> {
   name: string;
   description: string;
   params: Shape;
@@ -48,12 +49,12 @@ export async function siteIntent(action: string, address: string | undefined, pr
 /** A tool that works on one tab: it takes `target_id` and `profile`, and runs in that tab's turn. */
 export function pageTool<Shape extends z.ZodRawShape>(definition: PageDefinition<Shape>): Tool {
   type Args = PageArgs<Shape>;
-  const { name, description, params, budget, writes, opensTab, duringDialog } = definition;
+  const { name, description, params, budget, writes, opensTab, duringDialog, waits } = definition;
 
   function whereOf(args: Args): Where {
     const { ref, selector } = args as { ref?: string; selector?: string };
     const refs = (definition.refs?.(args) ?? [ref, selector]).flatMap((text) => parseRef(text ?? '') ?? []);
-    return { profile: args.profile, target_id: args.target_id, refs, opensTab, duringDialog };
+    return { profile: args.profile, target_id: args.target_id, refs, opensTab, duringDialog, waits };
   }
 
   async function intent(write: PageWrite<Args>, args: Args, app: App, call: Call): Promise<Intent> {

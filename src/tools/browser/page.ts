@@ -202,6 +202,7 @@ export const evaluateTool = pageTool({
 
 const waitTool = pageTool({
   name: 'browser_wait_for',
+  waits: true,
   description: 'Wait up to timeout_ms (5000) for a selector or text to be visible, or in another state.',
   params: { selector: text(), text: text(), state, timeout_ms: z.number().min(0).optional() },
   writes: false,
