@@ -96,6 +96,12 @@ test('a new title is a change', async () => {
   assert.deepEqual(await afterClick(`document.title = 'Inbox (2)'`), ['~ [title] "Inbox (2)"']);
 });
 
+test('what is shown and taken away again is told', async () => {
+  assert.deepEqual(await afterClick(`say('Copied'); setTimeout(say, 450, 'Nothing')`), [
+    'No lasting change. Shown for a moment: "Copied"',
+  ]);
+});
+
 test('a long timer is not waited for', async () => {
   assert.deepEqual(await afterClick(`say('Saved'); setTimeout(say, 8000, 'Gone')`), ['~ "Saved"']);
 });

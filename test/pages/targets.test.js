@@ -197,6 +197,19 @@ test('buttons, double clicks, modifiers, hovering and clicks by script', async (
   assert.match((await pages.ok('click', { selector: '#menu', hover: true })).text, /\+ @\d+ \[link\] "Item"/);
 });
 
+test('of two modal dialogs the one in front is shown, wherever it is in the document', async () => {
+  const opened =
+    await pages.open(`<dialog id=b><button>Front</button></dialog><dialog id=a><button>Back</button></dialog>
+    <script>a.showModal(); b.showModal()</script>`);
+  assert.deepEqual(lines(opened.text), ['[dialog] ""', ' [button] "Front" focused']);
+});
+
+test('a target is brought into the gap between a fixed header and a tall banner', async () => {
+  await pages.open(`${OUT}<style>div{position:fixed;inset:0 0 auto;height:10vh}div+div{inset:auto 0 0;height:65vh}</style>
+    <div>Header</div><div>Cookies</div><button style="margin:200vh 0" onclick="say('Reached')">Go</button>`);
+  await says({ text: 'Go' }, 'Reached');
+});
+
 test('a hover follows its element when what the pointer leaves closes above it', async () => {
   await pages.open(`<style>div:not(:hover) > p{display:none}</style>
     <div id=a>Menu<p style="height:300px">Long</div><div id=b>Row<p><button>Delete</button></div>`);

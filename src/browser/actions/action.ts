@@ -123,6 +123,9 @@ export class Action implements Disposable {
           parts.reduce((sum, part) => sum + (part?.omitted ?? 0), 0),
         ),
       ];
+    const passing = parts.flatMap((part) => part?.passing ?? []);
+    if (passing.length > 0)
+      return [...moved, `No lasting change. Shown for a moment: ${passing.map(quote).join(', ')}`];
     if (ambient.length > 0)
       return [...moved, 'No change, but for what was already changing:', this.documents.render(ambient)];
     const canvas = parts.some((part) => part && 'canvas' in part && part.canvas);
@@ -144,7 +147,9 @@ export class Action implements Disposable {
     }
     const successor = document.gone && document.frame.parentId ? documents.of(document.frame.id) : undefined;
     const lines = successor && (await tryIn(successor, call, () => lookInto(documents, successor, call, CHANGE_CHARS)));
-    return lines && { lines: lines.map((line) => ({ ...line, mark: '+' as const })), ambient: [], omitted: 0 };
+    return (
+      lines && { lines: lines.map((line) => ({ ...line, mark: '+' as const })), ambient: [], passing: [], omitted: 0 }
+    );
   }
 
   #render(lines: DocumentLine[], omitted: number): string {

@@ -14,7 +14,8 @@ import { nextFrame } from './waits.ts';
 /** Fractions of a box: its middle first. */
 const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((x) => [0.5, 0.2, 0.8].map((y) => ({ x, y })));
 const WIDE = new Set(['treeitem', 'columnheader', 'gridcell', 'heading']);
-const ALIGNMENTS = ['center', 'end', 'start'] as const;
+/** Where in the view an element is tried. The last lies between a fixed header and a tall banner. */
+const PLACES = [{ block: 'center' }, { block: 'end' }, { block: 'start' }, { block: 'start', down: 0.2 }] as const;
 
 export function refuse(element: Element, why: string, passing = true): Refusal {
   return new Refusal('not_actionable', `This element ${why}:`, { lines: [lineFor(element)], passing });
@@ -124,17 +125,19 @@ export async function aim(target: Element): Promise<Point & { scrolled: boolean 
   await holdStill(face);
   let found = probe(face, target);
   let scrolled = false;
-  for (const block of ALIGNMENTS) {
+  for (const place of PLACES) {
+    const { block } = place;
     if (found && !(found instanceof Element)) break;
     const { x, y } = face.getBoundingClientRect();
     face.scrollIntoView({ block, inline: block === 'center' ? 'nearest' : 'center', behavior: 'instant' });
+    if ('down' in place) scrollBy({ top: -innerHeight * place.down, behavior: 'instant' });
     const now = face.getBoundingClientRect();
     // Sticky parts and virtual lists follow a scroll with the next frame.
     if (now.x !== x || now.y !== y) {
       scrolled = true;
       await nextFrame();
     }
-    found = probe(face, target);
+    found = probe(face, target) ?? found;
   }
   if (!found) throw refuse(target, 'lies outside the view, where no scrolling reaches it');
   if (found instanceof Element) throw covered(target, found);

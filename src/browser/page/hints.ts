@@ -46,7 +46,7 @@ export function hintOf(element: Element, name: string): string | undefined {
     return inner || own || (isEditor(element) ? element.classList[0] : undefined);
   }
   const address: Reading = (part) =>
-    part.getAttribute('href') ?? /[^/:;]{1,40}\.\w+$/.exec(part.getAttribute('src') ?? '')?.[0];
+    part.getAttribute('href')?.replace(/^#$/, '') || /[^/:;]{1,40}\.\w+$/.exec(part.getAttribute('src') ?? '')?.[0];
   // Of "sort-caret" and "sort-caret-up", the second says more.
   const ownClass = () => [...element.classList].reduce((best, each) => (each.startsWith(best) ? each : best), '');
   return (

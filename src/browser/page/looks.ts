@@ -18,7 +18,7 @@ const MOST_SIBLINGS = 5;
 
 /** The last walk of the whole document. It serves as "before" for as long as nothing has changed since. */
 let latest: { entries: Entry[]; stamp: string } | undefined;
-let before: { entries: Entry[]; focused: Element | undefined; title: string } | undefined;
+let before: { entries: Entry[]; focused: Element | undefined; title: string; passing?: string[] } | undefined;
 /** The walk that paging reads from. */
 let listing: { entries: Entry[]; key: string; most: number } | undefined;
 
@@ -123,6 +123,16 @@ export function widenBefore(): void {
   before.entries = [...before.entries, ...more.map((entry) => ({ ...entry, late: true }))];
 }
 
+/** Call this before waiting for a timer, which may take away the only sign of the action. */
+export function notePassing(): void {
+  if (!before || before.passing || mutations.touched.size === 0) return;
+  const known = new Set(['', ...before.entries.map(({ name }) => name)]);
+  before.passing = walkAll([])
+    .filter(({ name, zone, node }) => zone !== 'rest' && !known.has(name) && !isRestless(node))
+    .slice(0, 3)
+    .map(({ name }) => clip(name, 200));
+}
+
 export function forgetBefore(): void {
   before = undefined;
 }
@@ -161,6 +171,7 @@ export function changesSince(actedOn: number | undefined): Changes | undefined {
     lines,
     omitted: changed.length - sent.length + unseen,
     ambient: ambient.map(changeLine),
+    passing: before.passing ?? [],
     canvas: after.some(({ role, zone }) => role === 'canvas' && zone !== 'rest'),
   };
 }

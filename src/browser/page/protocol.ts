@@ -13,6 +13,8 @@ export interface Changes {
   omitted: number;
   /** Changes in parts that were already changing before the action. */
   ambient: PageLine[];
+  /** Words that were shown on the way. */
+  passing: string[];
   /** A canvas is in view, whose changes no line shows. */
   canvas?: boolean;
 }

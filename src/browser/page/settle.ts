@@ -1,6 +1,7 @@
 // Waits for what an action has started in this document: tasks, timers, transitions and the changes that follow them.
 import { ended, motions } from './animations.ts';
 import { ACTING, ASK_PENDING, channel, PENDING } from './hooks/channel.ts';
+import { notePassing } from './looks.ts';
 import { mutations, observe, setActing } from './mutations.ts';
 import { isDisabled } from './roles.ts';
 import { drawnText, isWithin } from './tree.ts';
@@ -8,6 +9,8 @@ import { atMost, nextFrame, nextTask } from './waits.ts';
 
 /** The longest timer that is waited for: after a load, after an action, and when there is no result to show yet. */
 const TIMER_MS = { load: 20, action: 500, patient: 1500 };
+/** What is shown for this long, a person sees. */
+const SEEN_MS = 100;
 /** A page that has changed for so many frames on end is not about to stop. */
 const MOST_FRAMES = 12;
 const BUSY =
@@ -67,6 +70,7 @@ export async function settle({ ms, loaded, frame }: Settling): Promise<{ busy: b
         await nextFrame();
       }
     } else if (hasTimerWorthWaiting(loaded)) {
+      if (shortestTimer >= SEEN_MS && mutations.news !== atStart.news) notePassing();
       await atMost(left, (done, signal) => {
         channel.addEventListener(PENDING, done, { signal });
         mutations.events.addEventListener('change', done, { signal });

@@ -13,7 +13,7 @@ import { nameOf } from './names.ts';
 import { CELLS, CONTROLS, DIALOGS, isEditor, NAMED_BY_CONTENT, roleOf } from './roles.ts';
 import { askForClosedRoots, consider } from './suspects.ts';
 import type { Thinning } from './thinning.ts';
-import { childrenOf, hidesItsOwn, queryAll, shadowOf, tidy } from './tree.ts';
+import { childrenOf, closest, elementAt, focusedElement, hidesItsOwn, queryAll, shadowOf, tidy } from './tree.ts';
 import { isPutAway, isRendered, scrollsAlong } from './visibility.ts';
 
 export interface WalkOptions {
@@ -46,7 +46,10 @@ export function walk(options: WalkOptions = {}): Entry[] {
 
 /** Behind this, nothing can be used. */
 export function modalDialog(): Element | undefined {
-  return queryAll('dialog:modal', knownRoots()).at(-1);
+  const open = queryAll('dialog:modal', knownRoots());
+  // The one that was opened last has the focus, and its backdrop covers the view.
+  const inFront = open.length > 1 && (focusedElement() ?? elementAt(0, 0));
+  return (inFront && closest(inFront, 'dialog:modal')) || open.at(-1);
 }
 
 class Walk {
