@@ -24,6 +24,7 @@ const RESULTS = {
   'an interval that ends': `let n = 0; const id = setInterval(() => ++n === 3 && (clearInterval(id), say('Done')), 30)`,
   'some frames': `requestAnimationFrame(() => requestAnimationFrame(() => say('Done')))`,
   'a fade': `out.style.transition = 'opacity .3s'; out.style.opacity = .5; out.ontransitionend = () => say('Done')`,
+  "a script's animation": `out.animate({ opacity: 0 }, 300).finished.then(() => say('Done'))`,
   'a worker': `const worker = new Worker(window.URL.createObjectURL(new Blob(['onmessage = () => postMessage(0)']))); worker.onmessage = () => say('Done'); worker.postMessage(0)`,
   'a view transition': `document.startViewTransition(() => say('Done'))`,
   'a scheduled task': `scheduler.postTask(() => say('Done'), { delay: 100 })`,

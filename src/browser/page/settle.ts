@@ -96,7 +96,9 @@ function startedMotions() {
   const changed = mutations.news !== atStart.news;
   return motions().filter(({ animation, target, reshapes, moves, fades }) => {
     if (atStart.animations.has(animation) || (pointedAt && isWithin(target, pointedAt))) return false;
-    return reshapes || (changed && (moves || fades));
+    // With no change to the page, a style's own animation is that of a hover or the focus.
+    const byStyle = animation instanceof CSSTransition || animation instanceof CSSAnimation;
+    return reshapes || ((changed || !byStyle) && (moves || fades));
   });
 }
 
