@@ -49,7 +49,9 @@ function firstWords(item: Element): string {
     if (block) words += words ? data : data.trimStart();
     else figures ||= data.trim();
   }
-  return tidy(words || figures).slice(0, LONGEST_CAPTION);
+  // A component may draw the whole of its item inside one button.
+  const slotted = shadowOf(item) && item.matches(ITEM) ? item.textContent : '';
+  return tidy(words || figures || slotted).slice(0, LONGEST_CAPTION);
 }
 
 /** Call this before input goes to an element. */
