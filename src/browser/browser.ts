@@ -6,6 +6,7 @@ import type { Link } from './cdp/link.ts';
 import type { Session } from './cdp/session.ts';
 import { Downloads } from './downloads.ts';
 import type { AddressGuard } from './guard.ts';
+import { Interception } from './interception.ts';
 import { BROWSER_LIMITS } from './limits.ts';
 import { Links } from './links.ts';
 import { Notices } from './notices.ts';
@@ -21,6 +22,7 @@ export class Browser {
   readonly guard: AddressGuard;
   /** The browser's own session. */
   readonly session: Session;
+  readonly interception: Interception;
   readonly notices = new Notices();
   readonly downloads = new Downloads(this);
   readonly links = new Links(this);
@@ -56,6 +58,7 @@ export class Browser {
       },
     });
     this.session = this.#connection.root;
+    this.interception = new Interception(this.session);
   }
 
   get name(): string {

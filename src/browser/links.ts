@@ -50,14 +50,16 @@ export class Links {
     tab.events.once('navigated', end).once('closed', end);
   }
 
-  /** Only the browser's own session sees such a request in time. It is shown every tab's, and passes the others on. */
+  /** Only the browser's own session sees such a request in time. */
   #holdDocuments(): Promise<unknown> {
-    const { session, guard } = this.#browser;
-    session.on('Fetch.requestPaused', (paused) => {
-      const tab = this.#unfollowed.get(paused.frameId);
-      if (tab) void guard.decide(session, paused, tab);
-      else session.post('Fetch.continueRequest', { requestId: paused.requestId });
+    const { session, guard, interception } = this.#browser;
+    return interception.add({
+      pattern: { resourceType: 'Document' },
+      take: (paused) => {
+        const tab = this.#unfollowed.get(paused.frameId);
+        if (tab) void guard.decide(session, paused, tab);
+        return tab !== undefined;
+      },
     });
-    return session.send('Fetch.enable', { patterns: [{ resourceType: 'Document' }] });
   }
 }

@@ -8,30 +8,27 @@ export interface Resource {
   body: string;
 }
 
-/** Answers the browser's requests for `pattern` from here, so that a page can be made with no server and no network. */
-export async function standIn(
-  { session }: Browser,
-  pattern: string,
+/** Answers the browser's requests to hosts that end so from here, so that a page needs no server and no network. */
+export function standIn(
+  { session, interception }: Browser,
+  hostEnding: string,
   resourceAt: (url: URL) => Resource,
 ): Promise<Disposable> {
-  const stop = answerRequests(session, resourceAt);
-  await session.send('Fetch.enable', { patterns: [{ urlPattern: pattern }] });
-  return {
-    [Symbol.dispose]() {
-      stop();
-      session.post('Fetch.disable');
+  return interception.add({
+    pattern: { urlPattern: `http://*${hostEnding}/*` },
+    take({ requestId, request }) {
+      const url = URL.parse(request.url);
+      if (!url?.host.endsWith(hostEnding)) return false;
+      fulfil(session, requestId, resourceAt(url));
+      return true;
     },
-  };
+  });
 }
 
-/** Answers every request that the session pauses, until the function that it returns is called. */
-export function answerRequests(session: Session, resourceAt: (url: URL) => Resource): () => void {
-  return session.on('Fetch.requestPaused', ({ requestId, request }) => {
-    const { type, body } = resourceAt(new URL(request.url));
-    const responseHeaders = [{ name: 'content-type', value: `${type}; charset=utf-8` }];
-    const encoded = Buffer.from(body).toString('base64');
-    session.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body: encoded });
-  });
+export function fulfil(session: Session, requestId: string, { type, body }: Resource): void {
+  const responseHeaders = [{ name: 'content-type', value: `${type}; charset=utf-8` }];
+  const encoded = Buffer.from(body).toString('base64');
+  session.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body: encoded });
 }
 
 /** Runs a bundled script, then the function `entry` that it puts on the global object. */

@@ -38,7 +38,7 @@ export async function measure(browser: Browser, call: Call): Promise<Findings & 
 
 async function lookAround(tab: Tab, call: Call): Promise<Findings> {
   const { browser } = tab;
-  using _site = await standIn(browser, 'http://*deskhand-checkup.localhost/*', ({ pathname }) =>
+  using _site = await standIn(browser, 'deskhand-checkup.localhost', ({ pathname }) =>
     pathname.endsWith('.js')
       ? { type: 'text/javascript', body: probe }
       : { type: 'text/html', body: '<script src="/probe.js"></script>' },

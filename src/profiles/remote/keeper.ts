@@ -3,7 +3,7 @@ import type { Browser } from '../../browser/browser.ts';
 import { fillJar, readJar } from '../../browser/cookies/jar.ts';
 import { DeskhandError, messageOf } from '../../call/error.ts';
 import { replaceFile } from '../durable.ts';
-import { answerRequests, callScript } from '../stand-in.ts';
+import { callScript, fulfil } from '../stand-in.ts';
 import { RESTORE_PATH, StorageMirror } from './mirror.ts';
 import { type RemoteState, readState, type SiteStorage } from './state.ts';
 import storageScript from './storage.ts?script';
@@ -97,7 +97,9 @@ async function writeSite(browser: Browser, origin: string, storage: SiteStorage)
   const tab = await browser.openTab();
   try {
     await tab.ready;
-    answerRequests(tab.session, () => ({ type: 'text/html', body: BLANK }));
+    tab.session.on('Fetch.requestPaused', ({ requestId }) =>
+      fulfil(tab.session, requestId, { type: 'text/html', body: BLANK }),
+    );
     const { errorText } = await tab.session.send('Page.navigate', { url: origin + RESTORE_PATH });
     if (errorText) throw new Error(errorText);
     await callScript(tab.session, storageScript, { entry: 'writeStorage', args: [storage] });
