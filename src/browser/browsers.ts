@@ -4,7 +4,7 @@ import { codeOf, DeskhandError, messageOf } from '../call/error.ts';
 import { Queue } from '../call/queue.ts';
 import { quote } from '../snapshot/line.ts';
 import type { Browser } from './browser.ts';
-import { chooseTab, type Where } from './choose.ts';
+import { awaitCrashNews, chooseTab, type Where } from './choose.ts';
 import { defaultSpec, temporarySpec } from './default-profile.ts';
 import { takeNews } from './report.ts';
 import { Seat } from './seat.ts';
@@ -116,6 +116,7 @@ export class Browsers {
   /** Runs `work` on the tab that a call means, after the earlier calls for that tab. */
   async withTab<T>(where: Where, call: Call, work: TabWork<T>): Promise<T> {
     const { visiting } = await this.inTurn(where, call, async (profile) => {
+      await awaitCrashNews(where, call, () => this.running(profile)?.session.send('Browser.getVersion'));
       const browser = await this.#open(profile);
       try {
         const tab = await chooseTab(browser, where, this.#implied(where));

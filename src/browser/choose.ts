@@ -1,3 +1,4 @@
+import type { Call } from '../call/call.ts';
 import { DeskhandError } from '../call/error.ts';
 import { parseAddress } from '../policy/addresses.ts';
 import { clip, quote } from '../snapshot/line.ts';
@@ -20,8 +21,18 @@ export interface Where {
   waits?: boolean;
 }
 
+const CRASH_NEWS_MS = 1_000;
 const NEW_TAB_PAGE = /^(chrome|edge|brave):\/\/(newtab|new-tab-page)\/?$/;
 const WEB_PAGE = /^(https?:|data:|blob:|about:blank|chrome-error:)/;
+
+/** A call that needs nothing of the present page should not fail for a crash that has yet to be reported. */
+export async function awaitCrashNews(
+  where: Where,
+  call: Call,
+  ping: () => Promise<unknown> | undefined,
+): Promise<void> {
+  if (where.opensTab && !where.refs?.length) await call.deadline.atMost(CRASH_NEWS_MS, Promise.allSettled([ping()]));
+}
 
 export function noSuchTab(id: string): DeskhandError {
   const cause = `There is no tab with the target_id ${quote(clip(id, 80))}; it may have closed.`;

@@ -2,7 +2,7 @@ import type { Call } from '../call/call.ts';
 import { Deadline } from '../call/deadline.ts';
 import { codeOf, DeskhandError } from '../call/error.ts';
 import { Aftermath } from './aftermath.ts';
-import type { Where } from './choose.ts';
+import { awaitCrashNews, type Where } from './choose.ts';
 import { revive } from './navigation.ts';
 import { quoteUrl } from './notices.ts';
 import { Painting } from './painting.ts';
@@ -12,7 +12,6 @@ import type { Tab } from './tab.ts';
 
 const STUCK_MS = 15_000;
 const AWAITED_MS = 5_000;
-const CRASH_NEWS_MS = 1_000;
 
 export type TabWork<T> = (tab: Tab, call: Call) => Promise<T>;
 
@@ -21,8 +20,7 @@ export async function visit<T>(tab: Tab, call: Call, where: Where, work: TabWork
   tab.calls++;
   try {
     return await tab.queue.run(call.deadline, async () => {
-      // A call that needs nothing of the present page should not fail for a crash that has yet to be reported.
-      if (where.opensTab && !where.refs?.length) await call.deadline.atMost(CRASH_NEWS_MS, tab.ping());
+      await awaitCrashNews(where, call, () => tab.ping());
       if (tab.crashed) await revive(tab, call);
       return attend(tab, call, where, work);
     });

@@ -181,3 +181,14 @@ test('browser_close ends the browser, and the next call starts another', async (
   assert.match((await visit(server, '/who')).text, SIGNED_IN);
   assert.equal((await server.ok('browser_evaluate', { script: 'localStorage.user' })).json, 'ana');
 });
+
+test('a navigation that comes as the browser is dying goes to the next one', async () => {
+  await using server = await start();
+  await visit(server, '/who');
+  const { pid } = browserOf(server);
+  process.kill(pid, 'SIGSTOP');
+  const visiting = visit(server, '/who');
+  await server.client.ping();
+  process.kill(pid, 'SIGKILL');
+  assert.match((await visiting).all, /Cookies[\s\S]*started again/);
+});
