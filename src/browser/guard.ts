@@ -139,10 +139,8 @@ export class AddressGuard {
   }
 }
 
-/** Those of a frame and of the frames around it. A blank pop-up does its opener's bidding. */
 function hostsAround(tab: Tab | undefined, frameId: string | undefined): string[] {
-  const pages = tab?.frames.lineage(frameId).map(({ url }) => url) ?? [];
-  return hostsOf(tab?.openedFrom && !tab.url.startsWith('http') ? [...pages, ...tab.openedFrom] : pages);
+  return hostsOf(tab?.pagesAround(frameId) ?? []);
 }
 
 function hostsOf(addresses: string[]): string[] {

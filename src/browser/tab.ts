@@ -48,8 +48,6 @@ export class Tab {
   readonly app: App;
   readonly browser: Browser;
   readonly session: Session;
-  /** For a pop-up, the addresses of the frame that opened it and of those around that. */
-  readonly openedFrom: string[] | undefined;
   readonly frames: Frames;
   readonly events = new EventEmitter<TabEvents>().setMaxListeners(0);
   readonly queue = new Queue();
@@ -67,6 +65,8 @@ export class Tab {
   calls = 0;
   #pinging: Promise<void> | undefined;
   readonly #openerId: string | undefined;
+  /** For a pop-up, the addresses of the frame that opened it and of those around that. */
+  readonly #openedFrom: string[];
   readonly #parts = new Map<unknown, unknown>();
   readonly #refRanges: { first: number; end: number }[] = [];
 
@@ -75,10 +75,7 @@ export class Tab {
     this.app = browser.app;
     this.browser = browser;
     this.session = session;
-    this.openedFrom = opener && [
-      ...opener.tab.frames.lineage(opener.frameId).map(({ url }) => url),
-      ...(opener.tab.url.startsWith('http') ? [] : (opener.tab.openedFrom ?? [])),
-    ];
+    this.#openedFrom = opener?.tab.pagesAround(opener.frameId) ?? [];
     this.#openerId = info.canAccessOpener ? opener?.tab.id : undefined;
     this.frames = new Frames(this.id, info.url || 'about:blank', session);
   }
@@ -104,6 +101,12 @@ export class Tab {
     const siteOf = ({ url }: Tab) => URL.parse(url)?.hostname.split('.').slice(-2).join('.');
     const related = this.browser.tabs.filter((tab) => tab.#openerId === this.id || tab.id === this.#openerId);
     return related.filter((tab) => !siteOf(tab) || !siteOf(this) || siteOf(tab) === siteOf(this));
+  }
+
+  /** The addresses of a frame and of the frames around it. A blank pop-up does its opener's bidding. */
+  pagesAround(frameId: string | undefined): string[] {
+    const pages = this.frames.lineage(frameId).map(({ url }) => url);
+    return this.url.startsWith('http') ? pages : [...pages, ...this.#openedFrom];
   }
 
   /** Adds a line to the next answer. */

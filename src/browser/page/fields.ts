@@ -12,7 +12,7 @@ import { Refusal } from './refusal.ts';
 import { isEditor, isRadioGroup, roleOf } from './roles.ts';
 import { closest, focusedElement, fold, isWithin, lineage, queryAll, rootsIn } from './tree.ts';
 import { checkedOf, contentOf, isEditorInput, isMasked, labelOfOption } from './values.ts';
-import { isVisible } from './visibility.ts';
+import { isVisible, TWIN_SELECT } from './visibility.ts';
 
 const FIELD = 'input:not([type=hidden],[type=button],[type=submit],[type=reset],[type=image]),textarea,select';
 /** Inputs that are set at once, with the form that each takes. */
@@ -32,7 +32,7 @@ const takesText = (element: Element) => isEditor(element) || Boolean(Reflect.get
 export function fieldOf(target: Element): Element {
   const field = nearestField(target);
   // A drawn select does not always follow the native one that it keeps for its form.
-  return (field.matches('select[tabindex="-1"]') && closest(field, '[role=combobox]')) || field;
+  return (field.matches(TWIN_SELECT) && closest(field, '[role=combobox]')) || field;
 }
 
 function nearestField(target: Element): Element {
@@ -85,7 +85,7 @@ export function prepare(target: Element, given: string): Filling {
   if (field instanceof HTMLInputElement && !(field.type in FORMS)) checkFits(field, text);
   if (field instanceof HTMLTextAreaElement) checkLength(field, text);
   // The twin of a drawn select hands the focus on to that.
-  if (!field.matches('select[tabindex="-1"]')) focus(field as HTMLElement);
+  if (!field.matches(TWIN_SELECT)) focus(field as HTMLElement);
   if (field instanceof HTMLSelectElement) choose(field, text);
   else if (field instanceof HTMLInputElement && field.type in FORMS) setValue(field, text);
   else {

@@ -27,6 +27,8 @@ export function escapes(element: Element, { position }: CSSStyleDeclaration, cli
 
 /** Pages put what no one is to see this far off their edge. */
 export const FAR_OFF_PX = -999;
+/** The native select that a drawn one keeps for its form. */
+export const TWIN_SELECT = 'select[tabindex="-1"]';
 const LIVE = '[aria-live],[role=log],[role=status],[role=alert]';
 /** Fields that are often unseen themselves, and are used through what is drawn for them. */
 const STAND_INS = '[type=checkbox],[type=radio],[type=file],[type=range],textarea,[role=textbox],[role=combobox]';
@@ -43,7 +45,7 @@ export function isPutAway(element: Element, box: DOMRect, style: CSSStyleDeclara
   const clear = style.opacity === '0';
   const unseen = tiny || clear || style.clip.startsWith('rect(0px, 0px');
   // The twin that a drawn control keeps for its form, and what is said to screen readers alone.
-  if (unseen && (element.ariaHidden === 'true' || element.matches('select[tabindex="-1"]'))) {
+  if (unseen && (element.ariaHidden === 'true' || element.matches(TWIN_SELECT))) {
     return element.matches('input,select,textarea') || tiny;
   }
   if (element.ariaHidden === 'true' && element.matches('textarea[readonly][tabindex="-1"]')) return true;
