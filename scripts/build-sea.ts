@@ -4,7 +4,7 @@ import { createHash } from 'node:crypto';
 import { chmodSync, copyFileSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import seaConfig from '../sea-config.json' with { type: 'json' };
-import type { Manifest } from '../src/config/unpack.ts';
+import type { Manifest } from '../src/core/shipped/unpack.ts';
 import { NOTICES, notice, packageNotices } from './build/licences.ts';
 import { copyOnnxRuntime } from './build/onnxruntime.ts';
 import { withDependencies } from './build/packages.ts';

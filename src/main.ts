@@ -1,6 +1,6 @@
-import { explain } from './call/error.ts';
 import { runCommand } from './cli/commands.ts';
-import { runWorker, WORKER_COMMAND } from './config/runtime.ts';
+import { explain } from './core/error.ts';
+import { runWorker, WORKER_COMMAND } from './core/shipped/runtime.ts';
 
 const argv = process.argv.slice(2);
 

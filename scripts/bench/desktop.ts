@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import sharp from 'sharp';
-import type { Size } from '../../src/pictures/bitmap.ts';
+import type { Size } from '../../src/core/geometry.ts';
 import { scratch, until } from '../../test/harness/client.js';
 import { startDisplay } from '../../test/harness/display.js';
 import { type Contender, computerUse, deskhand, floor, type Start } from './desktop/contenders.ts';
@@ -32,7 +32,7 @@ interface Work {
 async function setScene({ width, height }: Size) {
   const display = await startDisplay({ size: `${width}x${height}` });
   const xdotool = (...args: unknown[]) => display.run('xdotool', ...args.map(String));
-  const sources = resolve(import.meta.dirname, '../../src/config');
+  const sources = resolve(import.meta.dirname, '../../src/core');
   const listing = ['sh', '-c', 'cat "$0"/*.ts | tr -s "\\n " " "; cat "$0"/*.ts | tr -s "\\n " " "; exec cat', sources];
   const cells = `${Math.floor(width / 14)}x${Math.floor(height / 30)}+0+0`;
   const terminal = await display.open(

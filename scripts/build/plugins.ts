@@ -53,7 +53,7 @@ export const libraries: Plugin = {
     );
     host.onLoad({ filter: /./, namespace: 'loader' }, ({ path }) =>
       source(
-        `import { loadShipped } from './src/config/runtime.ts'; export default loadShipped('${path}.cjs').default;`,
+        `import { loadShipped } from './src/core/shipped/runtime.ts'; export default loadShipped('${path}.cjs').default;`,
       ),
     );
   },

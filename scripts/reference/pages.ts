@@ -1,6 +1,6 @@
 import { NAMED_SETTINGS } from '../../src/cli/flags.ts';
 import { listingOf, typeInWords } from '../../src/cli/tools.ts';
-import { GROUPS, type Group, SETTINGS } from '../../src/config/table.ts';
+import { GROUPS, type Group, SETTINGS } from '../../src/core/settings/table.ts';
 import type { FlatSchema } from '../../src/server/catalog.ts';
 import type { Tool } from '../../src/tools/definition.ts';
 import { TOOL_GROUPS } from '../../src/tools/groups.ts';

@@ -1,8 +1,8 @@
-import { messageOf } from '../call/error.ts';
-import type { Settings } from '../config/settings.ts';
+import { messageOf } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import { RefCounter } from '../elements/refs.ts';
 import { Files } from '../policy/files.ts';
 import { Secrets } from '../policy/secrets.ts';
-import { RefCounter } from '../snapshot/refs.ts';
 
 /** A part that is made on first use and lasts until the server ends: the browsers, the desktop, the text reader. */
 export interface Service {

@@ -1,19 +1,19 @@
 import type { Protocol } from 'devtools-protocol';
 import type { App } from '../app/app.ts';
-import { DeskhandError } from '../call/error.ts';
+import { DeskhandError } from '../core/error.ts';
 import { Connection } from './cdp/connection.ts';
 import type { Link } from './cdp/link.ts';
 import type { Session } from './cdp/session.ts';
-import { Downloads } from './downloads.ts';
-import type { AddressGuard } from './guard.ts';
-import { Interception } from './interception.ts';
 import { BROWSER_LIMITS } from './limits.ts';
-import { Links } from './links.ts';
-import { Notices } from './notices.ts';
-import { autoAttach, prepare } from './prepare.ts';
-import type { BrowserSpec, RemoteFiles } from './spec.ts';
-import { Tab } from './tab.ts';
-import type { Target } from './target.ts';
+import type { AddressGuard } from './network/address-guard.ts';
+import { Downloads } from './network/downloads.ts';
+import { Interception } from './network/interception.ts';
+import type { BrowserSpec, RemoteFiles } from './sources/spec.ts';
+import { Links } from './tabs/link-tabs.ts';
+import { Notices } from './tabs/notices.ts';
+import { autoAttach, prepare } from './tabs/prepare.ts';
+import { Tab } from './tabs/tab.ts';
+import type { Target } from './tabs/target.ts';
 
 /** One running browser, for as long as the link to it lasts. */
 export class Browser {

@@ -1,16 +1,16 @@
 import type { App } from '../app/app.ts';
-import type { Call } from '../call/call.ts';
-import { codeOf, DeskhandError, messageOf } from '../call/error.ts';
-import { Queue } from '../call/queue.ts';
-import { quote } from '../snapshot/line.ts';
+import type { Call } from '../core/call.ts';
+import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
+import { Queue } from '../core/queue.ts';
+import { quote } from '../core/text.ts';
 import type { Browser } from './browser.ts';
-import { awaitCrashNews, chooseTab, type Where } from './choose.ts';
-import { defaultSpec, temporarySpec } from './default-profile.ts';
-import { takeNews } from './report.ts';
-import { Seat } from './seat.ts';
-import { type BrowserSpec, DEFAULT_PROFILE } from './spec.ts';
-import type { Tab } from './tab.ts';
-import { type TabWork, visit } from './visit.ts';
+import { Seat } from './instance.ts';
+import { defaultSpec, temporarySpec } from './sources/default-profile.ts';
+import { type BrowserSpec, DEFAULT_PROFILE } from './sources/spec.ts';
+import { awaitCrashNews, chooseTab, type Where } from './tabs/choose.ts';
+import { takeNews } from './tabs/collect-notices.ts';
+import { type TabWork, visit } from './tabs/run-on-tab.ts';
+import type { Tab } from './tabs/tab.ts';
 
 /** How long a browser has to save its state: when asked to stop, and when the server must be gone in 2 s. */
 const STOP_MS = 10_000;

@@ -1,7 +1,7 @@
 import manifest from '../../package.json' with { type: 'json' };
-import { DeskhandError } from '../call/error.ts';
-import { absolutePath, readSettings, type Settings } from '../config/settings.ts';
-import { unpackUnder } from '../config/unpack.ts';
+import { DeskhandError } from '../core/error.ts';
+import { absolutePath, readSettings, type Settings } from '../core/settings/settings.ts';
+import { unpackUnder } from '../core/shipped/unpack.ts';
 import { settingOf } from './flags.ts';
 import { renewXauthority } from './xauthority.ts';
 

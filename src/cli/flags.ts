@@ -1,4 +1,4 @@
-import { flagOf, SETTINGS, type Setting } from '../config/table.ts';
+import { flagOf, SETTINGS, type Setting } from '../core/settings/table.ts';
 
 /** Every setting, with the names under which a person gives it. */
 export const NAMED_SETTINGS = Object.entries<Setting<unknown>>(SETTINGS).map(([key, setting]) => ({

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import { DeskhandError } from '../call/error.ts';
-import type { Settings } from '../config/settings.ts';
+import { DeskhandError } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
 import { readLog } from '../policy/log.ts';
 
 /** `deskhand log [--last N] [--json]`: what the agent wrote, oldest first. */

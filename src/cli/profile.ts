@@ -1,12 +1,12 @@
 import { text } from 'node:stream/consumers';
-import { DeskhandError } from '../call/error.ts';
-import type { Settings } from '../config/settings.ts';
+import { DeskhandError } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import { quote } from '../core/text.ts';
 import { adoptProfile, findOwnProfile } from '../profiles/adopt.ts';
 import { checkUp } from '../profiles/checkup/checkup.ts';
 import { type Changes, changeProfile, draftProfile, type Order } from '../profiles/edit.ts';
 import { describeProfile, listProfiles } from '../profiles/listing.ts';
 import { openWindow } from '../profiles/window.ts';
-import { quote } from '../snapshot/line.ts';
 import { runSubcommand, subcommand, table } from './subcommands.ts';
 
 export const USAGE = `Usage: deskhand profile COMMAND

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import { App } from '../app/app.ts';
-import type { Settings } from '../config/settings.ts';
+import type { Settings } from '../core/settings/settings.ts';
 import { Dispatcher } from '../server/dispatcher.ts';
 
 /** Gives `work` the dispatcher that MCP clients use. On Ctrl+C too, keys are released and the browser is closed. */

@@ -1,9 +1,9 @@
 import { type ParseArgsConfig, parseArgs } from 'node:util';
 import { App } from '../app/app.ts';
-import type { Call } from '../call/call.ts';
-import { Deadline } from '../call/deadline.ts';
-import { DeskhandError, messageOf } from '../call/error.ts';
-import type { Settings } from '../config/settings.ts';
+import { Call } from '../core/call.ts';
+import { Deadline } from '../core/deadline.ts';
+import { DeskhandError, messageOf } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
 import { Profiles } from '../profiles/profiles.ts';
 import { inert } from './terminal.ts';
 
@@ -53,7 +53,7 @@ export async function runSubcommand(
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
   using deadline = new Deadline(COMMAND_MS, stop.signal);
-  const call: Call = { deadline, notices: [], sent: 'no' };
+  const call = new Call(deadline);
   try {
     const outcome = await command.run({ words, values }, app.use(Profiles), call, stop.signal);
     const { text, failed } = typeof outcome === 'string' ? { text: outcome, failed: false } : outcome;

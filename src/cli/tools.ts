@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
-import type { Settings } from '../config/settings.ts';
-import { GROUPS } from '../config/table.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import { GROUPS } from '../core/settings/table.ts';
 import { Catalog, type FlatSchema, type Listing } from '../server/catalog.ts';
 import { columns } from './terminal.ts';
 

@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
-import { DeskhandError } from '../call/error.ts';
-import type { Settings } from '../config/settings.ts';
+import { DeskhandError } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import { quote } from '../core/text.ts';
 import type { Trashed } from '../profiles/trash.ts';
-import { quote } from '../snapshot/line.ts';
 import { runSubcommand, subcommand, table } from './subcommands.ts';
 
 export const USAGE = `Usage: deskhand trash COMMAND

@@ -1,4 +1,4 @@
-import type { DesktopBackend, DesktopWindow } from './backend.ts';
+import type { DesktopBackend, DesktopWindow } from './platform/platform.ts';
 import { nameOf } from './turn.ts';
 
 interface State {

@@ -1,6 +1,6 @@
-import { DeskhandError } from '../call/error.ts';
-import { contains, type Point, type Rect, type Size } from '../pictures/bitmap.ts';
-import type { DesktopWindow } from './backend.ts';
+import { DeskhandError } from '../core/error.ts';
+import { contains, type Point, type Rect, type Size } from '../core/geometry.ts';
+import type { DesktopWindow } from './platform/platform.ts';
 import { nameOf, type Turn } from './turn.ts';
 
 export type Space = 'desktop' | 'screenshot';

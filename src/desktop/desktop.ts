@@ -1,10 +1,10 @@
 import type { App } from '../app/app.ts';
-import type { Call } from '../call/call.ts';
-import { Queue } from '../call/queue.ts';
-import type { DesktopBackend } from './backend.ts';
+import type { Call } from '../core/call.ts';
+import { Queue } from '../core/queue.ts';
 import { WindowChanges } from './changes.ts';
-import { connectBackend } from './connect.ts';
 import { Coordinates } from './coordinates.ts';
+import { connectBackend } from './platform/connect.ts';
+import type { DesktopBackend } from './platform/platform.ts';
 import { type Memory, Turn } from './turn.ts';
 
 /** The one desktop: its back end, its queue, and what the agent has been told about it. */

@@ -1,9 +1,10 @@
 import type { App } from '../app/app.ts';
-import type { Call } from '../call/call.ts';
-import { DeskhandError } from '../call/error.ts';
-import { type Bitmap, intersection, type Point, type Rect } from '../pictures/bitmap.ts';
-import { clip, quote } from '../snapshot/line.ts';
-import type { DesktopBackend, DesktopWindow } from './backend.ts';
+import type { Call } from '../core/call.ts';
+import { DeskhandError } from '../core/error.ts';
+import { intersection, type Point, type Rect } from '../core/geometry.ts';
+import type { Bitmap } from '../core/pictures/bitmap.ts';
+import { clip, quote } from '../core/text.ts';
+import type { DesktopBackend, DesktopWindow } from './platform/platform.ts';
 
 /** Pixels, and the rectangle of the desktop that they show. */
 export interface Shot {

@@ -1,5 +1,5 @@
 // Tells buttons and inputs by their outlines and by where their text stands in them.
-import { centerOf, contains, type Rect } from '../pictures/bitmap.ts';
+import { centerOf, contains, type Rect } from '../core/geometry.ts';
 import type { SeenElement } from './element.ts';
 import { area, around, BoxIndex, grown, holds, offsetX, offsetY, right } from './layout/boxes.ts';
 import type { Frame } from './layout/frames.ts';

@@ -1,4 +1,4 @@
-import type { Rect } from '../pictures/bitmap.ts';
+import type { Rect } from '../core/geometry.ts';
 
 /** Something found in a picture. `rect` is in that picture's own pixels. */
 export interface SeenElement {

@@ -1,4 +1,4 @@
-import { messageOf } from '../call/error.ts';
+import { messageOf } from '../core/error.ts';
 
 /** A response's bytes; an error as soon as there are more than `most`. */
 export async function bodyOf(response: Response, most: number): Promise<Buffer> {

@@ -1,5 +1,5 @@
 // Turns the words read in a line into labels, and what is no word into icons.
-import type { Rect } from '../pictures/bitmap.ts';
+import type { Rect } from '../core/geometry.ts';
 import type { SeenElement } from './element.ts';
 import { around, gapX, moved } from './layout/boxes.ts';
 import type { Strip } from './layout/strips.ts';

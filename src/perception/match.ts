@@ -1,5 +1,5 @@
-import { DeskhandError } from '../call/error.ts';
-import type { Rect } from '../pictures/bitmap.ts';
+import { DeskhandError } from '../core/error.ts';
+import type { Rect } from '../core/geometry.ts';
 import { rectOfSpan, type SeenElement } from './element.ts';
 import { isDigit, isWordBreak, type Letter, looksLike, spell } from './spelling.ts';
 

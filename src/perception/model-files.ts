@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { DeskhandError, messageOf } from '../call/error.ts';
-import { runtimePath } from '../config/runtime.ts';
-import type { Settings } from '../config/settings.ts';
+import { DeskhandError, messageOf } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import { runtimePath } from '../core/shipped/runtime.ts';
 
 export interface TextModels {
   detector: string;

@@ -1,6 +1,6 @@
 import type { App } from '../app/app.ts';
-import type { Call } from '../call/call.ts';
-import type { Bitmap } from '../pictures/bitmap.ts';
+import type { Call } from '../core/call.ts';
+import type { Bitmap } from '../core/pictures/bitmap.ts';
 import type { SeenElement } from './element.ts';
 import { Reader } from './reader.ts';
 import { mergeBoxes } from './yolo/boxes.ts';

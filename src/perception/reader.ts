@@ -1,7 +1,8 @@
 import type { App } from '../app/app.ts';
-import type { Deadline } from '../call/deadline.ts';
-import { Queue } from '../call/queue.ts';
-import { type Bitmap, centerOf, contains } from '../pictures/bitmap.ts';
+import type { Deadline } from '../core/deadline.ts';
+import { centerOf, contains } from '../core/geometry.ts';
+import type { Bitmap } from '../core/pictures/bitmap.ts';
+import { Queue } from '../core/queue.ts';
 import { withControls } from './controls.ts';
 import { inReadingOrder, type SeenElement } from './element.ts';
 import { elementsOf, type ReadStrip } from './labels.ts';

@@ -1,7 +1,7 @@
 import { BlockList, isIP } from 'node:net';
-import { DeskhandError } from '../call/error.ts';
-import type { Settings } from '../config/settings.ts';
-import { clip, quote } from '../snapshot/line.ts';
+import { DeskhandError } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import { clip, quote } from '../core/text.ts';
 import { hostMatches } from './hosts.ts';
 
 export type AddressRules = Pick<Settings, 'allowPrivateNav' | 'privateHost' | 'onlyHost' | 'blockHost'>;

@@ -2,9 +2,9 @@ import { lstat, mkdir, readlink, realpath, stat, writeFile } from 'node:fs/promi
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { codeOf, DeskhandError, messageOf } from '../call/error.ts';
-import { homeFolder } from '../config/home.ts';
-import { absolutePath, defaultHome, type Settings } from '../config/settings.ts';
+import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
+import { homeFolder } from '../core/settings/home.ts';
+import { absolutePath, defaultHome, type Settings } from '../core/settings/settings.ts';
 
 /** Folders and files that hold keys or logins, wherever they lie. */
 const KEY_NAMES =

@@ -1,6 +1,6 @@
-import type { Call } from '../call/call.ts';
-import { DeskhandError } from '../call/error.ts';
-import { quote } from '../snapshot/line.ts';
+import type { Call } from '../core/call.ts';
+import { DeskhandError } from '../core/error.ts';
+import { quote } from '../core/text.ts';
 
 /** What a remembered yes is for. A yes in one profile says nothing about another. */
 export function siteKey(profile: string, url: URL): string {

@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../call/error.ts';
-import { homeFolder } from '../config/home.ts';
-import type { Settings } from '../config/settings.ts';
-import { clip } from '../snapshot/line.ts';
+import { messageOf } from '../core/error.ts';
+import { homeFolder } from '../core/settings/home.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import { clip } from '../core/text.ts';
 import type { Secrets } from './secrets.ts';
 
 /** The log is two files of at most this size: the one being written, and the one before it. */

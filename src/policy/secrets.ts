@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { parseEnv } from 'node:util';
-import { DeskhandError, messageOf } from '../call/error.ts';
+import { DeskhandError, messageOf } from '../core/error.ts';
 import { hostMatches } from './hosts.ts';
 import { Redactor } from './redactor.ts';
 

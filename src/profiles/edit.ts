@@ -1,5 +1,5 @@
-import type { Call } from '../call/call.ts';
-import { DeskhandError } from '../call/error.ts';
+import type { Call } from '../core/call.ts';
+import { DeskhandError } from '../core/error.ts';
 import { parseAddress, refusalByName } from '../policy/addresses.ts';
 import { isRemote, notOnGrid, readEngine } from './engines.ts';
 import { readWishes, settleIdentity, type Wishes } from './identity.ts';

@@ -1,7 +1,7 @@
-import type { TargetSetup } from '../browser/target.ts';
+import type { TargetSetup } from '../browser/tabs/target.ts';
+import screenScript from '../injected/profiles/screen.ts?script';
 import type { ProfileRecord } from './record.ts';
 import { RegionalOverrides } from './regional.ts';
-import screenScript from './screen.ts?script';
 
 /** As a desktop that finds its place by Wi-Fi would report. */
 const ACCURACY_METRES = 100;

@@ -1,7 +1,7 @@
-import { findBrowser, installedBrowsers } from '../browser/launch/find.ts';
-import { DeskhandError } from '../call/error.ts';
-import type { Settings } from '../config/settings.ts';
-import { clip, quote } from '../snapshot/line.ts';
+import { findBrowser, installedBrowsers } from '../browser/sources/launch/find.ts';
+import { DeskhandError } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import { clip, quote } from '../core/text.ts';
 
 /** The engine of a profile that runs in whatever `--browser-path` names. */
 const CUSTOM = 'custom';

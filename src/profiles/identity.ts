@@ -1,5 +1,5 @@
-import { DeskhandError } from '../call/error.ts';
-import { clip, quote } from '../snapshot/line.ts';
+import { DeskhandError } from '../core/error.ts';
+import { clip, quote } from '../core/text.ts';
 import type { Exit } from './proxy/exit.ts';
 import type { Identity, Size } from './record.ts';
 import { canonicalZone, placeIn, placeOf } from './zones.ts';

@@ -1,5 +1,5 @@
-import { heldProfiles } from '../browser/launch/lock.ts';
-import { withoutLogin } from '../browser/notices.ts';
+import { heldProfiles } from '../browser/sources/launch/lock.ts';
+import { withoutLogin } from '../browser/tabs/notices.ts';
 import { shownEngine } from './engines.ts';
 import { keyOf } from './names.ts';
 import { proxyOrigin } from './proxy/address.ts';

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { DeskhandError } from '../call/error.ts';
-import { clip, quote } from '../snapshot/line.ts';
+import { DeskhandError } from '../core/error.ts';
+import { clip, quote } from '../core/text.ts';
 
 const MOST_CHARACTERS = 120;
 /** Chrome's own files lie deep under a profile's folder, and Windows ends a path at 260 characters. */

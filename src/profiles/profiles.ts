@@ -1,12 +1,12 @@
 import type { App } from '../app/app.ts';
 import type { Browser } from '../browser/browser.ts';
 import { Browsers } from '../browser/browsers.ts';
-import { type BrowserSpec, DEFAULT_PROFILE } from '../browser/spec.ts';
-import { awaitTurn } from '../browser/tab-list.ts';
-import type { Call } from '../call/call.ts';
-import { DeskhandError } from '../call/error.ts';
-import { Queue } from '../call/queue.ts';
-import { quote } from '../snapshot/line.ts';
+import { type BrowserSpec, DEFAULT_PROFILE } from '../browser/sources/spec.ts';
+import { awaitTurn } from '../browser/tabs/list.ts';
+import type { Call } from '../core/call.ts';
+import { DeskhandError } from '../core/error.ts';
+import { Queue } from '../core/queue.ts';
+import { quote } from '../core/text.ts';
 import { isRemote } from './engines.ts';
 import { keyOf } from './names.ts';
 import { type ProfileRecord, writeRecord } from './record.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { codeOf, DeskhandError, messageOf } from '../call/error.ts';
-import { quote } from '../snapshot/line.ts';
+import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
+import { quote } from '../core/text.ts';
 import { replaceFile } from './durable.ts';
 
 export const FORMAT = 1;

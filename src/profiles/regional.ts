@@ -1,5 +1,5 @@
 import type { Session } from '../browser/cdp/session.ts';
-import type { Target } from '../browser/target.ts';
+import type { Target } from '../browser/tabs/target.ts';
 import type { Identity } from './record.ts';
 
 /** A process lets go of a page some time after the browser has told of it, and nothing tells when. */

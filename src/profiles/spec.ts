@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { BrowserSpec, LaunchSource } from '../browser/spec.ts';
-import type { Settings } from '../config/settings.ts';
+import type { BrowserSpec, LaunchSource } from '../browser/sources/spec.ts';
+import type { Settings } from '../core/settings/settings.ts';
 import { identityLaunch, identitySetup } from './emulation.ts';
 import { executableOf } from './engines.ts';
 import { AROUND_VIEWPORT } from './identity.ts';

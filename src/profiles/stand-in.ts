@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Browser } from '../browser/browser.ts';
 import type { Session } from '../browser/cdp/session.ts';
-import { DeskhandError } from '../call/error.ts';
+import { DeskhandError } from '../core/error.ts';
 
 export interface Resource {
   type: 'text/html' | 'text/javascript';

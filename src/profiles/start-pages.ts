@@ -1,9 +1,9 @@
 import type { Browser } from '../browser/browser.ts';
 import { Browsers } from '../browser/browsers.ts';
-import { navigate } from '../browser/navigation.ts';
-import { quoteUrl } from '../browser/notices.ts';
-import type { Call } from '../call/call.ts';
-import { DeskhandError, messageOf } from '../call/error.ts';
+import { navigate } from '../browser/tabs/navigation.ts';
+import { quoteUrl } from '../browser/tabs/notices.ts';
+import type { Call } from '../core/call.ts';
+import { DeskhandError, messageOf } from '../core/error.ts';
 
 const LOAD_MS = 20_000;
 
@@ -14,7 +14,7 @@ export async function openStartPages(browser: Browser, urls: string[], call: Cal
   const loads: Promise<unknown>[] = [];
   for (const [index, url] of urls.entries()) {
     const where = { profile: browser.name, target_id: index === 0 ? undefined : (await browser.openTab()).id };
-    const load = browsers.withTab(where, { ...call, deadline }, (tab, inner) => navigate(tab, url, inner));
+    const load = browsers.withTab(where, call.withDeadline(deadline), (tab, inner) => navigate(tab, url, inner));
     loads.push(load.catch((error) => call.notices.push(`Start page ${quoteUrl(url)}: ${messageOf(error)}`)));
   }
   await Promise.all(loads);

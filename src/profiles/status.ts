@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Browser } from '../browser/browser.ts';
-import { withoutLogin } from '../browser/notices.ts';
-import type { Deadline } from '../call/deadline.ts';
+import { withoutLogin } from '../browser/tabs/notices.ts';
+import type { Deadline } from '../core/deadline.ts';
 import { DEBUG_FLAG, PORT_FILE } from './spec.ts';
 
 const PORT_MS = 5_000;

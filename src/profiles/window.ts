@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { findBrowser } from '../browser/launch/find.ts';
-import { joinFeatureLists, profileFlags } from '../browser/launch/flags.ts';
-import { readyFolder } from '../browser/launch/folder.ts';
-import { browserEnvironment, hasDisplay } from '../browser/launch/process.ts';
-import { DEFAULT_PROFILE, defaultProfileFolder, type LaunchSource } from '../browser/spec.ts';
-import { DeskhandError } from '../call/error.ts';
+import { findBrowser } from '../browser/sources/launch/find.ts';
+import { joinFeatureLists, profileFlags } from '../browser/sources/launch/flags.ts';
+import { readyFolder } from '../browser/sources/launch/folder.ts';
+import { browserEnvironment, hasDisplay } from '../browser/sources/launch/process.ts';
+import { DEFAULT_PROFILE, defaultProfileFolder, type LaunchSource } from '../browser/sources/spec.ts';
+import { DeskhandError } from '../core/error.ts';
 import { parseAddress } from '../policy/addresses.ts';
 import { isRemote, notOnGrid } from './engines.ts';
 import { keyOf } from './names.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { DeskhandError } from '../call/error.ts';
-import type { Settings } from '../config/settings.ts';
-import { GROUPS } from '../config/table.ts';
-import { clip, quote } from '../snapshot/line.ts';
+import { DeskhandError } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
+import { GROUPS } from '../core/settings/table.ts';
+import { clip, quote } from '../core/text.ts';
 import { addedParams, type Tool } from '../tools/definition.ts';
 import { TOOL_GROUPS } from '../tools/groups.ts';
 

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
 import type { App } from '../app/app.ts';
-import type { Answer, Call } from '../call/call.ts';
-import { Deadline } from '../call/deadline.ts';
-import { DeskhandError } from '../call/error.ts';
-import { Queue } from '../call/queue.ts';
-import { LIMITS } from '../config/limits.ts';
+import { type Answer, Call } from '../core/call.ts';
+import { Deadline } from '../core/deadline.ts';
+import { DeskhandError } from '../core/error.ts';
+import { LIMITS } from '../core/limits.ts';
+import { Queue } from '../core/queue.ts';
 import { recordWrite } from '../policy/log.ts';
 import { type ArgsOf, type Tool, writeOf } from '../tools/definition.ts';
 import { readArguments } from './arguments.ts';
@@ -45,7 +45,7 @@ export class Dispatcher {
     if (caller.signal?.aborted) cancel();
     caller.signal?.addEventListener('abort', cancel);
     using deadline = new Deadline(LIMITS.callMs - 2 * UNWIND_MS, stop.signal);
-    const outcome = this.#perform(name, given, caller, { deadline, notices: [], sent: 'no' });
+    const outcome = this.#perform(name, given, caller, new Call(deadline));
     this.#running.set(stop, outcome);
     try {
       return await outcome;
@@ -80,8 +80,8 @@ export class Dispatcher {
         const question = await this.#admission.run(call.deadline, async () => {
           if (!mustAsk) return undefined;
           using deadline = call.deadline.within(INTENT_MS);
-          const intent = await deadline.race(Promise.resolve(write.intent(args, app, { ...call, deadline })));
-          if (!caller.reply) call.granted = this.#gate.granted;
+          const intent = await deadline.race(Promise.resolve(write.intent(args, app, call.withDeadline(deadline))));
+          if (!caller.reply) call.restrictTo(this.#gate.granted);
           return this.#gate.ask([name, args], intent, caller.reply);
         });
         if (question) return { question: { ...question, message: app.secrets.redact(question.message) } };

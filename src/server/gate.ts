@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Intent } from '../call/call.ts';
-import { DeskhandError } from '../call/error.ts';
-import type { Settings } from '../config/settings.ts';
+import type { Intent } from '../core/call.ts';
+import { DeskhandError } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
 
 const ONCE = 'Yes, once';
 const NO = 'No';

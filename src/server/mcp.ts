@@ -12,7 +12,7 @@ import {
 } from '@modelcontextprotocol/server';
 import manifest from '../../package.json' with { type: 'json' };
 import type { App } from '../app/app.ts';
-import { LIMITS } from '../config/limits.ts';
+import { LIMITS } from '../core/limits.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import type { Question, Reply } from './gate.ts';
 import { instructions } from './instructions.ts';

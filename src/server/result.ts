@@ -1,8 +1,8 @@
-import type { Answer, Call } from '../call/call.ts';
-import { DeskhandError, explain } from '../call/error.ts';
-import { LIMITS } from '../config/limits.ts';
+import type { Answer, Call } from '../core/call.ts';
+import { DeskhandError, explain } from '../core/error.ts';
+import { LIMITS } from '../core/limits.ts';
+import { clip } from '../core/text.ts';
 import type { Secrets } from '../policy/secrets.ts';
-import { clip } from '../snapshot/line.ts';
 import { boundJson, boundText, type Part } from './bound.ts';
 
 export type Block = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };

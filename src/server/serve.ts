@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { App } from '../app/app.ts';
-import type { Settings } from '../config/settings.ts';
+import type { Settings } from '../core/settings/settings.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { mcpServer } from './mcp.ts';
 import { LineTransport } from './transport.ts';

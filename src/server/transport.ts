@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from '@modelcontextprotocol/server';
-import { messageOf } from '../call/error.ts';
-import { LIMITS } from '../config/limits.ts';
+import { messageOf } from '../core/error.ts';
+import { LIMITS } from '../core/limits.ts';
 
 type Id = string | number;
 const NEWLINE = 0x0a;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { App } from '../app/app.ts';
-import type { Answer, Call, Intent } from '../call/call.ts';
-import { LIMITS } from '../config/limits.ts';
+import type { Answer, Call, Intent } from '../core/call.ts';
+import { LIMITS } from '../core/limits.ts';
 
 /** The parameters that the definition's guards add. A tool sees them, and never declares them. */
 export interface AddedArgs {

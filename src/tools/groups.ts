@@ -1,4 +1,4 @@
-import type { Group } from '../config/table.ts';
+import type { Group } from '../core/settings/table.ts';
 import { cookieTools } from './browser/cookies.ts';
 import { pageTools } from './browser/page.ts';
 import { tabTools } from './browser/tabs.ts';

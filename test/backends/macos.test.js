@@ -4,10 +4,10 @@ import childProcess from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { afterEach, beforeEach, test } from 'node:test';
-import * as api from '../../src/desktop/macos/api.ts';
-import { describe } from '../../src/desktop/macos/controls.ts';
-import { withPool } from '../../src/desktop/macos/foundation.ts';
-import { system } from '../../src/desktop/macos/system.ts';
+import * as api from '../../src/desktop/platform/macos/api.ts';
+import { describe } from '../../src/desktop/platform/macos/controls.ts';
+import { withPool } from '../../src/desktop/platform/macos/foundation.ts';
+import { system } from '../../src/desktop/platform/macos/system.ts';
 import { Element, functions, held, mac, pair } from './macos/frameworks.js';
 
 const call = (method, ...args) => withPool(() => system[method](...args));

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { koffi } from '../../src/desktop/native/ffi.ts';
+import { koffi } from '../../src/desktop/platform/native/ffi.ts';
 
 export { koffi };
 

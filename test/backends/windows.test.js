@@ -1,9 +1,9 @@
 // What Wine cannot show of the Windows back end: it has no elevation, lock screen, compositor or foreground lock.
 import assert from 'node:assert/strict';
 import { beforeEach, test } from 'node:test';
-import { bitmapOf } from '../../src/desktop/windows/pixels.ts';
-import { system } from '../../src/desktop/windows/system.ts';
-import { controlOf } from '../../src/desktop/windows/uia/controls.ts';
+import { bitmapOf } from '../../src/desktop/platform/windows/pixels.ts';
+import { system } from '../../src/desktop/platform/windows/system.ts';
+import { controlOf } from '../../src/desktop/platform/windows/uia/controls.ts';
 import { koffi, memory, standIn } from './stand-in.js';
 
 const BORDER = 7;

@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { AddressGuard } from '../../src/browser/guard.ts';
-import { DeskhandError } from '../../src/call/error.ts';
+import { AddressGuard } from '../../src/browser/network/address-guard.ts';
+import { DeskhandError } from '../../src/core/error.ts';
 import { parseAddress } from '../../src/policy/addresses.ts';
 
 const DEFAULTS = { allowPrivateNav: false, privateHost: [], onlyHost: [], blockHost: [] };

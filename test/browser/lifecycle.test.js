@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { profileFlags } from '../../src/browser/launch/flags.ts';
+import { profileFlags } from '../../src/browser/sources/launch/flags.ts';
 import { scratch, startServer, until } from '../harness/client.js';
 import { startSite } from '../harness/site.js';
 import { BROWSER, browserOf, processesWith, script } from './rig.js';

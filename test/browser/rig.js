@@ -2,8 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findBrowser } from '../../src/browser/launch/find.ts';
-import { profileFlags } from '../../src/browser/launch/flags.ts';
+import { findBrowser } from '../../src/browser/sources/launch/find.ts';
+import { profileFlags } from '../../src/browser/sources/launch/flags.ts';
 import { scratch } from '../harness/client.js';
 
 export const BROWSER = findBrowser({});

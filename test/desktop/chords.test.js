@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { chordName, parseChord } from '../../src/keys/chord.ts';
+import { chordName, parseChord } from '../../src/core/keys.ts';
 
 const seeded = { seed: 7, numRuns: 500 };
 const MODIFIERS = {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { profileFlags } from '../../src/browser/launch/flags.ts';
+import { profileFlags } from '../../src/browser/sources/launch/flags.ts';
 import { BROWSER } from '../browser/rig.js';
 import { scratch } from '../harness/client.js';
 import { descendantsOf } from '../harness/processes.js';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { clip, quote } from '../../src/core/text.ts';
 import { Redactor } from '../../src/policy/redactor.ts';
-import { clip, quote } from '../../src/snapshot/line.ts';
 
 function hiding(...values) {
   const redactor = new Redactor();

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { after, before, describe, test } from 'node:test';
 import { DesktopRefs } from '../../src/desktop/reading/refs.ts';
-import { RefCounter } from '../../src/snapshot/refs.ts';
+import { RefCounter } from '../../src/elements/refs.ts';
 import { COMMAND, refOf, scratch, startServer, until } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
 

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
-import { readSettings } from '../../src/config/settings.ts';
+import { readSettings } from '../../src/core/settings/settings.ts';
 import { scratch } from '../harness/client.js';
 import { startRaw } from '../harness/raw.js';
 

@@ -1,6 +1,6 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { findBrowser } from '../../../src/browser/launch/find.ts';
+import { findBrowser } from '../../../src/browser/sources/launch/find.ts';
 import { DESKHAND, type Server } from '../client.ts';
 import { installPeers } from '../peers.ts';
 

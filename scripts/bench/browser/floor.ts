@@ -5,8 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Connection } from '../../../src/browser/cdp/connection.ts';
 import type { Session } from '../../../src/browser/cdp/session.ts';
-import { BrowserProcess } from '../../../src/browser/launch/process.ts';
-import type { Settings } from '../../../src/config/settings.ts';
+import { BrowserProcess } from '../../../src/browser/sources/launch/process.ts';
+import type { Settings } from '../../../src/core/settings/settings.ts';
 
 /** A tab of the browser that Deskhand would launch, with its flags. */
 export class BareTab {

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { Deadline } from '../../../src/call/deadline.ts';
-import type { Accessible } from '../../../src/desktop/x11/atspi/accessible.ts';
-import { Registry } from '../../../src/desktop/x11/atspi/registry.ts';
-import { keysymOf } from '../../../src/desktop/x11/keysyms.ts';
-import { Link } from '../../../src/desktop/x11/link.ts';
-import { Pixels } from '../../../src/desktop/x11/pixels.ts';
-import type { Point, Size } from '../../../src/pictures/bitmap.ts';
-import { pictureForModel } from '../../../src/pictures/fit.ts';
-import { recycle } from '../../../src/pictures/spare.ts';
+import { Deadline } from '../../../src/core/deadline.ts';
+import type { Point, Size } from '../../../src/core/geometry.ts';
+import { pictureForModel } from '../../../src/core/pictures/fit.ts';
+import { recycle } from '../../../src/core/pictures/spare.ts';
+import type { Accessible } from '../../../src/desktop/platform/atspi/accessible.ts';
+import { Registry } from '../../../src/desktop/platform/atspi/registry.ts';
+import { keysymOf } from '../../../src/desktop/platform/x11/keysyms.ts';
+import { Link } from '../../../src/desktop/platform/x11/link.ts';
+import { Pixels } from '../../../src/desktop/platform/x11/pixels.ts';
 import { DESKHAND, Server } from '../client.ts';
 import { installPeers } from '../peers.ts';
 

@@ -5,7 +5,7 @@ import { findPackageJSON } from 'node:module';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
-import type { Rect } from '../../../src/pictures/bitmap.ts';
+import type { Rect } from '../../../src/core/geometry.ts';
 import type { Label } from './score.ts';
 
 const [peer = '', packages = ''] = process.argv.slice(2);

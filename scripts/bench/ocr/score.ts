@@ -1,4 +1,4 @@
-import { centerOf, contains, type Rect } from '../../../src/pictures/bitmap.ts';
+import { centerOf, contains, type Rect } from '../../../src/core/geometry.ts';
 
 export interface Label {
   text: string;

@@ -1,16 +1,16 @@
 // The frame of every action: note how the page was, send the input, wait for what it started, and say what changed.
-import type { Call } from '../../call/call.ts';
-import { codeOf } from '../../call/error.ts';
-import { LIMITS } from '../../config/limits.ts';
-import { selectLines } from '../../snapshot/budget.ts';
-import { clip, quote } from '../../snapshot/line.ts';
-import { quoteUrl } from '../notices.ts';
-import type { Tab } from '../tab.ts';
-import type { PageDocument } from './document.ts';
-import { type DocumentLine, Documents, type ElementHandle } from './documents.ts';
-import { acrossNavigations, lookInto, tryIn, withFrames } from './frames.ts';
+import type { Call } from '../../core/call.ts';
+import { codeOf } from '../../core/error.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { clip, quote } from '../../core/text.ts';
+import { selectLines } from '../../elements/budget.ts';
+import type { PageDocument } from '../documents/document.ts';
+import type { DocumentLine, Documents, ElementHandle } from '../documents/documents.ts';
+import { acrossNavigations, lookInto, tryIn, withFrames } from '../documents/frames.ts';
+import { snapshot } from '../reading/snapshot.ts';
+import { quoteUrl } from '../tabs/notices.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { Settler } from './settler.ts';
-import { snapshot } from './snapshot.ts';
 
 export interface Reporting {
   /** False leaves out what changed. */
@@ -37,7 +37,7 @@ export class Action implements Disposable {
   constructor(tab: Tab, call: Call, reporting: Reporting) {
     this.tab = tab;
     this.call = call;
-    this.documents = tab.use(Documents);
+    this.documents = tab.documents;
     this.settler = new Settler(tab, call);
     this.#reporting = reporting;
     this.#start = { document: this.documents.main, url: tab.url };

@@ -1,9 +1,9 @@
-import { DeskhandError } from '../../call/error.ts';
-import type { Point } from '../../pictures/bitmap.ts';
+import { DeskhandError } from '../../core/error.ts';
+import type { Point } from '../../core/geometry.ts';
+import { type PageDocument, PageRefusal } from '../documents/document.ts';
+import type { ElementHandle } from '../documents/documents.ts';
+import { tryIn } from '../documents/frames.ts';
 import type { Action } from './action.ts';
-import { type PageDocument, PageRefusal } from './document.ts';
-import type { ElementHandle } from './documents.ts';
-import { tryIn } from './frames.ts';
 import { clickAt, deliver, mouse, type Press } from './input.ts';
 import { type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';
 
@@ -40,7 +40,7 @@ export async function aim(action: Action, element: ElementHandle, press: boolean
 /** False if a dialog, or the closing of the tab, has cut the click short. */
 export async function pressOn(action: Action, element: ElementHandle, press: Press = {}): Promise<boolean> {
   const { tab, call } = action;
-  const { sent } = call;
+  const sent = call.sentInStep;
   const { point, path } = await aim(action, element, true);
   try {
     await action.begin(element);
@@ -50,7 +50,7 @@ export async function pressOn(action: Action, element: ElementHandle, press: Pre
       Promise.all(path.map((document) => tryIn(document, call, () => document.call('liftGuard')))),
     );
     if (landings?.includes('stopped')) {
-      call.sent = sent;
+      call.recordInput(sent);
       const message = 'The element moved, or was covered, as the pointer reached it. Nothing was clicked.';
       throw new PageRefusal({ code: 'not_actionable', message, passing: true }, '');
     }
@@ -58,7 +58,7 @@ export async function pressOn(action: Action, element: ElementHandle, press: Pre
     throw new DeskhandError('failed', 'The element was not seen to receive the click.', undefined, { sent: 'unknown' });
   } catch (error) {
     action.endedBy(error);
-    if (call.sent === sent && sent === 'no') throw error;
+    if (call.sentInStep === sent && sent === 'no') throw error;
     return false;
   } finally {
     if (tab.loading || tab.dialog || call.deadline.signal.aborted)

@@ -1,12 +1,11 @@
 import { Script } from 'node:vm';
 import type { Protocol } from 'devtools-protocol';
-import type { Call } from '../../call/call.ts';
-import { codeOf, DeskhandError } from '../../call/error.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import type { Call } from '../../core/call.ts';
+import { codeOf, DeskhandError } from '../../core/error.ts';
+import { clip, quote } from '../../core/text.ts';
+import plain from '../../injected/main-world/plain.ts?script';
 import { CdpError } from '../cdp/link.ts';
-import plain from '../page/hooks/plain.ts?script';
-import type { Tab } from '../tab.ts';
-import { Documents } from './documents.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 const SCRIPT_MS = 30_000;
 const TO_PLAIN = `async function () { const exported = {}; ${plain}; return exported.toPlain(await this); }`;
@@ -69,10 +68,10 @@ export async function evaluate(tab: Tab, source: string, call: Call): Promise<un
     SCRIPT_MS,
     () => new DeskhandError('timeout', `The script did not finish within ${SCRIPT_MS / 1000} s.`),
   );
-  call.sent = 'unknown';
+  call.recordInput('unknown');
   try {
     const result = await deadline.race(outcome());
-    call.sent = 'yes';
+    call.recordInput('yes');
     return result;
   } catch (error) {
     if (codeOf(error) === 'dialog_open')
@@ -85,6 +84,6 @@ export async function evaluate(tab: Tab, source: string, call: Call): Promise<un
     return null;
   } finally {
     session.post('Runtime.releaseObjectGroup', { objectGroup });
-    for (const document of tab.use(Documents).opened()) document.post('forgetLooks');
+    for (const document of tab.documents.opened()) document.post('forgetLooks');
   }
 }

@@ -1,6 +1,6 @@
-import type { Call } from '../../call/call.ts';
-import { codeOf, DeskhandError, explain } from '../../call/error.ts';
-import type { Tab } from '../tab.ts';
+import type { Call } from '../../core/call.ts';
+import { codeOf, DeskhandError, explain } from '../../core/error.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { Action } from './action.ts';
 import { checkStep, type Step, type StepResult, Steps } from './steps.ts';
 
@@ -23,7 +23,7 @@ export async function exec(
     }
   }
   using deadline = outer.deadline.within(outer.deadline.remaining - REPORT_MS);
-  const call: Call = { ...outer, deadline, sent: 'no' };
+  const call = outer.withDeadline(deadline);
   using action = new Action(tab, call, request);
   const steps = new Steps(action);
   try {
@@ -38,9 +38,6 @@ export async function exec(
     if (!read) call.notices.push(...(await action.outcome()));
   } catch (error) {
     if (codeOf(error) !== 'timeout') throw error;
-  } finally {
-    outer.sent = call.sent;
-    outer.target = call.target;
   }
   return steps.results;
 }

@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { DeskhandError } from '../../call/error.ts';
-import { quote } from '../../snapshot/line.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { quote } from '../../core/text.ts';
+import { tryIn } from '../documents/frames.ts';
 import type { Action } from './action.ts';
 import { aim, pressOn } from './click.ts';
-import { tryIn } from './frames.ts';
 import { deliver } from './input.ts';
 import type { Chooser } from './settler.ts';
 import { type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';

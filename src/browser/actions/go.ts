@@ -1,9 +1,9 @@
-import type { Call } from '../../call/call.ts';
-import { navigate, traverse } from '../navigation.ts';
-import { quoteUrl } from '../notices.ts';
+import type { Call } from '../../core/call.ts';
 import { answerDialog } from '../prompts/answer.ts';
 import type { Reply } from '../prompts/dialogs.ts';
-import type { Tab } from '../tab.ts';
+import { navigate, traverse } from '../tabs/navigation.ts';
+import { quoteUrl } from '../tabs/notices.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { act, type Reporting } from './action.ts';
 
 /** Opens an address, or takes one step through the tab's history, and answers with the page. */

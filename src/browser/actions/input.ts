@@ -1,7 +1,7 @@
 // Real input events. Those of one gesture are sent together, so that nothing can come between a press and its release.
 import type { Protocol } from 'devtools-protocol';
-import { DeskhandError } from '../../call/error.ts';
-import type { Point } from '../../pictures/bitmap.ts';
+import { DeskhandError } from '../../core/error.ts';
+import type { Point } from '../../core/geometry.ts';
 import type { Action } from './action.ts';
 import { type Chord, type Key, keyFor, MODIFIER_BITS, type Modifier } from './keys.ts';
 
@@ -25,27 +25,22 @@ const bitsOf = (modifiers: Modifier[]) => modifiers.reduce((bits, name) => bits 
 export async function deliver(action: Action, send: () => Promise<unknown>[]): Promise<boolean> {
   const { call } = action;
   call.deadline.check();
-  call.sent = 'unknown';
+  call.recordInput('unknown');
   try {
     const handled = await call.deadline.atMost(RECEIPT_MS, Promise.all(send()));
     if (!handled)
       throw new DeskhandError('timeout', 'The page does not respond to the input.', 'browser_close ends a stuck tab.');
-    call.sent = 'yes';
+    call.recordInput('yes');
     return true;
   } catch (error) {
     action.endedBy(error);
-    call.sent = 'yes';
+    call.recordInput('yes');
     return false;
   }
 }
 
-/** Where a tab's pointer was last put. */
-export class Pointer {
-  at: Point = { x: 0, y: 0 };
-}
-
 export function mouse(action: Action, ...events: Protocol.Input.DispatchMouseEventRequest[]): Promise<boolean> {
-  for (const { x, y } of events) action.tab.use(Pointer).at = { x, y };
+  for (const event of events) action.tab.pointer.movedTo(event);
   return deliver(action, () => events.map((event) => action.tab.session.send('Input.dispatchMouseEvent', event)));
 }
 

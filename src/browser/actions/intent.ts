@@ -1,9 +1,9 @@
 // What an action is about to do, in words for the person who is asked.
-import type { Call } from '../../call/call.ts';
-import { DeskhandError } from '../../call/error.ts';
-import { clip, quote } from '../../snapshot/line.ts';
-import { quoteUrl } from '../notices.ts';
-import type { Tab } from '../tab.ts';
+import type { Call } from '../../core/call.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { clip, quote } from '../../core/text.ts';
+import { quoteUrl } from '../tabs/notices.ts';
+import type { Tab } from '../tabs/tab.ts';
 import type { Step } from './steps.ts';
 import { inWords, locate, type Target } from './targets.ts';
 

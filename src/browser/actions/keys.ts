@@ -1,7 +1,7 @@
 // Keys and chords, as the keys of a US keyboard. What is typed does not depend on the machine's own layout.
-import { DeskhandError } from '../../call/error.ts';
-import { type Modifier as ModifierName, parseChord } from '../../keys/chord.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { type Modifier as ModifierName, parseChord } from '../../core/keys.ts';
+import { clip, quote } from '../../core/text.ts';
 
 export interface Key {
   key: string;

@@ -1,15 +1,17 @@
 // The pointer by position, for what has no elements, and drags.
 import type { Protocol } from 'devtools-protocol';
-import { DeskhandError } from '../../call/error.ts';
-import { centerOf, contains, type Point } from '../../pictures/bitmap.ts';
-import { clip, quote, renderLine } from '../../snapshot/line.ts';
-import { parseRef } from '../../snapshot/refs.ts';
-import type { Direction } from '../page/scroll.ts';
-import type { Tab } from '../tab.ts';
+import { DeskhandError } from '../../core/error.ts';
+import type { Direction } from '../../core/geometry.ts';
+import { centerOf, contains, type Point } from '../../core/geometry.ts';
+import { clip, quote } from '../../core/text.ts';
+import { renderLine } from '../../elements/line.ts';
+import { parseRef } from '../../elements/refs.ts';
+import { boxOf } from '../reading/screenshot.ts';
+import type { RecognisedText } from '../tabs/pointer.ts';
+import type { Tab } from '../tabs/tab.ts';
 import type { Action } from './action.ts';
 import { aim } from './click.ts';
-import { type Button, clickAt, deliver, mouse, Pointer } from './input.ts';
-import { boxOf, LastPicture } from './screenshot.ts';
+import { type Button, clickAt, deliver, mouse } from './input.ts';
 import { wheelDeltas } from './scroll.ts';
 import { locate, mention, noteTarget, patiently } from './targets.ts';
 
@@ -30,11 +32,6 @@ const NOTCH_PX = 100;
 const DRAG_STEPS = 6;
 /** Further than the distance at which browsers and libraries take a move to be a drag. */
 const DRAG_START_PX = 12;
-
-/** Text that was read off a picture has no element, so its ref stands for a text and a place. */
-class SeenTexts {
-  readonly byRef = new Map<number, { text: string; at: Point }>();
-}
 
 export async function useMouse(action: Action, request: MouseRequest): Promise<string> {
   const { button, direction = 'down', amount = 3 } = request;
@@ -61,13 +58,13 @@ export async function useMouse(action: Action, request: MouseRequest): Promise<s
 
 async function pointFor(action: Action, { x, y, space, ref, text, action: kind }: MouseRequest): Promise<Point> {
   const { tab, call } = action;
-  if (x !== undefined && y !== undefined) return tab.use(LastPicture).resolve({ x, y }, space);
+  if (x !== undefined && y !== undefined) return tab.lastPicture.resolve({ x, y }, space);
   if (text !== undefined) return findText(tab, action, text);
-  const seen = tab.use(SeenTexts).byRef.get(parseRef(ref ?? '') ?? 0);
+  const seen = tab.pointer.candidate(parseRef(ref ?? '') ?? 0);
   if (seen) return findText(tab, action, seen.text, seen.at);
   if (ref !== undefined)
     return patiently(tab, call, async () => (await aim(action, await locate(tab, { ref }, call), false)).point);
-  if (kind === 'scroll' && x === undefined && y === undefined) return tab.use(Pointer).at;
+  if (kind === 'scroll' && x === undefined && y === undefined) return tab.pointer.position;
   throw new DeskhandError('bad_argument', `${kind} needs x and y, ref or text.`);
 }
 
@@ -76,7 +73,7 @@ async function findText(tab: Tab, { call, documents }: Action, text: string, for
   const [{ Reader }, { matchText, nearestTexts }, { decodePicture }, { data }, { view }] = await Promise.all([
     import('../../perception/reader.ts'),
     import('../../perception/match.ts'),
-    import('../../pictures/decode.ts'),
+    import('../../core/pictures/decode.ts'),
     tab.session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true }),
     documents.main.call('about'),
   ]);
@@ -96,8 +93,8 @@ async function findText(tab: Tab, { call, documents }: Action, text: string, for
   }
   const inView = ({ x, y }: Point) => ({ x: (x * view.width) / bitmap.width, y: (y * view.width) / bitmap.width });
   if (matches.length === 1) return inView(centerOf(first.rect));
-  const { byRef } = tab.use(SeenTexts);
-  byRef.clear();
+  const byRef = new Map<number, RecognisedText>();
+  tab.pointer.offer(byRef);
   const lines = matches.slice(0, 20).map(({ item, rect }) => {
     const ref = tab.takeRefs();
     byRef.set(ref, { text, at: centerOf(rect) });

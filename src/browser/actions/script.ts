@@ -7,9 +7,9 @@ import {
   type QuickJSHandle,
   type QuickJSSyncVariant,
 } from 'quickjs-emscripten-core';
-import type { Deadline } from '../../call/deadline.ts';
-import { DeskhandError, explain, messageOf } from '../../call/error.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import type { Deadline } from '../../core/deadline.ts';
+import { DeskhandError, explain, messageOf } from '../../core/error.ts';
+import { clip, quote } from '../../core/text.ts';
 import { asExpression } from './evaluate.ts';
 import type { Step, Steps } from './steps.ts';
 

@@ -1,9 +1,9 @@
-import { DeskhandError } from '../../call/error.ts';
-import { clip, quote } from '../../snapshot/line.ts';
-import type { Direction } from '../page/scroll.ts';
+import { DeskhandError } from '../../core/error.ts';
+import type { Direction } from '../../core/geometry.ts';
+import { clip, quote } from '../../core/text.ts';
+import { everyDocument, tryIn } from '../documents/frames.ts';
 import type { Action } from './action.ts';
 import { aim } from './click.ts';
-import { everyDocument, tryIn } from './frames.ts';
 import { mouse } from './input.ts';
 import { isGiven, locate, patiently, type Target } from './targets.ts';
 
@@ -32,7 +32,7 @@ export async function scroll(action: Action, direction: Direction, amount: numbe
     const id = framed ? undefined : element?.id;
     const scrolled = await tryIn(document, call, () => document.call('scroll', id, direction, amount));
     if (!scrolled) continue;
-    call.sent = 'yes';
+    call.recordInput('yes');
     const { scroller, moved, position, end } = scrolled;
     const what = scroller
       ? documents.render([{ ...scroller, states: [], document }])

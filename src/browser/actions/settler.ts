@@ -1,15 +1,14 @@
 // Waits for what an action started outside the document (requests and a navigation), and between those
 // has the document wait for what it started inside.
-import type { Call } from '../../call/call.ts';
-import { LIMITS } from '../../config/limits.ts';
+import type { Call } from '../../core/call.ts';
+import { LIMITS } from '../../core/limits.ts';
 import type { Session } from '../cdp/session.ts';
-import { quoteUrl } from '../notices.ts';
-import type { PendingRequest } from '../requests.ts';
-import type { Tab } from '../tab.ts';
-import type { PageDocument } from './document.ts';
-import { Documents } from './documents.ts';
-import { tryIn } from './frames.ts';
-import { Traffic } from './traffic.ts';
+import type { PageDocument } from '../documents/document.ts';
+import { tryIn } from '../documents/frames.ts';
+import type { PendingRequest } from '../network/requests.ts';
+import type { Traffic } from '../network/traffic.ts';
+import { quoteUrl } from '../tabs/notices.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 /** A page that looks finished is not kept waiting longer by a request of its load, or by one to another site. */
 const SIDE_REQUEST_MS = 1000;
@@ -42,13 +41,13 @@ export class Settler {
   constructor(tab: Tab, call: Call) {
     this.#tab = tab;
     this.#call = call;
-    this.#traffic = tab.use(Traffic);
+    this.#traffic = tab.traffic;
   }
 
   /** Input is about to go to this document. */
   expect(document: PageDocument): void {
     this.expectLoad();
-    this.#acted.add(document).add(this.#tab.use(Documents).main);
+    this.#acted.add(document).add(this.#tab.documents.main);
     const { session } = document;
     if (this.#sessions.has(session)) return;
     this.#sessions.add(session);
@@ -146,7 +145,7 @@ export class Settler {
 
   /** Has the documents that were acted in, or those that took their places, wait for their own work. */
   async #round(ms: number): Promise<{ busy: boolean; loaded: boolean } | 'left' | 'stuck'> {
-    const documents = this.#tab.use(Documents);
+    const documents = this.#tab.documents;
     const { main } = documents;
     const current = new Set([main, ...[...this.#acted].flatMap(({ frame }) => documents.of(frame.id) ?? [])]);
     const frame = this.#needsFrame;

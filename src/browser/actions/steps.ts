@@ -1,22 +1,21 @@
 // Many actions in one call. The page is waited for between them only where the next may depend on it.
-import { DeskhandError, explain } from '../../call/error.ts';
+import { DeskhandError, explain } from '../../core/error.ts';
+import type { Direction } from '../../core/geometry.ts';
+import { clip } from '../../core/text.ts';
+import { parseRef } from '../../elements/refs.ts';
 import { parseAddress } from '../../policy/addresses.ts';
 import { stayWithinGrant } from '../../policy/grants.ts';
-import { clip } from '../../snapshot/line.ts';
-import { parseRef } from '../../snapshot/refs.ts';
-import { navigate } from '../navigation.ts';
-import { quoteUrl } from '../notices.ts';
-import type { Direction } from '../page/scroll.ts';
 import { dialogError } from '../prompts/dialogs.ts';
+import { extract } from '../reading/extract.ts';
+import { snapshot } from '../reading/snapshot.ts';
+import { navigate } from '../tabs/navigation.ts';
+import { quoteUrl } from '../tabs/notices.ts';
 import type { Action } from './action.ts';
 import { click } from './click.ts';
-import { extract } from './extract.ts';
 import { chordFor } from './keys.ts';
 import { directionOf, scroll } from './scroll.ts';
-import { snapshot } from './snapshot.ts';
 import { isGiven, type Located, readTarget, type Target } from './targets.ts';
 import { press, type } from './type.ts';
-import { fillUnheard } from './unheard.ts';
 import { type WaitState, waitFor } from './wait.ts';
 
 export interface Step extends Target {
@@ -42,8 +41,6 @@ export interface StepResult {
 
 const READING_CHARS = 6000;
 const WAIT_MS = 5000;
-/** A page whose fields could not be filled together this often in a row is one that listens to them all. */
-const MOST_MISSES = 2;
 const READS = new Set(['wait', 'extract', 'snapshot']);
 
 /** Throws for a step that could never run, so that a list of them can be refused before any has. */
@@ -71,17 +68,7 @@ export class Steps {
 
   /** Stops at the first step that fails. */
   async runAll(steps: Step[]): Promise<void> {
-    const rest = [...steps];
-    let misses = 0;
-    while (rest[0]) {
-      if (rest[0].op === 'fill' && rest[1]?.op === 'fill' && misses < MOST_MISSES) {
-        const filled = await this.#fillUnheard(rest);
-        rest.splice(0, filled);
-        misses = filled > 0 ? 0 : misses + 1;
-      }
-      const step = rest.shift();
-      if (step && !(await this.run(step)).success) return;
-    }
+    for (const step of steps) if (!(await this.run(step)).success) return;
   }
 
   /** Runs one step and records how it went. */
@@ -95,8 +82,7 @@ export class Steps {
       detail: '',
     };
     this.results.push(result);
-    const { sent } = call;
-    call.sent = 'no';
+    call.beginStep();
     try {
       if (tab.dialog) throw dialogError(tab.dialog);
       call.deadline.check();
@@ -108,29 +94,9 @@ export class Steps {
       result.success = true;
     } catch (error) {
       if (!(error instanceof DeskhandError)) throw error;
-      result.detail = explain(error, call.sent);
-    } finally {
-      if (sent !== 'no') call.sent = sent;
+      result.detail = explain(error, call.sentInStep);
     }
     return result;
-  }
-
-  /** How many of the steps it did. Whatever goes wrong is left for the next step to meet and report. */
-  async #fillUnheard(steps: Step[]): Promise<number> {
-    const { tab, call, documents, settler } = this.#action;
-    try {
-      if (!this.#typing && !tab.dialog) await settler.settle();
-      if (tab.dialog || tab.loading) return 0;
-      this.#typing = true;
-      stayWithinGrant(call, tab.browser.name, tab.url);
-      const filled = await fillUnheard(this.#action, steps);
-      for (const field of filled)
-        this.results.push({ op: 'fill', ref: `@${documents.refOf(field)}`, success: true, detail: field.line.name });
-      return filled.length;
-    } catch (error) {
-      if (error instanceof DeskhandError) return 0;
-      throw error;
-    }
   }
 
   async #perform(step: Step): Promise<string | { element: Located }> {

@@ -1,13 +1,13 @@
 // From what an agent wrote to the one element that it means.
-import type { Call } from '../../call/call.ts';
-import { DeskhandError } from '../../call/error.ts';
-import { clip, quote } from '../../snapshot/line.ts';
-import { parseRef } from '../../snapshot/refs.ts';
-import type { PageLine, Query } from '../page/protocol.ts';
-import type { Tab } from '../tab.ts';
-import { PageRefusal } from './document.ts';
-import { Documents, type ElementHandle } from './documents.ts';
-import { everyDocument, tryIn } from './frames.ts';
+import type { Call } from '../../core/call.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { clip, quote } from '../../core/text.ts';
+import { parseRef } from '../../elements/refs.ts';
+import type { PageLine, Query } from '../../injected/protocol.ts';
+import { PageRefusal } from '../documents/document.ts';
+import type { ElementHandle } from '../documents/documents.ts';
+import { everyDocument, tryIn } from '../documents/frames.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 export interface Target {
   ref?: string;
@@ -54,7 +54,7 @@ export function wordsFor(query: Exclude<Query, { id: number }>): string {
 }
 
 export async function locate(tab: Tab, target: Target, call: Call): Promise<Located> {
-  const documents = tab.use(Documents);
+  const documents = tab.documents;
   const query = readTarget(target);
   if (typeof query === 'number') {
     const element = documents.element(query);
@@ -91,7 +91,7 @@ export async function locate(tab: Tab, target: Target, call: Call): Promise<Loca
 
 /** What a reading is narrowed to: a ref's element, or all that a selector matches in the first document to have any. */
 export async function scopeOf(tab: Tab, selector: string | undefined, call: Call) {
-  const documents = tab.use(Documents);
+  const documents = tab.documents;
   if (selector === undefined) return { document: documents.main, within: undefined };
   const query = readTarget({ selector });
   for (const document of typeof query === 'object' && 'selector' in query ? everyDocument(documents) : []) {
@@ -111,7 +111,7 @@ export async function patiently<T>(tab: Tab, call: Call, attempt: () => Promise<
     } catch (error) {
       const left = end - performance.now();
       if (!(error instanceof PageRefusal && error.passing) || left <= 0) throw error;
-      const { main } = tab.use(Documents);
+      const { main } = tab.documents;
       await tryIn(main, call, () => main.call('nextChange', left));
       call.deadline.check();
     }
@@ -120,7 +120,7 @@ export async function patiently<T>(tab: Tab, call: Call, attempt: () => Promise<
 
 /** `@6 [button] "Sign in"`, for an answer. */
 export function mention(tab: Tab, { document, id, line: { role, name } }: Located): string {
-  return tab.use(Documents).render([{ document, id, role, name, depth: 0, zone: 'view' }]);
+  return tab.documents.render([{ document, id, role, name, depth: 0, zone: 'view' }]);
 }
 
 /** `the button "Sign in"`, for a person, and the site of its frame if that is not the tab's. */
@@ -132,5 +132,5 @@ export function inWords(tab: Tab, { document, line: { role, name } }: Located): 
 }
 
 export function noteTarget(tab: Tab, element: Located, call: Call): void {
-  call.target = `${inWords(tab, element)} on ${URL.parse(tab.url)?.host || tab.url.slice(0, 20)}`;
+  call.recordTarget(`${inWords(tab, element)} on ${URL.parse(tab.url)?.host || tab.url.slice(0, 20)}`);
 }

@@ -1,9 +1,9 @@
-import { codeOf, DeskhandError } from '../../call/error.ts';
-import type { Filling } from '../page/protocol.ts';
+import { codeOf, DeskhandError } from '../../core/error.ts';
+import type { Filling } from '../../injected/actions/protocol.ts';
+import type { ElementHandle } from '../documents/documents.ts';
+import { tryIn } from '../documents/frames.ts';
 import type { Action } from './action.ts';
 import { click, pressOn } from './click.ts';
-import type { ElementHandle } from './documents.ts';
-import { tryIn } from './frames.ts';
 import { chordEvents, keyboard, type Stroke } from './input.ts';
 import { chordFor, keyFor } from './keys.ts';
 import { isGiven, type Located, locate, mention, noteTarget, patiently, readTarget, type Target } from './targets.ts';
@@ -35,7 +35,7 @@ export async function type(
   else if (filling?.next === 'click') going = await toggle(action, element, text);
   else if (filling?.next === 'choose') going = await choose(action, element, text, filling.open);
   else if (filling?.next === 'slide') going = await slide(action, element, filling.to);
-  else call.sent = 'yes';
+  else call.recordInput('yes');
   // A choice often decides what the next field offers, while typing is waited for only at the end.
   if (going && filling?.next !== 'type') await action.settler.settle().catch((error) => action.endedBy(error));
   if (going && submit && !tab.dialog && !element.document.gone) await press(action, 'Enter');
@@ -48,7 +48,7 @@ async function prepare(action: Action, element: ElementHandle, given: string) {
   const text = await withSecrets(action, element, given.replace(/\r\n?/g, '\n'));
   await action.begin(element);
   const filling = await element.document.call('prepare', element.id, text).catch((error: unknown) => {
-    if (codeOf(error) === 'unavailable') call.sent = 'unknown';
+    if (codeOf(error) === 'unavailable') call.recordInput('unknown');
     return void action.endedBy(error);
   });
   return { text, filling };
@@ -95,7 +95,7 @@ async function typeInto(
     return sent && action.settler.unlessLeaving(tryIn(document, call, () => document.call('outcome', id, text)));
   };
   try {
-    if (filling.outcome) call.sent = 'yes';
+    if (filling.outcome) call.recordInput('yes');
     let outcome = filling.outcome ?? (await send(whole ? 'none' : filling.keys));
     if ((outcome === 'other' || outcome === 'unchanged') && (whole || filling.keys === 'some') && !filling.editor) {
       // Some masks understand only one character at a time.

@@ -1,8 +1,7 @@
-import type { Call } from '../../call/call.ts';
-import { DeskhandError } from '../../call/error.ts';
-import type { Tab } from '../tab.ts';
-import { Documents } from './documents.ts';
-import { everyDocument, tryIn } from './frames.ts';
+import type { Call } from '../../core/call.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { everyDocument, tryIn } from '../documents/frames.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { readTarget, type Target, wordsFor } from './targets.ts';
 
 export type WaitState = 'attached' | 'visible' | 'hidden';
@@ -11,7 +10,7 @@ export type WaitState = 'attached' | 'visible' | 'hidden';
 const FIRST_LOOK_MS = 3000;
 
 export async function waitFor(tab: Tab, target: Target, state: WaitState, ms: number, call: Call): Promise<string> {
-  const documents = tab.use(Documents);
+  const documents = tab.documents;
   const read = readTarget(target);
   const element = typeof read === 'number' ? documents.element(read) : undefined;
   const query = typeof read === 'number' ? { id: element?.id ?? 0, holding: target.text } : read;

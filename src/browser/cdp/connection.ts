@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { DeskhandError } from '../../call/error.ts';
+import { DeskhandError } from '../../core/error.ts';
 import type { Link } from './link.ts';
 import { Session } from './session.ts';
 

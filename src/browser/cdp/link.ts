@@ -1,4 +1,4 @@
-import { DeskhandError } from '../../call/error.ts';
+import { DeskhandError } from '../../core/error.ts';
 
 export interface CdpEvent {
   method: string;

@@ -1,5 +1,5 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
-import { messageOf } from '../../call/error.ts';
+import { messageOf } from '../../core/error.ts';
 import type { Link } from './link.ts';
 
 type Commands = ProtocolMapping.Commands;

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
-import { messageOf } from '../../call/error.ts';
-import { readSwitch } from '../../config/table.ts';
+import { messageOf } from '../../core/error.ts';
+import { readSwitch } from '../../core/settings/table.ts';
 import { type Cookie, type Harvest, readHost } from './cookie.ts';
 import { readExpiry } from './expiry.ts';
 

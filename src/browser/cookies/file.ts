@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { type ParseError, parse } from 'jsonc-parser';
-import { DeskhandError, messageOf } from '../../call/error.ts';
-import { quote } from '../../snapshot/line.ts';
+import { DeskhandError, messageOf } from '../../core/error.ts';
+import { quote } from '../../core/text.ts';
 import type { Harvest } from './cookie.ts';
 import { parseJsonExport } from './json.ts';
 import { parseNetscape } from './netscape.ts';

@@ -1,5 +1,5 @@
-import { DeskhandError } from '../../call/error.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { clip, quote } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
 import { type Cookie, hostOfCookie } from './cookie.ts';
 import { fillJar, readJar } from './jar.ts';

@@ -1,7 +1,7 @@
 import type { App } from '../../app/app.ts';
-import type { Call } from '../../call/call.ts';
-import { DeskhandError } from '../../call/error.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import type { Call } from '../../core/call.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { clip, quote } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
 import { type Cookie, type Harvest, hostOfCookie, isSentTo, isUnder, readHost } from './cookie.ts';
 import { readCookieFile } from './file.ts';

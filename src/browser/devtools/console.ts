@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
-import { clip, quote } from '../../snapshot/line.ts';
+import { clip, quote } from '../../core/text.ts';
+import { SIGNAL_MARK } from '../../injected/signal-names.ts';
 import type { Session } from '../cdp/session.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
-import { SIGNAL_MARK } from '../signals/names.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 const LEVELS = ['debug', 'info', 'warning', 'error'] as const;
 type Level = (typeof LEVELS)[number];

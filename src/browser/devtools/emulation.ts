@@ -1,7 +1,7 @@
-import { DeskhandError } from '../../call/error.ts';
-import { quote } from '../../snapshot/line.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { quote } from '../../core/text.ts';
 import type { Session } from '../cdp/session.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 export interface Emulated {
   /** 0 × 0 is the window's own size. */

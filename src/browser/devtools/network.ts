@@ -1,11 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
-import { DeskhandError } from '../../call/error.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { clip, quote } from '../../core/text.ts';
 import { CdpError } from '../cdp/link.ts';
 import type { Session } from '../cdp/session.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
-import { reportRequests } from '../recording.ts';
-import type { Tab } from '../tab.ts';
+import { reportRequests } from '../network/network-events.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { maskCredentials, maskHeaders } from './credentials.ts';
 
 interface Exchange {

@@ -1,4 +1,4 @@
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 /** The page as it would print. It comes as a stream, since a long document outgrows one message. */
 export async function printPdf({ session }: Tab): Promise<Buffer> {

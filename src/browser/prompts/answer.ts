@@ -1,6 +1,6 @@
-import type { Call } from '../../call/call.ts';
-import { DeskhandError } from '../../call/error.ts';
-import type { Tab } from '../tab.ts';
+import type { Call } from '../../core/call.ts';
+import { DeskhandError } from '../../core/error.ts';
+import type { Tab } from '../tabs/tab.ts';
 import type { Dialog, Reply } from './dialogs.ts';
 
 /** Answers the tab's open dialog, and returns it. */
@@ -11,9 +11,9 @@ export async function answerDialog(tab: Tab, given: Reply, call: Call): Promise<
   const fill = (text?: string) => text && secrets.fill(text, { host: URL.parse(dialog.url)?.hostname ?? '' });
   const reply = dialog.type === 'authentication' && given.accept ? withLogin(given) : given;
   const filled = { ...reply, text: fill(reply.text), username: fill(reply.username), password: fill(reply.password) };
-  call.sent = 'unknown';
+  call.recordInput('unknown');
   await tab.dialogs.answer(dialog, filled);
-  call.sent = 'yes';
+  call.recordInput('yes');
   return dialog;
 }
 

@@ -1,5 +1,5 @@
 import type { Session } from '../cdp/session.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 import type { Reply } from './dialogs.ts';
 
 /**

@@ -1,7 +1,7 @@
 import { hostMatches } from '../../policy/hosts.ts';
 import type { Session } from '../cdp/session.ts';
-import { loadFailure } from '../load-errors.ts';
-import type { Tab } from '../tab.ts';
+import { loadFailure } from '../network/load-errors.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 /**
  * Accepts the bad certificates of the hosts named by --trust-certificate, and refuses the rest outright: Chrome's own

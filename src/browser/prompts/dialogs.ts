@@ -1,7 +1,7 @@
-import { DeskhandError } from '../../call/error.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { clip, quote } from '../../core/text.ts';
 import type { Session } from '../cdp/session.ts';
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 export interface Reply {
   accept: boolean;

@@ -1,5 +1,5 @@
-import type { Permission } from '../signals/names.ts';
-import type { Tab } from '../tab.ts';
+import type { Permission } from '../../injected/signal-names.ts';
+import type { Tab } from '../tabs/tab.ts';
 import type { Reply } from './dialogs.ts';
 
 /** Turns a request for a permission into a dialog. Frames ask in the name of the tab's site, as they do in Chrome. */

@@ -1,6 +1,6 @@
+import source from '../../injected/main-world/signals.ts?script';
+import { SIGNAL_MARK } from '../../injected/signal-names.ts';
 import type { Session } from '../cdp/session.ts';
-import source from './entry.page.ts?script';
-import { SIGNAL_MARK } from './names.ts';
 
 export function listenForSignals(session: Session, listener: (signal: unknown) => void): Promise<unknown> {
   session.on('Runtime.consoleAPICalled', ({ args: [mark, signal] }) => {

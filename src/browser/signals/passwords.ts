@@ -1,4 +1,4 @@
-import type { Tab } from '../tab.ts';
+import type { Tab } from '../tabs/tab.ts';
 
 /** A page can forge the signal, and each masked value costs every later answer some time. */
 const MOST_PER_TAB = 50;

@@ -1,8 +1,8 @@
 import { createInterface } from 'node:readline';
 import type { App } from '../../app/app.ts';
-import { DeskhandError, explain } from '../../call/error.ts';
-import type { Settings } from '../../config/settings.ts';
-import { GROUPS } from '../../config/table.ts';
+import { DeskhandError, explain } from '../../core/error.ts';
+import type { Settings } from '../../core/settings/settings.ts';
+import { GROUPS } from '../../core/settings/table.ts';
 import type { Dispatcher } from '../../server/dispatcher.ts';
 import type { Question, Reply } from '../../server/gate.ts';
 import type { Result } from '../../server/result.ts';

@@ -1,4 +1,4 @@
-import { DeskhandError } from '../../call/error.ts';
+import { DeskhandError } from '../../core/error.ts';
 
 /** Quotes group as in a shell. A backslash stays, for Windows paths, unless it escapes `"` or `\` within "…". */
 export function splitWords(line: string): string[] {

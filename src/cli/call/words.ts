@@ -1,5 +1,5 @@
 // A call as a person writes it: `TOOL --param value`, on the command line or on a line of standard input.
-import { DeskhandError } from '../../call/error.ts';
+import { DeskhandError } from '../../core/error.ts';
 import { settingOf } from '../flags.ts';
 import { isTable } from '../is-table.ts';
 import { listingOf } from '../tools.ts';

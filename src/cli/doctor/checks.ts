@@ -1,15 +1,16 @@
 import { opendir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { App } from '../../app/app.ts';
-import { Deadline } from '../../call/deadline.ts';
-import { DeskhandError, messageOf } from '../../call/error.ts';
-import { homeFolder } from '../../config/home.ts';
-import type { Settings } from '../../config/settings.ts';
-import type { Group } from '../../config/table.ts';
+import { Call } from '../../core/call.ts';
+import { Deadline } from '../../core/deadline.ts';
+import { DeskhandError, messageOf } from '../../core/error.ts';
+import { sharp } from '../../core/pictures/sharp.ts';
+import { homeFolder } from '../../core/settings/home.ts';
+import type { Settings } from '../../core/settings/settings.ts';
+import type { Group } from '../../core/settings/table.ts';
 import { Desktop } from '../../desktop/desktop.ts';
 import { findTextModels } from '../../perception/model-files.ts';
 import { Workers } from '../../perception/workers/pool.ts';
-import { sharp } from '../../pictures/sharp.ts';
 
 export interface Finding {
   verdict: 'ok' | 'warn' | 'skip' | 'FAIL';
@@ -86,7 +87,7 @@ async function capture({ call, passed }: Patient): Promise<Finding> {
 async function input({ app, passed }: Patient): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(10_000);
-  await app.use(Desktop).look({ deadline, notices: [], sent: 'no' }, async ({ backend }) => {
+  await app.use(Desktop).look(new Call(deadline), async ({ backend }) => {
     await backend.movePointer(await backend.pointer());
   });
   return ok('Moved the pointer to where it was.');
@@ -95,7 +96,7 @@ async function input({ app, passed }: Patient): Promise<Finding> {
 async function accessibility({ app, passed }: Patient): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(20_000);
-  return await app.use(Desktop).look({ deadline, notices: [], sent: 'no' }, async ({ backend }): Promise<Finding> => {
+  return await app.use(Desktop).look(new Call(deadline), async ({ backend }): Promise<Finding> => {
     const windows = (await backend.windows()).filter((window) => window.visible).slice(0, WINDOWS_TO_TRY);
     if (windows.length === 0) return { verdict: 'skip', detail: 'No window is open to try it on.' };
     for (const window of windows) {

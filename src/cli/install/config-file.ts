@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { chmod, mkdir, readFile, readlink, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
-import { codeOf, DeskhandError, messageOf } from '../../call/error.ts';
+import { codeOf, DeskhandError, messageOf } from '../../core/error.ts';
 
 const BOM = '\uFEFF';
 

@@ -3,9 +3,9 @@ import { cpSync, existsSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { isSea } from 'node:sea';
 import manifest from '../../../package.json' with { type: 'json' };
-import { homeFolder } from '../../config/home.ts';
-import { runtimePath } from '../../config/runtime.ts';
-import { absolutePath, type Settings } from '../../config/settings.ts';
+import { homeFolder } from '../../core/settings/home.ts';
+import { absolutePath, type Settings } from '../../core/settings/settings.ts';
+import { runtimePath } from '../../core/shipped/runtime.ts';
 import { settingOf } from '../flags.ts';
 
 const DESKTOP_VARIABLES = [

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
-import { DeskhandError, messageOf } from '../../call/error.ts';
-import { absolutePath, type Settings } from '../../config/settings.ts';
+import { DeskhandError, messageOf } from '../../core/error.ts';
+import { absolutePath, type Settings } from '../../core/settings/settings.ts';
 import { isTable } from '../is-table.ts';
 import { CLIENTS, type Client, thisMachine } from './clients.ts';
 import { ConfigFile } from './config-file.ts';

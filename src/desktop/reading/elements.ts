@@ -1,12 +1,12 @@
 import type { App } from '../../app/app.ts';
-import type { Call } from '../../call/call.ts';
+import type { Call } from '../../core/call.ts';
+import { centerOf, type Rect } from '../../core/geometry.ts';
+import { readPicture } from '../../core/pictures/decode.ts';
 import type { SeenElement } from '../../perception/element.ts';
 import { holdsText } from '../../perception/match.ts';
 import { modelsFolder } from '../../perception/model-files.ts';
 import { perceive } from '../../perception/perceive.ts';
-import { centerOf, type Rect } from '../../pictures/bitmap.ts';
-import { readPicture } from '../../pictures/decode.ts';
-import { Keypad } from '../control/keypad.ts';
+import { Keypad } from '../actions/keypad.ts';
 import type { Turn } from '../turn.ts';
 import { isOwn, Layers } from './layers.ts';
 import { DesktopRefs } from './refs.ts';

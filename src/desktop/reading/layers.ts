@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { centerOf, contains, intersection, type Point, type Rect } from '../../core/geometry.ts';
 import { holds } from '../../perception/layout/boxes.ts';
-import { centerOf, contains, intersection, type Point, type Rect } from '../../pictures/bitmap.ts';
-import type { DesktopWindow } from '../backend.ts';
+import type { DesktopWindow } from '../platform/platform.ts';
 import type { Turn } from '../turn.ts';
 
 /** Something that shows on the desktop: a window's content, its title bar and border, a menu, or the desktop itself. */

@@ -1,6 +1,6 @@
-import { DeskhandError } from '../../call/error.ts';
-import { centerOf, contains, type Rect } from '../../pictures/bitmap.ts';
-import type { DesktopWindow } from '../backend.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { centerOf, contains, type Rect } from '../../core/geometry.ts';
+import type { DesktopWindow } from '../platform/platform.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { contentOf, type Layer, Layers } from './layers.ts';
 import { type Located, labelOf } from './located.ts';

@@ -1,6 +1,7 @@
-import type { Point } from '../../pictures/bitmap.ts';
-import { clip, renderLine } from '../../snapshot/line.ts';
-import type { Control, DesktopWindow } from '../backend.ts';
+import type { Point } from '../../core/geometry.ts';
+import { clip } from '../../core/text.ts';
+import { renderLine } from '../../elements/line.ts';
+import type { Control, DesktopWindow } from '../platform/platform.ts';
 
 /** What a ref or a piece of text stands for at this moment. */
 export interface Located {

@@ -1,5 +1,5 @@
-import { centerOf, type Rect } from '../../pictures/bitmap.ts';
-import type { Control } from '../backend.ts';
+import { centerOf, type Rect } from '../../core/geometry.ts';
+import type { Control } from '../platform/platform.ts';
 
 /** A control that is worth a line, as the agent is shown it. */
 export interface Entry {

@@ -1,5 +1,5 @@
 import { crc32 } from 'node:zlib';
-import { intersection, type Rect } from '../../pictures/bitmap.ts';
+import { intersection, type Rect } from '../../core/geometry.ts';
 import type { Shot } from '../turn.ts';
 
 const GRID = 12;

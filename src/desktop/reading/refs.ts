@@ -1,9 +1,9 @@
 import type { App } from '../../app/app.ts';
-import { DeskhandError } from '../../call/error.ts';
-import { centerOf, type Point } from '../../pictures/bitmap.ts';
-import { clip, quote } from '../../snapshot/line.ts';
-import { parseRef } from '../../snapshot/refs.ts';
-import type { DesktopWindow } from '../backend.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { centerOf, type Point } from '../../core/geometry.ts';
+import { clip, quote } from '../../core/text.ts';
+import { parseRef } from '../../elements/refs.ts';
+import type { DesktopWindow } from '../platform/platform.ts';
 import type { Layer } from './layers.ts';
 import type { Entry } from './outline.ts';
 import type { Sighting } from './sighting.ts';

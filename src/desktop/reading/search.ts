@@ -1,9 +1,9 @@
-import { DeskhandError } from '../../call/error.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { centerOf, contains, type Rect } from '../../core/geometry.ts';
+import { clip, quote } from '../../core/text.ts';
 import { holdsText, type Labelled, type Match, matchText, nearestItems } from '../../perception/match.ts';
-import { centerOf, contains, type Rect } from '../../pictures/bitmap.ts';
-import { clip, quote } from '../../snapshot/line.ts';
-import type { Control, DesktopWindow } from '../backend.ts';
-import { refuseOwn } from '../control/guards.ts';
+import { refuseOwn } from '../actions/guards.ts';
+import type { Control, DesktopWindow } from '../platform/platform.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { isOwn, Layers } from './layers.ts';
 import { type Located, labelOf } from './located.ts';

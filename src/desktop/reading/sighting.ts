@@ -1,8 +1,8 @@
+import { centerOf, contains, intersection, type Rect } from '../../core/geometry.ts';
 import type { SeenElement } from '../../perception/element.ts';
 import { moved } from '../../perception/layout/boxes.ts';
 import { perceive } from '../../perception/perceive.ts';
-import { centerOf, contains, intersection, type Rect } from '../../pictures/bitmap.ts';
-import type { DesktopWindow } from '../backend.ts';
+import type { DesktopWindow } from '../platform/platform.ts';
 import type { Shot, Turn } from '../turn.ts';
 import { contentOf, type Layer, type Layers } from './layers.ts';
 import { crop } from './pixels.ts';

@@ -1,8 +1,9 @@
-import { DeskhandError } from '../../call/error.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { clip, quote } from '../../core/text.ts';
+import { type Line, renderLine } from '../../elements/line.ts';
 import { inRows, type SeenElement } from '../../perception/element.ts';
 import { holdsText } from '../../perception/match.ts';
-import { clip, type Line, quote, renderLine } from '../../snapshot/line.ts';
-import type { Control, DesktopWindow } from '../backend.ts';
+import type { Control, DesktopWindow } from '../platform/platform.ts';
 import { nameOf, type Turn } from '../turn.ts';
 import { Layers } from './layers.ts';
 import { type Entry, isRow } from './outline.ts';

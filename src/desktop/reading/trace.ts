@@ -1,7 +1,7 @@
+import { centerOf, contains, type Point, type Rect } from '../../core/geometry.ts';
 import type { SeenElement } from '../../perception/element.ts';
 import { gapX, gapY, moved, offsetX, offsetY } from '../../perception/layout/boxes.ts';
 import { matchText } from '../../perception/match.ts';
-import { centerOf, contains, type Point, type Rect } from '../../pictures/bitmap.ts';
 import type { Shot } from '../turn.ts';
 import type { Layer } from './layers.ts';
 import { fingerprint, showSame, thumbnail } from './pixels.ts';

@@ -1,7 +1,7 @@
-import { DeskhandError, explain } from '../../call/error.ts';
+import { DeskhandError, explain } from '../../core/error.ts';
+import { centerOf, contains, type Rect } from '../../core/geometry.ts';
 import { area, holds } from '../../perception/layout/boxes.ts';
-import { centerOf, contains, type Rect } from '../../pictures/bitmap.ts';
-import type { Control, DesktopWindow } from '../backend.ts';
+import type { Control, DesktopWindow } from '../platform/platform.ts';
 import type { Turn } from '../turn.ts';
 import type { Layers } from './layers.ts';
 import { type Entry, everyEntry, outline } from './outline.ts';

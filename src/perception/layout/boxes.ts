@@ -1,4 +1,4 @@
-import type { Point, Rect } from '../../pictures/bitmap.ts';
+import type { Point, Rect } from '../../core/geometry.ts';
 
 export const right = (box: Rect) => box.x + box.width;
 export const bottom = (box: Rect) => box.y + box.height;

@@ -1,5 +1,7 @@
 // Text is searched for in one plane of brightness, in which colours that are equally bright are set apart.
-import type { Bitmap, Rect } from '../../pictures/bitmap.ts';
+
+import type { Rect } from '../../core/geometry.ts';
+import type { Bitmap } from '../../core/pictures/bitmap.ts';
 import { bottom, right } from './boxes.ts';
 import { CELL } from './edges.ts';
 import type { Plane } from './plane.ts';

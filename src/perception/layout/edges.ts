@@ -1,4 +1,4 @@
-import type { Rect } from '../../pictures/bitmap.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, eachRun, runsOf } from './blobs.ts';
 import type { Plane } from './plane.ts';
 

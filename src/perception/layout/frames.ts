@@ -1,4 +1,4 @@
-import type { Rect } from '../../pictures/bitmap.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { type Blob, eachRun } from './blobs.ts';
 import { spans } from './ink.ts';
 import type { Plane } from './plane.ts';

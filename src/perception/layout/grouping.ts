@@ -1,5 +1,5 @@
 // Gathers marks into rows of glyphs.
-import type { Rect } from '../../pictures/bitmap.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { area, around, BoxIndex, bottom, gapX, gapY, grown, offsetY, overlap, Sets } from './boxes.ts';
 import type { Edges } from './edges.ts';
 

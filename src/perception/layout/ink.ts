@@ -1,5 +1,5 @@
 // Lifts what is drawn in a box off its background, whatever the colours of both.
-import { intersection, type Rect } from '../../pictures/bitmap.ts';
+import { intersection, type Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, runsOf } from './blobs.ts';
 import { bottom, grown, moved, right } from './boxes.ts';
 import { crop, type Plane } from './plane.ts';

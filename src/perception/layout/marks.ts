@@ -1,5 +1,5 @@
 // Tells what may be glyphs or icons from the borders, rules and pictures around them.
-import type { Rect } from '../../pictures/bitmap.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, eachRun } from './blobs.ts';
 import { area, around, BoxIndex, grown, holds, offsetY, overlap } from './boxes.ts';
 import type { Edges } from './edges.ts';

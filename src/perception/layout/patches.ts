@@ -1,5 +1,5 @@
 // The parts of a picture where edges cannot find text, because the background has edges of its own.
-import { centerOf, intersection, type Rect } from '../../pictures/bitmap.ts';
+import { centerOf, intersection, type Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, eachRun, runsOf } from './blobs.ts';
 import { bottom, grown, right } from './boxes.ts';
 import { CELL, type Edges } from './edges.ts';

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Rect, Size } from '../../pictures/bitmap.ts';
+import type { Rect, Size } from '../../core/geometry.ts';
 
 /** One byte a pixel, row after row. */
 export interface Plane extends Size {

@@ -1,5 +1,5 @@
 // Finds where text and controls are from a picture's edges, which on a screen is faster and more exact than a net.
-import type { Bitmap } from '../../pictures/bitmap.ts';
+import type { Bitmap } from '../../core/pictures/bitmap.ts';
 import { brightnessOf } from './brightness.ts';
 import { Edges } from './edges.ts';
 import { type Frame, framesOf } from './frames.ts';

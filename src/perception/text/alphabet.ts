@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { DeskhandError, messageOf } from '../../call/error.ts';
+import { DeskhandError, messageOf } from '../../core/error.ts';
 
 export interface Alphabet {
   /** What each of the recogniser's classes stands for: nothing, then the dictionary's lines, then a space. */

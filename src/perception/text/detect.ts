@@ -1,4 +1,4 @@
-import { intersection, type Rect } from '../../pictures/bitmap.ts';
+import { intersection, type Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, eachRun, runsOf } from '../layout/blobs.ts';
 import { area, grown } from '../layout/boxes.ts';
 import { lift, profiles, rowsIn, spans } from '../layout/ink.ts';

@@ -1,5 +1,5 @@
 // Checks the net's reading against the ink.
-import type { Rect } from '../../pictures/bitmap.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { baselineOf, columnsOf, type Ink, type Span } from '../layout/ink.ts';
 import type { Glyph } from './decode.ts';
 import type { Font } from './metrics.ts';

@@ -1,4 +1,4 @@
-import type { Rect } from '../../pictures/bitmap.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { columnsOf } from '../layout/ink.ts';
 import type { Plane } from '../layout/plane.ts';
 import type { Glyph } from './decode.ts';

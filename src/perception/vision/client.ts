@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Call, Picture } from '../../call/call.ts';
-import type { Deadline } from '../../call/deadline.ts';
-import { DeskhandError } from '../../call/error.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import type { Call, Picture } from '../../core/call.ts';
+import type { Deadline } from '../../core/deadline.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { clip, quote } from '../../core/text.ts';
 import { bodyOf, reasonOf } from '../http.ts';
 import type { Endpoint } from './endpoint.ts';
 

@@ -1,5 +1,5 @@
-import { DeskhandError } from '../../call/error.ts';
-import type { Settings } from '../../config/settings.ts';
+import { DeskhandError } from '../../core/error.ts';
+import type { Settings } from '../../core/settings/settings.ts';
 import { ANTHROPIC, type Format, OPENAI } from './formats.ts';
 
 export interface Endpoint {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Picture } from '../../call/call.ts';
+import type { Picture } from '../../core/call.ts';
 
 export interface Reply {
   text: string;

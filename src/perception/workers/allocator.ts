@@ -1,7 +1,7 @@
 // Once it has freed one large block, glibc keeps tens of megabytes of freed memory for each thread. Pictures and
 // tensors are such blocks, and pass through many threads. Other systems' allocators give them back unasked.
 import type * as Koffi from 'koffi';
-import { loadNative } from '../../config/runtime.ts';
+import { loadNative } from '../../core/shipped/runtime.ts';
 
 const M_TRIM_THRESHOLD = -1;
 const M_MMAP_THRESHOLD = -3;

@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { DeskhandError, messageOf } from '../../call/error.ts';
+import { DeskhandError, messageOf } from '../../core/error.ts';
 import { JOBS } from './jobs.ts';
 import type { Reply, Request } from './pool.ts';
 

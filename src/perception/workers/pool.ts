@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
-import { Deadline } from '../../call/deadline.ts';
-import { DeskhandError, type ErrorCode, messageOf } from '../../call/error.ts';
-import { runtimePath } from '../../config/runtime.ts';
+import { Deadline } from '../../core/deadline.ts';
+import { DeskhandError, type ErrorCode, messageOf } from '../../core/error.ts';
+import { runtimePath } from '../../core/shipped/runtime.ts';
 import { returnFreedMemory } from './allocator.ts';
 import type { Jobs } from './jobs.ts';
 

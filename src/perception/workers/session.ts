@@ -1,6 +1,6 @@
 import type * as Ort from 'onnxruntime-node';
-import { codeOf, DeskhandError, messageOf } from '../../call/error.ts';
-import { loadNative } from '../../config/runtime.ts';
+import { codeOf, DeskhandError, messageOf } from '../../core/error.ts';
+import { loadNative } from '../../core/shipped/runtime.ts';
 
 export interface Tensor {
   data: Float32Array;

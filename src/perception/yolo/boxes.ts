@@ -1,4 +1,4 @@
-import type { Rect } from '../../pictures/bitmap.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { inReadingOrder, type SeenElement } from '../element.ts';
 import { area, overlap } from '../layout/boxes.ts';
 

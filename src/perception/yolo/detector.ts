@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { App } from '../../app/app.ts';
-import type { Call } from '../../call/call.ts';
-import type { Deadline } from '../../call/deadline.ts';
-import { DeskhandError, explain } from '../../call/error.ts';
-import type { Bitmap } from '../../pictures/bitmap.ts';
+import type { Call } from '../../core/call.ts';
+import type { Deadline } from '../../core/deadline.ts';
+import { DeskhandError, explain } from '../../core/error.ts';
+import type { Bitmap } from '../../core/pictures/bitmap.ts';
 import { modelsFolder } from '../model-files.ts';
 import { Workers } from '../workers/pool.ts';
 import { type Box, suppressOverlaps } from './boxes.ts';

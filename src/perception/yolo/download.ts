@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { DeskhandError } from '../../call/error.ts';
-import { homeFolder } from '../../config/home.ts';
-import type { Settings } from '../../config/settings.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { homeFolder } from '../../core/settings/home.ts';
+import type { Settings } from '../../core/settings/settings.ts';
 import { bodyOf, reasonOf } from '../http.ts';
 
 const MOST_BYTES = 512 * 1024 * 1024;

@@ -1,5 +1,6 @@
-import { type Bitmap, intersection, type Rect, type Size } from '../../pictures/bitmap.ts';
-import { fromBitmap } from '../../pictures/sharp.ts';
+import { intersection, type Rect, type Size } from '../../core/geometry.ts';
+import type { Bitmap } from '../../core/pictures/bitmap.ts';
+import { fromBitmap } from '../../core/pictures/sharp.ts';
 import type { Tensor } from '../workers/session.ts';
 import type { Box } from './boxes.ts';
 

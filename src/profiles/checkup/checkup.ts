@@ -1,5 +1,5 @@
-import type { Call } from '../../call/call.ts';
-import { codeOf, messageOf } from '../../call/error.ts';
+import type { Call } from '../../core/call.ts';
+import { codeOf, messageOf } from '../../core/error.ts';
 import { shownEngine } from '../engines.ts';
 import type { Profiles } from '../profiles.ts';
 import type { ProfileRecord } from '../record.ts';

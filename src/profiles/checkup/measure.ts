@@ -2,14 +2,14 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Browser } from '../../browser/browser.ts';
-import { navigate } from '../../browser/navigation.ts';
-import type { Tab } from '../../browser/tab.ts';
-import type { Call } from '../../call/call.ts';
-import { DeskhandError, messageOf } from '../../call/error.ts';
+import { navigate } from '../../browser/tabs/navigation.ts';
+import type { Tab } from '../../browser/tabs/tab.ts';
+import type { Call } from '../../core/call.ts';
+import { DeskhandError, messageOf } from '../../core/error.ts';
+import probe from '../../injected/profiles/probe.ts?script';
 import { type Exit, echoUrl, readExit } from '../proxy/exit.ts';
 import { callScript, standIn } from '../stand-in.ts';
 import type { Findings } from './findings.ts';
-import probe from './probe.ts?script';
 
 /** Names under `localhost` are secure contexts that no one looks up, and these two are sites of their own. */
 const PAGE = 'http://page.deskhand-checkup.localhost';
@@ -63,7 +63,7 @@ async function sendRequest(tab: Tab, call: Call): Promise<Witness> {
     const url = local
       ? `http://127.0.0.1:${(local.address() as AddressInfo).port}`
       : echoUrl(browser.app.settings).href;
-    const { status } = await deadline.race(navigate(tab, url, { ...call, deadline }));
+    const { status } = await deadline.race(navigate(tab, url, call.withDeadline(deadline)));
     if (status !== 200) throw new Error(`The request was answered with status ${status}.`);
     if (!local) witness.exit = readExit((await callScript(session, probe, { entry: 'shownText' })).value);
   } catch (error) {

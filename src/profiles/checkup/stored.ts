@@ -1,5 +1,5 @@
-import { messageOf } from '../../call/error.ts';
-import type { Settings } from '../../config/settings.ts';
+import { messageOf } from '../../core/error.ts';
+import type { Settings } from '../../core/settings/settings.ts';
 import { THIS_SYSTEM } from '../edit.ts';
 import { executableOf, isRemote, shownEngine } from '../engines.ts';
 import { proxyOrigin } from '../proxy/address.ts';

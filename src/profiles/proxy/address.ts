@@ -1,5 +1,5 @@
 import { isIPv6 } from 'node:net';
-import { DeskhandError } from '../../call/error.ts';
+import { DeskhandError } from '../../core/error.ts';
 
 export interface ProxyAddress {
   protocol: 'http' | 'https' | 'socks5';

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
-import type { Deadline } from '../../call/deadline.ts';
-import { DeskhandError, messageOf } from '../../call/error.ts';
-import type { Settings } from '../../config/settings.ts';
+import type { Deadline } from '../../core/deadline.ts';
+import { DeskhandError, messageOf } from '../../core/error.ts';
+import type { Settings } from '../../core/settings/settings.ts';
 import type { ProxyAddress } from './address.ts';
 import { Upstream } from './upstream.ts';
 

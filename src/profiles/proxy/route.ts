@@ -1,4 +1,4 @@
-import type { Settings } from '../../config/settings.ts';
+import type { Settings } from '../../core/settings/settings.ts';
 import { hostMatches } from '../../policy/hosts.ts';
 import { type ProxyAddress, proxyOrigin, unbracketed } from './address.ts';
 import { Relay } from './relay.ts';

@@ -9,7 +9,7 @@ import {
 import { connect, isIP, type Socket } from 'node:net';
 import { connect as connectTls } from 'node:tls';
 import { SocksClient } from 'socks';
-import { codeOf, messageOf } from '../../call/error.ts';
+import { codeOf, messageOf } from '../../core/error.ts';
 import { hostMatches } from '../../policy/hosts.ts';
 import { type ProxyAddress, proxyOrigin, unbracketed } from './address.ts';
 

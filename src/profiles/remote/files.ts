@@ -4,11 +4,11 @@ import { open, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Browser } from '../../browser/browser.ts';
 import type { Session } from '../../browser/cdp/session.ts';
-import type { RemoteFiles } from '../../browser/spec.ts';
-import { DeskhandError } from '../../call/error.ts';
-import { quote } from '../../snapshot/line.ts';
+import type { RemoteFiles } from '../../browser/sources/spec.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { quote } from '../../core/text.ts';
+import ferry from '../../injected/profiles/file-transfer.ts?script';
 import { callScript } from '../stand-in.ts';
-import ferry from './ferry.ts?script';
 
 const PIECE_BYTES = 1024 * 1024;
 /** An upload is held in the remote browser's memory on its way. */

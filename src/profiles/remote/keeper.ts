@@ -1,12 +1,12 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Browser } from '../../browser/browser.ts';
 import { fillJar, readJar } from '../../browser/cookies/jar.ts';
-import { DeskhandError, messageOf } from '../../call/error.ts';
+import { DeskhandError, messageOf } from '../../core/error.ts';
+import storageScript from '../../injected/profiles/storage.ts?script';
 import { replaceFile } from '../durable.ts';
 import { callScript, fulfil } from '../stand-in.ts';
 import { RESTORE_PATH, StorageMirror } from './mirror.ts';
 import { type RemoteState, readState, type SiteStorage } from './state.ts';
-import storageScript from './storage.ts?script';
 
 /** No event tells of a cookie that a script sets, and a grid may end a session at any moment. */
 const SAVE_EVERY_MS = 1_000;

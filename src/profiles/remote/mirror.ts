@@ -1,10 +1,10 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
-import type { Tab } from '../../browser/tab.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import type { Tab } from '../../browser/tabs/tab.ts';
+import { clip, quote } from '../../core/text.ts';
+import storageScript from '../../injected/profiles/storage.ts?script';
 import { callScript } from '../stand-in.ts';
 import type { Database, RemoteState } from './state.ts';
-import storageScript from './storage.ts?script';
 
 /** A site that writes without end is read this often, not after every write. */
 const REREAD_MS = 200;

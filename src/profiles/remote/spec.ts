@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { BrowserSpec } from '../../browser/spec.ts';
+import type { BrowserSpec } from '../../browser/sources/spec.ts';
 import { identityLaunch, identitySetup } from '../emulation.ts';
 import type { ProfileRecord } from '../record.ts';
 import { GridFiles } from './files.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Cookie } from '../../browser/cookies/cookie.ts';
-import { codeOf, DeskhandError } from '../../call/error.ts';
-import { quote } from '../../snapshot/line.ts';
+import { codeOf, DeskhandError } from '../../core/error.ts';
+import { quote } from '../../core/text.ts';
 
 export interface Database {
   name: string;

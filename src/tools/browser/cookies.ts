@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LIMITS } from '../../config/limits.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { clip, quote } from '../../core/text.ts';
 import { defineTool, literalText, type Tool } from '../definition.ts';
 import { browsersOf, profileParam, siteIntent, tabParams } from './page-tool.ts';
 
@@ -52,7 +52,7 @@ const set = defineTool({
     const { name, domain, path } = await browsers.withBrowser(args, call, (browser) =>
       setCookie(browser, args, browsers.peek(args)?.url),
     );
-    call.target = `cookie ${name} for ${domain}`;
+    call.recordTarget(`cookie ${name} for ${domain}`);
     return { text: `Set the cookie ${quote(name)} for ${domain}, path ${quote(path)}.` };
   },
 });
@@ -75,7 +75,7 @@ const importCookies = defineTool({
     // All in the profile's turn, so that a navigation sent just after it finds the cookies there.
     return browsers.withBrowser(args, call, async (browser) => {
       const shipment = await gather(args, app, call);
-      call.target = [args.domain, shipment.source].filter(Boolean).join(' from ');
+      call.recordTarget([args.domain, shipment.source].filter(Boolean).join(' from '));
       return { json: await deliver(browser, shipment, call.notices) };
     });
   },

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import type { App } from '../../app/app.ts';
 import type { Browsers } from '../../browser/browsers.ts';
-import type { Where } from '../../browser/choose.ts';
-import type { Tab } from '../../browser/tab.ts';
-import type { Answer, Call, Intent } from '../../call/call.ts';
+import type { Where } from '../../browser/tabs/choose.ts';
+import type { Tab } from '../../browser/tabs/tab.ts';
+import type { Answer, Call, Intent } from '../../core/call.ts';
+import { parseRef } from '../../elements/refs.ts';
 import { siteKey, stayWithinGrant } from '../../policy/grants.ts';
-import { parseRef } from '../../snapshot/refs.ts';
 import { type ArgsOf, defineTool, type Tool, type Write } from '../definition.ts';
 
 export const profileParam = { profile: z.string().optional() };

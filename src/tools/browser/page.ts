@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LIMITS } from '../../config/limits.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { clip, quote } from '../../core/text.ts';
 import { literalText, type Tool } from '../definition.ts';
 import { pageTool } from './page-tool.ts';
 

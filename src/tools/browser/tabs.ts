@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { App } from '../../app/app.ts';
-import type { Where } from '../../browser/choose.ts';
-import { LIMITS } from '../../config/limits.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import type { Where } from '../../browser/tabs/choose.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { clip, quote } from '../../core/text.ts';
 import { defineTool, literalText, type Tool } from '../definition.ts';
 import { actions } from './page.ts';
 import { browsersOf, pageTool, profileParam, siteIntent, tabParams } from './page-tool.ts';
 
-const tabList = () => import('../../browser/tab-list.ts');
+const tabList = () => import('../../browser/tabs/list.ts');
 const activate = z.boolean().optional().describe('Bring it to the front');
 
 async function tabIntent(action: string, where: Where & { index?: number }, app: App) {
@@ -130,7 +130,7 @@ export const tabTools: Tool[] = [
     async run({ profile }, app, call) {
       const browsers = await browsersOf(app);
       return browsers.inTurn({ profile }, call, async (name) => {
-        const { listDownloads } = await import('../../browser/downloads.ts');
+        const { listDownloads } = await import('../../browser/network/downloads.ts');
         return { json: await listDownloads(app.settings, name, browsers.running(name)) };
       });
     },

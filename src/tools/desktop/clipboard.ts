@@ -1,11 +1,11 @@
 import type { App } from '../../app/app.ts';
-import type { Call } from '../../call/call.ts';
+import type { Call } from '../../core/call.ts';
+import { clip, quote } from '../../core/text.ts';
 import { Desktop } from '../../desktop/desktop.ts';
-import { clip, quote } from '../../snapshot/line.ts';
 import { defineTool, literalText } from '../definition.ts';
 
 function setClipboard(app: App, call: Call, text: string | undefined): Promise<void> {
-  call.target = 'the clipboard';
+  call.recordTarget('the clipboard');
   return app.use(Desktop).run(call, ({ backend }) => backend.setClipboard(text));
 }
 

@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { DeskhandError } from '../../call/error.ts';
-import { type Aim, aimAt, intoWindow, receiverAt } from '../../desktop/control/aim.ts';
-import { drag, type Gesture, point } from '../../desktop/control/pointing.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { chordName, parseChord } from '../../core/keys.ts';
+import { clip, quote } from '../../core/text.ts';
+import { type Aim, aimAt, intoWindow, receiverAt } from '../../desktop/actions/aim.ts';
+import { drag, type Gesture, point } from '../../desktop/actions/pointing.ts';
 import {
   clears,
   describeRecipient,
@@ -10,11 +12,9 @@ import {
   sendKeys,
   typeable,
   valueIn,
-} from '../../desktop/control/typing.ts';
+} from '../../desktop/actions/typing.ts';
 import { Desktop } from '../../desktop/desktop.ts';
 import type { Turn } from '../../desktop/turn.ts';
-import { chordName, parseChord } from '../../keys/chord.ts';
-import { clip, quote } from '../../snapshot/line.ts';
 import { type ArgsOf, defineTool, literalText } from '../definition.ts';
 import { intentOn } from './intent.ts';
 

@@ -1,8 +1,8 @@
 import type { App } from '../../app/app.ts';
-import type { Call, Intent } from '../../call/call.ts';
-import type { DesktopWindow } from '../../desktop/backend.ts';
+import type { Call, Intent } from '../../core/call.ts';
+import { clip, quote } from '../../core/text.ts';
 import { Desktop } from '../../desktop/desktop.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import type { DesktopWindow } from '../../desktop/platform/platform.ts';
 
 /** `action` is given the window as the person knows it, and a yes can be remembered for that window. */
 export function intentOn(window: DesktopWindow | undefined, action: (where: string) => string): Intent {

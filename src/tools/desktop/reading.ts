@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { App } from '../../app/app.ts';
-import type { Call } from '../../call/call.ts';
-import { DeskhandError } from '../../call/error.ts';
-import { LIMITS } from '../../config/limits.ts';
+import type { Call } from '../../core/call.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { LIMITS } from '../../core/limits.ts';
+import type { Bitmap } from '../../core/pictures/bitmap.ts';
+import { clip, quote } from '../../core/text.ts';
 import { Desktop } from '../../desktop/desktop.ts';
 import { nameOf } from '../../desktop/turn.ts';
 import { visionEndpoint } from '../../perception/vision/endpoint.ts';
-import type { Bitmap } from '../../pictures/bitmap.ts';
-import { clip, quote } from '../../snapshot/line.ts';
 import { defineTool, type Tool } from '../definition.ts';
 import { region } from './params.ts';
 
@@ -64,9 +64,9 @@ const visionTool = defineTool({
   async run(args, app, call) {
     oneSource(args);
     const endpoint = visionEndpoint(app.settings);
-    call.target = endpoint.url.host;
+    call.recordTarget(endpoint.url.host);
     const bitmap = await pixelsOf(args, app, call);
-    const { pictureForModel } = await import('../../pictures/fit.ts');
+    const { pictureForModel } = await import('../../core/pictures/fit.ts');
     const { describePicture } = await import('../../perception/vision/client.ts');
     const picture = await pictureForModel(bitmap);
     if (picture.width < bitmap.width) {
@@ -79,7 +79,8 @@ const visionTool = defineTool({
 });
 
 async function pixelsOf({ path, hwnd }: { path?: string; hwnd?: number }, app: App, call: Call): Promise<Bitmap> {
-  if (path !== undefined) return (await import('../../pictures/decode.ts')).readPicture(await app.files.readable(path));
+  if (path !== undefined)
+    return (await import('../../core/pictures/decode.ts')).readPicture(await app.files.readable(path));
   const shot = await app
     .use(Desktop)
     .run(call, async (turn) => (hwnd === undefined ? turn.capture() : turn.captureWindow(await turn.window(hwnd))));

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { chooseWindow, present } from '../../desktop/control/screenshots.ts';
+import { quote } from '../../core/text.ts';
+import { chooseWindow, present } from '../../desktop/actions/screenshots.ts';
 import { Desktop } from '../../desktop/desktop.ts';
-import { quote } from '../../snapshot/line.ts';
 import { defineTool } from '../definition.ts';
 import { intentOn } from './intent.ts';
 import { region } from './params.ts';

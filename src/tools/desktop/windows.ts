@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { LIMITS } from '../../config/limits.ts';
-import { activate } from '../../desktop/control/guards.ts';
-import { place } from '../../desktop/control/placing.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { clip } from '../../core/text.ts';
+import { activate } from '../../desktop/actions/guards.ts';
+import { place } from '../../desktop/actions/placing.ts';
 import { Desktop } from '../../desktop/desktop.ts';
 import { nameOf } from '../../desktop/turn.ts';
-import { clip } from '../../snapshot/line.ts';
 import { defineTool } from '../definition.ts';
 import { intentOnHwnd } from './intent.ts';
 
@@ -65,7 +65,7 @@ export const windowTools = [
     run: (args, app, call) =>
       app.use(Desktop).run(call, async (turn) => {
         const window = await turn.window(args.hwnd);
-        call.target = nameOf(window);
+        call.recordTarget(nameOf(window));
         await turn.exclusively(() => activate(turn, window));
         turn.changed(window.hwnd);
         return { text: `${nameOf(window)} is in front and has the focus.` };

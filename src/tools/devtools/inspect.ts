@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LIMITS } from '../../config/limits.ts';
-import { quote } from '../../snapshot/line.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { quote } from '../../core/text.ts';
 import { pageTool } from '../browser/page-tool.ts';
 import type { Tool } from '../definition.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { clip, quote } from '../../snapshot/line.ts';
+import { clip, quote } from '../../core/text.ts';
 import { actions, button, direction } from '../browser/page.ts';
 import { pageTool } from '../browser/page-tool.ts';
 import type { Tool } from '../definition.ts';
@@ -50,9 +50,9 @@ const mouseTool = pageTool({
     },
   },
   async run(args, tab, call) {
-    const { act, Pointer, useMouse } = await actions();
+    const { act, useMouse } = await actions();
     if (args.action !== 'position') return { text: await act(tab, call, {}, (action) => useMouse(action, args)) };
-    const { x, y } = tab.use(Pointer).at;
+    const { x, y } = tab.pointer.position;
     return { json: { x: Math.round(x), y: Math.round(y) } };
   },
 });

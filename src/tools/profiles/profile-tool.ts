@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { App } from '../../app/app.ts';
-import type { Call, Intent } from '../../call/call.ts';
+import type { Call, Intent } from '../../core/call.ts';
+import { clip, quote } from '../../core/text.ts';
 import type { Profiles } from '../../profiles/profiles.ts';
-import { clip, quote } from '../../snapshot/line.ts';
 
 export const nameParam = { name: z.string() };
 

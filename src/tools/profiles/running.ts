@@ -51,9 +51,9 @@ export const runningTools: Tool[] = [
       const { parseProxy, proxyOrigin } = await import('../../profiles/proxy/address.ts');
       const { lookUpExit } = await import('../../profiles/proxy/exit.ts');
       // Otherwise the log would take its target from `url`, where a password can pass for a host.
-      call.target = 'a proxy';
+      call.recordTarget('a proxy');
       const proxy = parseProxy(url);
-      call.target = proxyOrigin(proxy);
+      call.recordTarget(proxyOrigin(proxy));
       await admitEndpoints({ proxy: url }, app);
       const lookup = await lookUpExit(proxy, app.settings, call.deadline);
       if (!lookup.ok) return { json: lookup };

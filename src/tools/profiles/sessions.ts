@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import type { App } from '../../app/app.ts';
-import type { TabEntry } from '../../browser/tab-list.ts';
-import type { Answer, Call } from '../../call/call.ts';
+import type { TabEntry } from '../../browser/tabs/list.ts';
+import type { Answer, Call } from '../../core/call.ts';
 import { clickTool, evaluateTool, navigateTool, pressTool, snapshotTool, typeTool } from '../browser/page.ts';
 import { browsersOf } from '../browser/page-tool.ts';
 import { tabTools } from '../browser/tabs.ts';
@@ -75,7 +75,7 @@ export const sessionTools: Tool[] = [
     twin: navigateTool,
     async answer(run, { profile, app, call }) {
       const page = textOf(await run());
-      const { withoutLogin } = await import('../../browser/notices.ts');
+      const { withoutLogin } = await import('../../browser/tabs/notices.ts');
       call.notices.unshift(page);
       return { json: { url: withoutLogin((await browsersOf(app)).peek({ profile })?.url ?? '') } };
     },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { LIMITS } from '../../config/limits.ts';
-import { clip, quote } from '../../snapshot/line.ts';
+import { LIMITS } from '../../core/limits.ts';
+import { clip, quote } from '../../core/text.ts';
 import { defineTool, type Tool } from '../definition.ts';
 import { admitEndpoints, inTurn, nameParam, profileIntent, profilesOf, shownProxy } from './profile-tool.ts';
 

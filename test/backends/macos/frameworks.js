@@ -1,6 +1,6 @@
 // A model of the macOS frameworks, written from their documentation. It fails on a null, released or mistyped object.
 import assert from 'node:assert/strict';
-import { pause } from '../../../src/desktop/native/wait.ts';
+import { pause } from '../../../src/desktop/platform/native/wait.ts';
 import { koffi, memory, standIn } from '../stand-in.js';
 
 const TYPES = ['string', 'number', 'boolean', 'array', 'dictionary', 'element', 'pair', 'data', 'other'];

@@ -1,8 +1,8 @@
 import { copyFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { codeOf, DeskhandError, messageOf } from '../../../call/error.ts';
-import { quote } from '../../../snapshot/line.ts';
+import { codeOf, DeskhandError, messageOf } from '../../../core/error.ts';
+import { quote } from '../../../core/text.ts';
 import type { Cookie, Harvest } from '../cookie.ts';
 import { SECONDS_BEFORE_1970 } from '../expiry.ts';
 import { Decrypter } from './decrypt.ts';

@@ -1,7 +1,7 @@
-import { DeskhandError } from '../../../call/error.ts';
-import type { Settings } from '../../../config/settings.ts';
+import { DeskhandError } from '../../../core/error.ts';
+import type { Settings } from '../../../core/settings/settings.ts';
+import { quote } from '../../../core/text.ts';
 import { hostMatches } from '../../../policy/hosts.ts';
-import { quote } from '../../../snapshot/line.ts';
 import { type Harvest, hostOfCookie, isSentTo, isUnder } from '../cookie.ts';
 import { openRows, type Row, readRows } from './database.ts';
 import { type OwnProfile, ownProfiles } from './profiles.ts';

@@ -1,0 +1,129 @@
+import { DeskhandError } from '../../core/error.ts';
+import { renderZoned } from '../../elements/budget.ts';
+import type { PageLine } from '../../injected/protocol.ts';
+import type { Session } from '../cdp/session.ts';
+import type { Tab } from '../tabs/tab.ts';
+import { PageDocument } from './document.ts';
+
+/** An element, by its document's own number for it. */
+export interface ElementHandle {
+  document: PageDocument;
+  id: number;
+}
+
+export interface DocumentLine extends PageLine {
+  document?: PageDocument;
+}
+
+/** Past this many in one document, the oldest refs go stale. */
+const MOST_REFS = 500_000;
+
+/** A tab's documents, one for each frame, and the refs that point into them. */
+export class Documents {
+  readonly tab: Tab;
+  readonly #byFrame = new Map<string, PageDocument>();
+  readonly #byRef = new Map<number, ElementHandle>();
+  /** The context of each frame's own scripts. */
+  readonly #pageWorlds = new Map<string, string>();
+
+  constructor(tab: Tab) {
+    this.tab = tab;
+    tab.events.on('navigated', ({ id }) => {
+      for (const document of this.#byFrame.values())
+        if (document.frame.id === id || !this.#isCurrent(document)) this.drop(document);
+      for (const frameId of this.#pageWorlds.keys()) if (!tab.frames.get(frameId)) this.#pageWorlds.delete(frameId);
+      if (id === tab.id && tab.calls > 0) this.main.warm();
+    });
+  }
+
+  follow(session: Session): void {
+    session.on('Runtime.executionContextCreated', ({ context: { auxData, uniqueId } }) => {
+      if (auxData?.isDefault) this.#pageWorlds.set(auxData.frameId, uniqueId);
+    });
+  }
+
+  pageWorldOf(frameId: string): string | undefined {
+    return this.#pageWorlds.get(frameId);
+  }
+
+  get main(): PageDocument {
+    return this.of(this.tab.id) as PageDocument;
+  }
+
+  of(frameId: string | undefined): PageDocument | undefined {
+    const frame = frameId === undefined ? undefined : this.tab.frames.get(frameId);
+    if (!frame) return undefined;
+    const known = this.#byFrame.get(frame.id);
+    if (known && this.#isCurrent(known)) return known;
+    if (known) this.drop(known);
+    const document = new PageDocument(this, frame, this.tab.frames.sessionOf(frame.id));
+    this.#byFrame.set(frame.id, document);
+    return document;
+  }
+
+  /** Those that something has been asked of. */
+  opened(): PageDocument[] {
+    return [...this.#byFrame.values()].filter((document) => this.#isCurrent(document));
+  }
+
+  /** The document in the frame that an element holds. */
+  async inside({ document, id }: ElementHandle): Promise<PageDocument | undefined> {
+    return this.of(await document.frameIdOf(id));
+  }
+
+  /** The frame element around a document. */
+  async around({ frame }: PageDocument): Promise<ElementHandle | undefined> {
+    const document = this.of(frame.parentId);
+    return document && { document, id: await document.ownerOf(frame.id) };
+  }
+
+  drop(document: PageDocument): void {
+    document.gone = true;
+    for (const ref of document.refs.values()) this.#byRef.delete(ref);
+    document.refs.clear();
+    if (this.#byFrame.get(document.frame.id) === document) this.#byFrame.delete(document.frame.id);
+  }
+
+  find(ref: number): ElementHandle | undefined {
+    const element = this.#byRef.get(ref);
+    return element && this.#isCurrent(element.document) ? element : undefined;
+  }
+
+  element(ref: number): ElementHandle {
+    const element = this.find(ref);
+    if (element) return element;
+    const cause = this.tab.hasRef(ref)
+      ? 'is stale: its page has been left or reloaded'
+      : 'is stale, or is not of this tab';
+    throw new DeskhandError('stale_ref', `The ref @${ref} ${cause}.`, 'Take a new snapshot.');
+  }
+
+  refOf({ document, id }: ElementHandle): number {
+    let ref = document.refs.get(id);
+    if (ref !== undefined) return ref;
+    ref = this.tab.takeRefs();
+    if (document.gone) return ref;
+    document.refs.set(id, ref);
+    this.#byRef.set(ref, { document, id });
+    for (const [oldId, oldRef] of document.refs.size > MOST_REFS ? document.refs : []) {
+      document.refs.delete(oldId);
+      this.#byRef.delete(oldRef);
+      break;
+    }
+    return ref;
+  }
+
+  /** Gives a ref to each element that has none yet, unless it is gone. */
+  render(lines: DocumentLine[]): string {
+    const refFor = ({ document, id, mark }: DocumentLine) => {
+      if (!document || id === undefined) return undefined;
+      return mark === '-' ? document.refs.get(id) : this.refOf({ document, id });
+    };
+    return lines.map((line) => renderZoned({ ...line, ref: refFor(line) })).join('\n');
+  }
+
+  #isCurrent({ frame, loaderId, session }: PageDocument): boolean {
+    const { frames } = this.tab;
+    return frames.get(frame.id) === frame && frame.loaderId === loaderId && frames.sessionOf(frame.id) === session;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Call } from '../../core/call.ts';
+import { scopeOf } from '../actions/targets.ts';
+import type { PageDocument } from '../documents/document.ts';
+import { acrossNavigations, childDocument, tryIn } from '../documents/frames.ts';
+import type { Tab } from '../tabs/tab.ts';
+import { noteUnreadable } from './snapshot.ts';
+
+/** A page is read this far past what is asked for, so that the length of all but a huge one can be told. */
+const LOOK_AHEAD = 100_000;
+
+/** The Markdown of the page or of what a selector matches: all of it, or something more than `chars`. */
+export async function extract(tab: Tab, selector: string | undefined, chars: number, call: Call) {
+  const documents = tab.documents;
+  const most = chars + LOOK_AHEAD;
+
+  async function read(document: PageDocument, within?: number[]): Promise<string> {
+    const blocks = await document.call('markdown', within, most);
+    const texts = blocks.map(async (block) => {
+      if (typeof block === 'string') return block;
+      const child = await childDocument(documents, document, block, call);
+      return child && tryIn(child, call, () => read(child));
+    });
+    return (await Promise.all(texts)).filter(Boolean).join('\n\n');
+  }
+
+  const text = await acrossNavigations(async () => {
+    const { document, within } = await scopeOf(tab, selector, call);
+    return read(document, within);
+  });
+  if (!text) await noteUnreadable(documents.main, call);
+  return { text, partial: text.length > most };
+}

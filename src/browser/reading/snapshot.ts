@@ -1,0 +1,176 @@
+import type { Call } from '../../core/call.ts';
+import { clip, quote } from '../../core/text.ts';
+import { selectLines, sizeOf } from '../../elements/budget.ts';
+import type { Scope } from '../../injected/snapshot/state.ts';
+import { scopeOf } from '../actions/targets.ts';
+import type { PageDocument } from '../documents/document.ts';
+import type { DocumentLine, Documents } from '../documents/documents.ts';
+import { acrossNavigations, childDocument, lookInto, tryIn } from '../documents/frames.ts';
+import type { Tab } from '../tabs/tab.ts';
+
+export interface SnapshotRequest {
+  selector?: string;
+  find?: string;
+  /** In the page's own order from the top, with nothing shortened. */
+  full?: boolean;
+  offset?: number;
+  chars: number;
+  /** A page that does not fit is given as its view and outline alone. */
+  brief?: boolean;
+}
+
+export interface Snapshot {
+  text: string;
+  /** What was left out, and how to get it. */
+  note?: string;
+}
+
+/** No line is shorter than this, so this many characters never need more lines than that. */
+const SHORTEST_LINE = 4;
+/** When whole words match, only so many of the matches within longer words are shown unasked. */
+const PARTIAL_MATCHES = 2;
+
+export function snapshot(tab: Tab, request: SnapshotRequest, call: Call): Promise<Snapshot> {
+  const documents = tab.documents;
+  const read = async () => {
+    const { selector, find, full, offset } = request;
+    // What a snapshot has seen is what an action builds on, so a snapshot that is asked for sees it afresh.
+    if (!offset && !request.brief) for (const document of documents.opened()) document.post('refresh');
+    const { document, within } = await scopeOf(tab, selector, call);
+    const reader = new Reader(documents, call, request);
+    if (find?.trim()) return reader.find(find, document, within);
+    return full || offset !== undefined ? reader.inOrder(document, within) : reader.byPriority(document, within);
+  };
+  return acrossNavigations(read);
+}
+
+/** For a reading that found next to nothing: says why, if the document is not a web page. */
+export async function noteUnreadable(document: PageDocument, call: Call): Promise<void> {
+  if ((await document.call('about')).type !== 'application/pdf') return;
+  call.notices.push('This is a PDF, whose text is in no snapshot. browser_screenshot shows it.');
+}
+
+class Reader {
+  readonly #documents: Documents;
+  readonly #call: Call;
+  readonly #request: SnapshotRequest;
+  readonly #lines: DocumentLine[] = [];
+  /** Lines or matches still to be passed over, and characters still to be filled. */
+  #skip: number;
+  #room: number;
+  #isFull = false;
+  readonly #matches = { count: 0, shown: 0, virtual: false };
+
+  constructor(documents: Documents, call: Call, request: SnapshotRequest) {
+    this.#documents = documents;
+    this.#call = call;
+    this.#request = request;
+    this.#skip = request.offset ?? 0;
+    this.#room = request.chars;
+  }
+
+  get #nothing(): string {
+    return this.#request.selector === undefined ? 'The page shows nothing.' : 'What matches is hidden or empty.';
+  }
+
+  async byPriority(document: PageDocument, within?: number[]): Promise<Snapshot> {
+    const { chars, brief } = this.#request;
+    const all = await lookInto(this.#documents, document, this.#call, chars, within);
+    if (all.some(({ states }) => states?.includes('unread')))
+      this.#call.notices.push('There are too many frames to read at once. Use find, or offset:0 to read in order.');
+    if (all.length <= 1) await noteUnreadable(document, this.#call);
+    const { lines, firstMissing } = selectLines(all, chars, !brief);
+    if (firstMissing === undefined) return { text: this.#documents.render(lines) || this.#nothing };
+    if (lines.every(({ gap }) => gap)) return this.inOrder(document, within);
+    const note = `More is out of view: browser_snapshot with find, a ref as selector, or offset:${firstMissing} to read on.`;
+    return { text: this.#documents.render(lines), note };
+  }
+
+  async inOrder(document: PageDocument, within?: number[]): Promise<Snapshot> {
+    const { offset = 0, full } = this.#request;
+    await this.#list(document, { within, whole: full }, 0);
+    const end = offset + this.#lines.length;
+    if (end === offset) return { text: offset > 0 ? `offset ${offset} is past the end.` : this.#nothing };
+    const note = this.#isFull
+      ? `Lines ${offset + 1} to ${end}. For the rest, pass offset:${end} or a larger max_chars.`
+      : undefined;
+    return { text: this.#documents.render(this.#lines), note };
+  }
+
+  async find(text: string, document: PageDocument, within?: number[]): Promise<Snapshot> {
+    await this.#search(text, document, { within }, []);
+    const { count, shown, virtual } = this.#matches;
+    if (virtual)
+      this.#call.notices.push('A grid here holds only the rows near its view: scroll, sort or filter it for others.');
+    const end = (this.#request.offset ?? 0) + shown;
+    if (shown === 0)
+      return {
+        text:
+          count > 0
+            ? `offset ${end} is past the end: there are ${count} matches.`
+            : `Nothing matches ${quote(clip(text, 200))}.`,
+      };
+    const note = end < count ? `${shown} of ${count} matches. For more, pass offset:${end}.` : undefined;
+    return { text: this.#documents.render(this.#lines), note };
+  }
+
+  async #list(document: PageDocument, scope: Scope, depth: number): Promise<void> {
+    const needed = this.#skip + Math.ceil(this.#room / SHORTEST_LINE) + 1;
+    const { count, frames } = await document.call('list', scope, needed, !this.#request.offset);
+    let from = 0;
+    for (const frame of [...frames, undefined]) {
+      const to = frame ? frame.at + 1 : count;
+      const skipped = Math.min(this.#skip, to - from);
+      this.#skip -= skipped;
+      if (from + skipped < to) {
+        const lines = await document.call('read', from + skipped, to, this.#room, scope.whole ?? false);
+        for (const line of lines) this.#add([{ ...line, depth: line.depth + depth, document }]);
+        this.#isFull ||= from + skipped + lines.length < to;
+      }
+      if (this.#isFull || !frame) return;
+      from = to;
+      const child = await childDocument(this.#documents, document, frame.id, this.#call);
+      if (child)
+        await tryIn(child, this.#call, () => this.#list(child, { whole: scope.whole }, depth + frame.depth + 1));
+      if (this.#isFull) return;
+    }
+  }
+
+  /** `frames` are the lines of the frames around the document. */
+  async #search(text: string, document: PageDocument, scope: Scope, frames: DocumentLine[]): Promise<void> {
+    const found = await document.call('find', text, scope, this.#skip, this.#isFull ? -1 : this.#room);
+    const most = this.#request.offset || found.whole === 0 ? Infinity : found.whole + PARTIAL_MATCHES;
+    for (const group of found.groups.slice(0, most)) {
+      const lines = group.map((line) => ({ ...line, depth: line.depth + frames.length, document }));
+      if (this.#add([...frames.filter((line) => !this.#lines.includes(line)), ...lines])) this.#matches.shown++;
+    }
+    this.#isFull ||= this.#skip + Math.min(most, found.groups.length) < found.count;
+    this.#skip = Math.max(0, this.#skip - found.count);
+    this.#matches.count += found.count;
+    this.#matches.virtual ||= found.virtual;
+    for (const line of found.frames) {
+      const child = line.id && (await childDocument(this.#documents, document, line.id, this.#call));
+      const around = [...frames, { ...line, depth: frames.length, document }];
+      if (child) await tryIn(child, this.#call, () => this.#search(text, child, {}, around));
+    }
+  }
+
+  /** Adds all of the lines or none, and says which. The first are always taken, cut to fit, so that paging moves on. */
+  #add(lines: DocumentLine[]): boolean {
+    const size = lines.reduce((sum, line) => sum + sizeOf(line), 0);
+    if (this.#isFull || (size > this.#room && this.#lines.length > 0)) {
+      this.#isFull = true;
+      return false;
+    }
+    const most = size > this.#room ? Math.max(20, Math.floor(this.#room / lines.length) - 30) : Infinity;
+    for (const line of lines) {
+      this.#lines.push(
+        most === Infinity
+          ? line
+          : { ...line, name: clip(line.name, most), value: line.value && clip(line.value, most) },
+      );
+    }
+    this.#room -= size;
+    return true;
+  }
+}

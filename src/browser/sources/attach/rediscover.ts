@@ -1,0 +1,99 @@
+import { execFile } from 'node:child_process';
+import { open, readdir, readFile, realpath } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { DeskhandError } from '../../../core/error.ts';
+import type { Settings } from '../../../core/settings/settings.ts';
+import { type BrowserName, ownDataFolder } from '../launch/find.ts';
+
+interface Listener {
+  program: string;
+  port: number;
+  userDataDir: string | undefined;
+}
+
+const FAMILIES: [BrowserName, RegExp][] = [
+  ['edge', /edge/i],
+  ['brave', /brave/i],
+  ['chromium', /chromium/i],
+  ['chrome', /chrome/i],
+];
+
+/** The addresses at which the browser that the settings describe may now be listening. */
+export async function* rediscover(settings: Settings): AsyncGenerator<string> {
+  const { cdpUrl, attachUserDataDir: folder, attachExePath, attachName } = settings;
+  if (folder) yield* await announcedIn(folder);
+  // A browser that starts again on the same port has a new id in its address.
+  const samePort = /^ws(s?:\/\/[^/]+)\/devtools\/browser\//.exec(cdpUrl ?? '')?.[1];
+  if (samePort) yield `http${samePort}`;
+  if (!folder && !attachExePath && !attachName) return;
+
+  const isIt = await matcher(settings);
+  const [listener, ...others] = (await commandLines()).flatMap(listenerIn).filter(isIt);
+  if (others.some(({ userDataDir }) => userDataDir !== listener?.userDataDir)) {
+    const cause = 'Several running browsers match the one to attach to.';
+    throw new DeskhandError('ambiguous', cause, 'Name its folder with DESKHAND_ATTACH_USER_DATA_DIR.');
+  }
+  if (listener?.port) yield `http://127.0.0.1:${listener.port}`;
+  else if (listener?.userDataDir) yield* await announcedIn(listener.userDataDir);
+  // Debugging that a person turns on at chrome://inspect shows in no command line.
+  const family = folder ? undefined : familyOf(attachName ?? '');
+  if (family) yield* await announcedIn(ownDataFolder(family));
+}
+
+async function announcedIn(folder: string): Promise<string[]> {
+  const text = await readFile(join(folder, 'DevToolsActivePort'), 'utf8').catch(() => '');
+  const [, port, path] = /^(\d+)\s+(\/\S+)/.exec(text) ?? [];
+  return port ? [`ws://127.0.0.1:${port}${path}`] : [];
+}
+
+async function matcher({ attachUserDataDir, attachExePath, attachName }: Settings) {
+  if (attachUserDataDir) return ({ userDataDir }: Listener) => samePath(userDataDir, attachUserDataDir);
+  // On Linux the command is often a script, and the process is the program that it starts.
+  if (attachExePath && !(await isScript(attachExePath))) {
+    const paths = [attachExePath, await realpath(attachExePath).catch(() => attachExePath)];
+    return ({ program }: Listener) => paths.some((path) => samePath(program, path));
+  }
+  const family = familyOf(attachName ?? basename(attachExePath ?? ''));
+  return ({ program }: Listener) => family !== undefined && familyOf(program) === family;
+}
+
+function familyOf(text: string): BrowserName | undefined {
+  return FAMILIES.find(([, pattern]) => pattern.test(text))?.[0];
+}
+
+function samePath(a: string | undefined, b: string): boolean {
+  const plain = (path: string) => (process.platform === 'linux' ? resolve(path) : resolve(path).toLowerCase());
+  return a !== undefined && plain(a) === plain(b);
+}
+
+async function isScript(path: string): Promise<boolean> {
+  await using file = await open(path).catch(() => undefined);
+  return (await file?.read(Buffer.alloc(2), 0, 2, 0))?.buffer.toString() === '#!';
+}
+
+/** Chrome joins its own arguments with spaces, so a value runs up to the next flag or address. */
+function listenerIn(commandLine: string): Listener[] {
+  const line = commandLine.replaceAll('"', '').trim();
+  const port = / --remote-debugging-port=(\d+)/.exec(line)?.[1];
+  // Helper processes repeat the flag, and a browser on a pipe is one that a program launched for itself.
+  if (port === undefined || / --(type=|remote-debugging-pipe)/.test(line)) return [];
+  const userDataDir = / --user-data-dir=(.+?)(?= +-| +[a-z-]{2,}:|$)/.exec(line)?.[1];
+  return [{ program: line.split(/ +-/, 1).join(), port: Number(port), userDataDir }];
+}
+
+async function commandLines(): Promise<string[]> {
+  if (process.platform === 'linux') {
+    const pids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+    const lines = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')));
+    return lines.map((line) => line.replaceAll('\0', ' '));
+  }
+  const powershell = join(process.env.SYSTEMROOT ?? 'C:\\Windows', 'System32/WindowsPowerShell/v1.0/powershell.exe');
+  const query = '[Console]::OutputEncoding = [Text.Encoding]::UTF8; (Get-CimInstance Win32_Process).CommandLine';
+  const [program, args] =
+    process.platform === 'win32'
+      ? [powershell, ['-NoProfile', '-Command', query]]
+      : ['/bin/ps', ['-xww', '-o', 'command=']];
+  const { stdout } = await promisify(execFile)(program, args, { windowsHide: true, maxBuffer: 2 ** 26 });
+  return stdout.split(/\r?\n/);
+}

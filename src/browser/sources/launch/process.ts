@@ -1,0 +1,113 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
+import { DeskhandError } from '../../../core/error.ts';
+import type { Settings } from '../../../core/settings/settings.ts';
+import type { Link } from '../../cdp/link.ts';
+import { pipeLink } from '../../cdp/pipe.ts';
+import type { LaunchSource } from '../spec.ts';
+import { findBrowser } from './find.ts';
+import { automationFlags, joinFeatureLists, profileFlags } from './flags.ts';
+import { readyFolder } from './folder.ts';
+
+const STDERR_KEPT = 8_000;
+
+/** Deskhand's own settings can hold keys, so a browser does not get them. */
+export function browserEnvironment(): NodeJS.ProcessEnv {
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(DESKHAND|NUPHUS)_/.test(name)));
+  // Clients strip the locale, and without one Chrome on Linux loses every file name that is not ASCII.
+  const unicode = process.platform !== 'linux' || /utf-?8/i.test(env.LC_ALL || env.LC_CTYPE || env.LANG || '');
+  return unicode ? env : { ...env, [env.LC_ALL ? 'LC_ALL' : 'LC_CTYPE']: 'C.UTF-8' };
+}
+
+export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
+  return process.platform !== 'linux' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
+}
+
+/** A browser that we started. It ends by itself when its pipe closes, so it cannot outlive a killed server. */
+export class BrowserProcess {
+  readonly link: Link;
+  readonly headless: boolean;
+  readonly exited: Promise<void>;
+  readonly #child: ChildProcess;
+  readonly #executable: string;
+  #stderr = '';
+
+  constructor(settings: Settings, source: LaunchSource) {
+    const { userDataDir } = source;
+    const env = { ...browserEnvironment(), ...readyFolder(userDataDir), ...source.env };
+    const headless = source.headless ?? settings.headless ?? !hasDisplay(env);
+    this.headless = headless;
+    const flags = [...profileFlags(userDataDir), ...automationFlags(headless), ...(source.flags ?? [])];
+    if (!headless && !env.DISPLAY && env.WAYLAND_DISPLAY) flags.push('--ozone-platform=wayland');
+    this.#executable = source.executable ?? findBrowser(settings);
+    const child = spawn(this.#executable, [...joinFeatureLists(flags), 'about:blank'], {
+      env,
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
+      // In a group of its own, it can be ended with its helpers, and a Ctrl+C leaves it time to save.
+      detached: process.platform !== 'win32',
+    });
+    this.#child = child;
+    if (child.pid !== undefined) source.spawned?.(child.pid);
+    child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+      this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
+    });
+    this.exited = new Promise((resolve) => {
+      child.once('exit', () => resolve());
+      child.on('error', (error) => {
+        this.#stderr += error.message;
+        resolve();
+      });
+    });
+    this.link = pipeLink(child.stdio[3] as Writable, child.stdio[4] as Readable);
+  }
+
+  /** Gives it `ms` to end by itself, then ends what is left of it. True if it did end by itself. */
+  async end(ms: number): Promise<boolean> {
+    let orderly = true;
+    const timer = setTimeout(() => {
+      orderly = false;
+      this.#kill();
+    }, ms);
+    await this.exited;
+    clearTimeout(timer);
+    this.#kill();
+    return orderly;
+  }
+
+  /** Why it did not start, in its own words. */
+  failure(): DeskhandError {
+    const lines = this.#stderr
+      .split('\n')
+      .filter((line) => line.trim() && !/dbus|^#\d+ |^ {2}\w+: [\da-f]{16}/i.test(line));
+    const { exitCode, signalCode } = this.#child;
+    const said = lines.slice(-8).join('\n').slice(-1500) || 'It gave no reason.';
+    // 21 is Chrome's "profile in use"; 0 means that it handed over to the browser that has the profile open.
+    if (exitCode === 21 || /ProcessSingleton|existing browser session/.test(this.#stderr)) {
+      return new DeskhandError(
+        'in_use',
+        `The profile is open in another browser.\n${said}`,
+        'Close that browser first.',
+      );
+    }
+    const remedy = /X server|\$DISPLAY|platform failed/.test(said)
+      ? 'Give the server a working DISPLAY and XAUTHORITY, or start it with --headless.'
+      : 'Check that it starts by hand, or name another with --browser-path.';
+    const ending = signalCode ?? `exit code ${exitCode}`;
+    return new DeskhandError(
+      'unavailable',
+      `The browser ${this.#executable} did not start (${ending}):\n${said}`,
+      remedy,
+    );
+  }
+
+  #kill(): void {
+    const { pid } = this.#child;
+    if (pid === undefined) return;
+    try {
+      if (process.platform === 'win32') this.#child.kill();
+      else process.kill(-pid, 'SIGKILL');
+    } catch {
+      // Nothing of it is left.
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import type { Deadline } from './deadline.ts';
+import type { InputSent } from './error.ts';
+
+/** From the least that can have reached a page or program to the most. */
+const SENT_ORDER: InputSent[] = ['no', 'unknown', 'partly', 'yes'];
+
+/** What a call has done so far. Every view of the call made by `withDeadline` shares it. */
+interface Progress {
+  notices: string[];
+  sentInStep: InputSent;
+  sentInEarlierSteps: InputSent;
+  target?: string;
+  granted?: ReadonlySet<string>;
+}
+
+/** What one tool call hands down to the code that does its work. */
+export class Call {
+  readonly deadline: Deadline;
+  readonly #progress: Progress;
+
+  constructor(deadline: Deadline, progress: Progress = { notices: [], sentInStep: 'no', sentInEarlierSteps: 'no' }) {
+    this.deadline = deadline;
+    this.#progress = progress;
+  }
+
+  /** The same call under another deadline. */
+  withDeadline(deadline: Deadline): Call {
+    return new Call(deadline, this.#progress);
+  }
+
+  /** Lines for the answer's last text block. They are shown with an error too. */
+  get notices(): string[] {
+    return this.#progress.notices;
+  }
+
+  /** Whether any of the call's input has gone out. */
+  get sent(): InputSent {
+    const { sentInStep, sentInEarlierSteps } = this.#progress;
+    return SENT_ORDER.indexOf(sentInStep) > SENT_ORDER.indexOf(sentInEarlierSteps) ? sentInStep : sentInEarlierSteps;
+  }
+
+  /** Whether input has gone out since `beginStep`. */
+  get sentInStep(): InputSent {
+    return this.#progress.sentInStep;
+  }
+
+  /** What the call acted on, for the log: an element and its site, or a window. Never typed text. */
+  get target(): string | undefined {
+    return this.#progress.target;
+  }
+
+  /** Set when the call runs unasked on a remembered yes: the scope keys within which it must stay. */
+  get granted(): ReadonlySet<string> | undefined {
+    return this.#progress.granted;
+  }
+
+  /** Call this as input goes out, so that any later failure can say so. */
+  recordInput(sent: InputSent): void {
+    this.#progress.sentInStep = sent;
+  }
+
+  recordTarget(target: string | undefined): void {
+    this.#progress.target = target;
+  }
+
+  restrictTo(granted: ReadonlySet<string>): void {
+    this.#progress.granted = granted;
+  }
+
+  beginStep(): void {
+    this.#progress.sentInEarlierSteps = this.sent;
+    this.#progress.sentInStep = 'no';
+  }
+}
+
+export interface Picture {
+  data: Buffer;
+  mimeType: 'image/png' | 'image/jpeg';
+}
+
+/** A tool's result. The dispatcher redacts it, and cuts it to `max_chars` unless the tool has `paged` it itself. */
+export type Answer = { text: string; picture?: Picture; paged?: boolean } | { json: unknown };
+
+/** What a write is about to do, for the person who is asked. */
+export interface Intent {
+  /** Plain words that follow "The agent wants to": `click the button "Pay" on shop.example`. */
+  action: string;
+  /** The site or window for which a yes can be remembered. `key` identifies it; `label` is shown. */
+  scope?: { key: string; label: string };
+}

@@ -1,0 +1,52 @@
+import type { Point, Rect } from '../../../core/geometry.ts';
+import type { Accessible } from './accessible.ts';
+
+/** How far to go on where no cell is: over a header, a border or a margin. */
+const GAP_STEP = 6;
+const MOST_COLUMNS = 200;
+
+interface Cell {
+  accessible: Accessible;
+  rect: Rect;
+}
+
+/** The headers and the cells in view of a table or list that may have a million, found by asking what is where. */
+export async function cellsInView(table: Accessible, view: Rect): Promise<Accessible[]> {
+  const down = (x: number) => scan(table, view, 'y', { x: view.x + x, y: view.y });
+  const [headers, atLeft] = await Promise.all([headersOf(table), down(Math.min(view.width >> 1, 4 * GAP_STEP))]);
+  // Row numbers or a margin may take up the left edge.
+  const firsts = atLeft.length > 0 ? atLeft : await down(view.width >> 1);
+  const rows = await Promise.all(
+    firsts.map(({ rect }) => {
+      const y = (Math.max(rect.y, view.y) + Math.min(rect.y + rect.height, view.y + view.height)) >> 1;
+      return scan(table, view, 'x', { x: view.x, y });
+    }),
+  );
+  return [...headers, ...rows.flat().map((cell) => cell.accessible)];
+}
+
+/** A spreadsheet shows a thousand cells, and most are empty. */
+export async function cellsInUse(cells: Accessible[]): Promise<Accessible[]> {
+  const inUse = async (cell: Accessible) => (await cell.characterCount()) || (await cell.states()).has('focused');
+  const used = await Promise.all(cells.map(inUse));
+  return cells.filter((_, at) => used[at]);
+}
+
+async function headersOf(table: Accessible): Promise<Accessible[]> {
+  const length = (await table.offers('Table')) ? Math.min(await table.columnCount(), MOST_COLUMNS) : 0;
+  const headers = await Promise.all(Array.from({ length }, (_, column) => table.columnHeader(column)));
+  return headers.filter((header) => header !== undefined);
+}
+
+async function scan(table: Accessible, view: Rect, axis: 'x' | 'y', start: Point): Promise<Cell[]> {
+  const end = (rect: Rect) => rect[axis] + (axis === 'x' ? rect.width : rect.height);
+  const cells: Cell[] = [];
+  for (let at = start[axis] + 1; at < end(view); ) {
+    const accessible = await table.childAt({ ...start, [axis]: at });
+    const isNew = accessible && accessible.id !== table.id && accessible.id !== cells.at(-1)?.accessible.id;
+    const rect = isNew ? await accessible.extents() : undefined;
+    if (accessible && rect) cells.push({ accessible, rect });
+    at = Math.max(at + GAP_STEP, rect ? end(rect) + GAP_STEP : 0);
+  }
+  return cells;
+}

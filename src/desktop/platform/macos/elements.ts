@@ -1,0 +1,93 @@
+// Accessibility elements. Every read or write of an attribute is a trip through the other program's main thread.
+import type { Rect } from '../../../core/geometry.ts';
+import { type Pointer, variable } from '../native/ffi.ts';
+import { CORE_FOUNDATION, cf, services } from './api.ts';
+import { itemsOf, made, own, string } from './foundation.ts';
+
+export const kAXValueCGPointType = 1;
+export const kAXValueCGSizeType = 2;
+const kAXErrorCannotComplete = -25204;
+const ANSWER_SECONDS = 1;
+
+export function systemWide(): Pointer {
+  const element = made(services.AXUIElementCreateSystemWide(), 'its accessibility interface');
+  // Set on this element, the limit holds for all. The default is six seconds.
+  services.AXUIElementSetMessagingTimeout(element, ANSWER_SECONDS);
+  return element;
+}
+
+export function application(processId: number): Pointer {
+  systemWide();
+  return made(services.AXUIElementCreateApplication(processId), `an element for process ${processId}`);
+}
+
+export function attribute(element: Pointer, name: string): Pointer | undefined {
+  const value: [Pointer | null] = [null];
+  return services.AXUIElementCopyAttributeValue(element, string(name), value) === 0 ? own(value[0]) : undefined;
+}
+
+/** Several attributes in one trip; undefined if the element is gone. One that it lacks is an object of no use. */
+export function attributes<Name extends string>(
+  element: Pointer,
+  names: readonly Name[],
+): Partial<Record<Name, Pointer>> | undefined {
+  const strings = BigUint64Array.from(names, (name) => string(name) ?? 0n);
+  const list = made(
+    cf.CFArrayCreate(null, strings, names.length, variable(CORE_FOUNDATION, 'kCFTypeArrayCallBacks')),
+    'an array',
+  );
+  const result: [Pointer | null] = [null];
+  if (services.AXUIElementCopyMultipleAttributeValues(element, list, 0, result) !== 0) return undefined;
+  const values = itemsOf(own(result[0]));
+  return Object.fromEntries(names.map((name, index) => [name, values[index]])) as Partial<Record<Name, Pointer>>;
+}
+
+export function setAttribute(element: Pointer, name: string, value: Pointer | null): boolean {
+  return services.AXUIElementSetAttributeValue(element, string(name), value) === 0;
+}
+
+export function answers(element: Pointer): boolean {
+  const start = performance.now();
+  const value: [Pointer | null] = [null];
+  const status = services.AXUIElementCopyAttributeValue(element, string('AXRole'), value);
+  if (status === 0) own(value[0]);
+  // A program with no accessibility at all gives the same error as a hung one, but at once.
+  return status !== kAXErrorCannotComplete || performance.now() - start < ANSWER_SECONDS * 900;
+}
+
+export function asElement(object: Pointer | undefined): Pointer | undefined {
+  return object && cf.CFGetTypeID(object) === services.AXUIElementGetTypeID() ? object : undefined;
+}
+
+export function elementsOf(array: Pointer | undefined): Pointer[] {
+  return itemsOf(array).filter(asElement);
+}
+
+export function processOf(element: Pointer): number | undefined {
+  const processId: [number] = [0];
+  return services.AXUIElementGetPid(element, processId) === 0 ? processId[0] : undefined;
+}
+
+export function windowNumberOf(element: Pointer): number | undefined {
+  const number: [number] = [0];
+  return (services._AXUIElementGetWindow(element, number) === 0 && number[0]) || undefined;
+}
+
+export function rectFrom(position: Pointer | undefined, size: Pointer | undefined): Rect | undefined {
+  const [x, y] = pairIn(position, kAXValueCGPointType);
+  const [width, height] = pairIn(size, kAXValueCGSizeType);
+  if (x === undefined || y === undefined || width === undefined || height === undefined) return undefined;
+  return { x, y, width, height };
+}
+
+export function pairOf(type: number, first: number, second: number): Pointer {
+  return made(services.AXValueCreate(type, Float64Array.of(first, second)), 'a value');
+}
+
+function pairIn(value: Pointer | undefined, type: number): number[] {
+  const pair = new Float64Array(2);
+  const isValue = value && cf.CFGetTypeID(value) === services.AXValueGetTypeID();
+  return isValue && services.AXValueGetType(value) === type && services.AXValueGetValue(value, type, pair)
+    ? [...pair].map(Math.round)
+    : [];
+}

@@ -1,0 +1,87 @@
+import { DeskhandError } from '../../../core/error.ts';
+import { type Pointer, pointer, read, variable } from '../native/ffi.ts';
+import { CORE_FOUNDATION, cf, objc } from './api.ts';
+
+const kCFStringEncodingUTF8 = 0x08000100;
+const kCFNumberDoubleType = 13;
+const MOST_CHARACTERS = 100_000;
+
+const owned: Pointer[] = [];
+const strings = new Map<string, Pointer>();
+
+/** Runs one request, and then releases all that it came to own. */
+export function withPool<T>(work: () => T): T {
+  const pool = objc.objc_autoreleasePoolPush();
+  try {
+    // Changes of display and of keyboard layout reach a process only through its run loop.
+    cf.CFRunLoopRunInMode(constant(CORE_FOUNDATION, 'kCFRunLoopDefaultMode'), 0, false);
+    return work();
+  } finally {
+    for (const object of owned.splice(0).reverse()) cf.CFRelease(object);
+    objc.objc_autoreleasePoolPop(pool);
+  }
+}
+
+/** Takes over the result of a Create or Copy function until the request ends. */
+export function own(object: Pointer | null): Pointer | undefined {
+  if (!object) return undefined;
+  owned.push(object);
+  return object;
+}
+
+/** As `own`, where null is a failure: most functions end the process when they are given it. */
+export function made(object: Pointer | null, what: string): Pointer {
+  const result = own(object);
+  if (!result) throw new DeskhandError('failed', `macOS did not give ${what}.`);
+  return result;
+}
+
+/** One of our own fixed names as a CFString, made once. */
+export function string(text: string): Pointer | null {
+  const result = strings.get(text) ?? cf.CFStringCreateWithCString(null, text, kCFStringEncodingUTF8);
+  if (result) strings.set(text, result);
+  return result;
+}
+
+export function constant(library: string, name: string): Pointer | null {
+  return read(variable(library, name), pointer);
+}
+
+export function boolean(value: boolean): Pointer | null {
+  return constant(CORE_FOUNDATION, value ? 'kCFBooleanTrue' : 'kCFBooleanFalse');
+}
+
+/** The items, which last as long as the array. Anything but an array has none. */
+export function itemsOf(array: Pointer | undefined): Pointer[] {
+  if (!array || cf.CFGetTypeID(array) !== cf.CFArrayGetTypeID()) return [];
+  const items = Array.from({ length: cf.CFArrayGetCount(array) }, (_, index) =>
+    cf.CFArrayGetValueAtIndex(array, index),
+  );
+  return items.filter((item) => item !== null);
+}
+
+export function entryOf(dictionary: Pointer, key: string): Pointer | undefined {
+  return cf.CFDictionaryGetValue(dictionary, string(key)) ?? undefined;
+}
+
+/** A string, number or boolean; undefined for anything else. */
+export function plain(object: Pointer | undefined): string | number | boolean | undefined {
+  if (!object) return undefined;
+  switch (cf.CFGetTypeID(object)) {
+    case cf.CFStringGetTypeID(): {
+      const length = Math.min(cf.CFStringGetLength(object), MOST_CHARACTERS);
+      const characters = Buffer.alloc(2 * length);
+      if (length > 0) cf.CFStringGetCharacters(object, { location: 0, length }, characters);
+      return characters.toString('utf16le');
+    }
+    case cf.CFNumberGetTypeID(): {
+      const value: [number] = [0];
+      cf.CFNumberGetValue(object, kCFNumberDoubleType, value);
+      return value[0];
+    }
+    case cf.CFBooleanGetTypeID():
+      return cf.CFBooleanGetValue(object);
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,86 @@
+import type { ChildProcess } from 'node:child_process';
+import { Deadline } from '../../../core/deadline.ts';
+import { DeskhandError } from '../../../core/error.ts';
+import { LIMITS } from '../../../core/limits.ts';
+import { Queue } from '../../../core/queue.ts';
+import { forkWorker } from '../../../core/shipped/runtime.ts';
+import type { Reply } from './serve.ts';
+import type { Request, System } from './system.ts';
+
+/** Longer than any wait that the child makes on purpose. */
+const STUCK_MS = 20_000;
+const CLOSE_MS = 1_000;
+
+/**
+ * The process that makes the system calls. One that never returns cannot be interrupted, and one that faults ends its
+ * process, so neither may happen in the server.
+ */
+export class SystemChild {
+  readonly #process: ChildProcess;
+  readonly #queue = new Queue();
+  readonly #ended: Promise<void>;
+  #waiting: PromiseWithResolvers<Reply> | undefined;
+  #loss: DeskhandError | undefined;
+
+  constructor(worker: string) {
+    this.#process = forkWorker(worker, {
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
+      // It must outlive a killed server by a moment, to let go of the buttons.
+      detached: true,
+    });
+    this.#process.on('message', (reply: Reply) => this.#waiting?.resolve(reply));
+    this.#ended = new Promise((resolve) => {
+      const lose = (why: string) => {
+        this.#lose(`The process that drives the desktop ended (${why}).`);
+        resolve();
+      };
+      this.#process.on('error', (error) => lose(error.message));
+      this.#process.on('exit', (code, signal) => lose(signal ?? `exit code ${code}`));
+    });
+  }
+
+  get alive(): boolean {
+    return !this.#loss;
+  }
+
+  /** A request whose deadline passes while it waits its turn is never sent. One that was sent is seen to its end. */
+  async ask<M extends keyof System>(
+    method: M,
+    args: Parameters<System[M]>,
+    deadline?: Deadline,
+  ): Promise<ReturnType<System[M]>> {
+    using turn = new Deadline(LIMITS.callMs, deadline?.signal);
+    const reply = await this.#queue.run(turn, () => this.#exchange({ method, args }));
+    if ('result' in reply) return reply.result as ReturnType<System[M]>;
+    const { code, message, remedy, sent } = reply.error;
+    throw new DeskhandError(code, message, remedy, { sent });
+  }
+
+  async close(): Promise<void> {
+    if (this.#process.connected) this.#process.disconnect();
+    const timer = setTimeout(() => this.#process.kill('SIGKILL'), CLOSE_MS);
+    await this.#ended;
+    clearTimeout(timer);
+  }
+
+  async #exchange(request: Request): Promise<Reply> {
+    if (this.#loss) throw this.#loss;
+    this.#waiting = Promise.withResolvers();
+    const timer = setTimeout(() => {
+      this.#lose(`The system did not answer within ${STUCK_MS / 1000} s; a program may be hung.`);
+      this.#process.kill('SIGKILL');
+    }, STUCK_MS);
+    try {
+      this.#process.send(request);
+      return await this.#waiting.promise;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  #lose(cause: string): void {
+    this.#loss ??= new DeskhandError('unavailable', cause, 'The next call starts afresh.');
+    this.#waiting?.reject(this.#loss);
+  }
+}

@@ -1,0 +1,26 @@
+import { DeskhandError, type ErrorCode, type InputSent, messageOf } from '../../../core/error.ts';
+import type { Request, System } from './system.ts';
+
+export type Reply =
+  { result: unknown } | { error: { code: ErrorCode; message: string; remedy?: string; sent?: InputSent } };
+
+/** The child's side: answers the server until it goes, however it goes, and leaves no button down. */
+export function serve(system: System, around: (work: () => unknown) => unknown = (work) => work()): void {
+  process.on('message', ({ method, args }: Request) => {
+    const reply = replyOf(() => around(() => Reflect.apply(system[method], system, args)));
+    // A reply that cannot be delivered needs no handling: `disconnect` follows.
+    process.send?.(reply, () => {});
+  });
+  process.on('disconnect', () => around(system.releaseButtons));
+}
+
+function replyOf(work: () => unknown): Reply {
+  try {
+    return { result: work() };
+  } catch (error) {
+    const known = error instanceof DeskhandError ? error : undefined;
+    return {
+      error: { code: known?.code ?? 'failed', message: messageOf(error), remedy: known?.remedy, sent: known?.sent },
+    };
+  }
+}

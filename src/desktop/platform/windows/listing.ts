@@ -1,0 +1,162 @@
+import { centerOf, type Point, type Rect } from '../../../core/geometry.ts';
+import { sizeOf } from '../native/ffi.ts';
+import type { DesktopWindow } from '../platform.ts';
+import { dwmapi, GUITHREADINFO, noEdges, rectOf, textFrom, user32 } from './api.ts';
+import { GA_ROOTOWNER, ownerOf, processName } from './processes.ts';
+
+const GWL_STYLE = -16;
+const GWL_EXSTYLE = -20;
+const WS_CAPTION = 0xc00000;
+const WS_EX_TRANSPARENT = 0x20;
+const WS_EX_TOOLWINDOW = 0x80;
+const WS_EX_APPWINDOW = 0x40000;
+const WS_EX_LAYERED = 0x80000;
+const WS_EX_NOACTIVATE = 0x8000000;
+const GW_OWNER = 4;
+const GA_ROOT = 2;
+const TITLEBARINFO = { size: 44, bottom: 16 };
+const DWMWA_EXTENDED_FRAME_BOUNDS = 9;
+const DWMWA_CLOAKED = 14;
+/** The desktop and the taskbars. */
+const SHELL_CLASSES = ['Progman', 'WorkerW', 'Shell_TrayWnd', 'Shell_SecondaryTrayWnd'];
+const TOOLTIP_CLASS = 'tooltips_class32';
+
+export function windows(): DesktopWindow[] {
+  const showing = showingWindows();
+  // EnumWindows leaves out the shell's own layers: the Start menu, search, the notification centre.
+  const focused = focusedWindow();
+  if (focused && !showing.includes(focused) && isShowing(focused)) showing.unshift(focused);
+  return showing
+    .filter((hwnd) => isListed(hwnd, focused))
+    .map(describe)
+    .filter(({ processId }) => processId !== 0);
+}
+
+export function focusedWindow(): number | undefined {
+  return user32.GetAncestor(user32.GetForegroundWindow(), GA_ROOT) || undefined;
+}
+
+export function windowAt(point: Point): { hwnd?: number; processId: number } | undefined {
+  const hwnd = topLevelAt(point);
+  if (!hwnd) return undefined;
+  return isListed(hwnd, focusedWindow()) ? { hwnd, processId: ownerOf(hwnd).processId } : { processId: openerOf(hwnd) };
+}
+
+export function popups(): { rect: Rect; processId: number }[] {
+  const focused = focusedWindow();
+  return showingWindows()
+    .filter((hwnd) => !isListed(hwnd, focused) && ![...SHELL_CLASSES, TOOLTIP_CLASS].includes(classOf(hwnd)))
+    .filter((hwnd) => topLevelAt(centerOf(frameOf(hwnd))) === hwnd)
+    .map((hwnd) => ({ rect: frameOf(hwnd), processId: openerOf(hwnd) }));
+}
+
+/** The process of the window that a menu belongs to. Store apps and embedded browsers draw theirs in another. */
+function openerOf(menu: number): number {
+  return ownerOf(user32.GetAncestor(menu, GA_ROOTOWNER) || menu).processId;
+}
+
+export function topLevelAt({ x, y }: Point): number {
+  return user32.GetAncestor(user32.WindowFromPoint({ x, y }), GA_ROOT);
+}
+
+/** Every top-level window that is shown or minimized, menus and the taskbar included, front to back. */
+export function showingWindows(): number[] {
+  const all: number[] = [];
+  user32.EnumWindows((hwnd) => all.push(hwnd), 0);
+  return all.filter(isShowing);
+}
+
+/** The control of this window that has the keyboard focus, or else the window itself. */
+export function focusWithin(hwnd: number): number {
+  const info = {
+    cbSize: sizeOf(GUITHREADINFO),
+    flags: 0,
+    hwndActive: 0,
+    hwndFocus: 0,
+    hwndCapture: 0,
+    hwndMenuOwner: 0,
+    hwndMoveSize: 0,
+    hwndCaret: 0,
+    rcCaret: noEdges(),
+  };
+  const { threadId } = ownerOf(hwnd);
+  return (threadId && user32.GetGUIThreadInfo(threadId, info) && info.hwndFocus) || hwnd;
+}
+
+/** The window as it is seen. */
+export function frameOf(hwnd: number): Rect {
+  const edges = new Int32Array(4);
+  if (dwmapi.DwmGetWindowAttribute(hwnd, DWMWA_EXTENDED_FRAME_BOUNDS, edges, edges.byteLength) !== 0)
+    return outlineOf(hwnd);
+  const [left = 0, top = 0, right = 0, bottom = 0] = edges;
+  return rectOf({ left, top, right, bottom });
+}
+
+/** The window as Windows places it: with the invisible borders by which it is resized. */
+export function outlineOf(hwnd: number): Rect {
+  const edges = noEdges();
+  user32.GetWindowRect(hwnd, edges);
+  return rectOf(edges);
+}
+
+export function titleOf(hwnd: number): string {
+  return textFrom((buffer, capacity) => user32.GetWindowTextW(hwnd, buffer, capacity));
+}
+
+export function classOf(hwnd: number): string {
+  return textFrom((buffer, capacity) => user32.GetClassNameW(hwnd, buffer, capacity));
+}
+
+/** An overlay that clicks and the eye both pass through. */
+export function isOverlay(hwnd: number): boolean {
+  const both = WS_EX_LAYERED | WS_EX_TRANSPARENT;
+  return (user32.GetWindowLongW(hwnd, GWL_EXSTYLE) & both) === both;
+}
+
+/** A cloaked window claims to be visible: it is on another virtual desktop, or is a suspended Store app's. */
+function isShowing(hwnd: number): boolean {
+  if (!user32.IsWindowVisible(hwnd)) return false;
+  const cloaked = new Uint32Array(1);
+  return dwmapi.DwmGetWindowAttribute(hwnd, DWMWA_CLOAKED, cloaked, cloaked.byteLength) !== 0 || cloaked[0] === 0;
+}
+
+/** Whether a person would call it a window, and not a menu, a tooltip, a shadow, the taskbar or the desktop. */
+export function isListed(hwnd: number, focused: number | undefined): boolean {
+  const { width, height } = outlineOf(hwnd);
+  if (width <= 1 || height <= 1 || SHELL_CLASSES.includes(classOf(hwnd)) || isOverlay(hwnd)) return false;
+  const extended = user32.GetWindowLongW(hwnd, GWL_EXSTYLE);
+  if (extended & WS_EX_APPWINDOW || (user32.GetWindowLongW(hwnd, GWL_STYLE) & WS_CAPTION) === WS_CAPTION) return true;
+  return titleOf(hwnd) !== '' && (hwnd === focused || !(extended & (WS_EX_TOOLWINDOW | WS_EX_NOACTIVATE)));
+}
+
+function describe(hwnd: number): DesktopWindow {
+  const { processId } = ownerOf(hwnd);
+  const minimized = user32.IsIconic(hwnd) !== 0;
+  return {
+    hwnd,
+    title: titleOf(hwnd),
+    visible: !minimized,
+    minimized,
+    maximized: user32.IsZoomed(hwnd) !== 0,
+    window: frameOf(hwnd),
+    client: contentOf(hwnd),
+    processId,
+    processName: processName(processId),
+    className: classOf(hwnd),
+    ownerHwnd: user32.GetWindow(hwnd, GW_OWNER) || undefined,
+  };
+}
+
+/** The client area with the menu bar, which Windows counts as frame, but which is read and clicked like the rest. */
+function contentOf(hwnd: number): Rect {
+  const edges = noEdges();
+  user32.GetClientRect(hwnd, edges);
+  // Unlike ClientToScreen, this is right for a right-to-left window.
+  user32.MapWindowPoints(hwnd, 0, edges, 2);
+  const titleBar = Buffer.alloc(TITLEBARINFO.size);
+  titleBar.writeUInt32LE(titleBar.length);
+  if (user32.GetMenu(hwnd) && user32.GetTitleBarInfo(hwnd, titleBar)) {
+    edges.top = Math.min(edges.top, Math.max(frameOf(hwnd).y, titleBar.readInt32LE(TITLEBARINFO.bottom)));
+  }
+  return rectOf(edges);
+}

@@ -1,0 +1,76 @@
+// What the server can ask of a document in order to act on it.
+import type { Direction, Point, Rect } from '../../core/geometry.ts';
+import { elementOf, formerElement, idOf } from '../dom/ids.ts';
+import { noteUse } from '../dom/items.ts';
+import { isVisible } from '../dom/visibility.ts';
+import { notePointedAt } from '../settling/settle.ts';
+import { widenBefore } from '../snapshot/state.ts';
+import { optionFor } from '../targets/matching.ts';
+import { fieldOf, focus, needsToggle, outcome, positionOf, prepare } from './fields.ts';
+import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
+import { aim, aimThrough, frameBox, hasSlipped, refuse, requireEnabled } from './hit-point.ts';
+import { guard, liftGuard } from './hit-target.ts';
+import { scroll } from './scroll.ts';
+
+const optional = (id: number | undefined) => (id === undefined ? undefined : elementOf(id));
+
+export const actionMethods = {
+  acceptsDrop,
+  hasSlipped,
+  liftGuard,
+  tookDrop,
+  watchDrop,
+  scroll: (id: number | undefined, direction: Direction, amount: number) => scroll(optional(id), direction, amount),
+
+  /** With `press`, the element must be enabled, and a guard is set for the press to come. */
+  async aim(id: number, press: boolean) {
+    if (press) requireEnabled(elementOf(id));
+    const point = await aim(elementOf(id));
+    const element = elementOf(id);
+    if (point.scrolled) widenBefore();
+    notePointedAt(element);
+    noteUse(element);
+    if (press) guard(element);
+    return point;
+  },
+  async aimThrough(frame: number, point: Point, press: boolean, moved: boolean) {
+    const outer = await aimThrough(elementOf(frame), point, moved);
+    if (press) guard();
+    return outer;
+  },
+  checkEnabled: (id: number) => requireEnabled(elementOf(id)),
+  clickByScript(id: number) {
+    elementOf(id).dispatchEvent(
+      new PointerEvent('click', { bubbles: true, cancelable: true, composed: true, view: window }),
+    );
+  },
+  /** The element's box, once it is in view. */
+  reveal(id: number): Rect {
+    const element = elementOf(id);
+    if (!isVisible(element)) throw refuse(element, 'is not visible');
+    element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return { x, y, width, height };
+  },
+  frameBox: (frame: number) => frameBox(elementOf(frame)),
+
+  focus: (id: number) => focus(fieldOf(elementOf(id)) as HTMLElement),
+  optionFor: (id: number, text: string) => optionFor(formerElement(id), text),
+  fieldOf: (id: number) => idOf(fieldOf(elementOf(id))),
+  prepare(id: number, text: string) {
+    const element = elementOf(id);
+    const { top, bottom } = element.getBoundingClientRect();
+    if (bottom < 0 || top > innerHeight) {
+      element.scrollIntoView({ block: 'center', behavior: 'instant' });
+      widenBefore();
+    }
+    return prepare(element, text);
+  },
+  positionOf: (id: number) => positionOf(fieldOf(elementOf(id))),
+  outcome: (id: number, text: string) => outcome(formerElement(id), text),
+  stillNeedsToggle(id: number, text: string) {
+    const field = formerElement(id);
+    return field?.isConnected === true && needsToggle(field, text);
+  },
+  fileInputOf: (id: number) => fileInputOf(elementOf(id)),
+};
