@@ -5,7 +5,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { afterEach, beforeEach, test } from 'node:test';
 import * as api from '../../src/desktop/platform/macos/api.ts';
-import { describe } from '../../src/desktop/platform/macos/controls.ts';
+import { describe } from '../../src/desktop/platform/macos/ax/controls.ts';
 import { withPool } from '../../src/desktop/platform/macos/foundation.ts';
 import { system } from '../../src/desktop/platform/macos/system.ts';
 import { Element, functions, held, mac, pair } from './macos/frameworks.js';

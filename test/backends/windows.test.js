@@ -4,7 +4,7 @@ import { beforeEach, test } from 'node:test';
 import { bitmapOf } from '../../src/desktop/platform/windows/pixels.ts';
 import { system } from '../../src/desktop/platform/windows/system.ts';
 import { controlOf } from '../../src/desktop/platform/windows/uia/controls.ts';
-import { koffi, memory, standIn } from './stand-in.js';
+import { koffi, memory, standIn } from './mock-libraries.js';
 
 const BORDER = 7;
 const state = {};

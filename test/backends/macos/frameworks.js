@@ -1,7 +1,7 @@
 // A model of the macOS frameworks, written from their documentation. It fails on a null, released or mistyped object.
 import assert from 'node:assert/strict';
 import { pause } from '../../../src/desktop/platform/native/wait.ts';
-import { koffi, memory, standIn } from '../stand-in.js';
+import { koffi, memory, standIn } from '../mock-libraries.js';
 
 const TYPES = ['string', 'number', 'boolean', 'array', 'dictionary', 'element', 'pair', 'data', 'other'];
 const AX = { cannotComplete: -25204, unsupported: -25205, invalid: -25202 };

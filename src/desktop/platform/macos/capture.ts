@@ -12,7 +12,7 @@ import { CORE_GRAPHICS, cf, cg, imageIO } from './api.ts';
 import { displays } from './displays.ts';
 import { constant, made } from './foundation.ts';
 import { requireScreenRecording } from './permissions.ts';
-import { surfacesOnScreen } from './surfaces.ts';
+import { surfacesOnScreen } from './window-server.ts';
 
 const kCGImageAlphaNoneSkipLast = 5;
 const kCGInterpolationHigh = 3;

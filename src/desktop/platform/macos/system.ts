@@ -1,15 +1,15 @@
 import type { System } from '../native/system.ts';
-import { activate, place } from './arrange.ts';
+import { control, controls, focusControl } from './ax/tree.ts';
 import { capture, captureWindow } from './capture.ts';
 import { setClipboard } from './clipboard.ts';
 import { displays } from './displays.ts';
-import { receipt } from './events.ts';
-import { press, type } from './keyboard.ts';
-import { focusedWindow, popups, windowAt, windows } from './listing.ts';
-import { tryLock, unlock } from './lock.ts';
-import { button, movePointer, pointer, releaseButtons, scroll } from './pointer.ts';
+import { press, type } from './input/keyboard.ts';
+import { tryLock, unlock } from './input/lock.ts';
+import { button, movePointer, pointer, releaseButtons, scroll } from './input/pointer.ts';
+import { receipt } from './input/post-event.ts';
+import { activate, place } from './placement.ts';
 import { ancestorsOf } from './processes.ts';
-import { control, controls, focusControl } from './tree.ts';
+import { focusedWindow, popups, windowAt, windows } from './window-list.ts';
 
 export const system: System = {
   displays,

@@ -4,10 +4,10 @@ import type { Bitmap } from '../../../core/pictures/bitmap.ts';
 import { koffi, type Pointer, sizeOf } from '../native/ffi.ts';
 import { BITMAPINFOHEADER, gdi32, user32 } from './api.ts';
 import { stretchOf, virtualScreen } from './displays.ts';
-import { frameOf, isListed, isOverlay, outlineOf, showingWindows } from './listing.ts';
 import { bitmapOf, isBlank, type Surface } from './pixels.ts';
+import { answers, requireDesktop, requireResponsive, windowName } from './preconditions.ts';
 import { ownerOf } from './processes.ts';
-import { answers, requireDesktop, requireResponsive, windowName } from './reach.ts';
+import { frameOf, isListed, isOverlay, outlineOf, showingWindows } from './window-list.ts';
 
 const SRCCOPY = 0x00cc0020;
 const CAPTUREBLT = 0x40000000;

@@ -1,9 +1,9 @@
 import { DeskhandError } from '../../../../core/error.ts';
 import { pause, waitUntil } from '../../native/wait.ts';
 import type { Control, DesktopWindow } from '../../platform.ts';
-import { classOf, showingWindows } from '../listing.ts';
+import { requireResponsive, windowName } from '../preconditions.ts';
 import { ownerOf } from '../processes.ts';
-import { requireResponsive, windowName } from '../reach.ts';
+import { classOf, showingWindows } from '../window-list.ts';
 import { Automation, childrenOf, propertiesOf, setFocus } from './client.ts';
 import { ComError, type ComObject } from './com.ts';
 import { controlOf, TITLE_BAR } from './controls.ts';

@@ -3,12 +3,12 @@ import { contains, intersection, type Point, type Rect } from '../../../core/geo
 import type { Pointer } from '../native/ffi.ts';
 import type { DesktopWindow } from '../platform.ts';
 import { services } from './api.ts';
+import { application, asElement, attribute, elementsOf, processOf, systemWide, windowNumberOf } from './ax/elements.ts';
 import { displays } from './displays.ts';
-import { application, asElement, attribute, elementsOf, processOf, systemWide, windowNumberOf } from './elements.ts';
 import { own, plain } from './foundation.ts';
 import { mayControl, maySee, requireAccessibility } from './permissions.ts';
 import { processName } from './processes.ts';
-import { type Surface, surfacesOffScreen, surfacesOnScreen } from './surfaces.ts';
+import { type Surface, surfacesOffScreen, surfacesOnScreen } from './window-server.ts';
 
 const MODAL_PANEL_LAYER = 8;
 const POP_UP_MENU_LAYER = 101;

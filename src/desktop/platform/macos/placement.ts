@@ -12,10 +12,10 @@ import {
   pairOf,
   rectFrom,
   setAttribute,
-} from './elements.ts';
+} from './ax/elements.ts';
 import { boolean, plain, string } from './foundation.ts';
-import { elementsFor, focusedWindow } from './listing.ts';
-import { surfacesOnScreen } from './surfaces.ts';
+import { elementsFor, focusedWindow } from './window-list.ts';
+import { surfacesOnScreen } from './window-server.ts';
 
 /** Long enough for a window to come out of the Dock. */
 const ANIMATION_MS = 1_500;

@@ -1,5 +1,5 @@
-import { DeskhandError } from '../../../core/error.ts';
-import { kernel32 } from './api.ts';
+import { DeskhandError } from '../../../../core/error.ts';
+import { kernel32 } from '../api.ts';
 
 const WAIT_OBJECT_0 = 0;
 /** The last holder ended without letting go; the mutex is ours all the same. */

@@ -1,8 +1,8 @@
 // Accessibility elements. Every read or write of an attribute is a trip through the other program's main thread.
-import type { Rect } from '../../../core/geometry.ts';
-import { type Pointer, variable } from '../native/ffi.ts';
-import { CORE_FOUNDATION, cf, services } from './api.ts';
-import { itemsOf, made, own, string } from './foundation.ts';
+import type { Rect } from '../../../../core/geometry.ts';
+import { type Pointer, variable } from '../../native/ffi.ts';
+import { CORE_FOUNDATION, cf, services } from '../api.ts';
+import { itemsOf, made, own, string } from '../foundation.ts';
 
 export const kAXValueCGPointType = 1;
 export const kAXValueCGSizeType = 2;

@@ -1,7 +1,7 @@
-import type { Pointer } from '../native/ffi.ts';
-import type { Modifier } from '../platform.ts';
-import { CARBON, carbon, cf, coreServices } from './api.ts';
-import { constant, own } from './foundation.ts';
+import type { Pointer } from '../../native/ffi.ts';
+import type { Modifier } from '../../platform.ts';
+import { CARBON, carbon, cf, coreServices } from '../api.ts';
+import { constant, own } from '../foundation.ts';
 
 const kUCKeyActionDown = 0;
 const kUCKeyTranslateNoDeadKeysMask = 1;

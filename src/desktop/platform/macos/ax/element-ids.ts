@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Pointer } from '../native/ffi.ts';
-import { cf } from './api.ts';
+import type { Pointer } from '../../native/ffi.ts';
+import { cf } from '../api.ts';
 
 const MOST_KEPT = 20_000;
 

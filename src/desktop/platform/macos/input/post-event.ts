@@ -1,8 +1,8 @@
-import type { Pointer } from '../native/ffi.ts';
-import { pause, waitUntil } from '../native/wait.ts';
-import { cg } from './api.ts';
-import { answers, application } from './elements.ts';
-import { surfaceOf } from './listing.ts';
+import type { Pointer } from '../../native/ffi.ts';
+import { pause, waitUntil } from '../../native/wait.ts';
+import { cg } from '../api.ts';
+import { answers, application } from '../ax/elements.ts';
+import { surfaceOf } from '../window-list.ts';
 
 const kCGHIDEventTap = 0;
 const kCGEventSourceStateCombinedSessionState = 0;

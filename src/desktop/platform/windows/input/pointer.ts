@@ -1,11 +1,11 @@
-import { DeskhandError } from '../../../core/error.ts';
-import type { Point } from '../../../core/geometry.ts';
-import type { Button, Direction } from '../platform.ts';
-import { user32 } from './api.ts';
-import { virtualScreen } from './displays.ts';
-import { requireInput, send } from './events.ts';
-import { topLevelAt } from './listing.ts';
-import { requireDesktop, requireReachable } from './reach.ts';
+import { DeskhandError } from '../../../../core/error.ts';
+import type { Point } from '../../../../core/geometry.ts';
+import type { Button, Direction } from '../../platform.ts';
+import { user32 } from '../api.ts';
+import { virtualScreen } from '../displays.ts';
+import { requireDesktop, requireReachable } from '../preconditions.ts';
+import { topLevelAt } from '../window-list.ts';
+import { requireInput, send } from './send-input.ts';
 
 const MOUSEEVENTF_MOVE = 0x1;
 const MOUSEEVENTF_WHEEL = 0x800;

@@ -1,13 +1,13 @@
-import { DeskhandError } from '../../../core/error.ts';
-import { quote } from '../../../core/text.ts';
-import type { Pointer } from '../native/ffi.ts';
-import type { Chord } from '../platform.ts';
-import { cg } from './api.ts';
-import { post } from './events.ts';
-import { made } from './foundation.ts';
-import { flagsOfKey, MODIFIER_KEYS, NAMED_KEYS } from './keys.ts';
-import { type Key, keyFor, plainKeys } from './layout.ts';
-import { requireAccessibility } from './permissions.ts';
+import { DeskhandError } from '../../../../core/error.ts';
+import { quote } from '../../../../core/text.ts';
+import type { Pointer } from '../../native/ffi.ts';
+import type { Chord } from '../../platform.ts';
+import { cg } from '../api.ts';
+import { made } from '../foundation.ts';
+import { requireAccessibility } from '../permissions.ts';
+import { flagsOfKey, MODIFIER_KEYS, NAMED_KEYS } from './key-codes.ts';
+import { type Key, keyFor, plainKeys } from './keyboard-layout.ts';
+import { post } from './post-event.ts';
 
 const KEYS_IN_TEXT: Record<string, string> = { '\n': 'Enter', '\t': 'Tab', ' ': ' ' };
 

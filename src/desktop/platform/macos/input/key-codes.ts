@@ -1,4 +1,4 @@
-import type { Modifier } from '../platform.ts';
+import type { Modifier } from '../../platform.ts';
 
 /** The left-hand keys, and their CGEventFlags with the bit that says which side is down. */
 export const MODIFIER_KEYS: Record<Modifier, { code: number; flag: number }> = {

@@ -1,13 +1,13 @@
-import { DeskhandError } from '../../../core/error.ts';
-import { intersection, type Rect } from '../../../core/geometry.ts';
-import type { Pointer } from '../native/ffi.ts';
-import { pause, waitUntil } from '../native/wait.ts';
-import type { Control, DesktopWindow } from '../platform.ts';
+import { DeskhandError } from '../../../../core/error.ts';
+import { intersection, type Rect } from '../../../../core/geometry.ts';
+import type { Pointer } from '../../native/ffi.ts';
+import { pause, waitUntil } from '../../native/wait.ts';
+import type { Control, DesktopWindow } from '../../platform.ts';
+import { boolean, plain } from '../foundation.ts';
+import { elementsFor } from '../window-list.ts';
 import { type Attributes, describe, isWindowButton, PLAIN_ATTRIBUTES } from './controls.ts';
+import { Identities } from './element-ids.ts';
 import { answers, asElement, attribute, attributes, elementsOf, rectFrom, setAttribute } from './elements.ts';
-import { boolean, plain } from './foundation.ts';
-import { Identities } from './identities.ts';
-import { elementsFor } from './listing.ts';
 
 const NAMES = [...PLAIN_ATTRIBUTES, 'AXPosition', 'AXSize', 'AXTitleUIElement'] as const;
 const MOST_DEPTH = 100;

@@ -1,4 +1,4 @@
-import type { Control } from '../platform.ts';
+import type { Control } from '../../platform.ts';
 
 export const PLAIN_ATTRIBUTES = [
   'AXRole',

@@ -1,7 +1,7 @@
-import { DeskhandError } from '../../../core/error.ts';
-import { user32 } from './api.ts';
-import { focusWithin } from './listing.ts';
-import { answers, requireDesktop, requireReachable } from './reach.ts';
+import { DeskhandError } from '../../../../core/error.ts';
+import { user32 } from '../api.ts';
+import { answers, requireDesktop, requireReachable } from '../preconditions.ts';
+import { focusWithin } from '../window-list.ts';
 
 /** The members of a KEYBDINPUT or a MOUSEINPUT that we set. */
 export type InputEvent =

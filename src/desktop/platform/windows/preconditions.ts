@@ -3,7 +3,7 @@ import { DeskhandError } from '../../../core/error.ts';
 import { nameOf } from '../../turn.ts';
 import { int, type Pointer, read, struct, uint } from '../native/ffi.ts';
 import { kernel32, user32, wtsapi32 } from './api.ts';
-import { classOf, titleOf } from './listing.ts';
+import { classOf, titleOf } from './window-list.ts';
 
 const DESKTOP_READOBJECTS = 1;
 const WTS_CURRENT_SESSION = 0xffffffff;

@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Rect } from '../../../core/geometry.ts';
 import { waitUntil } from '../native/wait.ts';
 import { kernel32, user32 } from './api.ts';
-import { send } from './events.ts';
-import { focusedWindow, frameOf, outlineOf } from './listing.ts';
+import { send } from './input/send-input.ts';
+import { ANSWER_MS, answers, requireDesktop, requireReachable, requireResponsive } from './preconditions.ts';
 import { ownerOf } from './processes.ts';
-import { ANSWER_MS, answers, requireDesktop, requireReachable, requireResponsive } from './reach.ts';
+import { focusedWindow, frameOf, outlineOf } from './window-list.ts';
 
 const SW_SHOWNOACTIVATE = 4;
 const SW_RESTORE = 9;

@@ -1,12 +1,12 @@
-import { DeskhandError } from '../../../core/error.ts';
-import { quote } from '../../../core/text.ts';
-import type { Chord, Modifier } from '../platform.ts';
-import { user32 } from './api.ts';
-import { type InputEvent, requireInput, send } from './events.ts';
-import { ALL_MODIFIER_KEYS, isExtended, MODIFIER_KEYS, NAMED_KEYS } from './keys.ts';
-import { classOf, focusWithin } from './listing.ts';
-import { ownerOf } from './processes.ts';
-import { ANSWER_MS, notResponding } from './reach.ts';
+import { DeskhandError } from '../../../../core/error.ts';
+import { quote } from '../../../../core/text.ts';
+import type { Chord, Modifier } from '../../platform.ts';
+import { user32 } from '../api.ts';
+import { ANSWER_MS, notResponding } from '../preconditions.ts';
+import { ownerOf } from '../processes.ts';
+import { classOf, focusWithin } from '../window-list.ts';
+import { ALL_MODIFIER_KEYS, isExtended, MODIFIER_KEYS, NAMED_KEYS } from './key-codes.ts';
+import { type InputEvent, requireInput, send } from './send-input.ts';
 
 const KEYEVENTF_EXTENDEDKEY = 1;
 const KEYEVENTF_KEYUP = 2;

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { DeskhandError } from '../../../core/error.ts';
-import type { Point } from '../../../core/geometry.ts';
-import type { Pointer } from '../native/ffi.ts';
-import { waitUntil } from '../native/wait.ts';
-import type { Button, Direction } from '../platform.ts';
-import { cg } from './api.ts';
-import { post } from './events.ts';
-import { made } from './foundation.ts';
-import { requireAccessibility } from './permissions.ts';
+import { DeskhandError } from '../../../../core/error.ts';
+import type { Point } from '../../../../core/geometry.ts';
+import type { Pointer } from '../../native/ffi.ts';
+import { waitUntil } from '../../native/wait.ts';
+import type { Button, Direction } from '../../platform.ts';
+import { cg } from '../api.ts';
+import { made } from '../foundation.ts';
+import { requireAccessibility } from '../permissions.ts';
+import { post } from './post-event.ts';
 
 /** Each button's CGMouseButton and its CGEventTypes. */
 const BUTTONS = {

@@ -1,4 +1,4 @@
-import type { Modifier } from '../platform.ts';
+import type { Modifier } from '../../platform.ts';
 
 export const MODIFIER_KEYS: Record<Modifier, number> = { shift: 0xa0, ctrl: 0xa2, alt: 0xa4, meta: 0x5b };
 /** The left and right Shift, Ctrl, Alt and Windows keys. */

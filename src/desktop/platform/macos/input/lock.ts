@@ -1,8 +1,8 @@
 import { closeSync, constants, openSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { codeOf } from '../../../core/error.ts';
-import { waitUntil } from '../native/wait.ts';
+import { codeOf } from '../../../../core/error.ts';
+import { waitUntil } from '../../native/wait.ts';
 
 /** Takes the file's lock as it is opened. Node passes the flag on, but has no name for it. */
 const O_EXLOCK = 0x20;
