@@ -1,5 +1,5 @@
 import { NAMED_SETTINGS } from '../../src/cli/flags.ts';
-import { listingOf, typeInWords } from '../../src/cli/tools.ts';
+import { describeType, listingOf } from '../../src/cli/tools.ts';
 import { GROUPS, type Group, SETTINGS } from '../../src/core/settings/table.ts';
 import type { FlatSchema } from '../../src/server/catalog.ts';
 import type { Tool } from '../../src/tools/definition.ts';
@@ -32,7 +32,7 @@ function paramRows({ properties = {}, required = [] }: FlatSchema, prefix = ''):
   return Object.entries(properties).flatMap(([name, schema]) => {
     if (!prefix && name in COMMON && !schema.description) return [];
     const fields = schema.items?.properties && schema.items;
-    const type = fields ? 'list of objects' : typeInWords(schema);
+    const type = fields ? 'list of objects' : describeType(schema);
     const row = [code(prefix + name), type, required.includes(name) ? 'yes' : '', prose(schema.description)];
     return [row, ...(fields ? paramRows(fields, `${name}[].`) : [])];
   });

@@ -4,7 +4,7 @@ import type { Settings } from '../core/settings/settings.ts';
 import { quote } from '../core/text.ts';
 import { adoptProfile, findOwnProfile } from '../profiles/adopt.ts';
 import { checkUp } from '../profiles/checkup/checkup.ts';
-import { type Changes, changeProfile, draftProfile, type Order } from '../profiles/edit.ts';
+import { type Changes, type CreateOptions, changeProfile, draftProfile } from '../profiles/edit.ts';
 import { describeProfile, listProfiles } from '../profiles/listing.ts';
 import { openWindow } from '../profiles/window.ts';
 import { runSubcommand, subcommand, table } from './subcommands.ts';
@@ -32,7 +32,7 @@ const words = { type: 'string', multiple: true } as const;
 const SETTINGS = { proxy: word, group: word, tag: words, note: word, 'force-dark': flag, 'no-force-dark': flag };
 const IDENTITY = { engine: word, locale: word, timezone: word, viewport: word, url: words };
 
-interface Given extends Pick<Order, 'proxy' | 'group' | 'note' | 'engine' | 'locale' | 'timezone'> {
+interface Given extends Pick<CreateOptions, 'proxy' | 'group' | 'note' | 'engine' | 'locale' | 'timezone'> {
   tag?: string[];
   url?: string[];
   viewport?: string;
@@ -135,7 +135,7 @@ async function changesOf({ proxy, group, note, tag, ...given }: Given): Promise<
   return { proxy: proxy === '-' ? await text(process.stdin) : proxy, group, note, tags: tag, force_dark };
 }
 
-async function orderOf(name: string, given: Given): Promise<Order> {
+async function orderOf(name: string, given: Given): Promise<CreateOptions> {
   const { engine, locale, timezone, url, viewport } = given;
   const [, width, height] = /^\s*(\d+)\s*[x×,]\s*(\d+)\s*$/i.exec(viewport ?? '') ?? [];
   if (viewport !== undefined && width === undefined) {

@@ -5,7 +5,7 @@ import { Deadline } from '../core/deadline.ts';
 import { DeskhandError, messageOf } from '../core/error.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import { Profiles } from '../profiles/profiles.ts';
-import { inert } from './terminal.ts';
+import { escapeControls } from './terminal.ts';
 
 /** A person's command has no client waiting on it, and copying a large profile takes minutes. */
 const COMMAND_MS = 24 * 3600 * 1000;
@@ -57,10 +57,10 @@ export async function runSubcommand(
   try {
     const outcome = await command.run({ words, values }, app.use(Profiles), call, stop.signal);
     const { text, failed } = typeof outcome === 'string' ? { text: outcome, failed: false } : outcome;
-    console.log(inert(text));
+    console.log(escapeControls(text));
     return failed ? 1 : 0;
   } finally {
-    for (const notice of call.notices) console.error(inert(notice));
+    for (const notice of call.notices) console.error(escapeControls(notice));
     await app.close();
   }
 }

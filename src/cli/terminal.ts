@@ -9,6 +9,6 @@ export function columns(rows: [string, string][]): string {
 }
 
 /** Text from a page or window must not steer the terminal. */
-export function inert(text: string): string {
+export function escapeControls(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -37,16 +37,16 @@ export function listingOf(name: string): Listing {
 export function describe({ name, description, inputSchema: { properties = {}, required = [] } }: Listing): string {
   const rows = Object.entries(properties).map(([param, schema]): [string, string] => [
     `--${param}`,
-    [typeInWords(schema) + (required.includes(param) ? ', required' : ''), schema.description]
+    [describeType(schema) + (required.includes(param) ? ', required' : ''), schema.description]
       .filter(Boolean)
       .join('. '),
   ]);
   return [`deskhand call ${name}`, description, columns(rows)].filter(Boolean).join('\n\n');
 }
 
-export function typeInWords({ type, enum: choices, items, properties, required = [] }: FlatSchema): string {
+export function describeType({ type, enum: choices, items, properties, required = [] }: FlatSchema): string {
   if (choices) return `one of ${choices.join(', ')}`;
-  if (items) return `list of ${typeInWords(items)}`;
+  if (items) return `list of ${describeType(items)}`;
   if (!properties) return type;
   const fields = Object.keys(properties).map((name) => (required.includes(name) ? name : `${name}?`));
   return `{${fields.join(', ')}}`;

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { DeskhandError } from '../core/error.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import { quote } from '../core/text.ts';
-import type { Trashed } from '../profiles/trash.ts';
+import type { TrashEntry } from '../profiles/trash.ts';
 import { runSubcommand, subcommand, table } from './subcommands.ts';
 
 export const USAGE = `Usage: deskhand trash COMMAND
@@ -44,7 +44,7 @@ export function run(given: string[], settings: Settings): Promise<number> {
   return runSubcommand(COMMANDS, USAGE, given, settings);
 }
 
-function shown(entries: Trashed[]): string {
+function shown(entries: TrashEntry[]): string {
   if (entries.length === 0) return 'The trash is empty.';
   return table(
     ['NAME', 'ID', 'DELETED'],

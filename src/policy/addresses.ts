@@ -34,7 +34,7 @@ export function rangeOf(addresses: string[]): Range {
 }
 
 /** The range of a parsed URL's host, where that is plain without resolving a name. */
-export function evidentRange(hostname: string): Range | undefined {
+export function rangeWithoutDns(hostname: string): Range | undefined {
   const host = hostname.replace(/^\[|\]$|\.$/g, '');
   if (isIP(host)) return rangeOf([host]);
   if (host === 'metadata.google.internal') return 'link-local';
@@ -58,7 +58,7 @@ export function parseAddress(text: string): URL {
     const came = quote(clip(given, 200));
     throw new DeskhandError('bad_argument', `url: expected an address such as https://example.com, got ${came}.`);
   }
-  const local = evidentRange(url.hostname) !== undefined || !url.hostname.includes('.');
+  const local = rangeWithoutDns(url.hostname) !== undefined || !url.hostname.includes('.');
   const secure = url.port === '443' || (!local && !hasPort && url.port === '');
   return !hasScheme && secure ? new URL(`https://${given}`) : url;
 }

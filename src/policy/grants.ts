@@ -8,7 +8,7 @@ export function siteKey(profile: string, url: URL): string {
 }
 
 /** Stops a call that runs on a remembered yes for one site from acting on another, to which its tab has since gone. */
-export function stayWithinGrant({ granted }: Call, profile: string, address: string): void {
+export function assertSiteGranted({ granted }: Call, profile: string, address: string): void {
   const url = URL.parse(address);
   if (!granted || (url && granted.has(siteKey(profile, url)))) return;
   throw new DeskhandError(

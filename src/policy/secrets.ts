@@ -39,7 +39,7 @@ export class Secrets {
   }
 
   /** Whether `text` names a secret, so that callers need find the destination only then. */
-  namedIn(text: string): boolean {
+  hasPlaceholder(text: string): boolean {
     return [...text.matchAll(PLACEHOLDER)].some(([, name = '']) => this.#secrets.has(name));
   }
 

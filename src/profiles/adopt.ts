@@ -1,15 +1,15 @@
 import { chmod, cp, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { openRows, readRows } from '../browser/cookies/installed/database.ts';
-import { type OwnProfile, ownProfiles, profilesIn } from '../browser/cookies/installed/profiles.ts';
-import { deliver } from '../browser/cookies/transfer.ts';
+import { decryptRows, readRows } from '../browser/cookies/installed/database.ts';
+import { type InstalledProfile, installedProfiles, profilesIn } from '../browser/cookies/installed/profiles.ts';
+import { applyImport } from '../browser/cookies/transfer.ts';
 import { installedBrowsers } from '../browser/sources/launch/find.ts';
 import type { Call } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';
 import { absolutePath } from '../core/settings/settings.ts';
 import { quote } from '../core/text.ts';
-import { draftProfile, type Order } from './edit.ts';
-import { isRemote, notOnGrid } from './engines.ts';
+import { type CreateOptions, draftProfile } from './edit.ts';
+import { isRemote, unsupportedOnGrid } from './engines.ts';
 import type { Profiles } from './profiles.ts';
 import { userDataOf } from './record.ts';
 
@@ -20,14 +20,14 @@ import { userDataOf } from './record.ts';
 const LEFT_BEHIND =
   /^(.*Cache|Service Worker\/CacheStorage|Sessions.*|(Network\/)?Cookies.*|(Login|Web|Account Web) Data.*|Sync Data|.*\/LOCK|LOCK|Singleton.*)$/;
 
-export function describeOwn({ browser, directory, label }: OwnProfile): string {
+export function describeOwn({ browser, directory, label }: InstalledProfile): string {
   return `${browser.name}:${directory}${label === directory ? '' : ` (${quote(label)})`}`;
 }
 
 /** One of the person's own profiles: by its path, its folder or its label, with `BROWSER:` in front where that is needed. */
-export function findOwnProfile(given: string | undefined): OwnProfile {
-  const all = ownProfiles();
-  const fits = ({ browser, directory, label }: OwnProfile) =>
+export function findOwnProfile(given: string | undefined): InstalledProfile {
+  const all = installedProfiles();
+  const fits = ({ browser, directory, label }: InstalledProfile) =>
     [directory, label, browser.name, `${browser.name}:${directory}`, `${browser.name}:${label}`].some(
       (each) => each.toLowerCase() === given?.trim().toLowerCase(),
     );
@@ -41,24 +41,25 @@ export function findOwnProfile(given: string | undefined): OwnProfile {
 }
 
 /** Makes a profile from a copy of `own`, which is only read. Returns what became of its cookies. */
-export async function adoptProfile(own: OwnProfile, order: Order, profiles: Profiles, call: Call) {
+export async function adoptProfile(own: InstalledProfile, order: CreateOptions, profiles: Profiles, call: Call) {
   const { store } = profiles;
   const sameBrowser = installedBrowsers().find(({ name }) => name === own.browser.name)?.name;
   const profile = await draftProfile({ ...order, engine: order.engine ?? sameBrowser }, store, call);
-  if (isRemote(profile.engine)) throw notOnGrid('Importing a profile', 'Use browser_import_cookies on it instead.');
-  const harvest = await openRows(own, await readRows(own), call.deadline.signal);
+  if (isRemote(profile.engine))
+    throw unsupportedOnGrid('Importing a profile', 'Use browser_import_cookies on it instead.');
+  const harvest = await decryptRows(own, await readRows(own), call.deadline.signal);
   await store.add(profile, call.deadline, (draft) => copy(own, join(userDataOf(draft), 'Default')));
-  const shipment = { ...harvest, source: describeOwn(own), otherDomains: 0 };
-  return profiles.borrow(profile.name, call, (browser) => deliver(browser, shipment, call.notices));
+  const cookieImport = { ...harvest, source: describeOwn(own), otherDomains: 0 };
+  return profiles.borrow(profile.name, call, (browser) => applyImport(browser, cookieImport, call.notices));
 }
 
 /** The path is that of one profile, or of a whole user-data folder. */
-function profilesAt(path: string): OwnProfile[] {
+function profilesAt(path: string): InstalledProfile[] {
   const itself = profilesIn(dirname(path)).filter(({ directory }) => directory === basename(path));
   return itself.length > 0 ? itself : profilesIn(path);
 }
 
-async function copy({ userDataDir, directory }: OwnProfile, to: string): Promise<void> {
+async function copy({ userDataDir, directory }: InstalledProfile, to: string): Promise<void> {
   const from = join(userDataDir, directory);
   // Following links keeps the copy from ever writing through one into the original.
   await cp(from, to, {

@@ -1,8 +1,8 @@
 import type { Call } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';
 import { parseAddress, refusalByName } from '../policy/addresses.ts';
-import { isRemote, notOnGrid, readEngine } from './engines.ts';
-import { readWishes, settleIdentity, type Wishes } from './identity.ts';
+import { isRemote, readEngine, unsupportedOnGrid } from './engines.ts';
+import { type IdentityOptions, parseIdentityOptions, resolveIdentity } from './identity.ts';
 import { readName } from './names.ts';
 import { meansNoProxy, parseProxy } from './proxy/address.ts';
 import { type ExitLookup, lookUpExit } from './proxy/exit.ts';
@@ -19,7 +19,7 @@ export interface Changes {
   debug?: boolean;
 }
 
-export interface Order extends Changes, Wishes {
+export interface CreateOptions extends Changes, IdentityOptions {
   name: string;
   engine?: string;
   urls?: string[];
@@ -31,11 +31,11 @@ const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { win32: 'windows', da
 export const THIS_SYSTEM = SYSTEMS[process.platform] ?? process.platform;
 
 /** The record of a new profile, with its identity settled. Nothing is stored yet. */
-export async function draftProfile(order: Order, store: Store, progress: Progress): Promise<ProfileRecord> {
+export async function draftProfile(order: CreateOptions, store: Store, progress: Progress): Promise<ProfileRecord> {
   const name = readName(order.name);
   store.refuseIfTaken(name);
   const engine = readEngine(order.engine, store.settings);
-  const wishes = readWishes(order);
+  const wishes = parseIdentityOptions(order);
   const urls = (order.urls ?? []).map((given) => {
     const url = parseAddress(given);
     const refusal = refusalByName(url, store.settings);
@@ -57,7 +57,7 @@ export async function draftProfile(order: Order, store: Store, progress: Progres
     created: new Date().toISOString(),
     os: THIS_SYSTEM,
     engine,
-    identity: settleIdentity(wishes, exit),
+    identity: resolveIdentity(wishes, exit),
     proxy,
     urls,
     force_dark: false,
@@ -71,10 +71,10 @@ export async function draftProfile(order: Order, store: Store, progress: Progres
 
 export async function changeProfile(name: string, changes: Changes, store: Store, progress: Progress) {
   const { engine } = store.read(name);
-  if (changes.debug && isRemote(engine)) throw notOnGrid('Outside debugging', "Use the grid's own debugger.");
+  if (changes.debug && isRemote(engine)) throw unsupportedOnGrid('Outside debugging', "Use the grid's own debugger.");
   // A running browser would go on by its old route, or keep its port open, while the record said otherwise.
   const needsRestart = changes.proxy !== undefined ? 'given another proxy' : changes.debug !== undefined && 'changed';
-  using _idle = needsRestart ? store.holdIdle(name, needsRestart) : undefined;
+  using _idle = needsRestart ? store.lockWhileStopped(name, needsRestart) : undefined;
   const { proxy, lookup } = await tryProxy(changes.proxy, engine, store, progress);
   const profile = await store.update(name, progress.deadline, (stored) => {
     merge(stored, changes);
@@ -96,7 +96,7 @@ function merge(profile: ProfileRecord, { force_dark, debug, group, tags, note }:
 async function tryProxy(given: string | undefined, engine: string, { settings }: Store, { deadline }: Progress) {
   if (given === undefined || meansNoProxy(given)) return { proxy: null };
   if (isRemote(engine)) {
-    throw notOnGrid(
+    throw unsupportedOnGrid(
       'A proxy',
       "Deskhand cannot keep that browser's DNS and WebRTC inside it. Set the proxy on the grid.",
     );

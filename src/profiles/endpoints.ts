@@ -1,10 +1,10 @@
 import { lookup } from 'node:dns/promises';
-import { type AddressRules, evidentRange, rangeOf, refusalByRange } from '../policy/addresses.ts';
+import { type AddressRules, rangeOf, rangeWithoutDns, refusalByRange } from '../policy/addresses.ts';
 import { isRemote } from './engines.ts';
 import { meansNoProxy, parseProxy } from './proxy/address.ts';
 
 /** Holds a proxy or a grid that the agent names to the ranges that it may open in a browser. A person's own are not held. */
-export async function admitEndpoints(
+export async function checkEndpoints(
   { proxy, engine }: { proxy?: string; engine?: string },
   rules: AddressRules,
 ): Promise<void> {
@@ -16,7 +16,7 @@ export async function admitEndpoints(
     if (!url) continue;
     // A name that does not resolve is left to the connection, whose error says more.
     const resolved = () => lookup(url.hostname, { all: true }).catch(() => []);
-    const range = evidentRange(url.hostname) ?? rangeOf((await resolved()).map(({ address }) => address));
+    const range = rangeWithoutDns(url.hostname) ?? rangeOf((await resolved()).map(({ address }) => address));
     const refusal = refusalByRange(url, range, true, rules);
     if (refusal) throw refusal;
   }

@@ -11,7 +11,7 @@ export function isRemote(engine: string): boolean {
 }
 
 /** An engine as it may be shown: a grid's address holds its token. */
-export function shownEngine(engine: string): string {
+export function redactedEngine(engine: string): string {
   return isRemote(engine) ? (URL.parse(engine)?.origin ?? '') : engine;
 }
 
@@ -44,7 +44,7 @@ export function executableOf(engine: string, settings: Settings): string {
 }
 
 /** The refusal of something that needs the browser to be on this machine. */
-export function notOnGrid(what: string, remedy: string): DeskhandError {
+export function unsupportedOnGrid(what: string, remedy: string): DeskhandError {
   return new DeskhandError('refused', `${what} cannot work with a remote engine.`, remedy);
 }
 

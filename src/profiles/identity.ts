@@ -5,7 +5,7 @@ import type { Identity, Size } from './record.ts';
 import { canonicalZone, placeIn, placeOf } from './zones.ts';
 
 /** The parts of an identity that its maker chose. */
-export interface Wishes {
+export interface IdentityOptions {
   locale?: string;
   timezone?: string;
   viewport?: Size;
@@ -14,7 +14,7 @@ export interface Wishes {
 const USUAL_VIEWPORT = { width: 1280, height: 720 };
 const SIDES = { least: 200, most: 7680 };
 /** About the height of Chrome's tabs and toolbar. */
-export const AROUND_VIEWPORT = 140;
+export const TOOLBAR_HEIGHT = 140;
 const COMMON_SCREENS: Size[] = [
   { width: 1920, height: 1080 },
   { width: 2560, height: 1440 },
@@ -22,7 +22,7 @@ const COMMON_SCREENS: Size[] = [
 ];
 
 /** Checks the wishes and gives each its usual spelling. */
-export function readWishes({ locale, timezone, viewport }: Wishes): Wishes {
+export function parseIdentityOptions({ locale, timezone, viewport }: IdentityOptions): IdentityOptions {
   const wishes = { locale: locale && readLocale(locale), timezone: timezone && readZone(timezone), viewport };
   if (locale && !wishes.locale) throw wrong('locale', 'a language tag such as de-DE', locale);
   if (timezone && !wishes.timezone) throw wrong('timezone', 'a zone name such as Europe/Berlin', timezone);
@@ -33,7 +33,7 @@ export function readWishes({ locale, timezone, viewport }: Wishes): Wishes {
 }
 
 /** What was wished for; the rest follows the proxy's exit, or without one this machine. */
-export function settleIdentity(wishes: Wishes, exit?: Exit): Identity {
+export function resolveIdentity(wishes: IdentityOptions, exit?: Exit): Identity {
   const machine = new Intl.DateTimeFormat().resolvedOptions();
   const exitZone = exit?.country && (readZone(exit.timezone ?? '') ?? placeIn(exit.country, exit.location)?.timezone);
   const timezone = wishes.timezone ?? exitZone ?? readZone(machine.timeZone ?? '') ?? 'UTC';
@@ -81,7 +81,7 @@ function localeIn(country: string): string {
 }
 
 function screenAround({ width, height }: Size): Size {
-  const least = { width, height: height + AROUND_VIEWPORT };
+  const least = { width, height: height + TOOLBAR_HEIGHT };
   return COMMON_SCREENS.find((screen) => screen.width >= least.width && screen.height >= least.height) ?? least;
 }
 

@@ -1,6 +1,6 @@
 import { heldProfiles } from '../browser/sources/launch/lock.ts';
 import { withoutLogin } from '../browser/tabs/notices.ts';
-import { shownEngine } from './engines.ts';
+import { redactedEngine } from './engines.ts';
 import { keyOf } from './names.ts';
 import { proxyOrigin } from './proxy/address.ts';
 import type { ProfileRecord } from './record.ts';
@@ -42,5 +42,5 @@ export function describeProfile(profile: ProfileRecord, store: Store) {
 
 function summarise({ name, os, engine, created, proxy, meta }: ProfileRecord, running: boolean): Summary {
   const status = running ? 'running' : 'idle';
-  return { name, os, engine: shownEngine(engine), created, proxy: proxy && proxyOrigin(proxy), status, meta };
+  return { name, os, engine: redactedEngine(engine), created, proxy: proxy && proxyOrigin(proxy), status, meta };
 }

@@ -92,7 +92,7 @@ export class Profiles {
       });
     } else if (keyOf(name) !== DEFAULT_PROFILE) {
       this.store.find(name);
-      this.store.holdIdle(name, 'stopped from here')[Symbol.dispose]();
+      this.store.lockWhileStopped(name, 'stopped from here')[Symbol.dispose]();
     }
     return { name: browser?.name ?? name, stopped: true, closed: browser !== undefined };
   }

@@ -4,7 +4,7 @@ import type { BrowserSpec, LaunchSource } from '../browser/sources/spec.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import { identityLaunch, identitySetup } from './emulation.ts';
 import { executableOf } from './engines.ts';
-import { AROUND_VIEWPORT } from './identity.ts';
+import { TOOLBAR_HEIGHT } from './identity.ts';
 import { openRoute } from './proxy/route.ts';
 import { type ProfileRecord, userDataOf } from './record.ts';
 
@@ -39,7 +39,7 @@ export async function localSpec(
   const flags = [
     ...source.flags,
     `--screen-info={${screen.width}x${screen.height}}`,
-    `--window-size=${viewport.width},${viewport.height + AROUND_VIEWPORT}`,
+    `--window-size=${viewport.width},${viewport.height + TOOLBAR_HEIGHT}`,
     // In a process of its own, a sandboxed `srcdoc` frame runs its first script before it can be given the identity.
     '--disable-features=IsolateSandboxedIframes',
     ...(profile.debug ? [DEBUG_FLAG] : []),

@@ -101,7 +101,7 @@ export class Store {
   }
 
   /** Keeps a profile from being started anywhere, for something that cannot be done while it runs. */
-  holdIdle(name: string, toBe: string): Disposable {
+  lockWhileStopped(name: string, toBe: string): Disposable {
     try {
       return lockProfile(this.settings, keyOf(name));
     } catch (error) {

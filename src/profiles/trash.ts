@@ -13,7 +13,7 @@ import { keyOf } from './names.ts';
 import { readRecord, userDataOf } from './record.ts';
 import type { Store } from './store.ts';
 
-export interface Trashed {
+export interface TrashEntry {
   name: string;
   id: string;
   deleted_at: string;
@@ -32,7 +32,7 @@ export class Trash {
   }
 
   /** Newest first: all, or the copies of one name. */
-  list(name?: string): Trashed[] {
+  list(name?: string): TrashEntry[] {
     const wanted = name === undefined ? undefined : keyOf(name);
     return readdirSync(this.#path())
       .sort()
@@ -44,10 +44,10 @@ export class Trash {
       });
   }
 
-  put(name: string, deadline: Deadline): Promise<Trashed> {
+  put(name: string, deadline: Deadline): Promise<TrashEntry> {
     return this.#store.editing(name, deadline, async () => {
       const folder = this.#store.find(name);
-      using _idle = this.#store.holdIdle(name, 'deleted');
+      using _idle = this.#store.lockWhileStopped(name, 'deleted');
       await refuseIfOpen(folder, name);
       // Later than the last copy even if the clock was set back, since the newest is the one that is restored.
       const time = Math.max(Date.now(), Date.parse(this.list(name)[0]?.deleted_at ?? '1970') + 1);
@@ -58,7 +58,7 @@ export class Trash {
     });
   }
 
-  restore(name: string, id: string | undefined, deadline: Deadline): Promise<Trashed> {
+  restore(name: string, id: string | undefined, deadline: Deadline): Promise<TrashEntry> {
     return this.#store.editing(name, deadline, async () => {
       const entry = this.find(name, id);
       this.#store.refuseIfTaken(name);
@@ -68,7 +68,7 @@ export class Trash {
   }
 
   /** The copy with that id, or the newest. */
-  find(name: string, id?: string): Trashed {
+  find(name: string, id?: string): TrashEntry {
     const entry = this.list(name).find((each) => id === undefined || each.id === id.trim());
     if (entry) return entry;
     const which = id === undefined ? '' : ` with the id ${quote(clip(id, 40))}`;
@@ -76,7 +76,7 @@ export class Trash {
   }
 
   /** Destroys these copies. Each leaves the trash before it is taken apart, so that half of one is never restored. */
-  async purge(entries: Trashed[]): Promise<void> {
+  async purge(entries: TrashEntry[]): Promise<void> {
     const ids = new Set(entries.map(({ id }) => id));
     const purging = homeFolder(this.#store.settings, 'trash', PURGING);
     for (const folder of readdirSync(this.#path())) {

@@ -7,7 +7,7 @@ import { browserEnvironment, hasDisplay } from '../browser/sources/launch/proces
 import { DEFAULT_PROFILE, defaultProfileFolder, type LaunchSource } from '../browser/sources/spec.ts';
 import { DeskhandError } from '../core/error.ts';
 import { parseAddress } from '../policy/addresses.ts';
-import { isRemote, notOnGrid } from './engines.ts';
+import { isRemote, unsupportedOnGrid } from './engines.ts';
 import { keyOf } from './names.ts';
 import { launchOf } from './spec.ts';
 import type { Store } from './store.ts';
@@ -21,7 +21,7 @@ const STDERR_KEPT = 1_500;
 export async function openWindow(store: Store, name: string, addresses: string[], stop: AbortSignal): Promise<void> {
   const { settings } = store;
   const urls = addresses.map((address) => parseAddress(address).href);
-  using _held = store.holdIdle(name, 'opened');
+  using _held = store.lockWhileStopped(name, 'opened');
   if (keyOf(name) === DEFAULT_PROFILE) {
     return await show(
       { kind: 'launch', userDataDir: defaultProfileFolder(settings), executable: findBrowser(settings) },
@@ -31,7 +31,10 @@ export async function openWindow(store: Store, name: string, addresses: string[]
   }
   const profile = store.read(name);
   if (isRemote(profile.engine)) {
-    throw notOnGrid('Opening a window', 'Log in through the tools, or bring the login in with browser_import_cookies.');
+    throw unsupportedOnGrid(
+      'Opening a window',
+      'Log in through the tools, or bring the login in with browser_import_cookies.',
+    );
   }
   // The lists of hosts are for the agent.
   const launch = await launchOf(profile, store.folderOf(name), { ...settings, onlyHost: [], blockHost: [] });

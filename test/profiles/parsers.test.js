@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { admitEndpoints } from '../../src/profiles/endpoints.ts';
-import { settleIdentity } from '../../src/profiles/identity.ts';
+import { checkEndpoints } from '../../src/profiles/endpoints.ts';
+import { resolveIdentity } from '../../src/profiles/identity.ts';
 import { keyOf, readName } from '../../src/profiles/names.ts';
 import { parseProxy } from '../../src/profiles/proxy/address.ts';
 import { readExit } from '../../src/profiles/proxy/exit.ts';
@@ -97,11 +97,11 @@ test('the common echo services give one exit, and an identity follows it', () =>
     { ip: '203.0.113.7', country_iso: 'BR', latitude: -3.1, longitude: -60 },
   ];
   for (const answer of answers) {
-    const { locale, timezone, location } = settleIdentity({}, readExit(JSON.stringify(answer)));
+    const { locale, timezone, location } = resolveIdentity({}, readExit(JSON.stringify(answer)));
     assert.deepEqual([locale, timezone, location], ['pt-BR', 'America/Manaus', { latitude: -3.1, longitude: -60 }]);
   }
-  assert.equal(settleIdentity({}, { country: 'DE' }).timezone, 'Europe/Berlin');
-  assert.equal(settleIdentity({ timezone: 'Asia/Calcutta' }).country, 'IN');
+  assert.equal(resolveIdentity({}, { country: 'DE' }).timezone, 'Europe/Berlin');
+  assert.equal(resolveIdentity({ timezone: 'Asia/Calcutta' }).country, 'IN');
   assert.deepEqual(readExit('203.0.113.7\n'), { ip: '203.0.113.7' });
   assert.throws(() => readExit('<h1>Sign in to the Wi-Fi</h1>'), /did not answer with an IP address/);
 });
@@ -121,8 +121,8 @@ test("a connection's owner is read from the listings of macOS and Windows", () =
 
 test('a proxy or grid that the agent names is held to the address rules, with no contact made', async () => {
   const rules = { allowPrivateNav: false, privateHost: ['10.0.0.5'], onlyHost: [], blockHost: [] };
-  await assert.rejects(admitEndpoints({ proxy: '169.254.0.1:80:a:b' }, rules), /link-local/);
-  await assert.rejects(admitEndpoints({ engine: ' ws://10.0.0.6:3000' }, rules), /private address/);
-  await admitEndpoints({ proxy: 'socks5://127.0.0.1', engine: 'ws://10.0.0.5:3000' }, rules);
-  await admitEndpoints({ proxy: 'none', engine: 'chromium' }, rules);
+  await assert.rejects(checkEndpoints({ proxy: '169.254.0.1:80:a:b' }, rules), /link-local/);
+  await assert.rejects(checkEndpoints({ engine: ' ws://10.0.0.6:3000' }, rules), /private address/);
+  await checkEndpoints({ proxy: 'socks5://127.0.0.1', engine: 'ws://10.0.0.5:3000' }, rules);
+  await checkEndpoints({ proxy: 'none', engine: 'chromium' }, rules);
 });

@@ -4,7 +4,7 @@ import type { Direction } from '../../core/geometry.ts';
 import { clip } from '../../core/text.ts';
 import { parseRef } from '../../elements/refs.ts';
 import { parseAddress } from '../../policy/addresses.ts';
-import { stayWithinGrant } from '../../policy/grants.ts';
+import { assertSiteGranted } from '../../policy/grants.ts';
 import { dialogError } from '../prompts/dialogs.ts';
 import { extract } from '../reading/extract.ts';
 import { snapshot } from '../reading/snapshot.ts';
@@ -106,8 +106,8 @@ export class Steps {
     // What typing starts is not waited for between fields; each finds its own element when that is there.
     if (op !== 'fill' || !this.#typing || tab.loading) await settler.settle();
     this.#typing = op === 'fill' && !step.submit;
-    if (op === 'navigate') stayWithinGrant(call, tab.browser.name, parseAddress(step.url ?? text ?? '').href);
-    else if (!READS.has(op)) stayWithinGrant(call, tab.browser.name, tab.url);
+    if (op === 'navigate') assertSiteGranted(call, tab.browser.name, parseAddress(step.url ?? text ?? '').href);
+    else if (!READS.has(op)) assertSiteGranted(call, tab.browser.name, tab.url);
     switch (op) {
       case 'click':
         return click(action, step);

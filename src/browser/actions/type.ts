@@ -31,7 +31,7 @@ export async function type(
     return Promise.all([naming, prepare(action, known ?? (await naming).element, given)]);
   });
   let going = filling !== undefined;
-  if (filling?.next === 'type') going = await typeInto(action, element, filling, tab.app.secrets.namedIn(given));
+  if (filling?.next === 'type') going = await typeInto(action, element, filling, tab.app.secrets.hasPlaceholder(given));
   else if (filling?.next === 'click') going = await toggle(action, element, text);
   else if (filling?.next === 'choose') going = await choose(action, element, text, filling.open);
   else if (filling?.next === 'slide') going = await slide(action, element, filling.to);
@@ -57,7 +57,7 @@ async function prepare(action: Action, element: ElementHandle, given: string) {
 /** A secret goes only to a host that is named for it, and the host is that of the field's own frame. */
 async function withSecrets({ tab }: Action, { document }: ElementHandle, text: string): Promise<string> {
   const { secrets } = tab.app;
-  if (!secrets.namedIn(text)) return text;
+  if (!secrets.hasPlaceholder(text)) return text;
   const { origin } = await document.call('about');
   return secrets.fill(text, { host: URL.parse(origin)?.hostname ?? '' });
 }

@@ -16,7 +16,7 @@ export interface Cookie {
 }
 
 /** What a source gave: its cookies, and for each entry that could not be read, where it is and why. Never a value. */
-export interface Harvest {
+export interface ParsedCookies {
   cookies: Cookie[];
   faults: string[];
 }

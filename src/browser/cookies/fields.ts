@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { messageOf } from '../../core/error.ts';
 import { readSwitch } from '../../core/settings/table.ts';
-import { type Cookie, type Harvest, readHost } from './cookie.ts';
+import { type Cookie, type ParsedCookies, readHost } from './cookie.ts';
 import { readExpiry } from './expiry.ts';
 
 /** One entry of an export, with its values as they were written. */
@@ -15,8 +15,8 @@ const SAME_SITE = new Map<string, Cookie['sameSite']>([
 ]);
 
 /** Reads each entry by itself, so that a bad one costs only that cookie. */
-export function harvest(entries: [place: string, fields: () => Fields][]): Harvest {
-  const result: Harvest = { cookies: [], faults: [] };
+export function parseEntries(entries: [place: string, fields: () => Fields][]): ParsedCookies {
+  const result: ParsedCookies = { cookies: [], faults: [] };
   for (const [place, fields] of entries) {
     try {
       result.cookies.push(toCookie(fields()));

@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { type ParseError, parse } from 'jsonc-parser';
 import { DeskhandError, messageOf } from '../../core/error.ts';
 import { quote } from '../../core/text.ts';
-import type { Harvest } from './cookie.ts';
+import type { ParsedCookies } from './cookie.ts';
 import { parseJsonExport } from './json.ts';
 import { parseNetscape } from './netscape.ts';
 
@@ -11,7 +11,7 @@ const MOST_BYTES = 20_000_000;
 const MOST_COOKIES = 50_000;
 const FORMATS = 'Export the cookies as cookies.txt (Netscape format) or as JSON, in UTF-8.';
 
-export async function readCookieFile(path: string): Promise<Harvest> {
+export async function readCookieFile(path: string): Promise<ParsedCookies> {
   if ((await stat(path)).size > MOST_BYTES) {
     throw new DeskhandError('limit', `${quote(path)} is over ${MOST_BYTES / 1e6} MB, the limit for a cookie file.`);
   }
@@ -24,7 +24,7 @@ export async function readCookieFile(path: string): Promise<Harvest> {
 }
 
 /** Throws unless the text holds at least one cookie. No message repeats the text, which may be a credential. */
-export function parseCookies(saved: string): Harvest {
+export function parseCookies(saved: string): ParsedCookies {
   // The fence of a chat's code block, if it was copied from one.
   const text = saved.replace(/^```\w*$/gm, '');
   const found = /^\s*(\{|\/[/*]|\[(?![\da-f:]+\]\s))/i.test(text)

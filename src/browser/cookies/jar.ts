@@ -4,16 +4,16 @@ import { CdpError } from '../cdp/link.ts';
 import { type Cookie, hostOfCookie, isSentTo } from './cookie.ts';
 
 /** Every cookie of a browser's profile. */
-export async function readJar({ session, contextId }: Browser): Promise<Cookie[]> {
+export async function getCookies({ session, contextId }: Browser): Promise<Cookie[]> {
   const { cookies } = await session.send('Storage.getCookies', { browserContextId: contextId });
   return cookies.filter(({ partitionKeyOpaque }) => !partitionKeyOpaque).map(fromProtocol);
 }
 
 /** Sets the cookies, and returns those that the browser did not keep. */
-export async function fillJar(browser: Browser, cookies: Cookie[]): Promise<Cookie[]> {
+export async function setCookies(browser: Browser, cookies: Cookie[]): Promise<Cookie[]> {
   await offer(browser, cookies);
   // Chrome also drops cookies without a word: one that is too large, or for a public suffix.
-  const kept = new Map((await readJar(browser)).map((cookie) => [slotOf(cookie), cookie.value]));
+  const kept = new Map((await getCookies(browser)).map((cookie) => [slotOf(cookie), cookie.value]));
   return cookies.filter((cookie) => kept.get(slotOf(cookie)) !== cookie.value);
 }
 
@@ -23,7 +23,7 @@ export function withoutRepeats(cookies: Cookie[]): Cookie[] {
 }
 
 /** Whether a request to `url` carries the cookie, by its domain, path and secure flag. */
-export function goesTo(cookie: Cookie, { hostname, pathname, protocol }: URL): boolean {
+export function matchesUrl(cookie: Cookie, { hostname, pathname, protocol }: URL): boolean {
   const secure = protocol === 'https:' || /^(.*\.)?localhost$|^127\.[\d.]+$|^\[::1\]$/.test(hostname);
   const onPath = pathname === cookie.path || pathname.startsWith(cookie.path.replace(/\/?$/, '/'));
   return isSentTo(cookie, hostname) && onPath && (secure || !cookie.secure);

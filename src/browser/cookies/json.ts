@@ -1,5 +1,5 @@
-import type { Harvest } from './cookie.ts';
-import { type Fields, harvest } from './fields.ts';
+import type { ParsedCookies } from './cookie.ts';
+import { type Fields, parseEntries } from './fields.ts';
 
 /** Each field's names, in lower case and letters only. The `raw` ones are Cookie Quick Manager's. */
 const NAMES: Record<keyof Fields, string[]> = {
@@ -17,10 +17,10 @@ const NAMES: Record<keyof Fields, string[]> = {
 };
 
 /** Reads a list of cookies, an object that holds one as `cookies`, or a single cookie. */
-export function parseJsonExport(data: unknown): Harvest {
+export function parseJsonExport(data: unknown): ParsedCookies {
   const inner = byPlainName(data).get('cookies') ?? data;
   const entries: unknown[] = Array.isArray(inner) ? inner : [inner];
-  return harvest(entries.map((entry, index) => [`entry ${index + 1}`, () => fieldsOf(entry)]));
+  return parseEntries(entries.map((entry, index) => [`entry ${index + 1}`, () => fieldsOf(entry)]));
 }
 
 function fieldsOf(entry: unknown): Fields {

@@ -1,5 +1,5 @@
-import type { Harvest } from './cookie.ts';
-import { type Fields, harvest, readFlag } from './fields.ts';
+import type { ParsedCookies } from './cookie.ts';
+import { type Fields, parseEntries, readFlag } from './fields.ts';
 
 const HTTP_ONLY = /^#HttpOnly_/i;
 const TABBED = /^([^\t]+)\t([^\t]+)\t([^\t]*)\t([^\t]*)\t([^\t]*)\t([^\t]*)(?:\t(.*))?$/s;
@@ -7,8 +7,8 @@ const TABBED = /^([^\t]+)\t([^\t]+)\t([^\t]*)\t([^\t]*)\t([^\t]*)\t([^\t]*)(?:\t
 const SPACED = /^(\S+)\s+(true|false)\s+(\S+)\s+(true|false)\s+(\S+)\s+(\S+)(?:\s+(.*))?$/is;
 
 /** Reads cookies.txt, the format of curl, wget and most exporting extensions. */
-export function parseNetscape(text: string): Harvest {
-  return harvest(
+export function parseNetscape(text: string): ParsedCookies {
+  return parseEntries(
     text.split(/\r\n?|\n/).flatMap((whole, index) => {
       const line = unquoted(whole).trimStart();
       const isCookie = line !== '' && (!line.startsWith('#') || HTTP_ONLY.test(line));

@@ -2,10 +2,10 @@ import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
 import { type Cookie, hostOfCookie } from './cookie.ts';
-import { fillJar, readJar } from './jar.ts';
+import { getCookies, setCookies } from './jar.ts';
 import { readDomain } from './transfer.ts';
 
-export interface CookieWish {
+export interface SetCookieOptions {
   name: string;
   value: string;
   domain?: string;
@@ -13,7 +13,11 @@ export interface CookieWish {
 }
 
 /** Sets one cookie, by default for the host of `pageUrl`. One that is already there keeps its flags and its expiry. */
-export async function setCookie(browser: Browser, wish: CookieWish, pageUrl: string | undefined): Promise<Cookie> {
+export async function setCookie(
+  browser: Browser,
+  wish: SetCookieOptions,
+  pageUrl: string | undefined,
+): Promise<Cookie> {
   const { name, path = '/' } = wish;
   const host = wish.domain === undefined ? URL.parse(pageUrl ?? '')?.hostname : readDomain(wish.domain);
   if (!host) throw new DeskhandError('bad_argument', 'No site is open to set the cookie for.', 'Give domain.');
@@ -21,7 +25,7 @@ export async function setCookie(browser: Browser, wish: CookieWish, pageUrl: str
     throw new DeskhandError('bad_argument', `path: expected it to start with /, got ${quote(clip(path, 80))}.`);
   }
   const value = browser.app.secrets.fill(wish.value, { host }).trim();
-  const existing = (await readJar(browser)).find(
+  const existing = (await getCookies(browser)).find(
     (cookie) => cookie.name === name && hostOfCookie(cookie) === host && cookie.path === path && !cookie.partitionKey,
   );
   const prefixed = /^__(Secure|Host)-/.test(name);
@@ -36,7 +40,7 @@ export async function setCookie(browser: Browser, wish: CookieWish, pageUrl: str
     ...existing,
     value,
   };
-  if ((await fillJar(browser, [cookie])).length === 0) return cookie;
+  if ((await setCookies(browser, [cookie])).length === 0) return cookie;
   throw new DeskhandError(
     'bad_argument',
     `The browser refused the cookie ${quote(clip(name, 60))} for ${host}.`,

@@ -3,15 +3,15 @@ import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
-import { type Cookie, type Harvest, hostOfCookie, isSentTo, isUnder, readHost } from './cookie.ts';
+import { type Cookie, hostOfCookie, isSentTo, isUnder, type ParsedCookies, readHost } from './cookie.ts';
 import { readCookieFile } from './file.ts';
-import { takeFromOwnBrowser } from './installed/domain.ts';
-import { fillJar, withoutRepeats } from './jar.ts';
+import { readInstalledCookies } from './installed/domain.ts';
+import { setCookies, withoutRepeats } from './jar.ts';
 
 const FAULTS_NAMED = 5;
 const DOMAINS_NAMED = 20;
 
-export interface Shipment extends Harvest {
+export interface CookieImport extends ParsedCookies {
   source: string;
   /** How many of the source's cookies are for other domains than the one asked for. */
   otherDomains: number;
@@ -27,11 +27,15 @@ export function readDomain(given: string): string {
 }
 
 /** The cookies of a file, or without one those of the person's own browser. */
-export async function gather(from: { file?: string; domain?: string }, app: App, call: Call): Promise<Shipment> {
+export async function readImport(
+  from: { file?: string; domain?: string },
+  app: App,
+  call: Call,
+): Promise<CookieImport> {
   const domain = from.domain && readDomain(from.domain);
   if (from.file === undefined) {
     if (!domain) throw new DeskhandError('bad_argument', "Give file, or domain to read the person's own browser.");
-    return { ...(await takeFromOwnBrowser(domain, app.settings, call.deadline.signal)), otherDomains: 0 };
+    return { ...(await readInstalledCookies(domain, app.settings, call.deadline.signal)), otherDomains: 0 };
   }
   const source = await app.files.readable(from.file);
   const { cookies: all, faults } = await readCookieFile(source);
@@ -45,13 +49,13 @@ export async function gather(from: { file?: string; domain?: string }, app: App,
   return { cookies, faults, source, otherDomains: all.length - cookies.length };
 }
 
-/** Puts a shipment into a browser and counts the outcome. What went wrong is told in `notices`, without values. */
-export async function deliver(browser: Browser, shipment: Shipment, notices: string[]) {
-  const distinct = withoutRepeats(shipment.cookies);
+/** Puts a cookieImport into a browser and counts the outcome. What went wrong is told in `notices`, without values. */
+export async function applyImport(browser: Browser, cookieImport: CookieImport, notices: string[]) {
+  const distinct = withoutRepeats(cookieImport.cookies);
   const fresh = distinct.filter(({ expires }) => expires === undefined || expires * 1000 > Date.now());
-  const refused = new Set(await fillJar(browser, fresh));
+  const refused = new Set(await setCookies(browser, fresh));
   const faults = [
-    ...shipment.faults,
+    ...cookieImport.faults,
     ...refused.values().map(({ name, domain }) => `the browser refused ${quote(clip(name, 60))} for ${domain}`),
   ];
   const named = [...new Set(faults)].slice(0, FAULTS_NAMED);
@@ -60,9 +64,9 @@ export async function deliver(browser: Browser, shipment: Shipment, notices: str
     imported: fresh.length - refused.size,
     expired: distinct.length - fresh.length,
     invalid: faults.length,
-    other_domains: shipment.otherDomains,
+    other_domains: cookieImport.otherDomains,
     domains: domainsOf(fresh.filter((cookie) => !refused.has(cookie))),
-    source: shipment.source,
+    source: cookieImport.source,
   };
 }
 

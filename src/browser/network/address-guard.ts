@@ -3,9 +3,9 @@ import type { Protocol } from 'devtools-protocol';
 import { DeskhandError } from '../../core/error.ts';
 import {
   type AddressRules,
-  evidentRange,
   type Range,
   rangeOf,
+  rangeWithoutDns,
   refusalByName,
   refusalByRange,
 } from '../../policy/addresses.ts';
@@ -103,10 +103,10 @@ export class AddressGuard {
 
   /** A name can resolve one way for us and another for the browser, so the address that answered is checked too. */
   async #refusalByAnswer(url: URL, { remoteIPAddress, remotePort }: Protocol.Network.Response) {
-    if (!this.#resolve || !remoteIPAddress || evidentRange(url.hostname)) return undefined;
+    if (!this.#resolve || !remoteIPAddress || rangeWithoutDns(url.hostname)) return undefined;
     // Another port than the address names is that of the system's proxy.
     if (remotePort !== Number(url.port || (url.protocol === 'https:' ? 443 : 80))) return undefined;
-    const range = evidentRange(remoteIPAddress) ?? 'public';
+    const range = rangeWithoutDns(remoteIPAddress) ?? 'public';
     if (range === (await this.#rangeOf(url.hostname))) return undefined;
     return refusalByRange(url, range, this.#opened.has(url.origin), this.#settings);
   }
@@ -114,7 +114,7 @@ export class AddressGuard {
   async #refusal(url: URL, invited: () => Promise<boolean>, resolves = true): Promise<DeskhandError | undefined> {
     const refusal = refusalByName(url, this.#settings);
     if (refusal || !url.hostname) return refusal;
-    const range = resolves ? await this.#rangeOf(url.hostname) : (evidentRange(url.hostname) ?? 'public');
+    const range = resolves ? await this.#rangeOf(url.hostname) : (rangeWithoutDns(url.hostname) ?? 'public');
     return refusalByRange(url, range, range === 'loopback' && (await invited()), this.#settings);
   }
 
@@ -129,7 +129,7 @@ export class AddressGuard {
   }
 
   async #rangeOf(hostname: string): Promise<Range> {
-    const evident = evidentRange(hostname);
+    const evident = rangeWithoutDns(hostname);
     if (evident || !this.#resolve) return evident ?? 'public';
     const known = this.#lookups.get(hostname);
     if (known && performance.now() - known.at < LOOKUP_LASTS_MS) return known.range;

@@ -7,7 +7,7 @@ import type { Dispatcher } from '../../server/dispatcher.ts';
 import type { Question, Reply } from '../../server/gate.ts';
 import type { Result } from '../../server/result.ts';
 import { withDispatcher } from '../session.ts';
-import { inert } from '../terminal.ts';
+import { escapeControls } from '../terminal.ts';
 import { describe, listingOf } from '../tools.ts';
 import { notAParameter, readLine, splitCall, type ToolCall } from './words.ts';
 
@@ -97,7 +97,7 @@ class Caller {
   }
 
   async #ask({ id, message, choices }: Question): Promise<Reply> {
-    console.error(inert([message, ...choices.map((choice, index) => `  ${index + 1}. ${choice}`)].join('\n')));
+    console.error(escapeControls([message, ...choices.map((choice, index) => `  ${index + 1}. ${choice}`)].join('\n')));
     const typed = (await this.#nextLine())?.trim() ?? '';
     return { id, choice: choices[/^y(es)?$/i.test(typed) ? 1 : Number(typed) - 1] };
   }
@@ -105,7 +105,8 @@ class Caller {
   async #show(result: Result): Promise<number> {
     if (this.#options.json) console.log(JSON.stringify(result));
     for (const [index, block] of this.#options.json ? [] : result.content.entries()) {
-      const text = block.type === 'text' ? inert(block.text) : await this.#savePicture(block.data, block.mimeType);
+      const text =
+        block.type === 'text' ? escapeControls(block.text) : await this.#savePicture(block.data, block.mimeType);
       // Notices go to stderr, so that a JSON answer can be piped as it is.
       const notice = index > 0 && result.content[index - 1]?.type === 'text';
       (result.isError || notice ? console.error : console.log)(text);

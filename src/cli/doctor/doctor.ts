@@ -8,7 +8,7 @@ import { homeFolder } from '../../core/settings/home.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { GROUPS } from '../../core/settings/table.ts';
 import { withDispatcher } from '../session.ts';
-import { columns, inert } from '../terminal.ts';
+import { columns, escapeControls } from '../terminal.ts';
 import { CHECKS, type Finding, type Patient } from './checks.ts';
 
 export const USAGE = `Usage: deskhand doctor [--json] [SETTING…]
@@ -45,7 +45,7 @@ export async function run(words: string[], settings: Settings): Promise<number> 
         const off: Finding = { verdict: 'skip', detail: `The ${group} tools are off.` };
         const failure = (error: unknown): Finding => ({ verdict: 'FAIL', detail: explain(error) });
         const { verdict, detail } = group && !settings.tools.has(group) ? off : await run(patient).catch(failure);
-        const shown = inert(app.secrets.redact(detail));
+        const shown = escapeControls(app.secrets.redact(detail));
         findings.push({ check: name, verdict, detail: shown });
         if (!values.json) console.log(columns([[`${verdict.padEnd(5)} ${name.padEnd(13)}`, shown]]));
       }

@@ -5,7 +5,7 @@ import type { Bitmap } from './bitmap.ts';
 let spare: WeakRef<ArrayBufferLike> | undefined;
 
 /** Memory for pixels, with anything in it. */
-export function pixelMemory(bytes: number): Buffer {
+export function allocatePixels(bytes: number): Buffer {
   const memory = spare?.deref();
   if (memory?.byteLength !== bytes) return Buffer.allocUnsafeSlow(bytes);
   spare = undefined;

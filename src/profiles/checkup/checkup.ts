@@ -1,6 +1,6 @@
 import type { Call } from '../../core/call.ts';
 import { codeOf, messageOf } from '../../core/error.ts';
-import { shownEngine } from '../engines.ts';
+import { redactedEngine } from '../engines.ts';
 import type { Profiles } from '../profiles.ts';
 import type { ProfileRecord } from '../record.ts';
 import { type Check, check } from './findings.ts';
@@ -22,7 +22,7 @@ export async function checkUp(profiles: Profiles, name: string, live: boolean, c
   const measurable = live && checks.every(({ verdict }) => verdict !== 'fail');
   if (measurable)
     checks.push(...liveChecks(profile, await profiles.borrow(name, call, (browser) => measure(browser, call))));
-  return report(profile.name, shownEngine(profile.engine), measurable, checks);
+  return report(profile.name, redactedEngine(profile.engine), measurable, checks);
 }
 
 function report(name: string, engine: string | null, live: boolean, checks: Check[]) {

@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/error.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { THIS_SYSTEM } from '../edit.ts';
-import { executableOf, isRemote, shownEngine } from '../engines.ts';
+import { executableOf, isRemote, redactedEngine } from '../engines.ts';
 import { proxyOrigin } from '../proxy/address.ts';
 import type { Identity, ProfileRecord } from '../record.ts';
 import { canonicalZone } from '../zones.ts';
@@ -28,7 +28,7 @@ export function compareCountry(exit: string | undefined, { country }: Identity):
 }
 
 function judgeEngine({ engine, os }: ProfileRecord, settings: Settings): Outcome {
-  if (isRemote(engine)) return ['pass', `Remote, at ${shownEngine(engine)}.`];
+  if (isRemote(engine)) return ['pass', `Remote, at ${redactedEngine(engine)}.`];
   try {
     const executable = executableOf(engine, settings);
     if (os === THIS_SYSTEM) return ['pass', `${executable}.`];

@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Browser } from '../../browser/browser.ts';
-import { fillJar, readJar } from '../../browser/cookies/jar.ts';
+import { getCookies, setCookies } from '../../browser/cookies/jar.ts';
 import { DeskhandError, messageOf } from '../../core/error.ts';
 import storageScript from '../../injected/profiles/storage.ts?script';
 import { replaceFile } from '../durable.ts';
@@ -36,7 +36,7 @@ export class LoginKeeper {
 
   /** Gives a new browser the cookies, and saves what changes for as long as that browser lasts. */
   async restore(browser: Browser): Promise<void> {
-    await fillJar(browser, this.#cookies);
+    await setCookies(browser, this.#cookies);
     this.#owed = new Map(Object.entries(this.mirror.sites).map(([origin, storage]) => [origin, { storage }]));
     this.#browser = browser;
     void this.#saveOften(browser);
@@ -80,7 +80,7 @@ export class LoginKeeper {
     const browser = this.#browser;
     if (!browser) return;
     // After the link has dropped, the cookies last seen still stand.
-    this.#cookies = await readJar(browser).catch(() => this.#cookies);
+    this.#cookies = await getCookies(browser).catch(() => this.#cookies);
     if (this.#browser !== browser) return;
     const text = JSON.stringify({ cookies: this.#cookies, sites: this.mirror.sites } satisfies RemoteState);
     const write = async () => {

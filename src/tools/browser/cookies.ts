@@ -19,10 +19,10 @@ const get = defineTool({
   },
   async run(args, app, call) {
     const { parseAddress } = await import('../../policy/addresses.ts');
-    const { goesTo, readJar } = await import('../../browser/cookies/jar.ts');
+    const { matchesUrl, getCookies } = await import('../../browser/cookies/jar.ts');
     const url = args.url === undefined ? undefined : parseAddress(args.url);
-    const cookies = await (await browsersOf(app)).withBrowser(args, call, readJar);
-    const wanted = cookies.filter((cookie) => !url || goesTo(cookie, url));
+    const cookies = await (await browsersOf(app)).withBrowser(args, call, getCookies);
+    const wanted = cookies.filter((cookie) => !url || matchesUrl(cookie, url));
     wanted.sort((a, b) => a.domain.localeCompare(b.domain) || a.name.localeCompare(b.name));
     return { json: args.reveal ? wanted : wanted.map((cookie) => ({ ...cookie, value: '***' })) };
   },
@@ -70,13 +70,13 @@ const importCookies = defineTool({
     },
   },
   async run(args, app, call) {
-    const { deliver, gather } = await import('../../browser/cookies/transfer.ts');
+    const { applyImport, readImport } = await import('../../browser/cookies/transfer.ts');
     const browsers = await browsersOf(app);
     // All in the profile's turn, so that a navigation sent just after it finds the cookies there.
     return browsers.withBrowser(args, call, async (browser) => {
-      const shipment = await gather(args, app, call);
-      call.recordTarget([args.domain, shipment.source].filter(Boolean).join(' from '));
-      return { json: await deliver(browser, shipment, call.notices) };
+      const cookieImport = await readImport(args, app, call);
+      call.recordTarget([args.domain, cookieImport.source].filter(Boolean).join(' from '));
+      return { json: await applyImport(browser, cookieImport, call.notices) };
     });
   },
 });

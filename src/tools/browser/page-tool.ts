@@ -5,7 +5,7 @@ import type { Where } from '../../browser/tabs/choose.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import type { Answer, Call, Intent } from '../../core/call.ts';
 import { parseRef } from '../../elements/refs.ts';
-import { siteKey, stayWithinGrant } from '../../policy/grants.ts';
+import { assertSiteGranted, siteKey } from '../../policy/grants.ts';
 import { type ArgsOf, defineTool, type Tool, type Write } from '../definition.ts';
 
 export const profileParam = { profile: z.string().optional() };
@@ -80,7 +80,7 @@ export function pageTool<Shape extends z.ZodRawShape>(definition: PageDefinition
       const browsers = await browsersOf(app);
       return browsers.withTab(whereOf(args as Args), call, (tab, inner) => {
         // An earlier call in the queue may have taken the tab to another site.
-        if (writes && writes.url?.(args as Args) === undefined) stayWithinGrant(inner, tab.browser.name, tab.url);
+        if (writes && writes.url?.(args as Args) === undefined) assertSiteGranted(inner, tab.browser.name, tab.url);
         return definition.run(args as Args, tab, inner, app);
       });
     },

@@ -32,6 +32,6 @@ export async function shownProxy(given: string): Promise<string> {
   return proxyOrigin(parseProxy(given));
 }
 
-export async function admitEndpoints(named: { proxy?: string; engine?: string }, app: App): Promise<void> {
-  await (await import('../../profiles/endpoints.ts')).admitEndpoints(named, app.settings);
+export async function checkEndpoints(named: { proxy?: string; engine?: string }, app: App): Promise<void> {
+  await (await import('../../profiles/endpoints.ts')).checkEndpoints(named, app.settings);
 }

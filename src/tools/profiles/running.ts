@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../definition.ts';
-import { admitEndpoints, inTurn, nameParam, profileIntent, shownProxy } from './profile-tool.ts';
+import { checkEndpoints, inTurn, nameParam, profileIntent, shownProxy } from './profile-tool.ts';
 
 export const runningTools: Tool[] = [
   defineTool({
@@ -54,7 +54,7 @@ export const runningTools: Tool[] = [
       call.recordTarget('a proxy');
       const proxy = parseProxy(url);
       call.recordTarget(proxyOrigin(proxy));
-      await admitEndpoints({ proxy: url }, app);
+      await checkEndpoints({ proxy: url }, app);
       const lookup = await lookUpExit(proxy, app.settings, call.deadline);
       if (!lookup.ok) return { json: lookup };
       const { ip, country = null, timezone } = lookup.exit;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LIMITS } from '../../core/limits.ts';
 import { clip, quote } from '../../core/text.ts';
 import { defineTool, type Tool } from '../definition.ts';
-import { admitEndpoints, inTurn, nameParam, profileIntent, profilesOf, shownProxy } from './profile-tool.ts';
+import { checkEndpoints, inTurn, nameParam, profileIntent, profilesOf, shownProxy } from './profile-tool.ts';
 
 const edit = () => import('../../profiles/edit.ts');
 const listing = () => import('../../profiles/listing.ts');
@@ -54,14 +54,14 @@ export const storeTools: Tool[] = [
     writes: {
       destructive: false,
       async intent({ name, engine, proxy }) {
-        const { shownEngine } = await import('../../profiles/engines.ts');
-        const where = engine === undefined ? '' : `, to run in ${quote(clip(shownEngine(engine.trim()), 100))}`;
+        const { redactedEngine } = await import('../../profiles/engines.ts');
+        const where = engine === undefined ? '' : `, to run in ${quote(clip(redactedEngine(engine.trim()), 100))}`;
         return profileIntent('create', name, where + (await proxyWords(proxy)));
       },
     },
     run: (order, app, call) =>
       inTurn(order.name, app, call, async ({ store }) => {
-        await admitEndpoints(order, app);
+        await checkEndpoints(order, app);
         const profile = await (await edit()).draftProfile(order, store, call);
         await store.add(profile, call.deadline);
         return { json: (await listing()).describeProfile(profile, store) };
@@ -78,7 +78,7 @@ export const storeTools: Tool[] = [
     },
     run: (changes, app, call) =>
       inTurn(changes.name, app, call, async ({ store }) => {
-        await admitEndpoints(changes, app);
+        await checkEndpoints(changes, app);
         const profile = await (await edit()).changeProfile(changes.name, changes, store, call);
         const json = (await listing()).describeProfile(profile, store);
         if (json.status === 'running' && changes.force_dark !== undefined)

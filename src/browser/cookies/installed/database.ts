@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { codeOf, DeskhandError, messageOf } from '../../../core/error.ts';
 import { quote } from '../../../core/text.ts';
-import type { Cookie, Harvest } from '../cookie.ts';
+import type { Cookie, ParsedCookies } from '../cookie.ts';
 import { SECONDS_BEFORE_1970 } from '../expiry.ts';
 import { Decrypter } from './decrypt.ts';
-import { cookieDatabase, type OwnProfile } from './profiles.ts';
+import { cookieDatabase, type InstalledProfile } from './profiles.ts';
 
 /** A row of Chrome's `cookies` table. Times are microseconds since 1601. */
 export interface Row {
@@ -27,7 +27,7 @@ export interface Row {
 const SAME_SITE = ['None', 'Lax', 'Strict'] as const;
 
 /** The rows of a profile's cookies. It reads a copy, so the browser's own files stay as they are. */
-export async function readRows(profile: OwnProfile): Promise<Row[]> {
+export async function readRows(profile: InstalledProfile): Promise<Row[]> {
   const original = cookieDatabase(profile);
   if (!original) return [];
   const sqlite = process.getBuiltinModule('node:sqlite');
@@ -54,9 +54,9 @@ export async function readRows(profile: OwnProfile): Promise<Row[]> {
 }
 
 /** The rows as cookies, with one fault for each that stays sealed. */
-export async function openRows(profile: OwnProfile, rows: Row[], signal: AbortSignal): Promise<Harvest> {
+export async function decryptRows(profile: InstalledProfile, rows: Row[], signal: AbortSignal): Promise<ParsedCookies> {
   const decrypter = new Decrypter(profile, signal);
-  const result: Harvest = { cookies: [], faults: [] };
+  const result: ParsedCookies = { cookies: [], faults: [] };
   for (const row of rows) {
     const sealed = Buffer.from(row.encrypted_value ?? []);
     try {

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { createDecipheriv, createHash, pbkdf2Sync } from 'node:crypto';
 import { promisify } from 'node:util';
-import { localState, type OwnProfile } from './profiles.ts';
+import { type InstalledProfile, localState } from './profiles.ts';
 
 const UNPROTECT = [
   'Add-Type -AssemblyName System.Security',
@@ -11,11 +11,11 @@ const UNPROTECT = [
 
 /** Opens the values in one Chrome profile's cookie database. A key is asked for only when a value needs it. */
 export class Decrypter {
-  readonly #profile: OwnProfile;
+  readonly #profile: InstalledProfile;
   readonly #signal: AbortSignal;
   readonly #keys = new Map<string, Promise<Buffer>>();
 
-  constructor(profile: OwnProfile, signal: AbortSignal) {
+  constructor(profile: InstalledProfile, signal: AbortSignal) {
     this.#profile = profile;
     this.#signal = signal;
   }

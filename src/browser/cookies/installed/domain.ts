@@ -2,9 +2,9 @@ import { DeskhandError } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
 import { quote } from '../../../core/text.ts';
 import { hostMatches } from '../../../policy/hosts.ts';
-import { type Harvest, hostOfCookie, isSentTo, isUnder } from '../cookie.ts';
-import { openRows, type Row, readRows } from './database.ts';
-import { type OwnProfile, ownProfiles } from './profiles.ts';
+import { hostOfCookie, isSentTo, isUnder, type ParsedCookies } from '../cookie.ts';
+import { decryptRows, type Row, readRows } from './database.ts';
+import { type InstalledProfile, installedProfiles } from './profiles.ts';
 
 const USE_A_FILE = 'Export them with a cookie extension and pass the file, or log in with `deskhand profile open`.';
 
@@ -12,11 +12,11 @@ const USE_A_FILE = 'Export them with a cookie extension and pass the file, or lo
  * A domain's cookies from the person's own browser. They all come from one profile, the last to use that domain,
  * since two profiles may hold two accounts.
  */
-export async function takeFromOwnBrowser(
+export async function readInstalledCookies(
   domain: string,
   { allowCookieImport }: Settings,
   signal: AbortSignal,
-): Promise<Harvest & { source: string }> {
+): Promise<ParsedCookies & { source: string }> {
   if (!hostMatches(domain, allowCookieImport)) {
     throw new DeskhandError(
       'refused',
@@ -30,7 +30,7 @@ export async function takeFromOwnBrowser(
       (isUnder(cookie, domain) || isSentTo(cookie, domain)) && hostMatches(hostOfCookie(cookie), allowCookieImport)
     );
   };
-  const profiles = ownProfiles();
+  const profiles = installedProfiles();
   const read = await Promise.allSettled(
     profiles.map(async (profile) => ({ profile, rows: (await readRows(profile)).filter(isWanted) })),
   );
@@ -41,7 +41,7 @@ export async function takeFromOwnBrowser(
   if (!latest) throw read.find((each) => each.status === 'rejected')?.reason ?? noneHolds(domain, profiles);
 
   const source = describe(latest.profile);
-  const found = await openRows(latest.profile, latest.rows, signal);
+  const found = await decryptRows(latest.profile, latest.rows, signal);
   if (found.cookies.length > 0) return { ...found, source };
   throw new DeskhandError('unavailable', `${source} holds cookies for ${domain}, but ${found.faults[0]}.`, USE_A_FILE);
 }
@@ -50,11 +50,11 @@ function lastUse(rows: Row[]): number {
   return rows.reduce((latest, row) => Math.max(latest, Number(row.last_access_utc ?? 0)), 0);
 }
 
-function describe({ browser, label }: OwnProfile): string {
+function describe({ browser, label }: InstalledProfile): string {
   return `${browser.name} profile ${quote(label)}`;
 }
 
-function noneHolds(domain: string, profiles: OwnProfile[]): DeskhandError {
+function noneHolds(domain: string, profiles: InstalledProfile[]): DeskhandError {
   const cause =
     profiles.length === 0
       ? 'No profile of Chrome, Edge, Chromium or Brave was found.'

@@ -13,7 +13,7 @@ export interface Family {
 }
 
 /** One profile of a browser that the person uses. */
-export interface OwnProfile {
+export interface InstalledProfile {
   browser: Family;
   userDataDir: string;
   /** `Default`, `Profile 1`. */
@@ -57,12 +57,12 @@ const FAMILIES: Family[] = [
   },
 ];
 
-export function ownProfiles(): OwnProfile[] {
+export function installedProfiles(): InstalledProfile[] {
   return FAMILIES.flatMap((browser) => userDataDirs(browser).flatMap((folder) => profilesIn(folder, browser)));
 }
 
 /** The profiles in a user-data folder. One that lies in no usual place is taken for Chrome's. */
-export function profilesIn(userDataDir: string, browser = familyAt(userDataDir)): OwnProfile[] {
+export function profilesIn(userDataDir: string, browser = familyAt(userDataDir)): InstalledProfile[] {
   if (!existsSync(userDataDir)) return [];
   const names = localState(userDataDir).profile?.info_cache;
   return readdirSync(userDataDir)
@@ -71,7 +71,7 @@ export function profilesIn(userDataDir: string, browser = familyAt(userDataDir))
     .filter((profile) => cookieDatabase(profile) || existsSync(join(userDataDir, profile.directory, 'Preferences')));
 }
 
-export function cookieDatabase({ userDataDir, directory }: OwnProfile): string | undefined {
+export function cookieDatabase({ userDataDir, directory }: InstalledProfile): string | undefined {
   return ['Network/Cookies', 'Cookies'].map((file) => join(userDataDir, directory, file)).find(existsSync);
 }
 

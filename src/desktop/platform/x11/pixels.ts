@@ -3,7 +3,7 @@ import type { Extensions, Segment, Setup } from 'x11';
 import { DeskhandError } from '../../../core/error.ts';
 import type { Rect, Size } from '../../../core/geometry.ts';
 import type { Bitmap } from '../../../core/pictures/bitmap.ts';
-import { pixelMemory } from '../../../core/pictures/spare.ts';
+import { allocatePixels } from '../../../core/pictures/spare.ts';
 import { type Link, unlessGone } from './link.ts';
 
 const Z_PIXMAP = 2;
@@ -29,7 +29,7 @@ export class Pixels {
       return toBitmap(data, rect, depth, link.setup);
     }
     const { depth, size } = await link.ask(this.#shm.GetImage, drawable, ...area, ALL_PLANES, Z_PIXMAP, shared.id, 0);
-    const data = pixelMemory(size);
+    const data = allocatePixels(size);
     readSync(shared.segment.fd, data, 0, size, 0);
     return toBitmap(data, rect, depth, link.setup);
   }
