@@ -1,4 +1,4 @@
-import type { DesktopBackend, DesktopWindow } from './platform/platform.ts';
+import type { DesktopWindow, Platform } from './platform/platform.ts';
 import { nameOf } from './turn.ts';
 
 interface State {
@@ -16,12 +16,12 @@ export class WindowChanges {
   #told: State | undefined;
 
   /** Before the first call's work, so that its own effect is told too. */
-  async begin(backend: DesktopBackend): Promise<void> {
-    this.#told ??= await stateOf(backend);
+  async begin(platform: Platform): Promise<void> {
+    this.#told ??= await stateOf(platform);
   }
 
-  async since(backend: DesktopBackend): Promise<string[]> {
-    const now = await stateOf(backend);
+  async since(platform: Platform): Promise<string[]> {
+    const now = await stateOf(platform);
     const lines = differences(this.#told ?? now, now);
     this.#told = now;
     if (lines.length <= MOST_LINES) return lines;
@@ -29,11 +29,11 @@ export class WindowChanges {
   }
 }
 
-async function stateOf(backend: DesktopBackend): Promise<State> {
+async function stateOf(platform: Platform): Promise<State> {
   const [windows, hwnd, popups = []] = await Promise.all([
-    backend.windows(),
-    backend.focusedWindow(),
-    backend.popups?.(),
+    platform.windows(),
+    platform.focusedWindow(),
+    platform.popups?.(),
   ]);
   const keyOf = ({ hwnd, processId }: DesktopWindow) => `${hwnd} ${processId}`;
   const focused = windows.find((window) => window.hwnd === hwnd);

@@ -1,7 +1,7 @@
 import { DeskhandError } from '../core/error.ts';
 import { contains, type Point, type Rect, type Size } from '../core/geometry.ts';
 import type { DesktopWindow } from './platform/platform.ts';
-import { nameOf, type Turn } from './turn.ts';
+import { type DesktopContext, nameOf } from './turn.ts';
 
 export type Space = 'desktop' | 'screenshot';
 
@@ -33,8 +33,12 @@ export class Coordinates {
   }
 
   /** The point on the desktop, and the window that it was meant for if it was read off a picture of one. */
-  async resolve(turn: Turn, point: Point, space: Space | undefined): Promise<{ point: Point; hwnd?: number }> {
-    if (space === 'screenshot') return this.#fromPicture(turn, point);
+  async resolve(
+    desktop: DesktopContext,
+    point: Point,
+    space: Space | undefined,
+  ): Promise<{ point: Point; hwnd?: number }> {
+    if (space === 'screenshot') return this.#fromPicture(desktop, point);
     if (space === undefined && this.#inDoubt) {
       throw new DeskhandError(
         'bad_argument',
@@ -45,7 +49,7 @@ export class Coordinates {
     return { point: { x: Math.round(point.x), y: Math.round(point.y) } };
   }
 
-  async #fromPicture(turn: Turn, { x, y }: Point): Promise<{ point: Point; hwnd?: number }> {
+  async #fromPicture(desktop: DesktopContext, { x, y }: Point): Promise<{ point: Point; hwnd?: number }> {
     if (!this.#last) {
       const remedy = 'Take one with desktop_screenshot, or pass space:"desktop".';
       throw new DeskhandError('bad_argument', 'space is "screenshot", but no picture has been taken.', remedy);
@@ -60,7 +64,7 @@ export class Coordinates {
     };
     if (!window) return { point };
     const then = window.window;
-    const now = (await turn.window(window.hwnd)).window;
+    const now = (await desktop.window(window.hwnd)).window;
     if (now.width !== then.width || now.height !== then.height) {
       const cause = `The window ${nameOf(window)} has changed its size since the last picture.`;
       throw new DeskhandError('stale_ref', cause, 'Take a new picture.');

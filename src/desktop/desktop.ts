@@ -3,9 +3,9 @@ import type { Call } from '../core/call.ts';
 import { Queue } from '../core/queue.ts';
 import { WindowChanges } from './changes.ts';
 import { Coordinates } from './coordinates.ts';
-import { connectBackend } from './platform/connect.ts';
-import type { DesktopBackend } from './platform/platform.ts';
-import { type Memory, Turn } from './turn.ts';
+import { connectPlatform } from './platform/connect.ts';
+import type { Platform } from './platform/platform.ts';
+import { DesktopContext, type Memory } from './turn.ts';
 
 /** The one desktop: its back end, its queue, and what the agent has been told about it. */
 export class Desktop {
@@ -13,7 +13,7 @@ export class Desktop {
   readonly #app: App;
   readonly #queue = new Queue();
   readonly #changes = new WindowChanges();
-  #backend: DesktopBackend | undefined;
+  #platform: Platform | undefined;
   #memory: Memory | undefined;
 
   constructor(app: App) {
@@ -21,43 +21,43 @@ export class Desktop {
   }
 
   /** Runs `work` when its turn comes, and then adds to the call's notices what has happened to the windows. */
-  run<T>(call: Call, work: (turn: Turn) => Promise<T>): Promise<T> {
-    return this.look(call, async (turn) => {
-      const { backend } = turn;
-      if (backend.caveat) call.notices.push(backend.caveat);
-      await call.deadline.race(this.#changes.begin(backend));
+  run<T>(call: Call, work: (desktop: DesktopContext) => Promise<T>): Promise<T> {
+    return this.look(call, async (desktop) => {
+      const { platform } = desktop;
+      if (platform.caveat) call.notices.push(platform.caveat);
+      await call.deadline.race(this.#changes.begin(platform));
       try {
-        return await work(turn);
+        return await work(desktop);
       } finally {
         // The work's own outcome is the answer, even if the display went away just after it.
-        call.notices.push(...(await call.deadline.race(this.#changes.since(backend)).catch(() => [])));
+        call.notices.push(...(await call.deadline.race(this.#changes.since(platform)).catch(() => [])));
       }
     });
   }
 
   /** As `run`, for work that makes no answer, such as describing a write to the person. */
-  look<T>(call: Call, work: (turn: Turn) => Promise<T>): Promise<T> {
+  look<T>(call: Call, work: (desktop: DesktopContext) => Promise<T>): Promise<T> {
     return this.#queue.run(call.deadline, async () => {
-      const backend = await this.#connected();
+      const platform = await this.#connected();
       call.deadline.check();
       this.#memory ??= {
-        ownProcesses: new Set(this.#app.settings.allowOwnWindows ? [] : await backend.ancestorProcesses()),
+        ownProcesses: new Set(this.#app.settings.allowOwnWindows ? [] : await platform.ancestorProcesses()),
       };
-      return work(new Turn(this.#app, call, backend, this.#memory));
+      return work(new DesktopContext(this.#app, call, platform, this.#memory));
     });
   }
 
   async close(): Promise<void> {
-    await this.#backend?.close();
+    await this.#platform?.close();
   }
 
-  async #connected(): Promise<DesktopBackend> {
-    if (this.#backend?.alive) return this.#backend;
-    const lost = this.#backend;
-    this.#backend = undefined;
+  async #connected(): Promise<Platform> {
+    if (this.#platform?.alive) return this.#platform;
+    const lost = this.#platform;
+    this.#platform = undefined;
     await lost?.close();
     // Not raced against the deadline: a connection that came late would be left open.
-    this.#backend = await connectBackend();
-    return this.#backend;
+    this.#platform = await connectPlatform();
+    return this.#platform;
   }
 }

@@ -4,10 +4,10 @@ import { DeskhandError } from '../core/error.ts';
 import { intersection, type Point, type Rect } from '../core/geometry.ts';
 import type { Bitmap } from '../core/pictures/bitmap.ts';
 import { clip, quote } from '../core/text.ts';
-import type { DesktopBackend, DesktopWindow } from './platform/platform.ts';
+import type { DesktopWindow, Platform } from './platform/platform.ts';
 
 /** Pixels, and the rectangle of the desktop that they show. */
-export interface Shot {
+export interface Screenshot {
   bitmap: Bitmap;
   rect: Rect;
 }
@@ -39,18 +39,18 @@ export function nameOf({ hwnd, title }: Pick<DesktopWindow, 'hwnd' | 'title'>): 
 }
 
 /** One call's turn at the desktop. */
-export class Turn {
+export class DesktopContext {
   readonly app: App;
   readonly call: Call;
-  readonly backend: DesktopBackend;
+  readonly platform: Platform;
   readonly #memory: Memory;
   /** Those who ask at the same moment share one listing. */
   #listing: Promise<DesktopWindow[]> | undefined;
 
-  constructor(app: App, call: Call, backend: DesktopBackend, memory: Memory) {
+  constructor(app: App, call: Call, platform: Platform, memory: Memory) {
     this.app = app;
     this.call = call;
-    this.backend = backend;
+    this.platform = platform;
     this.#memory = memory;
   }
 
@@ -61,10 +61,14 @@ export class Turn {
 
   /** Front to back. */
   windows(): Promise<DesktopWindow[]> {
-    this.#listing ??= this.backend.windows().finally(() => {
+    this.#listing ??= this.platform.windows().finally(() => {
       this.#listing = undefined;
     });
     return this.call.deadline.race(this.#listing);
+  }
+
+  async popups(): Promise<{ rect: Rect; processId: number }[]> {
+    return (await this.platform.popups?.()) ?? [];
   }
 
   async window(hwnd: number): Promise<DesktopWindow> {
@@ -75,14 +79,14 @@ export class Turn {
 
   /** The window that a reading without `hwnd` means: the focused one, or the foremost if that is the client's. */
   async frontWindow(): Promise<DesktopWindow | undefined> {
-    const [windows, focused] = await Promise.all([this.windows(), this.backend.focusedWindow()]);
+    const [windows, focused] = await Promise.all([this.windows(), this.platform.focusedWindow()]);
     const others = windows.filter((window) => window.visible && !window.shell && !this.isOwn(window));
     return others.find(({ hwnd }) => hwnd === focused) ?? others[0];
   }
 
   /** The smallest rectangle that holds every display. */
   async bounds(): Promise<Rect> {
-    const displays = await this.call.deadline.race(this.backend.displays());
+    const displays = await this.call.deadline.race(this.platform.displays());
     const x = Math.min(...displays.map((each) => each.x));
     const y = Math.min(...displays.map((each) => each.y));
     const width = Math.max(...displays.map((each) => each.x + each.width)) - x;
@@ -91,28 +95,28 @@ export class Turn {
   }
 
   /** The whole desktop, or the part of `region` that lies on it. */
-  async capture(region?: Rect): Promise<Shot> {
+  async capture(region?: Rect): Promise<Screenshot> {
     await this.#painted();
     const bounds = await this.bounds();
     const rect = intersection(region ?? bounds, bounds);
     if (!rect) throw new DeskhandError('bad_argument', `region lies outside the desktop, ${JSON.stringify(bounds)}.`);
-    return { bitmap: await this.call.deadline.race(this.backend.capture(rect)), rect };
+    return { bitmap: await this.call.deadline.race(this.platform.capture(rect)), rect };
   }
 
   /** The window's own pixels, also where it is covered. */
-  async captureWindow(window: DesktopWindow): Promise<Shot> {
+  async captureWindow(window: DesktopWindow): Promise<Screenshot> {
     if (!window.visible) {
       const state = window.minimized ? 'minimized' : 'not showing';
       const cause = `The window ${nameOf(window)} is ${state}, so it has no pixels.`;
       throw new DeskhandError('not_actionable', cause, 'Call desktop_window_activate first.');
     }
     await this.#painted();
-    return this.call.deadline.race(this.backend.captureWindow(window.hwnd, this.call.deadline));
+    return this.call.deadline.race(this.platform.captureWindow(window.hwnd, this.call.deadline));
   }
 
   /** Waits until the window's program has taken the input sent so far; false if it is not responding. */
-  async receipt(hwnd: number): Promise<boolean> {
-    const taken = await this.backend.receipt(hwnd, this.call.deadline);
+  async inputAcknowledged(hwnd: number): Promise<boolean> {
+    const taken = await this.platform.inputAcknowledged(hwnd, this.call.deadline);
     if (taken) this.changed(hwnd);
     else this.#memory.unpainted = undefined;
     return taken;
@@ -125,13 +129,13 @@ export class Turn {
 
   /** Runs `work` while no other Deskhand sends input. */
   exclusively<T>(work: () => Promise<T>): Promise<T> {
-    return this.backend.exclusively(this.call.deadline, work);
+    return this.platform.exclusively(this.call.deadline, work);
   }
 
   /** Runs a check and the input that depends on it with nothing in between, as far as the system allows. */
   atomically<T>(work: () => Promise<T>): Promise<T> {
     this.call.deadline.check();
-    return this.backend.atomically?.(work) ?? work();
+    return this.platform.atomically?.(work) ?? work();
   }
 
   /** Notes that the window has just taken text. */
@@ -165,6 +169,6 @@ export class Turn {
     const left = event ? event.at + ms - performance.now() : 0;
     if (!event || left <= 0) return;
     await this.call.deadline.sleep(left);
-    await this.backend.receipt(event.hwnd, this.call.deadline);
+    await this.platform.inputAcknowledged(event.hwnd, this.call.deadline);
   }
 }

@@ -180,12 +180,12 @@ test('a window is raised, focused and placed through its element', () => {
       [400, 300],
     ],
   );
-  assert.equal(call('receipt', 8), true);
+  assert.equal(call('inputAcknowledged', 8), true);
   mac.mute = [10];
-  assert.equal(call('receipt', 8), true);
+  assert.equal(call('inputAcknowledged', 8), true);
   mac.hung = [10];
   assert.throws(() => call('activate', 8), /not responding/);
-  assert.equal(call('receipt', 8), false);
+  assert.equal(call('inputAcknowledged', 8), false);
 });
 
 test('text goes a character at a time, on its own key where it has one', () => {

@@ -87,8 +87,8 @@ async function capture({ call, passed }: Patient): Promise<Finding> {
 async function input({ app, passed }: Patient): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(10_000);
-  await app.use(Desktop).look(new Call(deadline), async ({ backend }) => {
-    await backend.movePointer(await backend.pointer());
+  await app.use(Desktop).look(new Call(deadline), async ({ platform }) => {
+    await platform.movePointer(await platform.pointer());
   });
   return ok('Moved the pointer to where it was.');
 }
@@ -96,11 +96,11 @@ async function input({ app, passed }: Patient): Promise<Finding> {
 async function accessibility({ app, passed }: Patient): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(20_000);
-  return await app.use(Desktop).look(new Call(deadline), async ({ backend }): Promise<Finding> => {
-    const windows = (await backend.windows()).filter((window) => window.visible).slice(0, WINDOWS_TO_TRY);
+  return await app.use(Desktop).look(new Call(deadline), async ({ platform }): Promise<Finding> => {
+    const windows = (await platform.windows()).filter((window) => window.visible).slice(0, WINDOWS_TO_TRY);
     if (windows.length === 0) return { verdict: 'skip', detail: 'No window is open to try it on.' };
     for (const window of windows) {
-      const controls = await backend.accessibility.controls(window, deadline);
+      const controls = await platform.accessibility.controls(window, deadline);
       if (controls) return ok(`Read ${controls.length} controls of ${window.processName}.`);
     }
     const remedy = 'Install at-spi2-core, see that DBUS_SESSION_BUS_ADDRESS is set, and start the program again.';

@@ -1,6 +1,6 @@
 import { contains, type Point, type Rect } from '../../core/geometry.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import type { Turn } from '../turn.ts';
+import type { DesktopContext } from '../turn.ts';
 
 /** Toolkits draw a key down for 100 ms, on a timer that nothing outside can observe. */
 const DOWN_MS = 130;
@@ -26,19 +26,21 @@ export class Keypad {
   }
 
   /** Whether this text must be typed a key at a time. A field that has the focus takes it at any speed. */
-  async paces(turn: Turn, window: DesktopWindow, text: string): Promise<boolean> {
+  async paces(desktop: DesktopContext, window: DesktopWindow, text: string): Promise<boolean> {
     if (!KEYPAD_TEXT.test(text)) return false;
     const keys = [...text];
     if (new Set(keys).size === keys.length) return true;
-    const controls = await turn.backend.accessibility.controls(window, turn.call.deadline).catch(() => undefined);
+    const controls = await desktop.platform.accessibility
+      .controls(window, desktop.call.deadline)
+      .catch(() => undefined);
     return !controls?.some(
       ({ role, states }) => role === 'textbox' && states.includes('focused') && !states.includes('readonly'),
     );
   }
 
   /** Waits until that key is up again. */
-  up(turn: Turn, key: string | undefined): Promise<void> {
-    return turn.after(this.#pressed.get(key), DOWN_MS);
+  up(desktop: DesktopContext, key: string | undefined): Promise<void> {
+    return desktop.after(this.#pressed.get(key), DOWN_MS);
   }
 
   /** Notes that the window has just taken that key. */

@@ -1,13 +1,17 @@
 import type { Rect } from '../../core/geometry.ts';
-import { nameOf, type Turn } from '../turn.ts';
+import { type DesktopContext, nameOf } from '../turn.ts';
 
 /** Moves or resizes a window's frame, and gives the geometry that it really has then. */
-export async function place(turn: Turn, hwnd: number, bounds: Partial<Rect>): Promise<{ hwnd: number } & Rect> {
-  const { backend, call } = turn;
-  call.recordTarget(nameOf(await turn.window(hwnd)));
-  await turn.exclusively(() => backend.place(hwnd, bounds, call.deadline));
-  turn.changed(hwnd);
-  const { window } = await turn.window(hwnd);
+export async function place(
+  desktop: DesktopContext,
+  hwnd: number,
+  bounds: Partial<Rect>,
+): Promise<{ hwnd: number } & Rect> {
+  const { platform, call } = desktop;
+  call.recordTarget(nameOf(await desktop.window(hwnd)));
+  await desktop.exclusively(() => platform.place(hwnd, bounds, call.deadline));
+  desktop.changed(hwnd);
+  const { window } = await desktop.window(hwnd);
   const missed = (['x', 'y', 'width', 'height'] as const).filter(
     (side) => (bounds[side] ?? window[side]) !== window[side],
   );

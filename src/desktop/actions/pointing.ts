@@ -2,7 +2,7 @@ import { DeskhandError } from '../../core/error.ts';
 import type { Point } from '../../core/geometry.ts';
 import type { Button, DesktopWindow, Direction } from '../platform/platform.ts';
 import { onlyHolds } from '../reading/outline.ts';
-import type { Turn } from '../turn.ts';
+import type { DesktopContext } from '../turn.ts';
 import { type Aim, describeAim, receiverAt, refuseOffScreen, uncover } from './aim.ts';
 import { notResponding } from './guards.ts';
 import { Keypad } from './keypad.ts';
@@ -19,67 +19,67 @@ export type Gesture =
   | { kind: 'scroll'; direction: Direction; notches: number };
 
 /** Moves the pointer there, and clicks or scrolls. Gives the place in words. The caller holds the desktop. */
-export async function point(turn: Turn, aim: Aim, gesture: Gesture): Promise<string> {
-  const { backend, call } = turn;
+export async function point(desktop: DesktopContext, aim: Aim, gesture: Gesture): Promise<string> {
+  const { platform, call } = desktop;
   if (gesture.kind === 'click' && aim.control?.states.includes('disabled')) {
     throw new DeskhandError('not_actionable', `${aim.label} is disabled.`);
   }
   if (gesture.kind === 'click' && onlyHolds(aim.role ?? '')) {
     throw new DeskhandError('not_actionable', `${aim.label} only holds other controls.`, 'Click one of those.');
   }
-  const keypad = turn.app.use(Keypad);
+  const keypad = desktop.app.use(Keypad);
   const key = gesture.kind === 'click' ? keypad.keyAt(aim) : undefined;
-  await keypad.up(turn, key);
-  await uncover(turn, aim);
-  const window = await turn.atomically(async () => {
-    const receiver = await receiverAt(turn, aim);
+  await keypad.up(desktop, key);
+  await uncover(desktop, aim);
+  const window = await desktop.atomically(async () => {
+    const receiver = await receiverAt(desktop, aim);
     call.recordTarget(describeAim(aim, receiver));
-    await backend.movePointer(aim.point);
+    await platform.movePointer(aim.point);
     call.recordInput('unknown');
-    if (gesture.kind === 'scroll') await backend.scroll(gesture.direction, gesture.notches);
+    if (gesture.kind === 'scroll') await platform.scroll(gesture.direction, gesture.notches);
     for (let click = 1; gesture.kind === 'click' && click <= gesture.clicks; click++) {
-      await holding(turn, gesture.button, click, async () => {});
+      await holding(desktop, gesture.button, click, async () => {});
     }
     return receiver;
   });
-  await awaitReceipt(turn, window);
-  if (gesture.kind === 'click') turn.clicked(aim.point);
+  await awaitReceipt(desktop, window);
+  if (gesture.kind === 'click') desktop.clicked(aim.point);
   if (key && window) keypad.down(window.hwnd, key);
   return describeAim(aim, window);
 }
 
 /** The caller holds the desktop. */
-export async function drag(turn: Turn, from: Aim, to: Point, button: Button): Promise<string> {
-  const { backend, call } = turn;
-  await refuseOffScreen(turn, to);
+export async function drag(desktop: DesktopContext, from: Aim, to: Point, button: Button): Promise<string> {
+  const { platform, call } = desktop;
+  await refuseOffScreen(desktop, to);
   // Or the press would begin a double click, which selects a word or opens the thing to be dragged.
-  await turn.pastDoubleClick();
-  await uncover(turn, from);
-  const destination = await receiverAt(turn, { point: to });
-  const source = await receiverAt(turn, from);
+  await desktop.pastDoubleClick();
+  await uncover(desktop, from);
+  const destination = await receiverAt(desktop, { point: to });
+  const source = await receiverAt(desktop, from);
   const route = `from ${describeAim(from, source)} to ${to.x},${to.y}`;
   call.recordTarget(route);
-  await backend.movePointer(from.point);
+  await platform.movePointer(from.point);
   call.recordInput('partly');
-  await holding(turn, button, 1, async () => {
+  await holding(desktop, button, 1, async () => {
     try {
       for (const step of [from.point, ...path(from.point, to), to]) {
-        await backend.movePointer(step);
-        if (source && !(await turn.receipt(source.hwnd)))
+        await platform.movePointer(step);
+        if (source && !(await desktop.inputAcknowledged(source.hwnd)))
           throw new DeskhandError('failed', `${notResponding(source)}.`);
         await call.deadline.sleep(FRAME_MS);
       }
-      await receiverAt(turn, { point: to });
+      await receiverAt(desktop, { point: to });
       // The program that takes a drop must have agreed to it before the button comes up.
-      for (const window of [destination, source]) if (window) await turn.receipt(window.hwnd);
+      for (const window of [destination, source]) if (window) await desktop.inputAcknowledged(window.hwnd);
     } catch (error) {
       // Letting go half-way would drop the thing on whatever lies there.
-      await backend.movePointer(from.point);
+      await platform.movePointer(from.point);
       throw error;
     }
   });
-  await awaitReceipt(turn, source);
-  if (destination && destination.hwnd !== source?.hwnd) await awaitReceipt(turn, destination);
+  await awaitReceipt(desktop, source);
+  if (destination && destination.hwnd !== source?.hwnd) await awaitReceipt(desktop, destination);
   return route;
 }
 
@@ -93,20 +93,20 @@ function path(from: Point, to: Point): Point[] {
   }));
 }
 
-async function holding<T>(turn: Turn, button: Button, click: number, work: () => Promise<T>): Promise<T> {
+async function holding<T>(desktop: DesktopContext, button: Button, click: number, work: () => Promise<T>): Promise<T> {
   try {
-    await turn.backend.button(button, true, click);
+    await desktop.platform.button(button, true, click);
     return await work();
   } finally {
-    await turn.backend.button(button, false, click);
+    await desktop.platform.button(button, false, click);
   }
 }
 
-async function awaitReceipt(turn: Turn, window: DesktopWindow | undefined): Promise<void> {
+async function awaitReceipt(desktop: DesktopContext, window: DesktopWindow | undefined): Promise<void> {
   // Asking where the pointer is comes behind the input, so the system itself has it by then.
-  await turn.backend.pointer();
-  turn.call.recordInput('yes');
-  if (window && !(await turn.receipt(window.hwnd))) {
-    turn.call.notices.push(`${notResponding(window)}: it will get the input when it does. Do not repeat it.`);
+  await desktop.platform.pointer();
+  desktop.call.recordInput('yes');
+  if (window && !(await desktop.inputAcknowledged(window.hwnd))) {
+    desktop.call.notices.push(`${notResponding(window)}: it will get the input when it does. Do not repeat it.`);
   }
 }

@@ -8,21 +8,21 @@ import { quote } from '../../core/text.ts';
 import type { OutputFile } from '../../policy/files.ts';
 import { Desktop } from '../desktop.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import { nameOf, type Shot, type Turn } from '../turn.ts';
+import { type DesktopContext, nameOf, type Screenshot } from '../turn.ts';
 
 const MOST_LISTED = 20;
 
 /** The one window that `hwnd`, or else a part of its title, names; with neither, the one in front. */
 export async function chooseWindow(
-  turn: Turn,
+  desktop: DesktopContext,
   { hwnd, title }: { hwnd?: number; title?: string },
 ): Promise<DesktopWindow> {
-  if (hwnd !== undefined) return turn.window(hwnd);
+  if (hwnd !== undefined) return desktop.window(hwnd);
   const plain = (text: string) => text.normalize().toLowerCase().trim();
   const matches =
     title === undefined
-      ? [await turn.frontWindow()].filter((window) => window !== undefined)
-      : (await turn.windows()).filter((window) => plain(window.title).includes(plain(title)));
+      ? [await desktop.frontWindow()].filter((window) => window !== undefined)
+      : (await desktop.windows()).filter((window) => plain(window.title).includes(plain(title)));
   const [first] = matches;
   if (!first) {
     const cause = title === undefined ? 'No window is showing.' : `No window has ${quote(title)} in its title.`;
@@ -35,14 +35,14 @@ export async function chooseWindow(
 
 /** Gives a picture to the model, shrunk to fit, or to a file at its full size; and says how it maps to the desktop. */
 export async function present(
-  turn: Turn,
-  { bitmap, rect }: Shot,
+  desktop: DesktopContext,
+  { bitmap, rect }: Screenshot,
   file?: OutputFile,
   window?: DesktopWindow,
 ): Promise<Answer> {
-  const { coordinates } = turn.app.use(Desktop);
+  const { coordinates } = desktop.app.use(Desktop);
   const subject = window ? `Window ${nameOf(window)}` : 'Screen';
-  const bounds = await turn.bounds();
+  const bounds = await desktop.bounds();
   if (!file) {
     const { width, height, ...picture } = await pictureForModel(bitmap);
     recycle(bitmap);
@@ -54,7 +54,7 @@ export async function present(
       .toFormat(format ?? 'png')
       .toBuffer(),
   );
-  turn.call.recordTarget(file.path);
+  desktop.call.recordTarget(file.path);
   const size = { width: bitmap.width, height: bitmap.height };
   return { text: `Saved ${file.path}\n${subject}, ${coordinates.show({ rect, size, window }, bounds)}` };
 }

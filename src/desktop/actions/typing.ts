@@ -1,7 +1,7 @@
 import { DeskhandError, messageOf } from '../../core/error.ts';
 import { type Chord, parseChord } from '../../core/keys.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import { nameOf, type Turn } from '../turn.ts';
+import { type DesktopContext, nameOf } from '../turn.ts';
 import { type Aim, aimAt } from './aim.ts';
 import { activate, holderOfFocus, notResponding, refuseOwn, refuseUnreachable } from './guards.ts';
 import { isKeyLabel, Keypad } from './keypad.ts';
@@ -38,12 +38,15 @@ export function typeable(text: string): string {
 }
 
 /** Finds where keys would go. It changes nothing. */
-export async function recipientOf(turn: Turn, { hwnd, ref }: { hwnd?: number; ref?: string }): Promise<Recipient> {
-  const field = ref === undefined ? undefined : await aimAt(turn, { ref, hwnd });
-  let window = field?.window ?? (hwnd === undefined ? undefined : await turn.window(hwnd));
-  const focused = window?.hwnd ?? (await turn.backend.focusedWindow());
-  window ??= (await turn.windows()).find((each) => each.hwnd === focused);
-  if (window) refuseOwn(turn, window);
+export async function recipientOf(
+  desktop: DesktopContext,
+  { hwnd, ref }: { hwnd?: number; ref?: string },
+): Promise<Recipient> {
+  const field = ref === undefined ? undefined : await aimAt(desktop, { ref, hwnd });
+  let window = field?.window ?? (hwnd === undefined ? undefined : await desktop.window(hwnd));
+  const focused = window?.hwnd ?? (await desktop.platform.focusedWindow());
+  window ??= (await desktop.windows()).find((each) => each.hwnd === focused);
+  if (window) refuseOwn(desktop, window);
   return { hwnd: focused, window, field };
 }
 
@@ -52,20 +55,20 @@ export function describeRecipient({ window, field }: Recipient): string {
 }
 
 /** Focuses the recipient and sends it the keys, for as long as it keeps the focus. The caller holds the desktop. */
-export async function sendKeys(turn: Turn, recipient: Recipient, keys: Keys): Promise<void> {
+export async function sendKeys(desktop: DesktopContext, recipient: Recipient, keys: Keys): Promise<void> {
   const { text } = keys;
   const { hwnd, window, field } = recipient;
-  turn.call.recordTarget(describeRecipient(recipient));
-  if (!window) refuseUnreachable(turn, 'The focus is on no window');
+  desktop.call.recordTarget(describeRecipient(recipient));
+  if (!window) refuseUnreachable(desktop, 'The focus is on no window');
   if (hwnd === undefined && text) throw new DeskhandError('not_actionable', 'No window has the focus.', 'Pass hwnd.');
   const preparing = preparingKeys(recipient, keys);
   const programs = window ? [window.processName, window.className] : [];
-  const filled = typeable(turn.app.secrets.fill(text ?? '', { programs }));
-  if (window && (await turn.backend.focusedWindow()) !== hwnd) await activate(turn, window);
-  await taken(turn, recipient);
-  if (field) await focusField(turn, field);
-  for (const each of preparing) await press(turn, recipient, parseChord(each, 'keys'));
-  await type(turn, recipient, { ...keys, text: filled });
+  const filled = typeable(desktop.app.secrets.fill(text ?? '', { programs }));
+  if (window && (await desktop.platform.focusedWindow()) !== hwnd) await activate(desktop, window);
+  await taken(desktop, recipient);
+  if (field) await focusField(desktop, field);
+  for (const each of preparing) await press(desktop, recipient, parseChord(each, 'keys'));
+  await type(desktop, recipient, { ...keys, text: filled });
 }
 
 export function clears({ field }: Recipient, { text, chord }: Keys): boolean {
@@ -73,13 +76,13 @@ export function clears({ field }: Recipient, { text, chord }: Keys): boolean {
 }
 
 /** What the field that was named holds now, where its program tells. Toolkits differ in what typing replaces. */
-export async function valueIn(turn: Turn, { field }: Recipient): Promise<string | undefined> {
+export async function valueIn(desktop: DesktopContext, { field }: Recipient): Promise<string | undefined> {
   if (!field?.control || !field.window) return undefined;
   // The keys have gone out, so a program that does not answer now must not make the call a failure.
-  const now = await turn.backend.accessibility
-    .control(field.window, field.control.id, turn.call.deadline)
+  const now = await desktop.platform.accessibility
+    .control(field.window, field.control.id, desktop.call.deadline)
     .catch(() => undefined);
-  return now?.value && turn.app.secrets.redact(now.value);
+  return now?.value && desktop.app.secrets.redact(now.value);
 }
 
 /** The keys that come before the text in the field that was named. An empty text empties it. */
@@ -100,45 +103,50 @@ function preparingKeys(recipient: Recipient, keys: Keys): string[] {
   throw new DeskhandError('not_actionable', `${field.label} is not a field, so an empty text does not clear it.`);
 }
 
-async function focusField(turn: Turn, field: Aim): Promise<void> {
+async function focusField(desktop: DesktopContext, field: Aim): Promise<void> {
   const { control, window, label } = field;
   if (control?.states.includes('disabled')) throw new DeskhandError('not_actionable', `${label} is disabled.`);
   if (control?.states.includes('focused')) return;
-  if (control && window && (await turn.backend.accessibility.focus?.(window, control.id, turn.call.deadline))) return;
+  if (control && window && (await desktop.platform.accessibility.focus?.(window, control.id, desktop.call.deadline)))
+    return;
   // On anything but a field, a click would do more than give it the focus.
   if (control ? !FIELD_ROLES.includes(control.role) : field.role === 'button') {
     throw new DeskhandError('not_actionable', `${label} does not take the keyboard focus.`);
   }
   // A double click would select a word, which the text would then replace.
-  await turn.pastDoubleClick(field.point);
-  await point(turn, field, { kind: 'click', button: 'left', clicks: 1 });
+  await desktop.pastDoubleClick(field.point);
+  await point(desktop, field, { kind: 'click', button: 'left', clicks: 1 });
 }
 
-async function type(turn: Turn, recipient: Recipient, { text = '', chord, delayMs = 0 }: Keys): Promise<void> {
-  const { backend, call } = turn;
+async function type(
+  desktop: DesktopContext,
+  recipient: Recipient,
+  { text = '', chord, delayMs = 0 }: Keys,
+): Promise<void> {
+  const { platform, call } = desktop;
   const { window } = recipient;
-  const keypad = turn.app.use(Keypad);
-  const paced = window !== undefined && (await keypad.paces(turn, window, text));
+  const keypad = desktop.app.use(Keypad);
+  const paced = window !== undefined && (await keypad.paces(desktop, window, text));
   const pieces = paced || delayMs > 0 ? CHARACTER : PIECE;
   let done = 0;
   try {
     while (done < text.length) {
       const wanted = pieces.exec(text.slice(done))?.[0] ?? '';
       if (delayMs > 0 && done > 0) await call.deadline.sleep(delayMs);
-      if (paced) await keypad.up(turn, wanted);
-      if (wanted === '\n' && done === text.length - 1) await turn.confirmable();
-      const piece = (await backend.prepareTyping?.(wanted, call.deadline)) ?? wanted;
-      await turn.atomically(async () => {
-        await requireFocus(turn, recipient);
-        await backend.type(piece, call.deadline);
+      if (paced) await keypad.up(desktop, wanted);
+      if (wanted === '\n' && done === text.length - 1) await desktop.confirmable();
+      const piece = (await platform.prepareTyping?.(wanted, call.deadline)) ?? wanted;
+      await desktop.atomically(async () => {
+        await requireFocus(desktop, recipient);
+        await platform.type(piece, call.deadline);
       });
       done += piece.length;
       call.recordInput(done < text.length || chord ? 'partly' : 'yes');
-      await taken(turn, recipient);
-      if (window) turn.typedInto(window);
+      await taken(desktop, recipient);
+      if (window) desktop.typedInto(window);
       if (paced) keypad.down(window.hwnd, piece);
     }
-    if (chord) await press(turn, recipient, chord);
+    if (chord) await press(desktop, recipient, chord);
   } catch (cause) {
     if (text === '') throw cause;
     const known = cause instanceof DeskhandError ? cause : undefined;
@@ -147,31 +155,31 @@ async function type(turn: Turn, recipient: Recipient, { text = '', chord, delayM
   }
 }
 
-async function press(turn: Turn, recipient: Recipient, chord: Chord): Promise<void> {
-  const { backend, call } = turn;
-  if (chord.key === 'Enter' || chord.modifiers.includes('alt')) await turn.confirmable();
-  const keypad = turn.app.use(Keypad);
+async function press(desktop: DesktopContext, recipient: Recipient, chord: Chord): Promise<void> {
+  const { platform, call } = desktop;
+  if (chord.key === 'Enter' || chord.modifiers.includes('alt')) await desktop.confirmable();
+  const keypad = desktop.app.use(Keypad);
   const key = chord.modifiers.length === 0 && isKeyLabel(chord.key ?? '') ? chord.key : undefined;
-  await keypad.up(turn, key);
-  await backend.prepareTyping?.('', call.deadline);
-  await turn.atomically(async () => {
-    await requireFocus(turn, recipient);
-    await backend.press(chord, call.deadline);
+  await keypad.up(desktop, key);
+  await platform.prepareTyping?.('', call.deadline);
+  await desktop.atomically(async () => {
+    await requireFocus(desktop, recipient);
+    await platform.press(chord, call.deadline);
   });
   call.recordInput('yes');
-  if (recipient.hwnd !== undefined && !(await turn.receipt(recipient.hwnd))) {
+  if (recipient.hwnd !== undefined && !(await desktop.inputAcknowledged(recipient.hwnd))) {
     call.notices.push(`${notResponding(recipient.window)} since it got the keys. Do not repeat them.`);
   }
   if (key && recipient.window) keypad.down(recipient.window.hwnd, key);
 }
 
-async function requireFocus(turn: Turn, recipient: Recipient): Promise<void> {
-  if ((await turn.backend.focusedWindow()) === recipient.hwnd) return;
-  const cause = `The focus went from ${describeRecipient(recipient)} to ${await holderOfFocus(turn)}, so nothing more was sent.`;
+async function requireFocus(desktop: DesktopContext, recipient: Recipient): Promise<void> {
+  if ((await desktop.platform.focusedWindow()) === recipient.hwnd) return;
+  const cause = `The focus went from ${describeRecipient(recipient)} to ${await holderOfFocus(desktop)}, so nothing more was sent.`;
   throw new DeskhandError('not_actionable', cause);
 }
 
-async function taken(turn: Turn, { hwnd, window }: Recipient): Promise<void> {
-  if (hwnd === undefined || (await turn.receipt(hwnd))) return;
+async function taken(desktop: DesktopContext, { hwnd, window }: Recipient): Promise<void> {
+  if (hwnd === undefined || (await desktop.inputAcknowledged(hwnd))) return;
   throw new DeskhandError('failed', `${notResponding(window)}.`);
 }

@@ -1,8 +1,8 @@
 import { DeskhandError } from '../../core/error.ts';
-import type { DesktopBackend } from './platform.ts';
+import type { Platform } from './platform.ts';
 
 /** Only this system's back end is loaded. */
-export async function connectBackend(): Promise<DesktopBackend> {
+export async function connectPlatform(): Promise<Platform> {
   switch (process.platform) {
     case 'win32':
       return (await import('./windows/backend.ts')).connect();

@@ -73,9 +73,9 @@ export interface Accessibility {
 
 /**
  * What a system must provide. Focus checks, covering windows, refs, secrets and change reports are built on this, once.
- * Each system's folder exports `connect(): Promise<DesktopBackend>` from its `backend.ts`.
+ * Each system's folder exports `connect(): Promise<Platform>` from its `backend.ts`.
  */
-export interface DesktopBackend {
+export interface Platform {
   /** False once the link to the display is lost; the next call then connects again. */
   readonly alive: boolean;
   /** Something that every answer must say, such as that only X11 programs can be reached under Wayland. */
@@ -114,7 +114,7 @@ export interface DesktopBackend {
   /** Types exactly this short piece of text, under any layout and Caps Lock. `\n` is Enter and `\t` is Tab. */
   type(text: string, deadline: Deadline): Promise<void>;
   /** Returns once the window's program has taken the input sent so far; false if it is not responding. */
-  receipt(hwnd: number, deadline: Deadline): Promise<boolean>;
+  inputAcknowledged(hwnd: number, deadline: Deadline): Promise<boolean>;
   /** Runs a check and the input that depends on it while no program can move the focus or raise a window. */
   atomically?<T>(work: () => Promise<T>): Promise<T>;
   /** Runs `work` while no other Deskhand on this desktop sends input. */

@@ -7,7 +7,7 @@ import { holdsText } from '../../perception/match.ts';
 import { modelsFolder } from '../../perception/model-files.ts';
 import { perceive } from '../../perception/perceive.ts';
 import { Keypad } from '../actions/keypad.ts';
-import type { Turn } from '../turn.ts';
+import type { DesktopContext } from '../turn.ts';
 import { isOwn, Layers } from './layers.ts';
 import { DesktopRefs } from './refs.ts';
 import { seeScreen, seeWindow, wholeOf } from './sighting.ts';
@@ -23,21 +23,21 @@ export async function elementsOfFile(app: App, call: Call, path: string, find?: 
 
 /** What the screen, a region or a window shows, in desktop pixels. */
 export async function elementsOnDesktop(
-  turn: Turn,
+  desktop: DesktopContext,
   { region, hwnd, find }: { region?: Rect; hwnd?: number; find?: string },
 ) {
-  const layers = await Layers.of(turn);
-  const window = hwnd === undefined ? undefined : await turn.window(hwnd);
+  const layers = await Layers.of(desktop);
+  const window = hwnd === undefined ? undefined : await desktop.window(hwnd);
   const { sightings, withIconModel } = await (window
-    ? seeWindow(turn, layers, window, wholeOf(layers, window), true)
-    : seeScreen(turn, layers, region, true));
-  const searched = find === undefined || window ? sightings : sightings.filter(({ layer }) => !isOwn(turn, layer));
+    ? seeWindow(desktop, layers, window, wholeOf(layers, window), true)
+    : seeScreen(desktop, layers, region, true));
+  const searched = find === undefined || window ? sightings : sightings.filter(({ layer }) => !isOwn(desktop, layer));
   const trace = tracer(sightings);
-  turn.app.use(Keypad).saw(sightings);
+  desktop.app.use(Keypad).saw(sightings);
   const listed = matching(searched, find).map((each) =>
-    listing(turn.app.use(DesktopRefs).forSighting(each, trace(each)), each),
+    listing(desktop.app.use(DesktopRefs).forSighting(each, trace(each)), each),
   );
-  return report(turn.app, listed, withIconModel, 'desktop');
+  return report(desktop.app, listed, withIconModel, 'desktop');
 }
 
 function matching<T extends SeenElement>(elements: T[], find: string | undefined): T[] {

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { centerOf, contains, intersection, type Point, type Rect } from '../../core/geometry.ts';
 import { holds } from '../../perception/layout/boxes.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import type { Turn } from '../turn.ts';
+import type { DesktopContext } from '../turn.ts';
 
 /** Something that shows on the desktop: a window's content, its title bar and border, a menu, or the desktop itself. */
 export interface Layer {
@@ -18,9 +18,11 @@ export class Layers {
   readonly all: Layer[];
   readonly desktop: Layer;
 
-  static async of(turn: Turn): Promise<Layers> {
-    const popups = turn.backend.popups?.() ?? Promise.resolve([]);
-    return new Layers(...(await Promise.all([turn.call.deadline.race(popups), turn.windows(), turn.bounds()])));
+  static async of(desktop: DesktopContext): Promise<Layers> {
+    const popups = desktop.popups();
+    return new Layers(
+      ...(await Promise.all([desktop.call.deadline.race(popups), desktop.windows(), desktop.bounds()])),
+    );
   }
 
   constructor(popups: Omit<Layer, 'kind'>[], windows: DesktopWindow[], bounds: Rect) {
@@ -80,6 +82,6 @@ export function contentOf(window: DesktopWindow): Layer {
 }
 
 /** Whether it belongs to the MCP client, whose text is never searched: it repeats all that the agent says. */
-export function isOwn(turn: Turn, { processId }: Layer): boolean {
-  return processId !== undefined && turn.isOwn({ processId });
+export function isOwn(desktop: DesktopContext, { processId }: Layer): boolean {
+  return processId !== undefined && desktop.isOwn({ processId });
 }

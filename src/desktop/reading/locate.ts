@@ -1,7 +1,7 @@
 import { DeskhandError } from '../../core/error.ts';
 import { centerOf, contains, type Rect } from '../../core/geometry.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import { nameOf, type Turn } from '../turn.ts';
+import { type DesktopContext, nameOf } from '../turn.ts';
 import { contentOf, type Layer, Layers } from './layers.ts';
 import { type Located, labelOf } from './located.ts';
 import { crop } from './pixels.ts';
@@ -16,11 +16,11 @@ type Place = Pick<Located, 'point' | 'window' | 'control'>;
 
 /** Finds what `ref` or else `text` means now. It only reads: nothing is raised, focused or clicked. */
 export async function locate(
-  turn: Turn,
+  desktop: DesktopContext,
   { ref, text = '', hwnd }: { ref?: string; text?: string; hwnd?: number },
 ): Promise<Located> {
-  if (ref === undefined) return searchText(turn, text, hwnd);
-  const referent = turn.app.use(DesktopRefs).referent(ref);
+  if (ref === undefined) return searchText(desktop, text, hwnd);
+  const referent = desktop.app.use(DesktopRefs).referent(ref);
   if (referent.of === 'file') {
     const cause = `@${referent.ref} was read from a picture file, so it is nowhere on the desktop.`;
     throw new DeskhandError('not_actionable', cause, 'Call desktop_perceive without path.');
@@ -35,11 +35,11 @@ export async function locate(
       'Leave hwnd out.',
     );
   }
-  const layers = await Layers.of(turn);
+  const layers = await Layers.of(desktop);
   const place = await (referent.of === 'control'
-    ? locateControl(turn, layers, referent, label)
-    : locateSeen(turn, layers, referent, label));
-  if (!(await isUnderMenu(turn, layers, place))) return { ...place, label, role, name };
+    ? locateControl(desktop, layers, referent, label)
+    : locateSeen(desktop, layers, referent, label));
+  if (!(await isUnderMenu(desktop, layers, place))) return { ...place, label, role, name };
   throw new DeskhandError(
     'not_actionable',
     `${label} lies under an open menu.`,
@@ -48,26 +48,40 @@ export async function locate(
 }
 
 /** Raising its window would not help, and the menu would take the click. */
-async function isUnderMenu(turn: Turn, layers: Layers, { point, window, control }: Place): Promise<boolean> {
+async function isUnderMenu(
+  desktop: DesktopContext,
+  layers: Layers,
+  { point, window, control }: Place,
+): Promise<boolean> {
   if (!window || !layers.popupsOf(window).some(({ rect }) => contains(rect, point))) return false;
-  return !control || (await readTree(turn, layers, window)).covered.has(control.id);
+  return !control || (await readTree(desktop, layers, window)).covered.has(control.id);
 }
 
-async function locateControl(turn: Turn, layers: Layers, referent: ControlReferent, label: string): Promise<Place> {
-  const window = await windowOf(turn, referent, label);
-  const control = await turn.backend.accessibility.control(window, referent.id, turn.call.deadline);
+async function locateControl(
+  desktop: DesktopContext,
+  layers: Layers,
+  referent: ControlReferent,
+  label: string,
+): Promise<Place> {
+  const window = await windowOf(desktop, referent, label);
+  const control = await desktop.platform.accessibility.control(window, referent.id, desktop.call.deadline);
   if (!control) throw stale(`${label} is gone, or no longer showing.`);
-  if (referent.heldName !== undefined && turn.app.secrets.redact(control.name) !== referent.heldName) {
+  if (referent.heldName !== undefined && desktop.app.secrets.redact(control.name) !== referent.heldName) {
     throw stale(`${label} has given its place to another.`);
   }
   return { point: layers.middleOf(control.rect), window, control };
 }
 
-async function locateSeen(turn: Turn, layers: Layers, referent: SeenReferent, label: string): Promise<Place> {
-  const window = referent.hwnd === undefined ? undefined : await windowOf(turn, referent, label);
+async function locateSeen(
+  desktop: DesktopContext,
+  layers: Layers,
+  referent: SeenReferent,
+  label: string,
+): Promise<Place> {
+  const window = referent.hwnd === undefined ? undefined : await windowOf(desktop, referent, label);
   const rect = await (window && referent.layer === 'content'
-    ? findInWindow(turn, referent, window)
-    : findOnScreen(turn, layers, referent));
+    ? findInWindow(desktop, referent, window)
+    : findOnScreen(desktop, layers, referent));
   if (!rect) throw stale(`${label} is gone, or can no longer be told from others like it.`);
   const { x, y } = centerOf(rect);
   const { offset } = referent;
@@ -75,39 +89,49 @@ async function locateSeen(turn: Turn, layers: Layers, referent: SeenReferent, la
   return { point: offset.x === 0 ? layers.middleOf(rect) : { x: x + offset.x, y: y + offset.y }, window };
 }
 
-async function findInWindow(turn: Turn, { trace }: SeenReferent, window: DesktopWindow): Promise<Rect | undefined> {
-  const shot = crop(await turn.captureWindow(window), window.client);
+async function findInWindow(
+  desktop: DesktopContext,
+  { trace }: SeenReferent,
+  window: DesktopWindow,
+): Promise<Rect | undefined> {
+  const shot = crop(await desktop.captureWindow(window), window.client);
   if (!shot) return undefined;
   const layer = contentOf(window);
   const icons = trace.source === 'yolo';
-  return unmoved(trace, shot, layer) ?? findAgain(trace, (await see(turn, shot, () => layer, icons)).sightings)?.rect;
+  return (
+    unmoved(trace, shot, layer) ?? findAgain(trace, (await see(desktop, shot, () => layer, icons)).sightings)?.rect
+  );
 }
 
 /** Menus, title bars and the bare desktop have no picture of their own, so they must be in view. */
-async function findOnScreen(turn: Turn, layers: Layers, referent: SeenReferent): Promise<Rect | undefined> {
+async function findOnScreen(
+  desktop: DesktopContext,
+  layers: Layers,
+  referent: SeenReferent,
+): Promise<Rect | undefined> {
   const { trace, layer: kind, hwnd, processId } = referent;
   const isIts = (layer: Layer) => layer.kind === kind && layer.window?.hwnd === hwnd && layer.processId === processId;
   const own = layers.all.filter(isIts);
   if (own.length === 0) return undefined;
-  const shot = await turn.capture();
+  const shot = await desktop.capture();
   const layerAt = (rect: Rect) => layers.at(centerOf(rect));
   for (const layer of own) {
     const rect = unmoved(trace, shot, layer);
     if (rect && layerAt(rect) === layer) return rect;
   }
   const parts = own.map(({ rect }) => crop(shot, rect)).filter((part) => part !== undefined);
-  const sights = await Promise.all(parts.map((part) => see(turn, part, layerAt, trace.source === 'yolo')));
+  const sights = await Promise.all(parts.map((part) => see(desktop, part, layerAt, trace.source === 'yolo')));
   const sightings = sights.flatMap((sight) => sight.sightings.filter(({ layer }) => isIts(layer)));
   // The same word in another menu is another command.
   return findAgain({ ...trace, alone: trace.alone && kind !== 'popup' }, sightings)?.rect;
 }
 
 async function windowOf(
-  turn: Turn,
+  desktop: DesktopContext,
   { hwnd, processId }: ControlReferent | SeenReferent,
   label: string,
 ): Promise<DesktopWindow> {
-  const window = (await turn.windows()).find((each) => each.hwnd === hwnd && each.processId === processId);
+  const window = (await desktop.windows()).find((each) => each.hwnd === hwnd && each.processId === processId);
   if (!window) throw stale(`The window of ${label} has closed.`);
   if (window.visible) return window;
   const cause = `${label} is in ${nameOf(window)}, which is not showing.`;

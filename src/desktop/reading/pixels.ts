@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { intersection, type Rect } from '../../core/geometry.ts';
-import type { Shot } from '../turn.ts';
+import type { Screenshot } from '../turn.ts';
 
 const GRID = 12;
 const LEAST_CORRELATION = 0.92;
@@ -8,7 +8,7 @@ const LEAST_CORRELATION = 0.92;
 // Rectangles here are in desktop pixels.
 
 /** The rows of pixels that `shot` has of `rect`. */
-function rowsOf({ bitmap, rect: origin }: Shot, rect: Rect): Uint8Array[] {
+function rowsOf({ bitmap, rect: origin }: Screenshot, rect: Rect): Uint8Array[] {
   const part = intersection(rect, origin);
   if (!part) return [];
   return Array.from({ length: part.height }, (_, row) => {
@@ -17,7 +17,7 @@ function rowsOf({ bitmap, rect: origin }: Shot, rect: Rect): Uint8Array[] {
   });
 }
 
-export function crop(shot: Shot, rect: Rect): Shot | undefined {
+export function crop(shot: Screenshot, rect: Rect): Screenshot | undefined {
   const part = intersection(rect, shot.rect);
   return (
     part && { rect: part, bitmap: { width: part.width, height: part.height, data: Buffer.concat(rowsOf(shot, part)) } }
@@ -25,12 +25,12 @@ export function crop(shot: Shot, rect: Rect): Shot | undefined {
 }
 
 /** The same for the same pixels. */
-export function fingerprint(shot: Shot, rect: Rect): number {
+export function fingerprint(shot: Screenshot, rect: Rect): number {
   return rowsOf(shot, rect).reduce((sum, row) => crc32(row, sum), 0);
 }
 
 /** A coarse grey picture, by which an icon is known again under the pointer's highlight. */
-export function thumbnail(shot: Shot, rect: Rect): Uint8Array {
+export function thumbnail(shot: Screenshot, rect: Rect): Uint8Array {
   const sums = new Float64Array(GRID * GRID);
   const counts = new Uint32Array(GRID * GRID);
   const rows = rowsOf(shot, rect);

@@ -4,7 +4,7 @@ import { clip, quote } from '../../core/text.ts';
 import { holdsText, type Labelled, type Match, matchText, nearestItems } from '../../perception/match.ts';
 import { refuseOwn } from '../actions/guards.ts';
 import type { Control, DesktopWindow } from '../platform/platform.ts';
-import { nameOf, type Turn } from '../turn.ts';
+import { type DesktopContext, nameOf } from '../turn.ts';
 import { isOwn, Layers } from './layers.ts';
 import { type Located, labelOf } from './located.ts';
 import { everyEntry, isTarget } from './outline.ts';
@@ -32,32 +32,34 @@ interface Candidate extends Labelled {
  * The one place where `text` is, in a window or anywhere in view. Programs are asked first, since they know their own
  * labels exactly and at once; pixels are read where they say nothing, and everywhere if no whole label was found.
  */
-export async function searchText(turn: Turn, text: string, hwnd?: number): Promise<Located> {
-  let layers = await Layers.of(turn);
+export async function searchText(desktop: DesktopContext, text: string, hwnd?: number): Promise<Located> {
+  let layers = await Layers.of(desktop);
   for (let searches = 1; ; searches++) {
-    const search = searchAmong(turn, layers, text, hwnd);
+    const search = searchAmong(desktop, layers, text, hwnd);
     await Promise.allSettled([search]);
     // A window that came or went meanwhile has had its text taken for another's.
-    const now = await Layers.of(turn);
+    const now = await Layers.of(desktop);
     if (searches === MOST_SEARCHES || now.equals(layers)) return search;
     layers = now;
   }
 }
 
-async function searchAmong(turn: Turn, layers: Layers, text: string, hwnd?: number): Promise<Located> {
-  const given = hwnd === undefined ? undefined : await turn.window(hwnd);
-  if (given) refuseOwn(turn, given);
-  const windows = given ? [given] : layers.windowsInView.filter((window) => !turn.isOwn(window));
-  const readings = await Promise.all(windows.map((window) => readWindow(turn, layers, window, given !== undefined)));
+async function searchAmong(desktop: DesktopContext, layers: Layers, text: string, hwnd?: number): Promise<Located> {
+  const given = hwnd === undefined ? undefined : await desktop.window(hwnd);
+  if (given) refuseOwn(desktop, given);
+  const windows = given ? [given] : layers.windowsInView.filter((window) => !desktop.isOwn(window));
+  const readings = await Promise.all(windows.map((window) => readWindow(desktop, layers, window, given !== undefined)));
   const described = withoutRepeats(readings.flatMap((reading) => reading.described));
-  let candidates = [...described, ...seenBeside(turn, withoutRepeats(readings.flatMap(({ seen }) => seen)), [])];
+  let candidates = [...described, ...seenBeside(desktop, withoutRepeats(readings.flatMap(({ seen }) => seen)), [])];
   let matches = bestOf(candidates, text);
   if (!matches[0]?.whole) {
-    const sight = await (given ? seeWindow(turn, layers, given, wholeOf(layers, given)) : seeScreen(turn, layers));
-    const sightings = sight.sightings.filter(({ layer }) => !isOwn(turn, layer));
+    const sight = await (given
+      ? seeWindow(desktop, layers, given, wholeOf(layers, given))
+      : seeScreen(desktop, layers));
+    const sightings = sight.sightings.filter(({ layer }) => !isOwn(desktop, layer));
     // A program does not say where in a sentence a word is, so plain text is now taken from the pixels.
     const controls = described.filter(({ role }) => role !== 'text');
-    candidates = [...controls, ...seenBeside(turn, sightings, controls)];
+    candidates = [...controls, ...seenBeside(desktop, sightings, controls)];
     matches = bestOf(candidates, text);
   }
 
@@ -83,18 +85,18 @@ function bestOf(candidates: Candidate[], text: string): Match<Candidate>[] {
 }
 
 /** A window's named controls, and the text that it does not describe. Unless it is `given`, only what is in view. */
-async function readWindow(turn: Turn, layers: Layers, window: DesktopWindow, given: boolean) {
+async function readWindow(desktop: DesktopContext, layers: Layers, window: DesktopWindow, given: boolean) {
   const inView = ({ rect }: { rect: Rect }) => given || layers.shows(window, layers.middleOf(rect));
-  const { entries, unread, covered } = await readTree(turn, layers, window);
+  const { entries, unread, covered } = await readTree(desktop, layers, window);
   const sightings = given
-    ? (await seeWindow(turn, layers, window, unread)).sightings
-    : await seeInView(turn, layers, unread);
+    ? (await seeWindow(desktop, layers, window, unread)).sightings
+    : await seeInView(desktop, layers, unread);
   const described = everyEntry(entries)
     .filter((entry) => isTarget(entry) && !covered.has(entry.control.id))
     .flatMap((entry): Candidate[] => {
       const { control, role, name } = entry;
       const kind = /^(button|menuitem)/.test(role) ? 'button' : undefined;
-      const ref = () => turn.app.use(DesktopRefs).forControl(window, entry);
+      const ref = () => desktop.app.use(DesktopRefs).forControl(window, entry);
       const inMenu = layers.popupsOf(window).some((popup) => contains(popup.rect, centerOf(control.rect)));
       const texts = [...new Set([name, SHOW_THEIR_VALUE.has(role) ? (control.value ?? '') : ''])].filter(Boolean);
       return texts.map((text) => ({
@@ -118,7 +120,7 @@ function withoutRepeats<T extends Labelled>(items: T[]): T[] {
 }
 
 /** The recognised text that is not the label of a control already listed. */
-function seenBeside(turn: Turn, sightings: Sighting[], controls: Candidate[]): Candidate[] {
+function seenBeside(desktop: DesktopContext, sightings: Sighting[], controls: Candidate[]): Candidate[] {
   const trace = tracer(sightings);
   const isLabel = ({ text, rect }: Sighting, control: Candidate) => {
     if (!contains(control.rect, centerOf(rect))) return false;
@@ -135,7 +137,7 @@ function seenBeside(turn: Turn, sightings: Sighting[], controls: Candidate[]): C
       inMenu: each.layer.kind === 'popup',
       role: SEEN_ROLES[each.kind],
       window: each.layer.window,
-      ref: (part) => turn.app.use(DesktopRefs).forSighting(each, trace(each), part),
+      ref: (part) => desktop.app.use(DesktopRefs).forSighting(each, trace(each), part),
     }));
 }
 

@@ -3,14 +3,14 @@ import type { SeenElement } from '../../perception/element.ts';
 import { moved } from '../../perception/layout/boxes.ts';
 import { perceive } from '../../perception/perceive.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import type { Shot, Turn } from '../turn.ts';
+import type { DesktopContext, Screenshot } from '../turn.ts';
 import { contentOf, type Layer, type Layers } from './layers.ts';
 import { crop } from './pixels.ts';
 
 /** Something recognised on the desktop. Its `rect` is in desktop pixels. */
 export interface Sighting extends SeenElement {
   layer: Layer;
-  shot: Shot;
+  shot: Screenshot;
 }
 
 export interface Sight {
@@ -19,8 +19,8 @@ export interface Sight {
 }
 
 /** What is on the screen, or in a region of it. */
-export async function seeScreen(turn: Turn, layers: Layers, region?: Rect, icons = false): Promise<Sight> {
-  return see(turn, await turn.capture(region), (rect) => layers.at(centerOf(rect)), icons);
+export async function seeScreen(desktop: DesktopContext, layers: Layers, region?: Rect, icons = false): Promise<Sight> {
+  return see(desktop, await desktop.capture(region), (rect) => layers.at(centerOf(rect)), icons);
 }
 
 /** Which of a window's pixels to read: a part of its content, and open menus. */
@@ -35,17 +35,17 @@ export function wholeOf(layers: Layers, window: DesktopWindow): Parts {
 
 /** What a window shows, covered or not, with its program's open menus first. */
 export async function seeWindow(
-  turn: Turn,
+  desktop: DesktopContext,
   layers: Layers,
   window: DesktopWindow,
   parts: Parts,
   icons = false,
 ): Promise<Sight> {
-  const shot = parts.content && crop(await turn.captureWindow(window), parts.content);
+  const shot = parts.content && crop(await desktop.captureWindow(window), parts.content);
   const content = contentOf(window);
   const [own, ...menus] = await Promise.all([
-    shot && see(turn, shot, () => content, icons),
-    ...parts.popups.map(({ rect }) => seeScreen(turn, layers, rect, icons)),
+    shot && see(desktop, shot, () => content, icons),
+    ...parts.popups.map(({ rect }) => seeScreen(desktop, layers, rect, icons)),
   ]);
   const open = parts.popups.flatMap((popup, at) => menus[at]?.sightings.filter(({ layer }) => layer === popup) ?? []);
   const over = layers.popupsOf(window);
@@ -54,14 +54,23 @@ export async function seeWindow(
 }
 
 /** What the screen shows in the place of those parts. No window has to paint for it. */
-export async function seeInView(turn: Turn, layers: Layers, { content, popups }: Parts): Promise<Sighting[]> {
+export async function seeInView(
+  desktop: DesktopContext,
+  layers: Layers,
+  { content, popups }: Parts,
+): Promise<Sighting[]> {
   const regions = [content && intersection(content, layers.desktop.rect), ...popups.map(({ rect }) => rect)];
-  const sights = await Promise.all(regions.map((region) => region && seeScreen(turn, layers, region)));
+  const sights = await Promise.all(regions.map((region) => region && seeScreen(desktop, layers, region)));
   return sights.flatMap((sight) => sight?.sightings ?? []);
 }
 
-export async function see(turn: Turn, shot: Shot, layerAt: (rect: Rect) => Layer, icons: boolean): Promise<Sight> {
-  const { elements, withIconModel } = await perceive(turn.app, shot.bitmap, turn.call, icons);
+export async function see(
+  desktop: DesktopContext,
+  shot: Screenshot,
+  layerAt: (rect: Rect) => Layer,
+  icons: boolean,
+): Promise<Sight> {
+  const { elements, withIconModel } = await perceive(desktop.app, shot.bitmap, desktop.call, icons);
   const sightings = elements.map((element) => {
     const rect = moved(element.rect, shot.rect);
     return {

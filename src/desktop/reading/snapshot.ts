@@ -4,7 +4,7 @@ import { type Line, renderLine } from '../../elements/line.ts';
 import { inRows, type SeenElement } from '../../perception/element.ts';
 import { holdsText } from '../../perception/match.ts';
 import type { Control, DesktopWindow } from '../platform/platform.ts';
-import { nameOf, type Turn } from '../turn.ts';
+import { type DesktopContext, nameOf } from '../turn.ts';
 import { Layers } from './layers.ts';
 import { type Entry, isRow } from './outline.ts';
 import { DesktopRefs } from './refs.ts';
@@ -27,19 +27,19 @@ export interface SnapshotRequest {
 }
 
 /** A window in the format of a page's snapshot. */
-export async function snapshot(turn: Turn, request: SnapshotRequest): Promise<string> {
+export async function snapshot(desktop: DesktopContext, request: SnapshotRequest): Promise<string> {
   const { hwnd, find, ocr } = request;
   const [window, layers] = await Promise.all([
-    hwnd === undefined ? turn.frontWindow() : turn.window(hwnd),
-    Layers.of(turn),
+    hwnd === undefined ? desktop.frontWindow() : desktop.window(hwnd),
+    Layers.of(desktop),
   ]);
   if (!window)
     throw new DeskhandError('not_found', 'No window is showing.', 'desktop_windows_list shows minimized ones too.');
-  const { entries, unread, trouble } = ocr ? noTree(layers, window) : await readTree(turn, layers, window);
-  if (trouble) turn.call.notices.push(`Its controls could not be read. ${trouble}`);
-  const described = controlLines(turn, window, entries, request).map(renderLine);
-  const { sightings } = await seeWindow(turn, layers, window, unread);
-  const seen = seenLines(turn, sightings, find).map(renderLine);
+  const { entries, unread, trouble } = ocr ? noTree(layers, window) : await readTree(desktop, layers, window);
+  if (trouble) desktop.call.notices.push(`Its controls could not be read. ${trouble}`);
+  const described = controlLines(desktop, window, entries, request).map(renderLine);
+  const { sightings } = await seeWindow(desktop, layers, window, unread);
+  const seen = seenLines(desktop, sightings, find).map(renderLine);
 
   const heading = `Window ${nameOf(window)}${entries.length === 0 ? ', by text recognition' : ''}`;
   if (entries.length > 0 && seen.length > 0) seen.unshift('By text recognition:');
@@ -49,12 +49,12 @@ export async function snapshot(turn: Turn, request: SnapshotRequest): Promise<st
 }
 
 function controlLines(
-  turn: Turn,
+  desktop: DesktopContext,
   window: DesktopWindow,
   entries: Entry[],
   { find, max_chars }: SnapshotRequest,
 ): Line[] {
-  const refs = turn.app.use(DesktopRefs);
+  const refs = desktop.app.use(DesktopRefs);
   // One long document must leave room for the rest of the window.
   const longest = Math.max(200, max_chars >> 2);
   const sought = (text = '') => find === undefined || holdsText(text, find, true);
@@ -89,9 +89,9 @@ function fromView({ value = '', inViewFrom = 0 }: Control, longest: number): str
   return `…${value.slice(Math.min(inViewFrom, value.length - longest + 1))}`;
 }
 
-function seenLines(turn: Turn, sightings: Sighting[], find: string | undefined): Line[] {
+function seenLines(desktop: DesktopContext, sightings: Sighting[], find: string | undefined): Line[] {
   const trace = tracer(sightings);
-  const refs = turn.app.use(DesktopRefs);
+  const refs = desktop.app.use(DesktopRefs);
   // An icon's line would say nothing; desktop_perceive gives its place.
   const worded = sightings.filter(({ text, kind }) => text || kind === 'input');
   const rows = [...Map.groupBy(worded, ({ layer }) => layer).values()].flatMap((ofLayer) => inRows(ofLayer));

@@ -2,7 +2,7 @@ import { centerOf, contains, type Point, type Rect } from '../../core/geometry.t
 import type { SeenElement } from '../../perception/element.ts';
 import { gapX, gapY, moved, offsetX, offsetY } from '../../perception/layout/boxes.ts';
 import { matchText } from '../../perception/match.ts';
-import type { Shot } from '../turn.ts';
+import type { Screenshot } from '../turn.ts';
 import type { Layer } from './layers.ts';
 import { fingerprint, showSame, thumbnail } from './pixels.ts';
 import type { Sighting } from './sighting.ts';
@@ -61,7 +61,7 @@ export function tracer(all: Sighting[]): (sighting: Sighting) => Trace {
 }
 
 /** Its place, if it and its neighbours are there pixel for pixel. That needs no recognition. */
-export function unmoved(trace: Trace, shot: Shot, layer: Layer): Rect | undefined {
+export function unmoved(trace: Trace, shot: Screenshot, layer: Layer): Rect | undefined {
   return [trace, ...trace.neighbours].every((mark) => isStill(mark, shot, layer))
     ? moved(trace.rect, layer.rect)
     : undefined;
@@ -93,7 +93,7 @@ function fieldInPlace({ isField, rect: own, neighbours }: Trace, sightings: Sigh
   return { ...part, rect: moved(own, part.layer.rect) };
 }
 
-function isStill(mark: Mark, shot: Shot, layer: Layer): boolean {
+function isStill(mark: Mark, shot: Screenshot, layer: Layer): boolean {
   return fingerprint(shot, moved(mark.rect, layer.rect)) === mark.fingerprint;
 }
 

@@ -2,7 +2,7 @@ import { DeskhandError, explain } from '../../core/error.ts';
 import { centerOf, contains, type Rect } from '../../core/geometry.ts';
 import { area, holds } from '../../perception/layout/boxes.ts';
 import type { Control, DesktopWindow } from '../platform/platform.ts';
-import type { Turn } from '../turn.ts';
+import type { DesktopContext } from '../turn.ts';
 import type { Layers } from './layers.ts';
 import { type Entry, everyEntry, outline } from './outline.ts';
 import { type Parts, wholeOf } from './sighting.ts';
@@ -26,10 +26,14 @@ export function noTree(layers: Layers, window: DesktopWindow): Tree {
 }
 
 /** A window's controls, as far as its program describes them. */
-export async function readTree({ app, backend, call }: Turn, layers: Layers, window: DesktopWindow): Promise<Tree> {
+export async function readTree(
+  { app, platform, call }: DesktopContext,
+  layers: Layers,
+  window: DesktopWindow,
+): Promise<Tree> {
   let given: Control[] | undefined;
   try {
-    if (window.visible) given = await backend.accessibility.controls(window, call.deadline);
+    if (window.visible) given = await platform.accessibility.controls(window, call.deadline);
   } catch (error) {
     call.deadline.check();
     if (!(error instanceof DeskhandError)) throw error;

@@ -6,7 +6,7 @@ import { defineTool, literalText } from '../definition.ts';
 
 function setClipboard(app: App, call: Call, text: string | undefined): Promise<void> {
   call.recordTarget('the clipboard');
-  return app.use(Desktop).run(call, ({ backend }) => backend.setClipboard(text));
+  return app.use(Desktop).run(call, ({ platform }) => platform.setClipboard(text));
 }
 
 export const clipboardTools = [

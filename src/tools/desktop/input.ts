@@ -14,7 +14,7 @@ import {
   valueIn,
 } from '../../desktop/actions/typing.ts';
 import { Desktop } from '../../desktop/desktop.ts';
-import type { Turn } from '../../desktop/turn.ts';
+import type { DesktopContext } from '../../desktop/turn.ts';
 import { type ArgsOf, defineTool, literalText } from '../definition.ts';
 import { intentOn } from './intent.ts';
 
@@ -64,12 +64,12 @@ function wordsFor(gesture: Gesture): [string, string] {
   return [`click${tail}`, `Clicked${tail}`];
 }
 
-async function aimOf(turn: Turn, args: MouseArgs): Promise<Aim> {
+async function aimOf(desktop: DesktopContext, args: MouseArgs): Promise<Aim> {
   const placed = (args.x ?? args.y ?? args.ref ?? args.text) !== undefined;
   if (!placed && (args.action === 'move' || args.action === 'hover')) {
     throw new DeskhandError('bad_argument', `${args.action}: expected x,y or ref or text.`);
   }
-  const aim = await aimAt(turn, args);
+  const aim = await aimAt(desktop, args);
   return !placed && args.action === 'scroll' ? intoWindow(aim) : aim;
 }
 
@@ -83,10 +83,10 @@ const dragParams = {
   button,
 };
 
-async function endsOf(turn: Turn, args: ArgsOf<typeof dragParams>): Promise<[Aim, Aim]> {
+async function endsOf(desktop: DesktopContext, args: ArgsOf<typeof dragParams>): Promise<[Aim, Aim]> {
   return [
-    await aimAt(turn, { x: args.start_x, y: args.start_y, space: args.space, hwnd: args.hwnd }),
-    await aimAt(turn, { x: args.end_x, y: args.end_y, space: args.space }),
+    await aimAt(desktop, { x: args.start_x, y: args.start_y, space: args.space, hwnd: args.hwnd }),
+    await aimAt(desktop, { x: args.end_x, y: args.end_y, space: args.space }),
   ];
 }
 
@@ -127,20 +127,20 @@ export const inputTools = [
       except: ({ action }) => action === 'position',
       destructive: true,
       intent: (args, app, call) =>
-        app.use(Desktop).look(call, async (turn) => {
-          const aim = await aimOf(turn, args);
+        app.use(Desktop).look(call, async (desktop) => {
+          const aim = await aimOf(desktop, args);
           // Without its ref, which means nothing to the person and is new at each search.
           const what = aim.label?.replace(/^@\d+ /, '') ?? `${aim.point.x},${aim.point.y}`;
-          const window = aim.window ?? (await receiverAt(turn, aim));
+          const window = aim.window ?? (await receiverAt(desktop, aim));
           return intentOn(window, (where) => `${wordsFor(gestureOf(args))[0]} ${what} in ${where}`);
         }),
     },
     run: (args, app, call) =>
-      app.use(Desktop).run(call, async (turn) => {
-        if (args.action === 'position') return { json: await turn.backend.pointer() };
+      app.use(Desktop).run(call, async (desktop) => {
+        if (args.action === 'position') return { json: await desktop.platform.pointer() };
         const gesture = gestureOf(args);
-        if (gesture.kind === 'click') await turn.confirmable();
-        const place = await turn.exclusively(async () => point(turn, await aimOf(turn, args), gesture));
+        if (gesture.kind === 'click') await desktop.confirmable();
+        const place = await desktop.exclusively(async () => point(desktop, await aimOf(desktop, args), gesture));
         return { text: `${wordsFor(gesture)[1]} ${place}.` };
       }),
   }),
@@ -151,14 +151,14 @@ export const inputTools = [
     writes: {
       destructive: true,
       intent: (args, app, call) =>
-        app.use(Desktop).look(call, async (turn) => {
-          const [from, to] = await endsOf(turn, args);
+        app.use(Desktop).look(call, async (desktop) => {
+          const [from, to] = await endsOf(desktop, args);
           const start = intentOn(
-            from.window ?? (await receiverAt(turn, from)),
+            from.window ?? (await receiverAt(desktop, from)),
             (where) => `${from.point.x},${from.point.y} in ${where}`,
           );
           const end = intentOn(
-            to.window ?? (await receiverAt(turn, to)),
+            to.window ?? (await receiverAt(desktop, to)),
             (where) => `${to.point.x},${to.point.y} in ${where}`,
           );
           const scope = start.scope?.key === end.scope?.key ? start.scope : undefined;
@@ -166,10 +166,10 @@ export const inputTools = [
         }),
     },
     run: (args, app, call) =>
-      app.use(Desktop).run(call, (turn) =>
-        turn.exclusively(async () => {
-          const [from, to] = await endsOf(turn, args);
-          return { text: `Dragged ${await drag(turn, from, to.point, args.button ?? 'left')}.` };
+      app.use(Desktop).run(call, (desktop) =>
+        desktop.exclusively(async () => {
+          const [from, to] = await endsOf(desktop, args);
+          return { text: `Dragged ${await drag(desktop, from, to.point, args.button ?? 'left')}.` };
         }),
       ),
   }),
@@ -180,9 +180,9 @@ export const inputTools = [
     writes: {
       destructive: true,
       intent: (args, app, call) =>
-        app.use(Desktop).look(call, async (turn) => {
+        app.use(Desktop).look(call, async (desktop) => {
           const { text, chord } = keysOf(args);
-          const { window } = await recipientOf(turn, args);
+          const { window } = await recipientOf(desktop, args);
           const steps = [
             text !== undefined && `type ${quote(clip(text, SHOWN_TO_PERSON))}`,
             chord && `press ${chordName(chord)}`,
@@ -192,13 +192,13 @@ export const inputTools = [
     },
     run(args, app, call) {
       const keys = keysOf(args);
-      return app.use(Desktop).run(call, async (turn) => {
-        const recipient = await turn.exclusively(async () => {
-          const found = await recipientOf(turn, args);
-          await sendKeys(turn, found, keys);
+      return app.use(Desktop).run(call, async (desktop) => {
+        const recipient = await desktop.exclusively(async () => {
+          const found = await recipientOf(desktop, args);
+          await sendKeys(desktop, found, keys);
           return found;
         });
-        const value = await valueIn(turn, recipient);
+        const value = await valueIn(desktop, recipient);
         const holds = value && value.length <= LONGEST_VALUE_TOLD ? ` It now holds ${quote(value)}.` : '';
         const done = clears(recipient, keys) ? (value ? 'Tried to clear' : 'Cleared') : keysInWords(keys);
         return { text: `${done} ${describeRecipient(recipient)}.${holds}` };

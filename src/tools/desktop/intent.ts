@@ -17,5 +17,5 @@ export function intentOn(window: DesktopWindow | undefined, action: (where: stri
 }
 
 export function intentOnHwnd(app: App, call: Call, hwnd: number, action: (where: string) => string): Promise<Intent> {
-  return app.use(Desktop).look(call, async (turn) => intentOn(await turn.window(hwnd), action));
+  return app.use(Desktop).look(call, async (desktop) => intentOn(await desktop.window(hwnd), action));
 }

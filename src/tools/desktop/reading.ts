@@ -27,7 +27,7 @@ const snapshotTool = defineTool({
   async run(args, app, call) {
     const text = await app
       .use(Desktop)
-      .run(call, async (turn) => (await import('../../desktop/reading/snapshot.ts')).snapshot(turn, args));
+      .run(call, async (desktop) => (await import('../../desktop/reading/snapshot.ts')).snapshot(desktop, args));
     return { text };
   },
 });
@@ -44,7 +44,9 @@ const perceiveTool = defineTool({
     oneSource(args);
     const reading = import('../../desktop/reading/elements.ts');
     if (args.path !== undefined) return { json: await (await reading).elementsOfFile(app, call, args.path, args.find) };
-    return { json: await app.use(Desktop).run(call, async (turn) => (await reading).elementsOnDesktop(turn, args)) };
+    return {
+      json: await app.use(Desktop).run(call, async (desktop) => (await reading).elementsOnDesktop(desktop, args)),
+    };
   },
 });
 
@@ -56,7 +58,8 @@ const visionTool = defineTool({
     destructive: false,
     async intent({ path, hwnd, prompt = DEFAULT_PROMPT }, app, call) {
       const { url } = visionEndpoint(app.settings);
-      const window = hwnd === undefined ? undefined : await app.use(Desktop).look(call, (turn) => turn.window(hwnd));
+      const window =
+        hwnd === undefined ? undefined : await app.use(Desktop).look(call, (desktop) => desktop.window(hwnd));
       const what = path ? `the picture ${quote(path)}` : `a picture of ${window ? nameOf(window) : 'the whole screen'}`;
       return { action: `send ${what} to ${url.host}, asking ${quote(clip(prompt, 200))}` };
     },
@@ -83,7 +86,9 @@ async function pixelsOf({ path, hwnd }: { path?: string; hwnd?: number }, app: A
     return (await import('../../core/pictures/decode.ts')).readPicture(await app.files.readable(path));
   const shot = await app
     .use(Desktop)
-    .run(call, async (turn) => (hwnd === undefined ? turn.capture() : turn.captureWindow(await turn.window(hwnd))));
+    .run(call, async (desktop) =>
+      hwnd === undefined ? desktop.capture() : desktop.captureWindow(await desktop.window(hwnd)),
+    );
   return shot.bitmap;
 }
 

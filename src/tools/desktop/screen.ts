@@ -15,9 +15,9 @@ export const screenTools = [
     params: {},
     writes: false,
     run: (_, app, call) =>
-      app.use(Desktop).run(call, async (turn) => {
-        const { width, height, x, y } = await turn.bounds();
-        return { json: { width, height, x, y, displays: await turn.backend.displays() } };
+      app.use(Desktop).run(call, async (desktop) => {
+        const { width, height, x, y } = await desktop.bounds();
+        return { json: { width, height, x, y, displays: await desktop.platform.displays() } };
       }),
   }),
   defineTool({
@@ -31,9 +31,9 @@ export const screenTools = [
       intent: (args) => ({ action: `save a picture of the screen as ${quote(args.path ?? '')}` }),
     },
     run: (args, app, call) =>
-      app.use(Desktop).run(call, async (turn) => {
+      app.use(Desktop).run(call, async (desktop) => {
         const file = args.path === undefined ? undefined : await app.files.writable(args.path, args.overwrite);
-        return present(turn, await turn.capture(args.region), file);
+        return present(desktop, await desktop.capture(args.region), file);
       }),
   }),
   defineTool({
@@ -45,17 +45,17 @@ export const screenTools = [
       file: true,
       destructive: true,
       intent: (args, app, call) =>
-        app.use(Desktop).look(call, async (turn) => {
+        app.use(Desktop).look(call, async (desktop) => {
           const saving = (where: string) => `save a picture of ${where} as ${quote(args.path ?? '')}`;
           // A yes for a window is about input to it, and does not reach to files.
-          return { action: intentOn(await chooseWindow(turn, args), saving).action };
+          return { action: intentOn(await chooseWindow(desktop, args), saving).action };
         }),
     },
     run: (args, app, call) =>
-      app.use(Desktop).run(call, async (turn) => {
+      app.use(Desktop).run(call, async (desktop) => {
         const file = args.path === undefined ? undefined : await app.files.writable(args.path, args.overwrite);
-        const window = await chooseWindow(turn, args);
-        return present(turn, await turn.captureWindow(window), file, window);
+        const window = await chooseWindow(desktop, args);
+        return present(desktop, await desktop.captureWindow(window), file, window);
       }),
   }),
 ];

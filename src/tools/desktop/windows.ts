@@ -25,8 +25,8 @@ export const windowTools = [
     writes: false,
     budget: LIMITS.answerChars,
     run: (_, app, call) =>
-      app.use(Desktop).run(call, async (turn) => {
-        const [windows, focused] = await Promise.all([turn.windows(), turn.backend.focusedWindow()]);
+      app.use(Desktop).run(call, async (desktop) => {
+        const [windows, focused] = await Promise.all([desktop.windows(), desktop.platform.focusedWindow()]);
         const json = windows.map((each) => ({
           hwnd: each.hwnd,
           title: clip(each.title, LONGEST_TITLE),
@@ -35,7 +35,7 @@ export const windowTools = [
           process_id: each.processId,
           process_name: each.processName,
           ...(each.hwnd === focused && { focused: true }),
-          ...(turn.isOwn(each) && { own: true }),
+          ...(desktop.isOwn(each) && { own: true }),
         }));
         return { json };
       }),
@@ -46,8 +46,8 @@ export const windowTools = [
     params: { hwnd },
     writes: false,
     run: (args, app, call) =>
-      app.use(Desktop).run(call, async (turn) => {
-        const found = await turn.window(args.hwnd);
+      app.use(Desktop).run(call, async (desktop) => {
+        const found = await desktop.window(args.hwnd);
         const { visible, minimized, maximized, window, client } = found;
         const state = { hwnd: args.hwnd, title: clip(found.title, LONGEST_TITLE), visible, minimized, maximized };
         const program = { process_id: found.processId, process_name: found.processName, class_name: found.className };
@@ -63,11 +63,11 @@ export const windowTools = [
       intent: (args, app, call) => intentOnHwnd(app, call, args.hwnd, (where) => `bring ${where} to the front`),
     },
     run: (args, app, call) =>
-      app.use(Desktop).run(call, async (turn) => {
-        const window = await turn.window(args.hwnd);
+      app.use(Desktop).run(call, async (desktop) => {
+        const window = await desktop.window(args.hwnd);
         call.recordTarget(nameOf(window));
-        await turn.exclusively(() => activate(turn, window));
-        turn.changed(window.hwnd);
+        await desktop.exclusively(() => activate(desktop, window));
+        desktop.changed(window.hwnd);
         return { text: `${nameOf(window)} is in front and has the focus.` };
       }),
   }),
@@ -80,7 +80,7 @@ export const windowTools = [
       intent: ({ hwnd, x, y }, app, call) => intentOnHwnd(app, call, hwnd, (where) => `move ${where} to ${x},${y}`),
     },
     run: ({ hwnd, x, y }, app, call) =>
-      app.use(Desktop).run(call, async (turn) => ({ json: await place(turn, hwnd, { x, y }) })),
+      app.use(Desktop).run(call, async (desktop) => ({ json: await place(desktop, hwnd, { x, y }) })),
   }),
   defineTool({
     name: 'desktop_window_resize',
@@ -92,6 +92,6 @@ export const windowTools = [
         intentOnHwnd(app, call, hwnd, (where) => `resize ${where} to ${width}x${height}`),
     },
     run: ({ hwnd, width, height }, app, call) =>
-      app.use(Desktop).run(call, async (turn) => ({ json: await place(turn, hwnd, { width, height }) })),
+      app.use(Desktop).run(call, async (desktop) => ({ json: await place(desktop, hwnd, { width, height }) })),
   }),
 ];

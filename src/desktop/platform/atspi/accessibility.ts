@@ -1,5 +1,5 @@
 import type { Deadline } from '../../../core/deadline.ts';
-import type { Accessibility, Control, DesktopBackend, DesktopWindow } from '../platform.ts';
+import type { Accessibility, Control, DesktopWindow, Platform } from '../platform.ts';
 import { frameFor, framesOf } from './frame.ts';
 import { Placing } from './placing.ts';
 import { Registry } from './registry.ts';
@@ -7,7 +7,7 @@ import { type Node, Walk } from './walk.ts';
 
 const MOST_REMEMBERED = 50_000;
 
-type Popups = NonNullable<DesktopBackend['popups']>;
+type Popups = NonNullable<Platform['popups']>;
 type Placed = Control & Pick<Node, 'accessible'>;
 
 /** The accessibility trees of Linux programs, read over AT-SPI. */

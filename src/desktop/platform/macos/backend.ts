@@ -1,6 +1,6 @@
 import { connectThrough } from '../native/backend.ts';
-import type { DesktopBackend } from '../platform.ts';
+import type { Platform } from '../platform.ts';
 
-export function connect(): DesktopBackend {
+export function connect(): Platform {
   return connectThrough('macos');
 }

@@ -6,7 +6,7 @@ import { displays } from './displays.ts';
 import { press, type } from './input/keyboard.ts';
 import { tryLock, unlock } from './input/lock.ts';
 import { button, movePointer, pointer, releaseButtons, scroll } from './input/pointer.ts';
-import { receipt } from './input/post-event.ts';
+import { inputAcknowledged } from './input/post-event.ts';
 import { activate, place } from './placement.ts';
 import { ancestorsOf } from './processes.ts';
 import { focusedWindow, popups, windowAt, windows } from './window-list.ts';
@@ -28,7 +28,7 @@ export const system: System = {
   scroll,
   press,
   type,
-  receipt,
+  inputAcknowledged,
   releaseButtons,
   tryLock,
   unlock,

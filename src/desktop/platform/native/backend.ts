@@ -1,8 +1,8 @@
-import type { Button, DesktopBackend } from '../platform.ts';
+import type { Button, Platform } from '../platform.ts';
 import { SystemChild } from './child.ts';
 
 /** The back end for Windows and macOS: dist/WORKER.worker.cjs does the work, in a process of its own. */
-export function connectThrough(worker: 'windows' | 'macos'): DesktopBackend {
+export function connectThrough(worker: 'windows' | 'macos'): Platform {
   const child = new SystemChild(worker);
   return {
     get alive() {
@@ -39,7 +39,7 @@ export function connectThrough(worker: 'windows' | 'macos'): DesktopBackend {
     scroll: (direction, notches) => child.ask('scroll', [direction, notches]),
     press: (chord, deadline) => child.ask('press', [chord], deadline),
     type: (text, deadline) => child.ask('type', [text], deadline),
-    receipt: (hwnd, deadline) => deadline.race(child.ask('receipt', [hwnd], deadline)),
+    inputAcknowledged: (hwnd, deadline) => deadline.race(child.ask('inputAcknowledged', [hwnd], deadline)),
     async exclusively(deadline, work) {
       while (!(await child.ask('tryLock', [], deadline))) deadline.check();
       try {

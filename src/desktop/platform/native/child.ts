@@ -50,8 +50,8 @@ export class SystemChild {
     args: Parameters<System[M]>,
     deadline?: Deadline,
   ): Promise<ReturnType<System[M]>> {
-    using turn = new Deadline(LIMITS.callMs, deadline?.signal);
-    const reply = await this.#queue.run(turn, () => this.#exchange({ method, args }));
+    using waiting = new Deadline(LIMITS.callMs, deadline?.signal);
+    const reply = await this.#queue.run(waiting, () => this.#exchange({ method, args }));
     if ('result' in reply) return reply.result as ReturnType<System[M]>;
     const { code, message, remedy, sent } = reply.error;
     throw new DeskhandError(code, message, remedy, { sent });

@@ -4,7 +4,7 @@ import type { Button, Chord, Control, DesktopWindow, Direction, Display } from '
 
 /**
  * What Windows and macOS each provide, inside a child process. The calls block, and run one at a time.
- * Those that `DesktopBackend` also has mean what they mean there.
+ * Those that `Platform` also has mean what they mean there.
  */
 export interface System {
   displays(): Display[];
@@ -25,7 +25,7 @@ export interface System {
   scroll(direction: Direction, notches: number): void;
   press(chord: Chord): void;
   type(text: string): void;
-  receipt(hwnd: number): boolean;
+  inputAcknowledged(hwnd: number): boolean;
   /** Those that this process holds, and those given, which another held. */
   releaseButtons(buttons?: Button[]): void;
   /** Waits briefly for the desktop's input lock, which the system frees if this process ends. */

@@ -1,7 +1,7 @@
 import { Deadline } from '../../../core/deadline.ts';
 import { DeskhandError } from '../../../core/error.ts';
 import { AtSpi } from '../atspi/accessibility.ts';
-import type { DesktopBackend } from '../platform.ts';
+import type { Platform } from '../platform.ts';
 import { Arranger } from './arrange.ts';
 import { Camera } from './camera.ts';
 import { Clipboard } from './clipboard.ts';
@@ -22,7 +22,7 @@ const WAYLAND = 'This is a Wayland session: only X11 programs can be listed, see
 const CLIPBOARD_MS = 5_000;
 const CLOSE_MS = 1_000;
 
-export async function connect(): Promise<DesktopBackend> {
+export async function connect(): Promise<Platform> {
   const link = await Link.open();
   const [xtest, xkb, resources, shm, xwayland] = await Promise.all([
     link.extension('xtest'),
@@ -102,7 +102,7 @@ export async function connect(): Promise<DesktopBackend> {
       concernsManager ||= text.includes('\n');
       return keyboard.type(text);
     },
-    async receipt(hwnd, deadline) {
+    async inputAcknowledged(hwnd, deadline) {
       const withManager = concernsManager;
       concernsManager = false;
       // A click passes through the manager on its way to the program, and so does the window that it opens.

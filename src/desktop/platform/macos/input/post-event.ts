@@ -22,7 +22,7 @@ export function post(event: Pointer, flags = 0): void {
 }
 
 /** A program answers accessibility requests on the thread that takes its input, between one event and the next. */
-export function receipt(hwnd: number): boolean {
+export function inputAcknowledged(hwnd: number): boolean {
   const surface = surfaceOf(hwnd);
   if (!surface) return true;
   const program = application(surface.processId);

@@ -14,7 +14,7 @@ const RDW_NOCHILDREN = 0x40;
 /** A program that reads its queue once a frame needs far fewer rounds than we allow, and makes each one slow. */
 const RECEIPT_MS = 2_000;
 
-/** An upper bound on the messages that our input has queued since the last receipt. */
+/** An upper bound on the messages that our input has queued since the last inputAcknowledged. */
 let queued = 0;
 
 export function requireInput(): void {
@@ -58,7 +58,7 @@ export function send(events: InputEvent[]): void {
  * A message loop that has answered goes on to its next queued message: as many round trips as messages see the queue
  * out, unless other messages take their turns. And it paints only when the queue is empty, unless it chooses to sooner.
  */
-export function receipt(hwnd: number): boolean {
+export function inputAcknowledged(hwnd: number): boolean {
   const end = performance.now() + RECEIPT_MS;
   const reader = focusWithin(hwnd);
 
