@@ -1,8 +1,8 @@
 import { chmod, cp, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
+import { applyImport } from '../browser/cookies/import.ts';
 import { decryptRows, readRows } from '../browser/cookies/installed/database.ts';
 import { type InstalledProfile, installedProfiles, profilesIn } from '../browser/cookies/installed/profiles.ts';
-import { applyImport } from '../browser/cookies/transfer.ts';
 import { installedBrowsers } from '../browser/sources/launch/find.ts';
 import type { Call } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
 import { quote } from '../core/text.ts';
-import { replaceFile } from './durable.ts';
+import { replaceFile } from './atomic-write.ts';
 
 export const FORMAT = 1;
 const FILE = 'profile.json';

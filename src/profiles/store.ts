@@ -8,7 +8,7 @@ import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
 import { homeFolder } from '../core/settings/home.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import { quote } from '../core/text.ts';
-import { move } from './durable.ts';
+import { move } from './atomic-write.ts';
 import { keyOf, readName } from './names.ts';
 import { type ProfileRecord, readRecord, writeRecord } from './record.ts';
 

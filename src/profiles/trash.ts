@@ -8,7 +8,7 @@ import type { Deadline } from '../core/deadline.ts';
 import { DeskhandError } from '../core/error.ts';
 import { homeFolder } from '../core/settings/home.ts';
 import { clip, quote } from '../core/text.ts';
-import { move } from './durable.ts';
+import { move } from './atomic-write.ts';
 import { keyOf } from './names.ts';
 import { readRecord, userDataOf } from './record.ts';
 import type { Store } from './store.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { Deadline } from '../../../src/core/deadline.ts';
 import type { Point, Size } from '../../../src/core/geometry.ts';
+import { recycle } from '../../../src/core/pictures/buffer-pool.ts';
 import { pictureForModel } from '../../../src/core/pictures/fit.ts';
-import { recycle } from '../../../src/core/pictures/spare.ts';
 import type { Accessible } from '../../../src/desktop/platform/atspi/accessible.ts';
 import { Registry } from '../../../src/desktop/platform/atspi/registry.ts';
 import { keysymOf } from '../../../src/desktop/platform/x11/keysyms.ts';

@@ -2,8 +2,8 @@ import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
 import { type Cookie, hostOfCookie } from './cookie.ts';
+import { readDomain } from './import.ts';
 import { getCookies, setCookies } from './jar.ts';
-import { readDomain } from './transfer.ts';
 
 export interface SetCookieOptions {
   name: string;

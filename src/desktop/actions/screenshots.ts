@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
 import type { Answer } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
+import { recycle } from '../../core/pictures/buffer-pool.ts';
 import { pictureForModel } from '../../core/pictures/fit.ts';
 import { fromBitmap } from '../../core/pictures/sharp.ts';
-import { recycle } from '../../core/pictures/spare.ts';
 import { quote } from '../../core/text.ts';
 import type { OutputFile } from '../../policy/files.ts';
 import { Desktop } from '../desktop.ts';

@@ -3,7 +3,7 @@ import type { Browser } from '../../browser/browser.ts';
 import { getCookies, setCookies } from '../../browser/cookies/jar.ts';
 import { DeskhandError, messageOf } from '../../core/error.ts';
 import storageScript from '../../injected/profiles/storage.ts?script';
-import { replaceFile } from '../durable.ts';
+import { replaceFile } from '../atomic-write.ts';
 import { callScript, fulfil } from '../stand-in.ts';
 import { RESTORE_PATH, StorageMirror } from './mirror.ts';
 import { type RemoteState, readState, type SiteStorage } from './state.ts';

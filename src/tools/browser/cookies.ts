@@ -70,7 +70,7 @@ const importCookies = defineTool({
     },
   },
   async run(args, app, call) {
-    const { applyImport, readImport } = await import('../../browser/cookies/transfer.ts');
+    const { applyImport, readImport } = await import('../../browser/cookies/import.ts');
     const browsers = await browsersOf(app);
     // All in the profile's turn, so that a navigation sent just after it finds the cookies there.
     return browsers.withBrowser(args, call, async (browser) => {

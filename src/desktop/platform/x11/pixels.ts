@@ -3,7 +3,7 @@ import type { Extensions, Segment, Setup } from 'x11';
 import { DeskhandError } from '../../../core/error.ts';
 import type { Rect, Size } from '../../../core/geometry.ts';
 import type { Bitmap } from '../../../core/pictures/bitmap.ts';
-import { allocatePixels } from '../../../core/pictures/spare.ts';
+import { allocatePixels } from '../../../core/pictures/buffer-pool.ts';
 import { type Link, unlessGone } from './link.ts';
 
 const Z_PIXMAP = 2;
