@@ -1,5 +1,5 @@
+import { nameOf } from './context.ts';
 import type { DesktopWindow, Platform } from './platform/platform.ts';
-import { nameOf } from './turn.ts';
 
 interface State {
   /** By number and process, since the system gives a closed window's number to another program's. */

@@ -1,7 +1,7 @@
 import { DeskhandError } from '../core/error.ts';
 import { contains, type Point, type Rect, type Size } from '../core/geometry.ts';
+import { type DesktopContext, nameOf } from './context.ts';
 import type { DesktopWindow } from './platform/platform.ts';
-import { type DesktopContext, nameOf } from './turn.ts';
 
 export type Space = 'desktop' | 'screenshot';
 

@@ -2,10 +2,10 @@ import type { App } from '../app/app.ts';
 import type { Call } from '../core/call.ts';
 import { Queue } from '../core/queue.ts';
 import { WindowChanges } from './changes.ts';
+import { DesktopContext, type Memory } from './context.ts';
 import { Coordinates } from './coordinates.ts';
 import { connectPlatform } from './platform/connect.ts';
 import type { Platform } from './platform/platform.ts';
-import { DesktopContext, type Memory } from './turn.ts';
 
 /** The one desktop: its back end, its queue, and what the agent has been told about it. */
 export class Desktop {

@@ -1,10 +1,10 @@
 import { DeskhandError } from '../../core/error.ts';
 import { centerOf, contains, type Point } from '../../core/geometry.ts';
+import { type DesktopContext, nameOf } from '../context.ts';
 import type { Space } from '../coordinates.ts';
 import { Desktop } from '../desktop.ts';
 import type { DesktopWindow, Hit } from '../platform/platform.ts';
 import type { Located } from '../reading/located.ts';
-import { type DesktopContext, nameOf } from '../turn.ts';
 import { refuseOwn, refuseUnreachable } from './guards.ts';
 
 const TOOLTIP_MS = 2_000;

@@ -1,6 +1,6 @@
 import { DeskhandError } from '../../core/error.ts';
+import { type DesktopContext, nameOf } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import { type DesktopContext, nameOf } from '../turn.ts';
 
 /** Approving a call puts the focus on the client, and the agent must not answer its own prompts. */
 export function refuseOwn(desktop: DesktopContext, target: { processId: number } | DesktopWindow): void {

@@ -1,6 +1,6 @@
 import { contains, type Point, type Rect } from '../../core/geometry.ts';
+import type { DesktopContext } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import type { DesktopContext } from '../turn.ts';
 
 /** Toolkits draw a key down for 100 ms, on a timer that nothing outside can observe. */
 const DOWN_MS = 130;

@@ -1,5 +1,5 @@
 import type { Rect } from '../../core/geometry.ts';
-import { type DesktopContext, nameOf } from '../turn.ts';
+import { type DesktopContext, nameOf } from '../context.ts';
 
 /** Moves or resizes a window's frame, and gives the geometry that it really has then. */
 export async function place(

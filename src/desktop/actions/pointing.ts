@@ -1,8 +1,8 @@
 import { DeskhandError } from '../../core/error.ts';
 import type { Point } from '../../core/geometry.ts';
+import type { DesktopContext } from '../context.ts';
 import type { Button, DesktopWindow, Direction } from '../platform/platform.ts';
 import { onlyHolds } from '../reading/outline.ts';
-import type { DesktopContext } from '../turn.ts';
 import { type Aim, describeAim, receiverAt, refuseOffScreen, uncover } from './aim.ts';
 import { notResponding } from './guards.ts';
 import { Keypad } from './keypad.ts';

@@ -6,9 +6,9 @@ import { pictureForModel } from '../../core/pictures/fit.ts';
 import { fromBitmap } from '../../core/pictures/sharp.ts';
 import { quote } from '../../core/text.ts';
 import type { OutputFile } from '../../policy/files.ts';
+import { type DesktopContext, nameOf, type Screenshot } from '../context.ts';
 import { Desktop } from '../desktop.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import { type DesktopContext, nameOf, type Screenshot } from '../turn.ts';
 
 const MOST_LISTED = 20;
 

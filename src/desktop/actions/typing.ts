@@ -1,7 +1,7 @@
 import { DeskhandError, messageOf } from '../../core/error.ts';
 import { type Chord, parseChord } from '../../core/keys.ts';
+import { type DesktopContext, nameOf } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import { type DesktopContext, nameOf } from '../turn.ts';
 import { type Aim, aimAt } from './aim.ts';
 import { activate, holderOfFocus, notResponding, refuseOwn, refuseUnreachable } from './guards.ts';
 import { isKeyLabel, Keypad } from './keypad.ts';

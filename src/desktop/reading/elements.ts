@@ -7,7 +7,7 @@ import { holdsText } from '../../perception/match.ts';
 import { modelsFolder } from '../../perception/model-files.ts';
 import { perceive } from '../../perception/perceive.ts';
 import { Keypad } from '../actions/keypad.ts';
-import type { DesktopContext } from '../turn.ts';
+import type { DesktopContext } from '../context.ts';
 import { isOwn, Layers } from './layers.ts';
 import { DesktopRefs } from './refs.ts';
 import { seeScreen, seeWindow, wholeOf } from './sighting.ts';

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { centerOf, contains, intersection, type Point, type Rect } from '../../core/geometry.ts';
 import { holds } from '../../perception/layout/boxes.ts';
+import type { DesktopContext } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import type { DesktopContext } from '../turn.ts';
 
 /** Something that shows on the desktop: a window's content, its title bar and border, a menu, or the desktop itself. */
 export interface Layer {

@@ -1,7 +1,7 @@
 import { DeskhandError } from '../../core/error.ts';
 import { centerOf, contains, type Rect } from '../../core/geometry.ts';
+import { type DesktopContext, nameOf } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import { type DesktopContext, nameOf } from '../turn.ts';
 import { contentOf, type Layer, Layers } from './layers.ts';
 import { type Located, labelOf } from './located.ts';
 import { crop } from './pixels.ts';

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { intersection, type Rect } from '../../core/geometry.ts';
-import type { Screenshot } from '../turn.ts';
+import type { Screenshot } from '../context.ts';
 
 const GRID = 12;
 const LEAST_CORRELATION = 0.92;

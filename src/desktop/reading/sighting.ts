@@ -2,8 +2,8 @@ import { centerOf, contains, intersection, type Rect } from '../../core/geometry
 import type { SeenElement } from '../../perception/element.ts';
 import { moved } from '../../perception/layout/boxes.ts';
 import { perceive } from '../../perception/perceive.ts';
+import type { DesktopContext, Screenshot } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import type { DesktopContext, Screenshot } from '../turn.ts';
 import { contentOf, type Layer, type Layers } from './layers.ts';
 import { crop } from './pixels.ts';
 

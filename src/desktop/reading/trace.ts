@@ -2,7 +2,7 @@ import { centerOf, contains, type Point, type Rect } from '../../core/geometry.t
 import type { SeenElement } from '../../perception/element.ts';
 import { gapX, gapY, moved, offsetX, offsetY } from '../../perception/layout/boxes.ts';
 import { matchText } from '../../perception/match.ts';
-import type { Screenshot } from '../turn.ts';
+import type { Screenshot } from '../context.ts';
 import type { Layer } from './layers.ts';
 import { fingerprint, showSame, thumbnail } from './pixels.ts';
 import type { Sighting } from './sighting.ts';

@@ -1,8 +1,8 @@
 import { DeskhandError, explain } from '../../core/error.ts';
 import { centerOf, contains, type Rect } from '../../core/geometry.ts';
 import { area, holds } from '../../perception/layout/boxes.ts';
+import type { DesktopContext } from '../context.ts';
 import type { Control, DesktopWindow } from '../platform/platform.ts';
-import type { DesktopContext } from '../turn.ts';
 import type { Layers } from './layers.ts';
 import { type Entry, everyEntry, outline } from './outline.ts';
 import { type Parts, wholeOf } from './sighting.ts';

@@ -13,8 +13,8 @@ import {
   typeable,
   valueIn,
 } from '../../desktop/actions/typing.ts';
+import type { DesktopContext } from '../../desktop/context.ts';
 import { Desktop } from '../../desktop/desktop.ts';
-import type { DesktopContext } from '../../desktop/turn.ts';
 import { type ArgsOf, defineTool, literalText } from '../definition.ts';
 import { intentOn } from './intent.ts';
 

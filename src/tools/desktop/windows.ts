@@ -3,8 +3,8 @@ import { LIMITS } from '../../core/limits.ts';
 import { clip } from '../../core/text.ts';
 import { activate } from '../../desktop/actions/guards.ts';
 import { place } from '../../desktop/actions/placing.ts';
+import { nameOf } from '../../desktop/context.ts';
 import { Desktop } from '../../desktop/desktop.ts';
-import { nameOf } from '../../desktop/turn.ts';
 import { defineTool } from '../definition.ts';
 import { intentOnHwnd } from './intent.ts';
 

@@ -1,6 +1,6 @@
 // Windows drops input for a locked desktop or an elevated program and reports success, so both are checked first.
 import { DeskhandError } from '../../../core/error.ts';
-import { nameOf } from '../../turn.ts';
+import { nameOf } from '../../context.ts';
 import { int, type Pointer, read, struct, uint } from '../native/ffi.ts';
 import { kernel32, user32, wtsapi32 } from './api.ts';
 import { classOf, titleOf } from './window-list.ts';
