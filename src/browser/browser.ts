@@ -3,7 +3,7 @@ import type { App } from '../app/app.ts';
 import { DeskhandError } from '../core/error.ts';
 import { Connection } from './cdp/connection.ts';
 import type { Link } from './cdp/link.ts';
-import type { Session } from './cdp/session.ts';
+import type { CdpSession } from './cdp/session.ts';
 import { BROWSER_LIMITS } from './limits.ts';
 import type { AddressGuard } from './network/address-guard.ts';
 import { Downloads } from './network/downloads.ts';
@@ -21,7 +21,7 @@ export class Browser {
   readonly spec: BrowserSpec;
   readonly guard: AddressGuard;
   /** The browser's own session. */
-  readonly session: Session;
+  readonly session: CdpSession;
   readonly interception: Interception;
   readonly notices = new Notices();
   readonly downloads = new Downloads(this);
@@ -39,9 +39,9 @@ export class Browser {
   /** The pop-ups that no answer has named yet. */
   readonly popups = new Set<Tab>();
   readonly #connection: Connection;
-  readonly #owners = new WeakMap<Session, Tab>();
+  readonly #owners = new WeakMap<CdpSession, Tab>();
   /** Pages that are Deskhand's own means to an end, and who is waiting for each one's session. */
-  readonly #aside = new Map<string, (session: Session) => void>();
+  readonly #aside = new Map<string, (session: CdpSession) => void>();
   #tabAdded = Promise.withResolvers<void>();
 
   constructor(app: App, spec: BrowserSpec, guard: AddressGuard, link: Link) {
@@ -107,8 +107,8 @@ export class Browser {
   }
 
   /** The bare session of a page in another browser context, which is no tab and is not prepared. */
-  async attachAside(targetId: string): Promise<Session> {
-    const { promise: attached, resolve } = Promise.withResolvers<Session>();
+  async attachAside(targetId: string): Promise<CdpSession> {
+    const { promise: attached, resolve } = Promise.withResolvers<CdpSession>();
     this.#aside.set(targetId, resolve);
     try {
       await this.session.send('Target.attachToTarget', { targetId, flatten: true });
@@ -144,7 +144,7 @@ export class Browser {
     }
   }
 
-  #attached(session: Session, info: Protocol.Target.TargetInfo, parent: Session): void {
+  #attached(session: CdpSession, info: Protocol.Target.TargetInfo, parent: CdpSession): void {
     const type = info.type as Target['type'];
     const foreign = this.contextId !== undefined && parent === this.session && info.browserContextId !== this.contextId;
     const aside = this.#aside.get(info.targetId);
@@ -161,7 +161,7 @@ export class Browser {
     }
   }
 
-  #addTab(session: Session, info: Protocol.Target.TargetInfo): void {
+  #addTab(session: CdpSession, info: Protocol.Target.TargetInfo): void {
     // Someone else's second session to a tab that is already known.
     if (this.tabs.some(({ id }) => id === info.targetId)) return;
     const named = this.tabs.find(({ id, ready }) => ready && id === info.openerId);
@@ -185,7 +185,7 @@ export class Browser {
     this.#tabAdded = Promise.withResolvers();
   }
 
-  #detached(session: Session): void {
+  #detached(session: CdpSession): void {
     const tab = this.#owners.get(session);
     if (tab?.session !== session) {
       if (tab?.frames.release(session)) tab.events.emit('sessionEnded', session);

@@ -57,7 +57,7 @@ export class Seat {
       this.#process = new BrowserProcess(settings, { ...source, flags });
     }
     const link =
-      this.#process?.link ?? (await (source.kind === 'remote' ? connectTo(source.endpoint) : attach(settings)));
+      this.#process?.transport ?? (await (source.kind === 'remote' ? connectTo(source.endpoint) : attach(settings)));
     const browser = new Browser(this.#app, spec, this.#guard, link);
     browser.headless = this.#process?.headless ?? false;
     this.#latest = browser;

@@ -1,5 +1,5 @@
-import { heldProfiles } from '../browser/sources/launch/lock.ts';
-import { withoutLogin } from '../browser/tabs/notices.ts';
+import { lockedProfiles } from '../browser/sources/launch/lock.ts';
+import { withoutCredentials } from '../browser/tabs/notices.ts';
 import { redactedEngine } from './engines.ts';
 import { keyOf } from './names.ts';
 import { proxyOrigin } from './proxy/address.ts';
@@ -22,7 +22,7 @@ const NO_META = { group: null, tags: [], note: null, last_launched: null };
 
 /** Every profile, by name, without a credential. One that cannot be read is listed with the reason. */
 export function listProfiles(store: Store, { group, tag }: { group?: string; tag?: string } = {}): Summary[] {
-  const held = heldProfiles(store.settings);
+  const held = lockedProfiles(store.settings);
   const listed = store.list().sort((a, b) => (a.key < b.key ? -1 : 1));
   const all = listed.map<Summary>((each) =>
     'profile' in each
@@ -36,8 +36,8 @@ export function listProfiles(store: Store, { group, tag }: { group?: string; tag
 /** One profile in full, without a credential. */
 export function describeProfile(profile: ProfileRecord, store: Store) {
   const { identity, urls, force_dark, debug } = profile;
-  const running = heldProfiles(store.settings).has(keyOf(profile.name));
-  return { ...summarise(profile, running), identity, urls: urls.map(withoutLogin), force_dark, debug };
+  const running = lockedProfiles(store.settings).has(keyOf(profile.name));
+  return { ...summarise(profile, running), identity, urls: urls.map(withoutCredentials), force_dark, debug };
 }
 
 function summarise({ name, os, engine, created, proxy, meta }: ProfileRecord, running: boolean): Summary {

@@ -2,7 +2,7 @@ import type { App } from '../app/app.ts';
 import type { Browser } from '../browser/browser.ts';
 import { Browsers } from '../browser/browsers.ts';
 import { type BrowserSpec, DEFAULT_PROFILE } from '../browser/sources/spec.ts';
-import { awaitTurn } from '../browser/tabs/list.ts';
+import { waitForEarlierCalls } from '../browser/tabs/list.ts';
 import type { Call } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';
 import { Queue } from '../core/queue.ts';
@@ -87,7 +87,7 @@ export class Profiles {
     const browser = this.running(name);
     if (browser) {
       await this.#browsers.inTurn({ profile: browser.name }, call, async () => {
-        await awaitTurn(browser.tabs, call);
+        await waitForEarlierCalls(browser.tabs, call);
         await this.#browsers.stop(browser.name);
       });
     } else if (keyOf(name) !== DEFAULT_PROFILE) {

@@ -1,4 +1,4 @@
-import type { Session } from '../browser/cdp/session.ts';
+import type { CdpSession } from '../browser/cdp/session.ts';
 import type { Target } from '../browser/tabs/target.ts';
 import type { Identity } from './record.ts';
 
@@ -11,8 +11,8 @@ const RENEWALS_MS = [0, 50, 250, 1000];
  */
 export class RegionalOverrides {
   readonly #identity: Identity;
-  readonly #sessions = new Set<Session>();
-  readonly #watched = new WeakSet<Session>();
+  readonly #sessions = new Set<CdpSession>();
+  readonly #watched = new WeakSet<CdpSession>();
   #timers: NodeJS.Timeout[] = [];
 
   constructor(identity: Identity) {
@@ -45,7 +45,7 @@ export class RegionalOverrides {
     }
   }
 
-  #ask(session: Session): void {
+  #ask(session: CdpSession): void {
     session.post('Emulation.setLocaleOverride', { locale: this.#identity.locale });
     session.post('Emulation.setTimezoneOverride', { timezoneId: this.#identity.timezone });
   }

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Browser } from '../browser/browser.ts';
-import type { Session } from '../browser/cdp/session.ts';
+import type { CdpSession } from '../browser/cdp/session.ts';
 import { DeskhandError } from '../core/error.ts';
 
 export interface Resource {
@@ -25,7 +25,7 @@ export function standIn(
   });
 }
 
-export function fulfil(session: Session, requestId: string, { type, body }: Resource): void {
+export function fulfil(session: CdpSession, requestId: string, { type, body }: Resource): void {
   const responseHeaders = [{ name: 'content-type', value: `${type}; charset=utf-8` }];
   const encoded = Buffer.from(body).toString('base64');
   session.post('Fetch.fulfillRequest', { requestId, responseCode: 200, responseHeaders, body: encoded });
@@ -33,7 +33,7 @@ export function fulfil(session: Session, requestId: string, { type, body }: Reso
 
 /** Runs a bundled script, then the function `entry` that it puts on the global object. */
 export async function callScript(
-  session: Session,
+  session: CdpSession,
   script: string,
   call: { entry: string; args?: unknown[]; contextId?: number; byValue?: boolean },
 ): Promise<Protocol.Runtime.RemoteObject> {

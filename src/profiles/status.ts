@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Browser } from '../browser/browser.ts';
-import { withoutLogin } from '../browser/tabs/notices.ts';
+import { withoutCredentials } from '../browser/tabs/notices.ts';
 import type { Deadline } from '../core/deadline.ts';
 import { DEBUG_FLAG, PORT_FILE } from './spec.ts';
 
@@ -14,7 +14,7 @@ export async function statusOf(browser: Browser, deadline: Deadline) {
     name: browser.name,
     opened_at: browser.openedAt.toISOString(),
     idle_seconds: Math.floor((Date.now() - browser.usedAt.getTime()) / 1000),
-    url: browser.selected ? withoutLogin(browser.selected.url) : null,
+    url: browser.selected ? withoutCredentials(browser.selected.url) : null,
     ...(await outsideDebugging(browser, deadline)),
   };
 }

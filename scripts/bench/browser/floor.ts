@@ -4,25 +4,25 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Connection } from '../../../src/browser/cdp/connection.ts';
-import type { Session } from '../../../src/browser/cdp/session.ts';
+import type { CdpSession } from '../../../src/browser/cdp/session.ts';
 import { BrowserProcess } from '../../../src/browser/sources/launch/process.ts';
 import type { Settings } from '../../../src/core/settings/settings.ts';
 
 /** A tab of the browser that Deskhand would launch, with its flags. */
 export class BareTab {
-  readonly #session: Session;
+  readonly #session: CdpSession;
   readonly #quit: () => Promise<void>;
 
-  private constructor(session: Session, quit: () => Promise<void>) {
+  private constructor(session: CdpSession, quit: () => Promise<void>) {
     this.#session = session;
     this.#quit = quit;
   }
 
   static async launch(): Promise<BareTab> {
     const userDataDir = mkdtempSync(join(tmpdir(), 'dh-bench-'));
-    const browser = new BrowserProcess({} as Settings, { kind: 'launch', userDataDir, headless: true });
-    const { promise, resolve: attached, reject } = Promise.withResolvers<Session>();
-    const connection = new Connection(browser.link, {
+    const browser = new BrowserProcess({} as Settings, { userDataDir, headless: true });
+    const { promise, resolve: attached, reject } = Promise.withResolvers<CdpSession>();
+    const connection = new Connection(browser.transport, {
       attached,
       detached() {},
       closed: () => reject(browser.failure()),
@@ -32,7 +32,7 @@ export class BareTab {
     const session = await promise;
     await session.send('Page.enable');
     return new BareTab(session, async () => {
-      browser.link.close();
+      browser.transport.close();
       await browser.end(2000);
       rmSync(userDataDir, { recursive: true, force: true, maxRetries: 5 });
     });

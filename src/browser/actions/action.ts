@@ -6,7 +6,7 @@ import { clip, quote } from '../../core/text.ts';
 import { selectLines } from '../../elements/budget.ts';
 import type { PageDocument } from '../documents/document.ts';
 import type { DocumentLine, Documents, ElementHandle } from '../documents/documents.ts';
-import { acrossNavigations, lookInto, tryIn, withFrames } from '../documents/frames.ts';
+import { acrossNavigations, snapshotDocument, tryInDocument, withFrames } from '../documents/frames.ts';
 import { snapshot } from '../reading/snapshot.ts';
 import { quoteUrl } from '../tabs/notices.ts';
 import type { Tab } from '../tabs/tab.ts';
@@ -52,7 +52,9 @@ export class Action implements Disposable {
     for (const document of fresh) this.#begun.add(document);
     // First, so that the page's answer below shows that it is ready for a file chooser. Input could overtake that.
     this.settler.expect(receiver ?? main);
-    await Promise.all(fresh.map((document) => tryIn(document, this.call, () => document.call('begin', withBefore))));
+    await Promise.all(
+      fresh.map((document) => tryInDocument(document, this.call, () => document.call('begin', withBefore))),
+    );
     this.call.deadline.check();
   }
 
@@ -136,7 +138,7 @@ export class Action implements Disposable {
   async #changesIn(document: PageDocument) {
     const { documents, call } = this;
     const actedOn = this.#actedOn?.document === document ? this.#actedOn.id : undefined;
-    const changes = await tryIn(document, call, () => document.call('changesSince', actedOn));
+    const changes = await tryInDocument(document, call, () => document.call('changesSince', actedOn));
     const own = (lines: DocumentLine[]) => lines.map((line) => ({ ...line, document }));
     if (changes) {
       return {
@@ -146,7 +148,9 @@ export class Action implements Disposable {
       };
     }
     const successor = document.gone && document.frame.parentId ? documents.of(document.frame.id) : undefined;
-    const lines = successor && (await tryIn(successor, call, () => lookInto(documents, successor, call, CHANGE_CHARS)));
+    const lines =
+      successor &&
+      (await tryInDocument(successor, call, () => snapshotDocument(documents, successor, call, CHANGE_CHARS)));
     return (
       lines && { lines: lines.map((line) => ({ ...line, mark: '+' as const })), ambient: [], passing: [], omitted: 0 }
     );

@@ -2,7 +2,7 @@ import { DeskhandError } from '../../core/error.ts';
 import type { Point } from '../../core/geometry.ts';
 import { type PageDocument, PageRefusal } from '../documents/document.ts';
 import type { ElementHandle } from '../documents/documents.ts';
-import { tryIn } from '../documents/frames.ts';
+import { tryInDocument } from '../documents/frames.ts';
 import type { Action } from './action.ts';
 import { clickAt, deliver, mouse, type Press } from './input.ts';
 import { type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';
@@ -47,7 +47,7 @@ export async function pressOn(action: Action, element: ElementHandle, press: Pre
     if (!(await clickAt(action, point, press))) return false;
     // The old document would not answer until the new one has come, and a navigation shows that the click landed.
     const landings = await action.settler.unlessLeaving(
-      Promise.all(path.map((document) => tryIn(document, call, () => document.call('liftGuard')))),
+      Promise.all(path.map((document) => tryInDocument(document, call, () => document.call('liftGuard')))),
     );
     if (landings?.includes('stopped')) {
       call.recordInput(sent);
@@ -73,7 +73,7 @@ async function hover(action: Action, element: ElementHandle): Promise<void> {
     const { point } = await aim(action, element, false);
     await action.begin(element);
     if (!(await mouse(action, { type: 'mouseMoved', ...point }))) return;
-    const asking = tryIn(document, action.call, () => document.call('hasSlipped'));
+    const asking = tryInDocument(document, action.call, () => document.call('hasSlipped'));
     if (!(await action.settler.unlessLeaving(asking).catch((error) => void action.endedBy(error)))) return;
   }
 }
@@ -93,7 +93,7 @@ export async function click(
       await element.document.call('checkEnabled', element.id);
       await action.begin(element);
       await deliver(action, () => [
-        tryIn(element.document, call, () => element.document.call('clickByScript', element.id)),
+        tryInDocument(element.document, call, () => element.document.call('clickByScript', element.id)),
       ]);
     } else await pressOn(action, element, options);
     const { role, states = [] } = element.line;

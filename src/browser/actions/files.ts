@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { DeskhandError } from '../../core/error.ts';
 import { quote } from '../../core/text.ts';
-import { tryIn } from '../documents/frames.ts';
+import { tryInDocument } from '../documents/frames.ts';
 import type { Action } from './action.ts';
 import { aim, pressOn } from './click.ts';
 import { deliver } from './input.ts';
@@ -13,7 +13,7 @@ const COPY = 1;
 /** The paths by which the browser can read the files, and their names for the answer. */
 async function admit({ tab }: Action, given: string[]): Promise<{ files: string[]; names: string }> {
   const paths = await Promise.all(given.map((path) => tab.app.files.readable(path)));
-  return { files: await tab.browser.reach(paths), names: paths.map((path) => quote(basename(path))).join(', ') };
+  return { files: await tab.uploadPaths(paths), names: paths.map((path) => quote(basename(path))).join(', ') };
 }
 
 export async function upload(action: Action, target: Target, paths: string[]): Promise<string> {
@@ -73,7 +73,7 @@ export async function dropFiles(action: Action, target: Target, paths: string[])
   await send('dragOver');
   const accepted = await document.call('acceptsDrop');
   if (!(await send(accepted ? 'drop' : 'dragCancel'))) return `Dropped ${names} on ${named}`;
-  if ((await tryIn(document, call, () => document.call('tookDrop'))) === false) {
+  if ((await tryInDocument(document, call, () => document.call('tookDrop'))) === false) {
     throw new DeskhandError('not_actionable', `${named} does not accept dropped files.`, 'Try browser_upload.', {
       sent: 'no',
     });

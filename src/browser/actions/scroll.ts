@@ -1,7 +1,7 @@
 import { DeskhandError } from '../../core/error.ts';
 import type { Direction } from '../../core/geometry.ts';
 import { clip, quote } from '../../core/text.ts';
-import { everyDocument, tryIn } from '../documents/frames.ts';
+import { allDocuments, tryInDocument } from '../documents/frames.ts';
 import type { Action } from './action.ts';
 import { aim } from './click.ts';
 import { mouse } from './input.ts';
@@ -25,12 +25,12 @@ export async function scroll(action: Action, direction: Direction, amount: numbe
   const { tab, call, documents } = action;
   const element = isGiven(target) ? await patiently(tab, call, () => locate(tab, target, call)) : undefined;
   const framed = element?.line.role === 'iframe' ? await documents.inside(element) : undefined;
-  const candidates = element ? [framed ?? element.document] : everyDocument(documents);
+  const candidates = element ? [framed ?? element.document] : allDocuments(documents);
   await action.begin(element);
   action.settler.expectFrame();
   for (const document of candidates) {
     const id = framed ? undefined : element?.id;
-    const scrolled = await tryIn(document, call, () => document.call('scroll', id, direction, amount));
+    const scrolled = await tryInDocument(document, call, () => document.call('scroll', id, direction, amount));
     if (!scrolled) continue;
     call.recordInput('yes');
     const { scroller, moved, position, end } = scrolled;

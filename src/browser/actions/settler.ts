@@ -2,9 +2,9 @@
 // has the document wait for what it started inside.
 import type { Call } from '../../core/call.ts';
 import { LIMITS } from '../../core/limits.ts';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import type { PageDocument } from '../documents/document.ts';
-import { tryIn } from '../documents/frames.ts';
+import { tryInDocument } from '../documents/frames.ts';
 import type { PendingRequest } from '../network/requests.ts';
 import type { Traffic } from '../network/traffic.ts';
 import { quoteUrl } from '../tabs/notices.ts';
@@ -19,7 +19,7 @@ const GRACE_MS = 5000;
 const WAKING = ['navigating', 'loaded', 'requestEnded'] as const;
 
 export interface Chooser {
-  session: Session;
+  session: CdpSession;
   backendNodeId: number | undefined;
   multiple: boolean;
 }
@@ -31,7 +31,7 @@ export class Settler {
   readonly #call: Call;
   readonly #traffic: Traffic;
   readonly #stops: (() => void)[] = [];
-  readonly #sessions = new Set<Session>();
+  readonly #sessions = new Set<CdpSession>();
   /** The documents that were acted in. */
   readonly #acted = new Set<PageDocument>();
   #state: 'unbegun' | 'unsettled' | 'settled' = 'unbegun';
@@ -152,7 +152,9 @@ export class Settler {
     this.#needsFrame = false;
     const asking = Promise.all(
       [...current].map((document) =>
-        tryIn(document, this.#call, () => document.call('settle', { ms, frame, loaded: !this.#acted.has(document) })),
+        tryInDocument(document, this.#call, () =>
+          document.call('settle', { ms, frame, loaded: !this.#acted.has(document) }),
+        ),
       ),
     );
     const states = await this.unlessLeaving(asking, ms + GRACE_MS);

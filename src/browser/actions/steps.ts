@@ -106,8 +106,8 @@ export class Steps {
     // What typing starts is not waited for between fields; each finds its own element when that is there.
     if (op !== 'fill' || !this.#typing || tab.loading) await settler.settle();
     this.#typing = op === 'fill' && !step.submit;
-    if (op === 'navigate') assertSiteGranted(call, tab.browser.name, parseAddress(step.url ?? text ?? '').href);
-    else if (!READS.has(op)) assertSiteGranted(call, tab.browser.name, tab.url);
+    if (op === 'navigate') assertSiteGranted(call, tab.profile, parseAddress(step.url ?? text ?? '').href);
+    else if (!READS.has(op)) assertSiteGranted(call, tab.profile, tab.url);
     switch (op) {
       case 'click':
         return click(action, step);

@@ -6,7 +6,7 @@ import { parseRef } from '../../elements/refs.ts';
 import type { PageLine, Query } from '../../injected/protocol.ts';
 import { PageRefusal } from '../documents/document.ts';
 import type { ElementHandle } from '../documents/documents.ts';
-import { everyDocument, tryIn } from '../documents/frames.ts';
+import { allDocuments, tryInDocument } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 export interface Target {
@@ -62,8 +62,8 @@ export async function locate(tab: Tab, target: Target, call: Call): Promise<Loca
     return { ...element, line: lines[0] as PageLine };
   }
   const answers = await Promise.all(
-    everyDocument(documents).map(async (document) => {
-      const matches = await tryIn(document, call, () => document.call('locate', query));
+    allDocuments(documents).map(async (document) => {
+      const matches = await tryInDocument(document, call, () => document.call('locate', query));
       return matches?.count ? [{ ...matches, document }] : [];
     }),
   );
@@ -94,8 +94,8 @@ export async function scopeOf(tab: Tab, selector: string | undefined, call: Call
   const documents = tab.documents;
   if (selector === undefined) return { document: documents.main, within: undefined };
   const query = readTarget({ selector });
-  for (const document of typeof query === 'object' && 'selector' in query ? everyDocument(documents) : []) {
-    const within = await tryIn(document, call, () => document.call('everyMatch', selector));
+  for (const document of typeof query === 'object' && 'selector' in query ? allDocuments(documents) : []) {
+    const within = await tryInDocument(document, call, () => document.call('everyMatch', selector));
     if (within?.length) return { document, within };
   }
   const { document, id } = await locate(tab, { selector }, call);
@@ -112,7 +112,7 @@ export async function patiently<T>(tab: Tab, call: Call, attempt: () => Promise<
       const left = end - performance.now();
       if (!(error instanceof PageRefusal && error.passing) || left <= 0) throw error;
       const { main } = tab.documents;
-      await tryIn(main, call, () => main.call('nextChange', left));
+      await tryInDocument(main, call, () => main.call('nextChange', left));
       call.deadline.check();
     }
   }

@@ -1,7 +1,7 @@
 import { codeOf, DeskhandError } from '../../core/error.ts';
 import type { Filling } from '../../injected/actions/protocol.ts';
 import type { ElementHandle } from '../documents/documents.ts';
-import { tryIn } from '../documents/frames.ts';
+import { tryInDocument } from '../documents/frames.ts';
 import type { Action } from './action.ts';
 import { click, pressOn } from './click.ts';
 import { chordEvents, keyboard, type Stroke } from './input.ts';
@@ -92,7 +92,9 @@ async function typeInto(
       // For a page that looks at a field only when a key comes up.
       ...(whole && interest === 'none' ? keys('End') : []),
     ]);
-    return sent && action.settler.unlessLeaving(tryIn(document, call, () => document.call('outcome', id, text)));
+    return (
+      sent && action.settler.unlessLeaving(tryInDocument(document, call, () => document.call('outcome', id, text)))
+    );
   };
   try {
     if (filling.outcome) call.recordInput('yes');
@@ -134,7 +136,9 @@ async function toggle(action: Action, element: Located, text: string): Promise<b
   for (let clicks = element.line.states?.includes('mixed') ? 2 : 1; clicks > 0; clicks--) {
     if (!(await patiently(tab, call, () => pressOn(action, { document, id })))) return false;
     const isSet = async () =>
-      !(await action.settler.unlessLeaving(tryIn(document, call, () => document.call('stillNeedsToggle', id, text))));
+      !(await action.settler.unlessLeaving(
+        tryInDocument(document, call, () => document.call('stillNeedsToggle', id, text)),
+      ));
     if (await isSet()) return true;
     await action.settler.settle();
     if (await isSet()) return true;

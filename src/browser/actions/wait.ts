@@ -1,6 +1,6 @@
 import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
-import { everyDocument, tryIn } from '../documents/frames.ts';
+import { allDocuments, tryInDocument } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { readTarget, type Target, wordsFor } from './targets.ts';
 
@@ -15,13 +15,13 @@ export async function waitFor(tab: Tab, target: Target, state: WaitState, ms: nu
   const element = typeof read === 'number' ? documents.element(read) : undefined;
   const query = typeof read === 'number' ? { id: element?.id ?? 0, holding: target.text } : read;
   const what = typeof read === 'number' ? `@${read}` : wordsFor(read);
-  const sought = () => (element ? [element.document] : everyDocument(documents));
+  const sought = () => (element ? [element.document] : allDocuments(documents));
 
   /** The line of what was found, or an empty text where there is none to show. */
   async function look(): Promise<string | undefined> {
     const all = sought();
     const found = await Promise.all(
-      all.map((document) => tryIn(document, call, () => document.call('presence', query))),
+      all.map((document) => tryInDocument(document, call, () => document.call('presence', query))),
     );
     // Between two documents, the absence of a thing shows nothing.
     if (state === 'hidden')
@@ -37,7 +37,9 @@ export async function waitFor(tab: Tab, target: Target, state: WaitState, ms: nu
     const found = await call.deadline.atMost(patience, look());
     if (found !== undefined) return [`Now ${state}: ${what}`, found].filter(Boolean).join('\n');
     if (element?.document.gone) documents.element(read as number);
-    const changes = sought().map((document) => tryIn(document, call, () => document.call('nextChange', left())));
+    const changes = sought().map((document) =>
+      tryInDocument(document, call, () => document.call('nextChange', left())),
+    );
     await call.deadline.atMost(Math.max(0, left()), Promise.race(changes));
   }
   throw new DeskhandError(

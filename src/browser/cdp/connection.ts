@@ -1,21 +1,21 @@
 import type { Protocol } from 'devtools-protocol';
 import { DeskhandError } from '../../core/error.ts';
 import type { Link } from './link.ts';
-import { Session } from './session.ts';
+import { CdpSession } from './session.ts';
 
 export interface TargetListener {
-  attached(session: Session, event: Protocol.Target.AttachedToTargetEvent, parent: Session): void;
+  attached(session: CdpSession, event: Protocol.Target.AttachedToTargetEvent, parent: CdpSession): void;
   /** Called before the session ends, so that the listener can end it with a better reason. */
-  detached(session: Session): void;
+  detached(session: CdpSession): void;
   closed(): void;
 }
 
 /** Routes one link's events to its flat sessions, and ends each session with its target. */
 export class Connection {
-  readonly root: Session;
+  readonly root: CdpSession;
   readonly #link: Link;
   readonly #listener: TargetListener;
-  readonly #sessions = new Map<string | undefined, { session: Session; parent?: Session }>();
+  readonly #sessions = new Map<string | undefined, { session: CdpSession; parent?: CdpSession }>();
 
   constructor(link: Link, listener: TargetListener) {
     this.#link = link;
@@ -33,8 +33,8 @@ export class Connection {
     this.#link.close();
   }
 
-  #add(id: string | undefined, parent?: Session): Session {
-    const session = new Session(this.#link, id);
+  #add(id: string | undefined, parent?: CdpSession): CdpSession {
+    const session = new CdpSession(this.#link, id);
     this.#sessions.set(id, { session, parent });
     session.on('Target.attachedToTarget', (event) =>
       this.#listener.attached(this.#add(event.sessionId, session), event, session),

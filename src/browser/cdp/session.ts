@@ -7,7 +7,7 @@ type Events = ProtocolMapping.Events;
 type Listener = (...params: never) => void;
 
 /** The protocol of one target: the browser, a page, an out-of-process frame or a worker. */
-export class Session {
+export class CdpSession {
   readonly id: string | undefined;
   /** Why nothing more can be sent, once that is so. */
   ended: Error | undefined;

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { clip, quote } from '../../core/text.ts';
 import { SIGNAL_MARK } from '../../injected/signal-names.ts';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
 import type { Tab } from '../tabs/tab.ts';
 
@@ -37,7 +37,7 @@ export class ConsoleLog {
     this.#keeps = tab.app.settings.tools.has('devtools');
   }
 
-  follow(session: Session): Promise<unknown> {
+  follow(session: CdpSession): Promise<unknown> {
     const since = Date.now();
     let held = 0;
     // The page keeps alive every object that it has logged to us, until told otherwise.

@@ -1,4 +1,4 @@
-import { withoutLogin } from '../tabs/notices.ts';
+import { withoutCredentials } from '../tabs/notices.ts';
 
 const HEADER = /authorization|cookie|token|secret|passw|api[-_]?key|session|[cx]srf|signature|(^|-)auth(-|$)/i;
 const FIELD = /passw|passphrase|passcode|pwd|(^|[\W_])(pass|pw|pin|otp|cvc|cvv)($|[\W_])|secret|token|api[-_]?key/i;
@@ -15,7 +15,7 @@ export function maskHeaders(headers: Record<string, string>): Record<string, str
 export function maskCredentials(text: string): string {
   const mask = (hidden: string) => (whole: string, lead: string, name: string) =>
     FIELD.test(name) ? lead + hidden : whole;
-  return withoutLogin(text)
+  return withoutCredentials(text)
     .replace(/((?:^|[?&#])([\w.%[\]-]{1,80})=)[^&#?\s"'<]+/g, mask('***'))
     .replace(/("([\w.-]{1,80})"\s{0,8}:\s{0,8})"(?:[^"\\]|\\.){1,20000}"/g, mask('"***"'))
     .replace(/(; name="([^"\r\n]{1,80})"\r\n\r\n)[^\r]+/g, mask('***'));

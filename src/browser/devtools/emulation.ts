@@ -1,6 +1,6 @@
 import { DeskhandError } from '../../core/error.ts';
 import { quote } from '../../core/text.ts';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 export interface Emulated {
@@ -36,7 +36,7 @@ export class Emulation {
     return this.#state;
   }
 
-  #apply(session: Session, { viewport, color_scheme: scheme, offline }: Emulated): Promise<unknown> {
+  #apply(session: CdpSession, { viewport, color_scheme: scheme, offline }: Emulated): Promise<unknown> {
     const features = [{ name: 'prefers-color-scheme', value: scheme === 'default' ? '' : (scheme ?? '') }];
     const unthrottled = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
     return Promise.all([
@@ -47,7 +47,7 @@ export class Emulation {
   }
 }
 
-function resize(session: Session, { width, height }: { width: number; height: number }): Promise<unknown> {
+function resize(session: CdpSession, { width, height }: { width: number; height: number }): Promise<unknown> {
   if (width === 0 && height === 0) return session.send('Emulation.clearDeviceMetricsOverride');
   return session.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 0, mobile: false });
 }

@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
 import { CdpError } from '../cdp/link.ts';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
 import { reportRequests } from '../network/network-events.ts';
 import type { Tab } from '../tabs/tab.ts';
@@ -11,7 +11,7 @@ import { maskCredentials, maskHeaders } from './credentials.ts';
 interface Exchange {
   id: number;
   requestId: string;
-  session: Session;
+  session: CdpSession;
   method: string;
   url: string;
   type: string;
@@ -35,7 +35,7 @@ export class NetworkLog {
     this.#tab = tab;
   }
 
-  follow(session: Session, isWorker: boolean): void {
+  follow(session: CdpSession, isWorker: boolean): void {
     // A page's own session reports its requests in any case.
     if (isWorker) reportRequests(this.#tab, session).catch(() => {});
     const respond = (requestId: string, { status, headers, mimeType }: Protocol.Network.Response) => {
@@ -94,7 +94,10 @@ export class NetworkLog {
     ].join('\n');
   }
 
-  #add(session: Session, { requestId, request, type = 'Other', timestamp }: Protocol.Network.RequestWillBeSentEvent) {
+  #add(
+    session: CdpSession,
+    { requestId, request, type = 'Other', timestamp }: Protocol.Network.RequestWillBeSentEvent,
+  ) {
     const exchange: Exchange = {
       id: ++this.#lastId,
       requestId,

@@ -6,7 +6,7 @@ import source from '../../injected/main.ts?script';
 import listeners from '../../injected/main-world/listeners.ts?script';
 import type { RefusalData, Reply } from '../../injected/protocol.ts';
 import { CdpError } from '../cdp/link.ts';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import type { Frame } from '../tabs/frames.ts';
 import type { Documents } from './documents.ts';
 
@@ -46,7 +46,7 @@ interface World {
 /** One frame's document, for as long as it lasts, and the way to our code in it. */
 export class PageDocument {
   readonly frame: Frame;
-  readonly session: Session;
+  readonly session: CdpSession;
   readonly loaderId: string;
   /** The refs that have been given, by the document's own number for the element. */
   readonly refs = new Map<number, number>();
@@ -57,7 +57,7 @@ export class PageDocument {
   #world: Promise<World> | undefined;
   readonly #frameIds = new Map<number, string | undefined>();
 
-  constructor(documents: Documents, frame: Frame, session: Session) {
+  constructor(documents: Documents, frame: Frame, session: CdpSession) {
     this.#documents = documents;
     this.frame = frame;
     this.session = session;

@@ -1,7 +1,7 @@
 import { DeskhandError } from '../../core/error.ts';
 import { renderZoned } from '../../elements/budget.ts';
 import type { PageLine } from '../../injected/protocol.ts';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { PageDocument } from './document.ts';
 
@@ -36,7 +36,7 @@ export class Documents {
     });
   }
 
-  follow(session: Session): void {
+  follow(session: CdpSession): void {
     session.on('Runtime.executionContextCreated', ({ context: { auxData, uniqueId } }) => {
       if (auxData?.isDefault) this.#pageWorlds.set(auxData.frameId, uniqueId);
     });

@@ -13,7 +13,11 @@ const MOST_NESTING = 8;
 const MOST_RESTARTS = 5;
 
 /** Undefined if the document went away or, being in a frame, did not answer in time. */
-export async function tryIn<T>(document: PageDocument, call: Call, work: () => Promise<T>): Promise<T | undefined> {
+export async function tryInDocument<T>(
+  document: PageDocument,
+  call: Call,
+  work: () => Promise<T>,
+): Promise<T | undefined> {
   try {
     return await (document.frame.parentId ? askFrame(document, call, work) : work());
   } catch (error) {
@@ -45,14 +49,14 @@ export async function acrossNavigations<T>(read: () => Promise<T>): Promise<T> {
 }
 
 /** The main document first. */
-export function everyDocument(documents: Documents): PageDocument[] {
+export function allDocuments(documents: Documents): PageDocument[] {
   const frames = documents.tab.frames.all();
   return frames.flatMap(({ id }) => documents.of(id) ?? []);
 }
 
 export async function childDocument(documents: Documents, document: PageDocument, id: number, call: Call) {
   if (documents.tab.frames.lineage(document.frame.id).length > MOST_NESTING) return undefined;
-  return tryIn(document, call, () => documents.inside({ document, id }));
+  return tryInDocument(document, call, () => documents.inside({ document, id }));
 }
 
 /** `lines` with the content of each frame under the frame's own line. */
@@ -72,7 +76,7 @@ export async function withFrames(
   async function contentOf(line: DocumentLine): Promise<DocumentLine[]> {
     if (!read.has(line)) return [{ ...line, states: [...(line.states ?? []), 'unread'] }];
     const child = line.document && line.id && (await childDocument(documents, line.document, line.id, call));
-    const inner = child && (await tryIn(child, call, () => lookInto(documents, child, call, chars)));
+    const inner = child && (await tryInDocument(child, call, () => snapshotDocument(documents, child, call, chars)));
     if (!inner) return [{ ...line, states: [...(line.states ?? []), 'unreadable'] }];
     const zoneOf = (zone: Zone) => (line.zone === 'view' || zone === 'rest' ? zone : line.zone);
     const nest = (each: DocumentLine) => ({
@@ -86,7 +90,7 @@ export async function withFrames(
 }
 
 /** The lines of a document, or of one element in it, and of the frames in them. */
-export async function lookInto(
+export async function snapshotDocument(
   documents: Documents,
   document: PageDocument,
   call: Call,

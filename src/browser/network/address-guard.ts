@@ -9,7 +9,7 @@ import {
   refusalByName,
   refusalByRange,
 } from '../../policy/addresses.ts';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import { quoteUrl } from '../tabs/notices.ts';
 import type { Tab } from '../tabs/tab.ts';
 
@@ -53,7 +53,7 @@ export class AddressGuard {
   }
 
   /** Checks a target's documents, and those of its other requests that a rule could refuse. The rest are not paused. */
-  follow(session: Session, tab: Tab | undefined, rootId = tab?.id): Promise<unknown> {
+  follow(session: CdpSession, tab: Tab | undefined, rootId = tab?.id): Promise<unknown> {
     session.on('Fetch.requestPaused', (paused) => void this.decide(session, paused, tab));
     session.on('Network.responseReceived', (event) => void (tab && this.#verify(event, tab)));
     session.on('Page.frameRequestedNavigation', ({ frameId }) =>
@@ -67,7 +67,7 @@ export class AddressGuard {
   }
 
   /** Lets a paused request go on, or stops it and says why. */
-  async decide(session: Session, paused: Paused, tab: Tab | undefined): Promise<void> {
+  async decide(session: CdpSession, paused: Paused, tab: Tab | undefined): Promise<void> {
     const { requestId, request, frameId, resourceType } = paused;
     const url = URL.parse(request.url);
     const isDocument = resourceType === 'Document';

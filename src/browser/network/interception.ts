@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 
 export interface Interceptor {
   pattern: Protocol.Fetch.RequestPattern;
@@ -9,10 +9,10 @@ export interface Interceptor {
 
 /** The requests that are paused in the browser's own session, which has one list of patterns for all who want some. */
 export class Interception {
-  readonly #session: Session;
+  readonly #session: CdpSession;
   readonly #interceptors = new Set<Interceptor>();
 
-  constructor(session: Session) {
+  constructor(session: CdpSession) {
     this.#session = session;
     session.on('Fetch.requestPaused', (paused) => {
       if (!this.#interceptors.values().some(({ take }) => take(paused)))

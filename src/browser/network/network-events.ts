@@ -1,11 +1,11 @@
 // While it reports a page's requests, the browser keeps a record of each, until the page is left or the reports stop.
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import { Emulation } from '../devtools/emulation.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 /** Has a target report its requests, and drop its records of them from time to time. */
-export function reportRequests(tab: Tab, session: Session): Promise<unknown> {
+export function reportRequests(tab: Tab, session: CdpSession): Promise<unknown> {
   // Bodies are kept only for browser_network.
   const keeps = tab.app.settings.tools.has('devtools');
   const buffers = {

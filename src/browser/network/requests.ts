@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { loadFailure } from './load-errors.ts';
@@ -19,7 +19,7 @@ export interface PendingRequest {
 }
 
 /** Keeps `tab.requests` to the requests that are in flight. */
-export function followRequests(tab: Tab, session: Session): Promise<unknown> {
+export function followRequests(tab: Tab, session: CdpSession): Promise<unknown> {
   session.on('Network.requestWillBeSent', ({ requestId: id, request, type = 'Other', frameId, loaderId }) => {
     const redirected = tab.requests.get(id);
     if (redirected) redirected.url = request.url;

@@ -1,6 +1,6 @@
 import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 export interface Reply {
@@ -81,7 +81,7 @@ export class Dialogs {
     return untold;
   }
 
-  follow(session: Session): void {
+  follow(session: CdpSession): void {
     let current: Dialog | undefined;
     session.on('Page.javascriptDialogOpening', ({ type, message, url, defaultPrompt }) => {
       if (type === 'beforeunload' && this.leaving) return session.post('Page.handleJavaScriptDialog', { accept: true });

@@ -1,7 +1,7 @@
 import type { Call } from '../../core/call.ts';
 import { scopeOf } from '../actions/targets.ts';
 import type { PageDocument } from '../documents/document.ts';
-import { acrossNavigations, childDocument, tryIn } from '../documents/frames.ts';
+import { acrossNavigations, childDocument, tryInDocument } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { noteUnreadable } from './snapshot.ts';
 
@@ -18,7 +18,7 @@ export async function extract(tab: Tab, selector: string | undefined, chars: num
     const texts = blocks.map(async (block) => {
       if (typeof block === 'string') return block;
       const child = await childDocument(documents, document, block, call);
-      return child && tryIn(child, call, () => read(child));
+      return child && tryInDocument(child, call, () => read(child));
     });
     return (await Promise.all(texts)).filter(Boolean).join('\n\n');
   }

@@ -5,7 +5,7 @@ import type { Scope } from '../../injected/snapshot/state.ts';
 import { scopeOf } from '../actions/targets.ts';
 import type { PageDocument } from '../documents/document.ts';
 import type { DocumentLine, Documents } from '../documents/documents.ts';
-import { acrossNavigations, childDocument, lookInto, tryIn } from '../documents/frames.ts';
+import { acrossNavigations, childDocument, snapshotDocument, tryInDocument } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 export interface SnapshotRequest {
@@ -75,7 +75,7 @@ class Reader {
 
   async byPriority(document: PageDocument, within?: number[]): Promise<Snapshot> {
     const { chars, brief } = this.#request;
-    const all = await lookInto(this.#documents, document, this.#call, chars, within);
+    const all = await snapshotDocument(this.#documents, document, this.#call, chars, within);
     if (all.some(({ states }) => states?.includes('unread')))
       this.#call.notices.push('There are too many frames to read at once. Use find, or offset:0 to read in order.');
     if (all.length <= 1) await noteUnreadable(document, this.#call);
@@ -131,7 +131,9 @@ class Reader {
       from = to;
       const child = await childDocument(this.#documents, document, frame.id, this.#call);
       if (child)
-        await tryIn(child, this.#call, () => this.#list(child, { whole: scope.whole }, depth + frame.depth + 1));
+        await tryInDocument(child, this.#call, () =>
+          this.#list(child, { whole: scope.whole }, depth + frame.depth + 1),
+        );
       if (this.#isFull) return;
     }
   }
@@ -151,7 +153,7 @@ class Reader {
     for (const line of found.frames) {
       const child = line.id && (await childDocument(this.#documents, document, line.id, this.#call));
       const around = [...frames, { ...line, depth: frames.length, document }];
-      if (child) await tryIn(child, this.#call, () => this.#search(text, child, {}, around));
+      if (child) await tryInDocument(child, this.#call, () => this.#search(text, child, {}, around));
     }
   }
 

@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 
 export interface Frame {
   readonly id: string;
@@ -14,10 +14,10 @@ export class Frames {
   readonly main: Frame;
   readonly #frames = new Map<string, Frame>();
   /** By the id of the frame at the root of each. */
-  readonly #sessions = new Map<string, Session>();
-  readonly #mainSession: Session;
+  readonly #sessions = new Map<string, CdpSession>();
+  readonly #mainSession: CdpSession;
 
-  constructor(id: string, url: string, session: Session) {
+  constructor(id: string, url: string, session: CdpSession) {
     this.main = this.#ensure(id, undefined);
     this.main.url = url;
     this.#mainSession = session;
@@ -33,7 +33,7 @@ export class Frames {
   }
 
   /** The tab's own session, then one for each out-of-process frame. */
-  sessions(): Session[] {
+  sessions(): CdpSession[] {
     return [...this.#sessions.values()];
   }
 
@@ -43,13 +43,13 @@ export class Frames {
     return frame ? [frame, ...this.lineage(frame.parentId)] : [];
   }
 
-  sessionOf(id: string): Session {
+  sessionOf(id: string): CdpSession {
     const root = this.lineage(id).find((frame) => this.#sessions.has(frame.id));
     return (root && this.#sessions.get(root.id)) ?? this.#mainSession;
   }
 
   /** Follows the frames of the session whose root is the frame `id`. `navigated` is told of each new document. */
-  async follow(session: Session, id: string, parentId: string | undefined, navigated: (frame: Frame) => void) {
+  async follow(session: CdpSession, id: string, parentId: string | undefined, navigated: (frame: Frame) => void) {
     this.#sessions.set(id, session);
     this.#ensure(id, parentId);
     session.on('Page.frameAttached', ({ frameId, parentFrameId }) => this.#ensure(frameId, parentFrameId));
@@ -70,12 +70,12 @@ export class Frames {
   }
 
   /** Whether the session was one of this tab's frames. */
-  release(session: Session): boolean {
+  release(session: CdpSession): boolean {
     const [id] = [...this.#sessions].find(([, each]) => each === session) ?? [];
     return id !== undefined && this.#sessions.delete(id);
   }
 
-  async #read(session: Session): Promise<void> {
+  async #read(session: CdpSession): Promise<void> {
     const add = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
       // An event that came behind this reply may have been handled before it.
       if (!this.#frames.get(frame.id)?.loaderId) this.#update(frame);

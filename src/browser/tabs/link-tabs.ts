@@ -2,7 +2,7 @@
 // gets a tab that names no opener, and whose first request is on its way before the tab can be followed.
 import type { Protocol } from 'devtools-protocol';
 import type { Browser } from '../browser.ts';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import { quoteUrl } from './notices.ts';
 import { Aftermath } from './pending-popups.ts';
 import type { Opener, Tab } from './tab.ts';
@@ -24,7 +24,7 @@ export class Links {
     this.#browser = browser;
   }
 
-  follow(tab: Tab, session: Session): Promise<unknown> {
+  follow(tab: Tab, session: CdpSession): Promise<unknown> {
     session.on('Page.frameRequestedNavigation', ({ frameId, url, disposition }) => {
       if (url && !BROWSER_SCHEMES.test(url))
         tab.notice(`The page asked for ${quoteUrl(url)}, which is for another program.`);

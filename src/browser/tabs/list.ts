@@ -3,7 +3,7 @@ import { DeskhandError } from '../../core/error.ts';
 import { clip } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
 import { claim, noSuchTab } from './choose.ts';
-import { withoutLogin } from './notices.ts';
+import { withoutCredentials } from './notices.ts';
 import type { Tab } from './tab.ts';
 
 export interface TabEntry {
@@ -26,7 +26,7 @@ export async function listTabs(browser: Browser): Promise<TabEntry[]> {
   const shown = (text: string, most: number) => clip(browser.app.secrets.redact(text), most);
   return browser.tabs.map((tab, index) => ({
     index,
-    url: shown(withoutLogin(infos.get(tab.id)?.url || tab.url), 2000),
+    url: shown(withoutCredentials(infos.get(tab.id)?.url || tab.url), 2000),
     title: shown(infos.get(tab.id)?.title ?? '', 300),
     target_id: tab.id,
     selected: tab === browser.selected,
@@ -64,11 +64,11 @@ export async function switchTab(tab: Tab, activate = false): Promise<TabEntry | 
 }
 
 /** Lets the calls that came earlier for these tabs finish, if they can. */
-export async function awaitTurn(tabs: Tab[], { deadline }: Call): Promise<void> {
+export async function waitForEarlierCalls(tabs: Tab[], { deadline }: Call): Promise<void> {
   await deadline.atMost(TURN_MS, Promise.all(tabs.map(({ queue }) => queue.run(deadline, async () => {}))));
 }
 
 export async function closeTab(tab: Tab, call: Call): Promise<void> {
-  await awaitTurn([tab], call);
+  await waitForEarlierCalls([tab], call);
   await call.deadline.race(tab.close());
 }

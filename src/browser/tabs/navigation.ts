@@ -2,7 +2,7 @@ import type { Call } from '../../core/call.ts';
 import { codeOf, DeskhandError } from '../../core/error.ts';
 import { parseAddress } from '../../policy/addresses.ts';
 import { loadFailure } from '../network/load-errors.ts';
-import { quoteUrl, withoutLogin } from './notices.ts';
+import { quoteUrl, withoutCredentials } from './notices.ts';
 import { Aftermath } from './pending-popups.ts';
 import type { Tab } from './tab.ts';
 
@@ -87,9 +87,9 @@ async function leave(tab: Tab, call: Call, go: () => Promise<Omit<Arrival, 'url'
   try {
     const outcome = await call.deadline.race(go());
     if (refusal) throw refusal;
-    return { url: withoutLogin(tab.url), ...outcome };
+    return { url: withoutCredentials(tab.url), ...outcome };
   } catch (error) {
-    if (codeOf(error) === 'dialog_open') return { url: withoutLogin(tab.url), status: currentStatus(tab) };
+    if (codeOf(error) === 'dialog_open') return { url: withoutCredentials(tab.url), status: currentStatus(tab) };
     // While a navigation is pending, the page answers nothing.
     if (call.deadline.signal.aborted) tab.session.post('Page.stopLoading');
     throw refusal ?? error;

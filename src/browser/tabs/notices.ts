@@ -22,10 +22,10 @@ export class Notices {
 }
 
 /** An address without the name and password that it may carry. */
-export function withoutLogin(url: string): string {
+export function withoutCredentials(url: string): string {
   return url.replace(/^([a-z]+:\/\/)[^/?#]*@/i, '$1');
 }
 
 export function quoteUrl(url: string): string {
-  return quote(clip(withoutLogin(url), 200));
+  return quote(clip(withoutCredentials(url), 200));
 }

@@ -5,7 +5,7 @@ import { DeskhandError } from '../../core/error.ts';
 import { Queue } from '../../core/queue.ts';
 import type { Browser } from '../browser.ts';
 import { CdpError } from '../cdp/link.ts';
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import { Documents } from '../documents/documents.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
 import type { Download } from '../network/downloads.ts';
@@ -19,8 +19,8 @@ import { Pointer } from './pointer.ts';
 
 export interface TabEvents {
   /** An out-of-process frame came or went. */
-  session: [Session];
-  sessionEnded: [Session];
+  session: [CdpSession];
+  sessionEnded: [CdpSession];
   request: [PendingRequest];
   requestEnded: [PendingRequest];
   /** The main frame is about to load, or has begun to. */
@@ -51,7 +51,7 @@ export class Tab {
   readonly id: string;
   readonly app: App;
   readonly browser: Browser;
-  readonly session: Session;
+  readonly session: CdpSession;
   readonly frames: Frames;
   readonly events = new EventEmitter<TabEvents>().setMaxListeners(0);
   readonly queue = new Queue();
@@ -78,7 +78,7 @@ export class Tab {
   readonly #parts = new Map<unknown, unknown>();
   readonly #refRanges: { first: number; end: number }[] = [];
 
-  constructor(browser: Browser, session: Session, info: Protocol.Target.TargetInfo, opener: Opener | undefined) {
+  constructor(browser: Browser, session: CdpSession, info: Protocol.Target.TargetInfo, opener: Opener | undefined) {
     this.id = info.targetId;
     this.app = browser.app;
     this.browser = browser;
@@ -90,6 +90,14 @@ export class Tab {
 
   get url(): string {
     return this.frames.main.url;
+  }
+
+  get profile(): string {
+    return this.browser.name;
+  }
+
+  uploadPaths(paths: string[]): Promise<string[]> {
+    return this.browser.reach(paths);
   }
 
   /** The address that the main frame has asked for and not yet had an answer from. */
@@ -150,7 +158,7 @@ export class Tab {
   }
 
   /** Follows the tab's own session, or that of an out-of-process frame. */
-  follow(session: Session, frameId: string, parentId?: string): Promise<unknown> {
+  follow(session: CdpSession, frameId: string, parentId?: string): Promise<unknown> {
     session.on('Page.frameDetached', () => dropOrphanedRequests(this));
     const commands = [
       session.send('Page.enable'),

@@ -1,9 +1,9 @@
-import type { Session } from '../cdp/session.ts';
+import type { CdpSession } from '../cdp/session.ts';
 import { prepareForActions } from '../documents/setup.ts';
 import type { Tab } from './tab.ts';
 
 export interface Target {
-  session: Session;
+  session: CdpSession;
   type: 'page' | 'iframe' | 'worker' | 'shared_worker' | 'service_worker';
   /** Unset for the workers that belong to no one tab. */
   tab?: Tab;

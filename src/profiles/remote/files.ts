@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Browser } from '../../browser/browser.ts';
-import type { Session } from '../../browser/cdp/session.ts';
+import type { CdpSession } from '../../browser/cdp/session.ts';
 import type { RemoteFiles } from '../../browser/sources/spec.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { quote } from '../../core/text.ts';
@@ -87,7 +87,7 @@ function inAscii(name: string): string {
 
 interface BlankPage extends AsyncDisposable {
   browser: Browser;
-  session: Session;
+  session: CdpSession;
   browserContextId: string;
   targetId: string;
 }

@@ -80,7 +80,7 @@ export function pageTool<Shape extends z.ZodRawShape>(definition: PageDefinition
       const browsers = await browsersOf(app);
       return browsers.withTab(whereOf(args as Args), call, (tab, inner) => {
         // An earlier call in the queue may have taken the tab to another site.
-        if (writes && writes.url?.(args as Args) === undefined) assertSiteGranted(inner, tab.browser.name, tab.url);
+        if (writes && writes.url?.(args as Args) === undefined) assertSiteGranted(inner, tab.profile, tab.url);
         return definition.run(args as Args, tab, inner, app);
       });
     },

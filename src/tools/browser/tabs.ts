@@ -112,7 +112,7 @@ export const tabTools: Tool[] = [
       }
       return browsers.inTurn(args, call, async (profile) => {
         const browser = browsers.running(profile);
-        await (await tabList()).awaitTurn(browser?.tabs ?? [], call);
+        await (await tabList()).waitForEarlierCalls(browser?.tabs ?? [], call);
         if (!(await browsers.stop(profile))) return { text: 'No browser is running.' };
         const attached = browser?.spec.source.kind === 'attach';
         return {

@@ -75,9 +75,9 @@ export const sessionTools: Tool[] = [
     twin: navigateTool,
     async answer(run, { profile, app, call }) {
       const page = textOf(await run());
-      const { withoutLogin } = await import('../../browser/tabs/notices.ts');
+      const { withoutCredentials } = await import('../../browser/tabs/notices.ts');
       call.notices.unshift(page);
-      return { json: { url: withoutLogin((await browsersOf(app)).peek({ profile })?.url ?? '') } };
+      return { json: { url: withoutCredentials((await browsersOf(app)).peek({ profile })?.url ?? '') } };
     },
   }),
   sessionTool({

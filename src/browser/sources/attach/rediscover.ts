@@ -4,7 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { DeskhandError } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
-import { type BrowserName, ownDataFolder } from '../launch/find.ts';
+import { type BrowserName, defaultUserDataDir } from '../launch/find.ts';
 
 interface Listener {
   program: string;
@@ -38,7 +38,7 @@ export async function* rediscover(settings: Settings): AsyncGenerator<string> {
   else if (listener?.userDataDir) yield* await announcedIn(listener.userDataDir);
   // Debugging that a person turns on at chrome://inspect shows in no command line.
   const family = folder ? undefined : familyOf(attachName ?? '');
-  if (family) yield* await announcedIn(ownDataFolder(family));
+  if (family) yield* await announcedIn(defaultUserDataDir(family));
 }
 
 async function announcedIn(folder: string): Promise<string[]> {

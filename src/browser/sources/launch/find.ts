@@ -63,7 +63,7 @@ export function findBrowser({ browserPath }: Pick<Settings, 'browserPath'>): str
 }
 
 /** Where a browser keeps the person's own profiles. */
-export function ownDataFolder(name: BrowserName): string {
+export function defaultUserDataDir(name: BrowserName): string {
   const base = {
     linux: env.XDG_CONFIG_HOME || join(homedir(), '.config'),
     darwin: join(homedir(), 'Library', 'Application Support'),

@@ -14,7 +14,7 @@ interface Holder {
 }
 
 /** The keys of the profiles that a living process holds. */
-export function heldProfiles(settings: Settings): Set<string> {
+export function lockedProfiles(settings: Settings): Set<string> {
   const folder = homeFolder(settings, 'locks');
   const held = readdirSync(folder).filter((name) => name.endsWith('.lock') && holderOf(join(folder, name)));
   return new Set(held.map((name) => basename(name, '.lock')));

@@ -25,14 +25,14 @@ export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
 
 /** A browser that we started. It ends by itself when its pipe closes, so it cannot outlive a killed server. */
 export class BrowserProcess {
-  readonly link: Link;
+  readonly transport: Link;
   readonly headless: boolean;
   readonly exited: Promise<void>;
   readonly #child: ChildProcess;
   readonly #executable: string;
   #stderr = '';
 
-  constructor(settings: Settings, source: LaunchSource) {
+  constructor(settings: Settings, source: Omit<LaunchSource, 'kind'>) {
     const { userDataDir } = source;
     const env = { ...browserEnvironment(), ...readyFolder(userDataDir), ...source.env };
     const headless = source.headless ?? settings.headless ?? !hasDisplay(env);
@@ -58,7 +58,7 @@ export class BrowserProcess {
         resolve();
       });
     });
-    this.link = pipeLink(child.stdio[3] as Writable, child.stdio[4] as Readable);
+    this.transport = pipeLink(child.stdio[3] as Writable, child.stdio[4] as Readable);
   }
 
   /** Gives it `ms` to end by itself, then ends what is left of it. True if it did end by itself. */

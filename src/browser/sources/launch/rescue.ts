@@ -1,7 +1,7 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Protocol } from 'devtools-protocol';
-import type { Session } from '../../cdp/session.ts';
+import type { CdpSession } from '../../cdp/session.ts';
 
 const FILE = 'unsaved-cookies.json';
 
@@ -10,7 +10,7 @@ export function rescueCookies(userDataDir: string, cookies: Protocol.Network.Coo
   return writeFile(join(userDataDir, FILE), JSON.stringify(cookies), { mode: 0o600 });
 }
 
-export async function restoreCookies(userDataDir: string, session: Session): Promise<void> {
+export async function restoreCookies(userDataDir: string, session: CdpSession): Promise<void> {
   const path = join(userDataDir, FILE);
   const cookies = await readFile(path, 'utf8')
     .then((text) => JSON.parse(text) as Protocol.Network.Cookie[])
