@@ -4,7 +4,7 @@ import type { Call } from '../../core/call.ts';
 import { codeOf, DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
 import plain from '../../injected/main-world/plain.ts?script';
-import { CdpError } from '../cdp/link.ts';
+import { CdpError } from '../cdp/transport.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 const SCRIPT_MS = 30_000;

@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { DeskhandError } from '../../core/error.ts';
-import type { Link } from './link.ts';
 import { CdpSession } from './session.ts';
+import type { Link } from './transport.ts';
 
 export interface TargetListener {
   attached(session: CdpSession, event: Protocol.Target.AttachedToTargetEvent, parent: CdpSession): void;

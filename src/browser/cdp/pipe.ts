@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import { CdpError, type CdpEvent, type Link } from './link.ts';
+import { CdpError, type CdpEvent, type Link } from './transport.ts';
 
 type Reply = { id: number; result?: unknown; error?: { message: string } };
 type Waiting = { method: string; sessionId: string | undefined } & PromiseWithResolvers<unknown>;

@@ -1,5 +1,5 @@
 import connect from 'chrome-remote-interface';
-import { CdpError, type Link } from './link.ts';
+import { CdpError, type Link } from './transport.ts';
 
 type UntypedSend = (method: string, params?: object, sessionId?: string) => Promise<unknown>;
 

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { Browser } from '../browser.ts';
-import { CdpError } from '../cdp/link.ts';
+import { CdpError } from '../cdp/transport.ts';
 import { type Cookie, hostOfCookie, isSentTo } from './cookie.ts';
 
 /** Every cookie of a browser's profile. */

@@ -1,8 +1,8 @@
 import type { Protocol } from 'devtools-protocol';
 import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
-import { CdpError } from '../cdp/link.ts';
 import type { CdpSession } from '../cdp/session.ts';
+import { CdpError } from '../cdp/transport.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
 import { reportRequests } from '../network/network-events.ts';
 import type { Tab } from '../tabs/tab.ts';

@@ -5,8 +5,8 @@ import type { EntryPoints, Methods } from '../../injected/main.ts';
 import source from '../../injected/main.ts?script';
 import listeners from '../../injected/main-world/listeners.ts?script';
 import type { RefusalData, Reply } from '../../injected/protocol.ts';
-import { CdpError } from '../cdp/link.ts';
 import type { CdpSession } from '../cdp/session.ts';
+import { CdpError } from '../cdp/transport.ts';
 import type { Frame } from '../tabs/frames.ts';
 import type { Documents } from './documents.ts';
 

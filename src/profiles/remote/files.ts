@@ -8,7 +8,7 @@ import type { RemoteFiles } from '../../browser/sources/spec.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { quote } from '../../core/text.ts';
 import ferry from '../../injected/profiles/file-transfer.ts?script';
-import { callScript } from '../stand-in.ts';
+import { callScript } from '../local-pages.ts';
 
 const PIECE_BYTES = 1024 * 1024;
 /** An upload is held in the remote browser's memory on its way. */

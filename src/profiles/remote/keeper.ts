@@ -4,7 +4,7 @@ import { getCookies, setCookies } from '../../browser/cookies/jar.ts';
 import { DeskhandError, messageOf } from '../../core/error.ts';
 import storageScript from '../../injected/profiles/storage.ts?script';
 import { replaceFile } from '../atomic-write.ts';
-import { callScript, fulfil } from '../stand-in.ts';
+import { callScript, fulfil } from '../local-pages.ts';
 import { RESTORE_PATH, StorageMirror } from './mirror.ts';
 import { type RemoteState, readState, type SiteStorage } from './state.ts';
 

@@ -3,7 +3,7 @@ import type { Protocol } from 'devtools-protocol';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import { clip, quote } from '../../core/text.ts';
 import storageScript from '../../injected/profiles/storage.ts?script';
-import { callScript } from '../stand-in.ts';
+import { callScript } from '../local-pages.ts';
 import type { Database, RemoteState } from './state.ts';
 
 /** A site that writes without end is read this often, not after every write. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DeskhandError, messageOf } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
-import type { Link } from '../../cdp/link.ts';
+import type { Link } from '../../cdp/transport.ts';
 import { rediscover } from './rediscover.ts';
 
 /** Long enough for a person to answer the browser's "Allow remote debugging?". */
