@@ -1,43 +1,52 @@
 import { isMac } from './actions/fields.ts';
 import { actionMethods } from './actions/methods.ts';
-import { hasSuspects, takeSuspects } from './dom/closed-shadow-roots.ts';
-import { elementOf, formerElement, idOf } from './dom/ids.ts';
+import { hasClosedShadowCandidates, takeClosedShadowCandidates } from './dom/closed-shadow-roots.ts';
+import { elementOf, idOf, lastKnownElement } from './dom/ids.ts';
 import { adoptClosedRoot, focusedElement } from './dom/tree.ts';
 import { markdown } from './extract/markdown.ts';
 import type { Reply } from './protocol.ts';
 import { Refusal } from './refusal.ts';
 import { beginAction, endAction, settle } from './settling/settle.ts';
 import { nextChange, nextFrame } from './settling/waits.ts';
-import { lineFor } from './snapshot/entry.ts';
+import { lineForElement } from './snapshot/entry.ts';
 import { find } from './snapshot/find.ts';
-import { changesSince, forgetBefore, forgetLooks, list, look, markBefore, read, refresh } from './snapshot/state.ts';
+import {
+  captureBaseline,
+  changesSinceBaseline,
+  clearBaseline,
+  invalidateSnapshots,
+  list,
+  read,
+  refresh,
+  snapshot,
+} from './snapshot/state.ts';
 import { everyMatch, locate, presence } from './targets/locate.ts';
 
 const methods = {
-  changesSince,
+  changesSinceBaseline,
   everyMatch,
   find,
-  forgetLooks,
+  invalidateSnapshots,
   list,
   locate,
-  look,
+  snapshot,
   nextChange,
   nextFrame,
   presence,
   read,
   refresh,
   settle,
-  end() {
-    forgetBefore();
+  endAction() {
+    clearBaseline();
     endAction();
   },
-  begin(withBefore: boolean) {
-    if (withBefore) markBefore();
-    forgetLooks();
+  beginAction(withBefore: boolean) {
+    if (withBefore) captureBaseline();
+    invalidateSnapshots();
     beginAction();
   },
   /** `origin` is inherited by a blank frame, and is "null" in a sandbox. */
-  about: () => ({
+  documentInfo: () => ({
     title: document.title,
     type: document.contentType,
     origin: self.origin,
@@ -45,13 +54,13 @@ const methods = {
     view: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
     pixelRatio: devicePixelRatio,
   }),
-  line(id: number) {
-    const element = formerElement(id);
-    return element && lineFor(element);
+  describeElement(id: number) {
+    const element = lastKnownElement(id);
+    return element && lineForElement(element);
   },
-  focused() {
+  describeFocused() {
     const element = focusedElement();
-    return element && lineFor(element);
+    return element && lineForElement(element);
   },
   markdown: (ids: number[] | undefined, most: number) => markdown(ids?.map(elementOf), most),
   ...actionMethods,
@@ -76,12 +85,12 @@ const entryPoints = {
       if (!(error instanceof Refusal)) throw error;
       outcome = { refusal: error.data };
     }
-    return JSON.stringify({ ...outcome, suspects: hasSuspects() } satisfies Reply<unknown>);
+    return JSON.stringify({ ...outcome, closedShadowCandidates: hasClosedShadowCandidates() } satisfies Reply<unknown>);
   },
   // These take or give elements themselves.
   elementOf,
   idOf,
-  takeSuspects,
+  takeClosedShadowCandidates,
   adoptClosedRoots: (...roots: ShadowRoot[]) => roots.forEach(adoptClosedRoot),
 };
 

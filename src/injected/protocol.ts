@@ -13,9 +13,9 @@ export interface Changes {
   /** Changes that were not sent, being too many. */
   omitted: number;
   /** Changes in parts that were already changing before the action. */
-  ambient: PageLine[];
+  backgroundChanges: PageLine[];
   /** Words that were shown on the way. */
-  passing: string[];
+  transientText: string[];
   /** A canvas is in view, whose changes no line shows. */
   canvas?: boolean;
 }
@@ -41,10 +41,10 @@ export interface RefusalData {
   /** Elements that the message speaks of. They are listed under it. */
   lines?: PageLine[];
   /** The obstacle may go away by itself. */
-  passing?: boolean;
+  retryable?: boolean;
 }
 
 export type Reply<T> = ({ value: T } | { refusal: RefusalData }) & {
   /** Some elements may have a closed shadow root, which only the server can see. */
-  suspects: boolean;
+  closedShadowCandidates: boolean;
 };

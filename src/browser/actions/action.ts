@@ -53,7 +53,7 @@ export class Action implements Disposable {
     // First, so that the page's answer below shows that it is ready for a file chooser. Input could overtake that.
     this.settler.expect(receiver ?? main);
     await Promise.all(
-      fresh.map((document) => tryInDocument(document, this.call, () => document.call('begin', withBefore))),
+      fresh.map((document) => tryInDocument(document, this.call, () => document.call('beginAction', withBefore))),
     );
     this.call.deadline.check();
   }
@@ -93,14 +93,14 @@ export class Action implements Disposable {
   [Symbol.dispose](): void {
     this.settler.stop();
     // The call that answers the dialog carries the action on.
-    if (!this.tab.dialog) for (const document of this.documents.opened()) document.post('end');
+    if (!this.tab.dialog) for (const document of this.documents.opened()) document.post('endAction');
   }
 
   async #newPage(): Promise<string[]> {
     const { tab, call } = this;
     const { find, snapshot: wanted } = this.#reporting;
     const [{ title }, shown] = await Promise.all([
-      this.documents.main.call('about'),
+      this.documents.main.call('documentInfo'),
       wanted === false && !find
         ? undefined
         : snapshot(tab, { find, chars: LIMITS.answerChars - 500, brief: true }, call),
@@ -116,7 +116,7 @@ export class Action implements Disposable {
     const parts = await Promise.all([...this.#begun].map((document) => this.#changesIn(document)));
     if (!parts[0]) return this.#newPage();
     const lines = parts.flatMap((part) => part?.lines ?? []);
-    const ambient = parts.flatMap((part) => part?.ambient ?? []);
+    const backgroundChanges = parts.flatMap((part) => part?.backgroundChanges ?? []);
     if (lines.length > 0)
       return [
         ...moved,
@@ -125,11 +125,11 @@ export class Action implements Disposable {
           parts.reduce((sum, part) => sum + (part?.omitted ?? 0), 0),
         ),
       ];
-    const passing = parts.flatMap((part) => part?.passing ?? []);
-    if (passing.length > 0)
-      return [...moved, `No lasting change. Shown for a moment: ${passing.map(quote).join(', ')}`];
-    if (ambient.length > 0)
-      return [...moved, 'No change, but for what was already changing:', this.documents.render(ambient)];
+    const transientText = parts.flatMap((part) => part?.transientText ?? []);
+    if (transientText.length > 0)
+      return [...moved, `No lasting change. Shown for a moment: ${transientText.map(quote).join(', ')}`];
+    if (backgroundChanges.length > 0)
+      return [...moved, 'No change, but for what was already changing:', this.documents.render(backgroundChanges)];
     const canvas = parts.some((part) => part && 'canvas' in part && part.canvas);
     const unseen = canvas ? ' What a canvas draws shows only in browser_screenshot.' : '';
     return moved.length > 0 ? moved : [`No change on the page.${unseen}`];
@@ -138,13 +138,13 @@ export class Action implements Disposable {
   async #changesIn(document: PageDocument) {
     const { documents, call } = this;
     const actedOn = this.#actedOn?.document === document ? this.#actedOn.id : undefined;
-    const changes = await tryInDocument(document, call, () => document.call('changesSince', actedOn));
+    const changes = await tryInDocument(document, call, () => document.call('changesSinceBaseline', actedOn));
     const own = (lines: DocumentLine[]) => lines.map((line) => ({ ...line, document }));
     if (changes) {
       return {
         ...changes,
         lines: await withFrames(documents, own(changes.lines), call, CHANGE_CHARS),
-        ambient: own(changes.ambient),
+        backgroundChanges: own(changes.backgroundChanges),
       };
     }
     const successor = document.gone && document.frame.parentId ? documents.of(document.frame.id) : undefined;
@@ -152,7 +152,12 @@ export class Action implements Disposable {
       successor &&
       (await tryInDocument(successor, call, () => snapshotDocument(documents, successor, call, CHANGE_CHARS)));
     return (
-      lines && { lines: lines.map((line) => ({ ...line, mark: '+' as const })), ambient: [], passing: [], omitted: 0 }
+      lines && {
+        lines: lines.map((line) => ({ ...line, mark: '+' as const })),
+        backgroundChanges: [],
+        transientText: [],
+        omitted: 0,
+      }
     );
   }
 

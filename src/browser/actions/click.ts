@@ -52,7 +52,7 @@ export async function pressOn(action: Action, element: ElementHandle, press: Pre
     if (landings?.includes('stopped')) {
       call.recordInput(sent);
       const message = 'The element moved, or was covered, as the pointer reached it. Nothing was clicked.';
-      throw new PageRefusal({ code: 'not_actionable', message, passing: true }, '');
+      throw new PageRefusal({ code: 'not_actionable', message, retryable: true }, '');
     }
     if (landings?.[0] !== 'unseen') return true;
     throw new DeskhandError('failed', 'The element was not seen to receive the click.', undefined, { sent: 'unknown' });

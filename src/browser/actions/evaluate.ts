@@ -84,6 +84,6 @@ export async function evaluate(tab: Tab, source: string, call: Call): Promise<un
     return null;
   } finally {
     session.post('Runtime.releaseObjectGroup', { objectGroup });
-    for (const document of tab.documents.opened()) document.post('forgetLooks');
+    for (const document of tab.documents.opened()) document.post('invalidateSnapshots');
   }
 }

@@ -36,7 +36,7 @@ const DRAG_START_PX = 12;
 export async function useMouse(action: Action, request: MouseRequest): Promise<string> {
   const { button, direction = 'down', amount = 3 } = request;
   const point = await pointFor(action, request);
-  const { view } = await action.documents.main.call('about');
+  const { view } = await action.documents.main.call('documentInfo');
   const at = `${Math.round(point.x)},${Math.round(point.y)}`;
   if (!contains({ ...view, x: 0, y: 0 }, point)) {
     throw new DeskhandError(
@@ -75,7 +75,7 @@ async function findText(tab: Tab, { call, documents }: Action, text: string, for
     import('../../perception/match.ts'),
     import('../../core/pictures/decode.ts'),
     tab.session.send('Page.captureScreenshot', { format: 'png', optimizeForSpeed: true }),
-    documents.main.call('about'),
+    documents.main.call('documentInfo'),
   ]);
   const bitmap = await decodePicture(Buffer.from(data, 'base64'));
   const seen = await tab.app.use(Reader).read(bitmap, call.deadline);

@@ -75,7 +75,7 @@ export async function locate(tab: Tab, target: Target, call: Call): Promise<Loca
   if (!first?.id) {
     const message = `No element matches ${wordsFor(query)}.`;
     throw new PageRefusal(
-      { code: 'not_found', message, remedy: 'browser_snapshot with find shows what is there.', passing: true },
+      { code: 'not_found', message, remedy: 'browser_snapshot with find shows what is there.', retryable: true },
       '',
     );
   }
@@ -110,7 +110,7 @@ export async function patiently<T>(tab: Tab, call: Call, attempt: () => Promise<
       return await attempt();
     } catch (error) {
       const left = end - performance.now();
-      if (!(error instanceof PageRefusal && error.passing) || left <= 0) throw error;
+      if (!(error instanceof PageRefusal && error.retryable) || left <= 0) throw error;
       const { main } = tab.documents;
       await tryInDocument(main, call, () => main.call('nextChange', left));
       call.deadline.check();

@@ -58,7 +58,7 @@ async function prepare(action: Action, element: ElementHandle, given: string) {
 async function withSecrets({ tab }: Action, { document }: ElementHandle, text: string): Promise<string> {
   const { secrets } = tab.app;
   if (!secrets.hasPlaceholder(text)) return text;
-  const { origin } = await document.call('about');
+  const { origin } = await document.call('documentInfo');
   return secrets.fill(text, { host: URL.parse(origin)?.hostname ?? '' });
 }
 
@@ -123,7 +123,7 @@ function maskPassword({ tab: { app } }: Action, name: string, text: string): voi
 }
 
 async function noteOther({ call, documents }: Action, { document }: Located, id: number): Promise<void> {
-  const line = await document.call('line', id);
+  const line = await document.call('describeElement', id);
   if (line)
     call.notices.push(`The page altered the text as it was typed: ${documents.render([{ ...line, document }])}`);
 }
@@ -190,7 +190,7 @@ export async function press(action: Action, key: string, target: Target = {}): P
   await action.begin(element, element ? undefined : await focusedDocument(action));
   if (element) noteTarget(tab, element, call);
   await element?.document.call('focus', element.id);
-  const mac = chord.modifiers.length > 0 && (await documents.main.call('about')).mac;
+  const mac = chord.modifiers.length > 0 && (await documents.main.call('documentInfo')).mac;
   await keyboard(action, chordEvents(chord, mac));
   if (/^(Arrow|Page|Home|End| )/.test(chord.key.key)) action.settler.expectFrame();
   // A character may be part of a password.
@@ -201,7 +201,7 @@ export async function press(action: Action, key: string, target: Target = {}): P
 async function focusedDocument({ documents, tab }: Action) {
   let document = documents.main;
   while (tab.frames.all().length > 1) {
-    const line = await document.call('focused');
+    const line = await document.call('describeFocused');
     const inner = line?.role === 'iframe' && line.id && (await documents.inside({ document, id: line.id }));
     if (!inner) break;
     document = inner;

@@ -30,11 +30,11 @@ export class DocumentGone extends DeskhandError {
 /** The page's own reason for not doing something. */
 export class PageRefusal extends DeskhandError {
   /** Whether the obstacle may go away by itself. */
-  readonly passing: boolean;
+  readonly retryable: boolean;
 
-  constructor({ code, message, remedy, passing = false }: RefusalData, lines: string) {
+  constructor({ code, message, remedy, retryable = false }: RefusalData, lines: string) {
     super(code, lines ? `${message}\n${lines}` : message, remedy);
-    this.passing = passing;
+    this.retryable = retryable;
   }
 }
 
@@ -71,8 +71,8 @@ export class PageDocument {
     for (let level = 0; ; level++) {
       const { value } = await this.#enter('call', [{ value: name }, { value: args }], { returnByValue: true });
       const reply: Reply<Awaited<ReturnType<Methods[Name]>>> = JSON.parse(value);
-      // Only a call that reads raises suspects, so it can be made again once more is visible.
-      if (reply.suspects && (await this.#adoptClosedRoots()) && level < MOST_CLOSED_LEVELS) continue;
+      // Only a call that reads raises closedShadowCandidates, so it can be made again once more is visible.
+      if (reply.closedShadowCandidates && (await this.#adoptClosedRoots()) && level < MOST_CLOSED_LEVELS) continue;
       if (!('refusal' in reply)) return reply.value;
       const lines = (reply.refusal.lines ?? []).map((line) => ({ ...line, document: this }));
       throw new PageRefusal(reply.refusal, this.#documents.render(lines));
@@ -108,9 +108,11 @@ export class PageDocument {
   }
 
   async #adoptClosedRoots(): Promise<boolean> {
-    const suspects = await this.#enter('takeSuspects', [], { serializationOptions: WITH_SHADOW_ROOTS });
+    const closedShadowCandidates = await this.#enter('takeClosedShadowCandidates', [], {
+      serializationOptions: WITH_SHADOW_ROOTS,
+    });
     type Host = { value?: { shadowRoot?: { value: { mode: string; backendNodeId: number } } } };
-    const hosts: Host[] = suspects.deepSerializedValue?.value ?? [];
+    const hosts: Host[] = closedShadowCandidates.deepSerializedValue?.value ?? [];
     const closed = hosts.flatMap(({ value }) =>
       value?.shadowRoot?.value.mode === 'closed' ? value.shadowRoot.value : [],
     );

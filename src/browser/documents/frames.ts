@@ -97,7 +97,7 @@ export async function snapshotDocument(
   chars: number,
   within?: number[],
 ) {
-  const lines = await document.call('look', { within }, chars);
+  const lines = await document.call('snapshot', { within }, chars);
   return withFrames(
     documents,
     lines.map((line) => ({ ...line, document })),

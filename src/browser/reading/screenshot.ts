@@ -57,7 +57,7 @@ export class LastPicture {
         `${point.x},${point.y} is outside the last picture, ${size.width}x${size.height}.`,
       );
     }
-    const { view } = await this.#tab.documents.main.call('about');
+    const { view } = await this.#tab.documents.main.call('documentInfo');
     return {
       x: rect.x + ((point.x + 0.5) * rect.width) / size.width - view.x,
       y: rect.y + ((point.y + 0.5) * rect.height) / size.height - view.y,
@@ -82,7 +82,7 @@ export async function screenshot(tab: Tab, request: ScreenshotRequest, call: Cal
   const box = isGiven(request)
     ? await patiently(tab, call, async () => boxOf(documents, await locate(tab, request, call)))
     : undefined;
-  const { view, pixelRatio } = await acrossNavigations(() => documents.main.call('about'));
+  const { view, pixelRatio } = await acrossNavigations(() => documents.main.call('documentInfo'));
   const whole = box
     ? { ...box, x: box.x + view.x, y: box.y + view.y }
     : request.full_page

@@ -46,7 +46,7 @@ export function snapshot(tab: Tab, request: SnapshotRequest, call: Call): Promis
 
 /** For a reading that found next to nothing: says why, if the document is not a web page. */
 export async function noteUnreadable(document: PageDocument, call: Call): Promise<void> {
-  if ((await document.call('about')).type !== 'application/pdf') return;
+  if ((await document.call('documentInfo')).type !== 'application/pdf') return;
   call.notices.push('This is a PDF, whose text is in no snapshot. browser_screenshot shows it.');
 }
 

@@ -2,12 +2,20 @@
 import { quote } from '../../core/text.ts';
 import { ariaOf } from '../dom/aria.ts';
 import { idOf } from '../dom/ids.ts';
-import { noteUse } from '../dom/items.ts';
-import { listens } from '../dom/listeners.ts';
+import { recordInputTarget } from '../dom/items.ts';
+import { hasListener } from '../dom/listeners.ts';
 import { isEditor, isRadioGroup, roleOf } from '../dom/roles.ts';
-import { closest, focusedElement, fold, isWithin, lineage, queryAll, rootsIn } from '../dom/tree.ts';
-import { checkedOf, contentOf, isEditorInput, isMasked, labelOfOption } from '../dom/values.ts';
-import { isVisible, TWIN_SELECT } from '../dom/visibility.ts';
+import {
+  closest,
+  focusedElement,
+  isWithin,
+  normalizeForMatch,
+  queryAll,
+  rootsIn,
+  selfAndAncestors,
+} from '../dom/tree.ts';
+import { checkedOf, fieldValueOf, isEditorInput, isMasked, labelOfOption } from '../dom/values.ts';
+import { BACKING_SELECT, isVisible } from '../dom/visibility.ts';
 import { Refusal } from '../refusal.ts';
 import { limitOf, listOptions } from '../snapshot/describe.ts';
 import { inputForm } from './dates.ts';
@@ -32,13 +40,13 @@ const takesText = (element: Element) => isEditor(element) || Boolean(Reflect.get
 export function fieldOf(target: Element): Element {
   const field = nearestField(target);
   // A drawn select does not always follow the native one that it keeps for its form.
-  return (field.matches(TWIN_SELECT) && closest(field, '[role=combobox]')) || field;
+  return (field.matches(BACKING_SELECT) && closest(field, '[role=combobox]')) || field;
 }
 
 function nearestField(target: Element): Element {
   if (target.matches(FIELD) || takesText(target) || checkedOf(target) !== undefined) return target;
   if (target instanceof HTMLLabelElement && target.control) return target.control;
-  const editor = lineage(target).find(isEditor);
+  const editor = selfAndAncestors(target).find(isEditor);
   if (editor) return editor;
   const inner = queryAll(`${FIELD},[contenteditable],[role=textbox]`, rootsIn(target)).filter(
     (element) =>
@@ -58,7 +66,7 @@ export function prepare(target: Element, given: string): Filling {
   const line = field instanceof HTMLInputElement ? given.replace(/\n+$/, '') : given;
   const text = field.matches('[type=number],[type=email],[type=url]') ? line.trim() : line;
   requireEnabled(field);
-  noteUse(field);
+  recordInputTarget(field);
   if (checkedOf(field) !== undefined) return { next: needsToggle(field, text) ? 'click' : 'nothing' };
   if (isRadioGroup(field)) return { next: 'choose', open: true };
   const role = roleOf(field);
@@ -85,7 +93,7 @@ export function prepare(target: Element, given: string): Filling {
   if (field instanceof HTMLInputElement && !(field.type in FORMS)) checkFits(field, text);
   if (field instanceof HTMLTextAreaElement) checkLength(field, text);
   // The twin of a drawn select hands the focus on to that.
-  if (!field.matches(TWIN_SELECT)) focus(field as HTMLElement);
+  if (!field.matches(BACKING_SELECT)) focus(field as HTMLElement);
   if (field instanceof HTMLSelectElement) choose(field, text);
   else if (field instanceof HTMLInputElement && field.type in FORMS) setValue(field, text);
   else {
@@ -94,8 +102,8 @@ export function prepare(target: Element, given: string): Filling {
     // The parts of a date field take digits one by one, in the place of what they show.
     const segment = !plain && role === 'spinbutton';
     const editor = isEditorInput(field) || (!plain && !segment);
-    const empty = segment || (!editor && !contentOf(field) && !(plain && field.validity.badInput));
-    formerly = contentOf(field);
+    const empty = segment || (!editor && !fieldValueOf(field) && !(plain && field.validity.badInput));
+    formerly = fieldValueOf(field);
     const boxed = segment || (plain && field.maxLength === 1);
     const keys = boxed ? 'each' : keyInterest(field);
     // With no listener to tell the difference, the browser's own editing command spares two trips to the server.
@@ -139,13 +147,13 @@ export function focus(field: HTMLElement): void {
 }
 
 function keyInterest(field: Element): KeyInterest {
-  const path = [...lineage(field), document, window];
-  if (listens(field, 'deskhand:input') || path.some((each) => listens(each, 'deskhand:keys'))) return 'each';
-  return path.some((each) => listens(each, 'deskhand:anything')) ? 'some' : 'none';
+  const path = [...selfAndAncestors(field), document, window];
+  if (hasListener(field, 'deskhand:input') || path.some((each) => hasListener(each, 'deskhand:keys'))) return 'each';
+  return path.some((each) => hasListener(each, 'deskhand:anything')) ? 'some' : 'none';
 }
 
 export function needsToggle(field: Element, text: string): boolean {
-  const word = fold(text);
+  const word = normalizeForMatch(text);
   const wanted = /^(true|on|yes|1|checked)$/.test(word);
   if (!wanted && !/^(false|off|no|0|unchecked|)$/.test(word)) throw refuse(field, 'takes true or false', false);
   if (checkedOf(field) === wanted) return false;
@@ -193,7 +201,9 @@ function choose(select: HTMLSelectElement, text: string): void {
     const tests = [
       (option: HTMLOptionElement) => labelOfOption(option) === wanted,
       (option: HTMLOptionElement) => option.value === wanted,
-      (option: HTMLOptionElement) => fold(option.label) === fold(wanted) || fold(option.value) === fold(wanted),
+      (option: HTMLOptionElement) =>
+        normalizeForMatch(option.label) === normalizeForMatch(wanted) ||
+        normalizeForMatch(option.value) === normalizeForMatch(wanted),
     ];
     return tests.map((test) => options.find(test)).find(Boolean);
   };
@@ -202,7 +212,7 @@ function choose(select: HTMLSelectElement, text: string): void {
     const option = optionFor(wanted);
     if (option && !option.matches(':disabled')) return option;
     const cause = option ? `The option ${quote(wanted)} is disabled.` : `There is no option ${quote(wanted)}.`;
-    throw new Refusal('not_found', cause, { remedy: `The options are ${listOptions(select, 60)}.`, passing: true });
+    throw new Refusal('not_found', cause, { remedy: `The options are ${listOptions(select, 60)}.`, retryable: true });
   });
   for (const option of options) option.selected = chosen.includes(option);
   announce(select);
@@ -214,10 +224,11 @@ function choose(select: HTMLSelectElement, text: string): void {
 export function outcome(field: Element | undefined, text: string): Outcome {
   const focused = focusedElement();
   // A field that was drawn anew, or that passed the focus on, took the text in its own way.
-  if (!field?.isConnected || (focused && !isWithin(focused, field) && contentOf(field))) return 'same';
-  const held = contentOf(field);
-  if (held === undefined || held === text || (isEditor(field) && fold(held) === fold(text))) return 'same';
-  const essence = (value: string) => fold(value).replace(/[^\p{L}\p{N}]/gu, '');
+  if (!field?.isConnected || (focused && !isWithin(focused, field) && fieldValueOf(field))) return 'same';
+  const held = fieldValueOf(field);
+  if (held === undefined || held === text || (isEditor(field) && normalizeForMatch(held) === normalizeForMatch(text)))
+    return 'same';
+  const essence = (value: string) => normalizeForMatch(value).replace(/[^\p{L}\p{N}]/gu, '');
   return (held === '' || held === formerly) && (essence(held) !== essence(text) || !essence(text))
     ? 'unchanged'
     : 'other';

@@ -4,12 +4,12 @@ import { clip, quote } from '../../core/text.ts';
 import { imageOf } from '../dom/image-maps.ts';
 import { labelsOf } from '../dom/labels.ts';
 import { DIALOGS, isControl, isDisabled, roleOf } from '../dom/roles.ts';
-import { closest, elementAt, isWithin, lineage, textsIn } from '../dom/tree.ts';
-import { boxesOf, FAR_OFF_PX, isVisible } from '../dom/visibility.ts';
+import { closest, elementAt, isWithin, selfAndAncestors, textNodesIn } from '../dom/tree.ts';
+import { boxesOf, isVisible, OFFSCREEN_PX } from '../dom/visibility.ts';
 import { Refusal } from '../refusal.ts';
-import { ended, motions } from '../settling/animations.ts';
+import { runningAnimations, waitForAnimations } from '../settling/animations.ts';
 import { nextFrame } from '../settling/waits.ts';
-import { lineFor } from '../snapshot/entry.ts';
+import { lineForElement } from '../snapshot/entry.ts';
 
 /** Fractions of a box: its middle first. */
 const SPOTS = [0.5, 0.2, 0.8, 0.04, 0.96].flatMap((x) => [0.5, 0.2, 0.8].map((y) => ({ x, y })));
@@ -17,8 +17,8 @@ const WIDE = new Set(['treeitem', 'columnheader', 'gridcell', 'heading']);
 /** Where in the view an element is tried. The last lies between a fixed header and a tall banner. */
 const PLACES = [{ block: 'center' }, { block: 'end' }, { block: 'start' }, { block: 'start', down: 0.2 }] as const;
 
-export function refuse(element: Element, why: string, passing = true): Refusal {
-  return new Refusal('not_actionable', `This element ${why}:`, { lines: [lineFor(element)], passing });
+export function refuse(element: Element, why: string, retryable = true): Refusal {
+  return new Refusal('not_actionable', `This element ${why}:`, { lines: [lineForElement(element)], retryable });
 }
 
 export function requireEnabled(element: Element): void {
@@ -28,7 +28,9 @@ export function requireEnabled(element: Element): void {
 const hasSize = (element: Element) => {
   const { width, height, right } = element.getBoundingClientRect();
   return (
-    width > 2 && height > 2 && (right > FAR_OFF_PX || !element.matches('[role=combobox],[type=checkbox],[type=radio]'))
+    width > 2 &&
+    height > 2 &&
+    (right > OFFSCREEN_PX || !element.matches('[role=combobox],[type=checkbox],[type=radio]'))
   );
 };
 
@@ -49,7 +51,7 @@ function faceOf(element: Element): Element {
 /** The box that is drawn for a field that has no size of its own. */
 function boxAround(field: Element): Element | undefined {
   const isField = field.matches('input,textarea,[role=textbox]') && field.checkVisibility({ visibilityProperty: true });
-  const box = isField && !hasSize(field) && lineage(field).drop(1).take(3).find(hasSize);
+  const box = isField && !hasSize(field) && selfAndAncestors(field).drop(1).take(3).find(hasSize);
   return box && box !== document.body && isVisible(box) && box.querySelectorAll('input').length <= 1 ? box : undefined;
 }
 
@@ -67,7 +69,7 @@ export function reaches(hit: Element, target: Element): boolean {
   // A field is often overlaid with its own decoration: a drawn box, a placeholder.
   const wrapper =
     target instanceof HTMLInputElement &&
-    lineage(target)
+    selfAndAncestors(target)
       .drop(1)
       .take(2)
       .find((each) => isWithin(hit, each));
@@ -81,7 +83,7 @@ function isSnug(element: Element, field: Element): boolean {
 /** In a wide item, it is often only the words that take a click. */
 function wordsOf(face: Element): DOMRect[] {
   if (!WIDE.has(roleOf(face) ?? '')) return [];
-  const texts = textsIn(face, 'style,script').filter(({ data }) => data.trim());
+  const texts = textNodesIn(face, 'style,script').filter(({ data }) => data.trim());
   return texts.flatMap(boxesOf).take(1).toArray();
 }
 
@@ -106,7 +108,7 @@ function probe(face: Element, target: Element): Point | Element | undefined {
 }
 
 function hasControlBetween(hit: Element, face: Element, target: Element): boolean {
-  for (const element of lineage(hit)) {
+  for (const element of selfAndAncestors(hit)) {
     if (element === face || element === target) return false;
     if (isControl(element) && roleOf(element) !== 'gridcell') return true;
   }
@@ -114,8 +116,10 @@ function hasControlBetween(hit: Element, face: Element, target: Element): boolea
 }
 
 async function holdStill(face: Element): Promise<void> {
-  const moving = motions().filter(({ target, moves, reshapes }) => (moves || reshapes) && isWithin(face, target));
-  if (moving.length > 0) await ended(moving, Infinity);
+  const moving = runningAnimations().filter(
+    ({ target, moves, reshapes }) => (moves || reshapes) && isWithin(face, target),
+  );
+  if (moving.length > 0) await waitForAnimations(moving, Infinity);
 }
 
 let aimed: { face: WeakRef<Element>; point: Point } | undefined;
@@ -158,7 +162,7 @@ export function covered(target: Element, hit: Element): Refusal {
     return refuse(target, 'takes no pointer input at present');
   }
   // The whole banner says more than the paragraph of it that happens to be in the way.
-  const around = lineage(hit)
+  const around = selfAndAncestors(hit)
     .filter((element) => !isWithin(target, element))
     .toArray();
   const floats = (element: Element) =>
@@ -166,14 +170,14 @@ export function covered(target: Element, hit: Element): Refusal {
   const cover = around.find(floats) ?? around.at(-1) ?? hit;
   const modal = document.querySelector('dialog:modal,[aria-modal=true]');
   const named = modal && isVisible(modal) && !isWithin(target, modal) ? modal : cover;
-  const line = lineFor(named);
+  const line = lineForElement(named);
   const tag = `${named.localName}${named.id ? `#${named.id}` : named.classList[0] ? `.${named.classList[0]}` : ''}`;
   line.states?.push(`hint=${quote(clip(tag, 60))}`);
   const buttons = [...named.querySelectorAll('button,[role=button],a[href]')].filter(isVisible).slice(0, 5);
   return new Refusal('not_actionable', 'The element is covered by:', {
-    lines: [line, ...buttons.map((button) => ({ ...lineFor(button), depth: 1 }))],
+    lines: [line, ...buttons.map((button) => ({ ...lineForElement(button), depth: 1 }))],
     remedy: 'Close that first.',
-    passing: true,
+    retryable: true,
   });
 }
 
@@ -200,7 +204,7 @@ export async function aimThrough(frame: Element, inner: Point, moved: boolean): 
   const scrolled = hit() !== frame;
   if (scrolled) {
     frame.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
-    for (const around of [...lineage(frame).drop(1), window]) {
+    for (const around of [...selfAndAncestors(frame).drop(1), window]) {
       if (hit() !== frame) around.scrollBy({ top: outer().y - innerHeight / 2, behavior: 'instant' });
     }
     await nextFrame().then(nextFrame);

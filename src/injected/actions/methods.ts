@@ -1,10 +1,10 @@
 // What the server can ask of a document in order to act on it.
 import type { Direction, Point, Rect } from '../../core/geometry.ts';
-import { elementOf, formerElement, idOf } from '../dom/ids.ts';
-import { noteUse } from '../dom/items.ts';
+import { elementOf, idOf, lastKnownElement } from '../dom/ids.ts';
+import { recordInputTarget } from '../dom/items.ts';
 import { isVisible } from '../dom/visibility.ts';
-import { notePointedAt } from '../settling/settle.ts';
-import { widenBefore } from '../snapshot/state.ts';
+import { setPointerTarget } from '../settling/settle.ts';
+import { extendBaseline } from '../snapshot/state.ts';
 import { optionFor } from '../targets/matching.ts';
 import { fieldOf, focus, needsToggle, outcome, positionOf, prepare } from './fields.ts';
 import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
@@ -27,9 +27,9 @@ export const actionMethods = {
     if (press) requireEnabled(elementOf(id));
     const point = await aim(elementOf(id));
     const element = elementOf(id);
-    if (point.scrolled) widenBefore();
-    notePointedAt(element);
-    noteUse(element);
+    if (point.scrolled) extendBaseline();
+    setPointerTarget(element);
+    recordInputTarget(element);
     if (press) guard(element);
     return point;
   },
@@ -55,21 +55,21 @@ export const actionMethods = {
   frameBox: (frame: number) => frameBox(elementOf(frame)),
 
   focus: (id: number) => focus(fieldOf(elementOf(id)) as HTMLElement),
-  optionFor: (id: number, text: string) => optionFor(formerElement(id), text),
+  optionFor: (id: number, text: string) => optionFor(lastKnownElement(id), text),
   fieldOf: (id: number) => idOf(fieldOf(elementOf(id))),
   prepare(id: number, text: string) {
     const element = elementOf(id);
     const { top, bottom } = element.getBoundingClientRect();
     if (bottom < 0 || top > innerHeight) {
       element.scrollIntoView({ block: 'center', behavior: 'instant' });
-      widenBefore();
+      extendBaseline();
     }
     return prepare(element, text);
   },
   positionOf: (id: number) => positionOf(fieldOf(elementOf(id))),
-  outcome: (id: number, text: string) => outcome(formerElement(id), text),
+  outcome: (id: number, text: string) => outcome(lastKnownElement(id), text),
   stillNeedsToggle(id: number, text: string) {
-    const field = formerElement(id);
+    const field = lastKnownElement(id);
     return field?.isConnected === true && needsToggle(field, text);
   },
   fileInputOf: (id: number) => fileInputOf(elementOf(id)),

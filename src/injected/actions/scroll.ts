@@ -1,8 +1,8 @@
 import type { Direction } from '../../core/geometry.ts';
-import { elementAt, lineage, queryAll, rootsIn } from '../dom/tree.ts';
+import { elementAt, queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
 import { scrollsAlong } from '../dom/visibility.ts';
 import type { PageLine } from '../protocol.ts';
-import { lineFor } from '../snapshot/entry.ts';
+import { lineForElement } from '../snapshot/entry.ts';
 
 export interface Scrolled {
   /** Unset for the page itself. */
@@ -22,7 +22,7 @@ export function scroll(target: Element | undefined, direction: Direction, amount
   const endOf = (element: Element) =>
     axis === 'y' ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
   const around = (start: Element | undefined) =>
-    start && lineage(start).find((element) => element !== page && scrollsAlong(element, axis));
+    start && selfAndAncestors(start).find((element) => element !== page && scrollsAlong(element, axis));
   const widest = (scope: Document | Element) =>
     queryAll('*', rootsIn(scope))
       .filter((element) => endOf(element) > 1 && scrollsAlong(element, axis))
@@ -41,7 +41,7 @@ export function scroll(target: Element | undefined, direction: Direction, amount
   const distance = direction === 'up' || direction === 'left' ? -amount : amount;
   scroller.scrollBy({ [axis === 'y' ? 'top' : 'left']: distance, behavior: 'instant' });
   const position = positionOf();
-  const line = scroller === page ? undefined : { ...lineFor(scroller), name: scroller.ariaLabel ?? '' };
+  const line = scroller === page ? undefined : { ...lineForElement(scroller), name: scroller.ariaLabel ?? '' };
   return { scroller: line, moved: Math.abs(position - from), position, end: endOf(scroller) };
 }
 

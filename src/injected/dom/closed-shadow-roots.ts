@@ -11,11 +11,11 @@ const ON_SPEC = 40;
 const MOST = 2000;
 
 let cleared = new WeakSet<Element>();
-const suspects = new Set<Element>();
+const closedShadowCandidates = new Set<Element>();
 
 channel.addEventListener(CLOSED, (event) => {
   const { submitter } = event as SubmitEvent;
-  if (submitter) suspects.add(submitter);
+  if (submitter) closedShadowCandidates.add(submitter);
 });
 
 export function askForClosedRoots(): void {
@@ -23,11 +23,12 @@ export function askForClosedRoots(): void {
 }
 
 /** Notes an element that has no known shadow root, if it might have a closed one. */
-export function consider(element: Element): void {
+export function checkForClosedShadow(element: Element): void {
   const tag = element.localName;
   const custom = tag.includes('-');
-  if ((!custom && !HOSTS.has(tag)) || cleared.has(element) || suspects.size >= MOST) return;
-  if (custom || suspects.size < ON_SPEC || drawsMoreThanItHolds(element)) suspects.add(element);
+  if ((!custom && !HOSTS.has(tag)) || cleared.has(element) || closedShadowCandidates.size >= MOST) return;
+  if (custom || closedShadowCandidates.size < ON_SPEC || drawsMoreThanItHolds(element))
+    closedShadowCandidates.add(element);
   else cleared.add(element);
 }
 
@@ -37,18 +38,18 @@ function drawsMoreThanItHolds(element: Element): boolean {
   return !element.textContent.trim() && element.getBoundingClientRect().height > 8;
 }
 
-export function hasSuspects(): boolean {
-  return suspects.size > 0;
+export function hasClosedShadowCandidates(): boolean {
+  return closedShadowCandidates.size > 0;
 }
 
-export function takeSuspects(): Element[] {
-  const taken = [...suspects];
-  suspects.clear();
+export function takeClosedShadowCandidates(): Element[] {
+  const taken = [...closedShadowCandidates];
+  closedShadowCandidates.clear();
   // An element whose definition has yet to come may get its root then.
   for (const element of taken) if (element.matches(':defined')) cleared.add(element);
   return taken;
 }
 
-export function forgetCleared(): void {
+export function clearCheckedHosts(): void {
   cleared = new WeakSet();
 }

@@ -17,7 +17,7 @@ export function idOf(element: Element): number {
   return last;
 }
 
-export function issuedId(element: Element): number | undefined {
+export function existingId(element: Element): number | undefined {
   return issued.get(element)?.id;
 }
 
@@ -28,13 +28,13 @@ export function isRecycled(element: Element): boolean {
 }
 
 /** The element that had this number, even if it has left the page or shows another item. */
-export function formerElement(id: number): Element | undefined {
+export function lastKnownElement(id: number): Element | undefined {
   return elements.get(id)?.deref();
 }
 
 export function elementOf(id: number): Element {
-  const element = formerElement(id);
-  if (element?.isConnected && issuedId(element) === id && !isRecycled(element)) return element;
+  const element = lastKnownElement(id);
+  if (element?.isConnected && existingId(element) === id && !isRecycled(element)) return element;
   const why = element?.isConnected ? 'its element now shows another item' : 'its element has left the page';
   throw new Refusal('stale_ref', `The ref is stale: ${why}.`, { remedy: 'Take a new snapshot.' });
 }

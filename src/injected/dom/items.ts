@@ -1,6 +1,6 @@
 // Rows, cards and list items. Frameworks and virtual lists keep a row's elements and give them another item's
 // content, and then the "Delete" of that row is no longer the button that it was.
-import { closest, isWithin, parentOf, shadowOf, textsIn, tidy } from './tree.ts';
+import { closest, isWithin, normalizeWhiteSpace, parentOf, shadowRootOf, textNodesIn } from './tree.ts';
 
 const ITEM = 'tr,li,article,[role=row],[role=listitem],[role=option],[role=treeitem],[data-index]';
 const NO_CAPTION = 'button,select,textarea,style,script,[contenteditable]';
@@ -12,7 +12,7 @@ const watched = new WeakMap<Element, { identity: string; caption: string; neighb
 let used: Element | undefined;
 
 /** The row, card or list item that an element is part of. */
-export function itemAround(element: Element): Element | undefined {
+export function closestItem(element: Element): Element | undefined {
   const marked = closest(element, ITEM);
   if (marked) return marked;
   let at = parentOf(element);
@@ -24,7 +24,7 @@ export function itemAround(element: Element): Element | undefined {
 
 function areAlike(one: Element, other: Element | null): boolean {
   // Components that have no words outside their controls are a row's buttons, not rows.
-  if (shadowOf(one)) return one.localName === other?.localName && firstWords(one) !== '';
+  if (shadowRootOf(one)) return one.localName === other?.localName && firstWords(one) !== '';
   const count = one.childElementCount;
   if (!other || count < 2 || count !== other.childElementCount || one.classList[0] !== other.classList[0]) return false;
   let [mine, its] = [one.firstElementChild, other.firstElementChild];
@@ -33,8 +33,8 @@ function areAlike(one: Element, other: Element | null): boolean {
 }
 
 /** The first words of the item that an element belongs to. */
-export function captionOf(element: Element): string {
-  const item = itemAround(element);
+export function itemTitleOf(element: Element): string {
+  const item = closestItem(element);
   return item ? firstWords(item) : '';
 }
 
@@ -42,7 +42,7 @@ function firstWords(item: Element): string {
   let block: Element | undefined;
   let words = '';
   let figures = '';
-  for (const text of textsIn(item, NO_CAPTION)) {
+  for (const text of textNodesIn(item, NO_CAPTION)) {
     if (words.length >= LONGEST_CAPTION || (block && !isWithin(text, block))) break;
     const { data } = text;
     if (!block && /\p{L}/u.test(data)) block = parentOf(text);
@@ -50,14 +50,14 @@ function firstWords(item: Element): string {
     else figures ||= data.trim();
   }
   // A component may draw the whole of its item inside one button.
-  const slotted = shadowOf(item) && item.matches(ITEM) ? item.textContent : '';
-  return tidy(words || figures || slotted).slice(0, LONGEST_CAPTION);
+  const slotted = shadowRootOf(item) && item.matches(ITEM) ? item.textContent : '';
+  return normalizeWhiteSpace(words || figures || slotted).slice(0, LONGEST_CAPTION);
 }
 
 /** Call this before input goes to an element. */
-export function noteUse(element: Element): void {
+export function recordInputTarget(element: Element): void {
   if (used) identityOfItem(used);
-  used = itemAround(element);
+  used = closestItem(element);
   if (used)
     watched.set(used, { identity: identityOfItem(used), caption: firstWords(used), neighbours: neighboursOf(used) });
 }
@@ -89,6 +89,6 @@ function identityOfItem(item: Element): string {
 export function identityOf(element: Element): string {
   // A field's neighbours are its label and its messages, which come and go.
   if (element.matches('input:not([type=checkbox]),select,textarea') && !closest(element, ITEM)) return '';
-  const item = itemAround(element);
+  const item = closestItem(element);
   return item ? identityOfItem(item) : '';
 }

@@ -14,6 +14,6 @@ function indexFor(root: Document | ShadowRoot): Map<string, HTMLLabelElement[]> 
   return index;
 }
 
-export function forgetLabels(): void {
+export function clearLabelCache(): void {
   indexes = new WeakMap();
 }

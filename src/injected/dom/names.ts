@@ -4,7 +4,7 @@ import { generated } from '../extract/inline.ts';
 import { ariaOf } from './aria.ts';
 import { labelsOf } from './labels.ts';
 import { NAMED_BY_CONTENT } from './roles.ts';
-import { childrenOf, shadowOf, tidy } from './tree.ts';
+import { childrenOf, normalizeWhiteSpace, shadowRootOf } from './tree.ts';
 import { isMasked } from './values.ts';
 
 const LABELLED = 'input,select,textarea,button,meter,progress,output';
@@ -13,7 +13,7 @@ const BUTTON_DEFAULTS: Record<string, string> = { submit: 'Submit', reset: 'Rese
 /** What a tree item or a menu item opens is no part of its name. */
 const NESTED = '[role=group],[role=menu],[role=tree],[role=listbox],select,textarea,script,style,noscript';
 /** Icon fonts draw with private-use characters, which mean nothing as text. */
-export const GLYPHS = /\p{Co}/gu;
+export const ICON_GLYPHS = /\p{Co}/gu;
 
 interface Reading {
   /** The element being named, which is left out of its own label. */
@@ -26,29 +26,29 @@ interface Reading {
 
 export function nameOf(element: Element, role: string | undefined): string {
   const name =
-    statedName(element) ||
+    explicitName(element) ||
     (role && NAMED_BY_CONTENT.has(role) && contentName(element)) ||
     element.getAttribute('title') ||
     element.getAttribute('placeholder') ||
     element.getAttribute('aria-placeholder') ||
     hostName(element) ||
     '';
-  return tidy(name);
+  return normalizeWhiteSpace(name);
 }
 
 /** The name that an element has been given, as opposed to one that is made of what it shows. */
-export function statedName(element: Element): string {
-  return tidy(referencedName(element) || givenName(element) || labelText(element));
+export function explicitName(element: Element): string {
+  return normalizeWhiteSpace(referencedName(element) || givenName(element) || labelText(element));
 }
 
 /** A component is labelled from outside, and the field in its shadow root is what that label is for. */
 function hostName(element: Element): string {
   const root = element.matches(LABELLED) && element.getRootNode();
-  return root instanceof ShadowRoot ? statedName(root.host) : '';
+  return root instanceof ShadowRoot ? explicitName(root.host) : '';
 }
 
 function contentName(subject: Element): string {
-  const read = (reading: Reading) => contentOf(subject, reading).replace(GLYPHS, '').trim();
+  const read = (reading: Reading) => contentOf(subject, reading).replace(ICON_GLYPHS, '').trim();
   return read({ subject }) || read({ subject, withGenerated: true });
 }
 
@@ -85,7 +85,7 @@ function labelText(subject: Element): string {
 }
 
 function contentOf(element: Element, reading: Reading): string {
-  const plain = !element.firstElementChild && !shadowOf(element) && element.localName !== 'slot';
+  const plain = !element.firstElementChild && !shadowRootOf(element) && element.localName !== 'slot';
   let text = '';
   if (plain) text = element.textContent;
   else {

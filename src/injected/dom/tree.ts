@@ -10,7 +10,7 @@ const [firstChild, nextSibling, parentNode] = [getter('firstChild'), getter('nex
 const { matches, querySelectorAll } = Element.prototype;
 
 /** Whether this is a form that cannot be read as other elements are. An `id` field is common, and harmless. */
-export function hidesItsOwn(element: Element): boolean {
+export function isClobberedForm(element: Element): boolean {
   if (!(element instanceof HTMLFormElement)) return false;
   const hides = (name: string | null) => name && name !== 'id' && name in Element.prototype;
   return [...querySelectorAll.call(element, '[name],[id]')].some(
@@ -24,7 +24,7 @@ export function adoptClosedRoot(root: ShadowRoot): void {
   closedRoots.set(root.host, root);
 }
 
-export function shadowOf(element: Element): ShadowRoot | undefined {
+export function shadowRootOf(element: Element): ShadowRoot | undefined {
   return element.shadowRoot ?? closedRoots.get(element);
 }
 
@@ -36,7 +36,7 @@ export function childrenOf(element: Element): Node[] {
     if (assigned.length > 0) return assigned;
   }
   const children: Node[] = [];
-  const first = firstChild.call(shadowOf(element) ?? element);
+  const first = firstChild.call(shadowRootOf(element) ?? element);
   for (let child = first; child; child = nextSibling.call(child)) children.push(child);
   // A virtual grid adds rows wherever it is quickest, and says where they belong.
   if (element.firstElementChild?.hasAttribute('aria-rowindex')) children.sort((a, b) => rowIndexOf(a) - rowIndexOf(b));
@@ -44,9 +44,9 @@ export function childrenOf(element: Element): Node[] {
 }
 
 /** The text nodes in an element, but for those in what `skip` matches. */
-export function* textsIn(element: Element, skip: string): Generator<Text> {
+export function* textNodesIn(element: Element, skip: string): Generator<Text> {
   for (const child of matches.call(element, skip) ? [] : childrenOf(element)) {
-    if (child instanceof Element) yield* textsIn(child, skip);
+    if (child instanceof Element) yield* textNodesIn(child, skip);
     else if (child instanceof Text) yield child;
   }
 }
@@ -63,31 +63,31 @@ export function parentOf(node: Node): Element | undefined {
 }
 
 /** `node` if it is an element, then each element around it. */
-export function* lineage(node: Node): Generator<Element> {
+export function* selfAndAncestors(node: Node): Generator<Element> {
   for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) yield at;
 }
 
 export function closest(node: Node, selector: string): Element | undefined {
-  return lineage(node).find((element) => matches.call(element, selector));
+  return selfAndAncestors(node).find((element) => matches.call(element, selector));
 }
 
 export function isWithin(node: Node, container: Node): boolean {
-  return node === container || lineage(node).some((element) => element === container);
+  return node === container || selfAndAncestors(node).some((element) => element === container);
 }
 
 /** Adds the elements around `node` to a set in which every member already has its own. */
-export function addLineage(set: Set<Element>, node: Node): void {
+export function addAncestors(set: Set<Element>, node: Node): void {
   for (let at = node instanceof Element ? node : parentOf(node); at && !set.has(at); at = parentOf(at)) set.add(at);
 }
 
 /** `scope` and every shadow root in it. */
 export function rootsIn(scope: Document | Element): ParentNode[] {
-  const own = scope instanceof Element && shadowOf(scope);
+  const own = scope instanceof Element && shadowRootOf(scope);
   const roots: ParentNode[] = own ? [scope, own] : [scope];
   for (const root of roots) {
     const hosts = root.querySelectorAll(POSSIBLE_HOSTS);
     for (let at = 0, { length } = hosts; at < length; at++) {
-      const shadow = shadowOf(hosts[at] as Element);
+      const shadow = shadowRootOf(hosts[at] as Element);
       if (shadow) roots.push(shadow);
     }
   }
@@ -101,7 +101,7 @@ export function queryAll(selector: string, roots: Iterable<ParentNode>): Element
 export function focusedElement(): Element | undefined {
   let focused = document.activeElement;
   while (focused) {
-    const inner = shadowOf(focused)?.activeElement;
+    const inner = shadowRootOf(focused)?.activeElement;
     if (!inner) break;
     focused = inner;
   }
@@ -111,15 +111,15 @@ export function focusedElement(): Element | undefined {
 export function elementAt(x: number, y: number): Element | undefined {
   let hit = document.elementFromPoint(x, y);
   while (hit) {
-    const inner = shadowOf(hit)?.elementFromPoint(x, y);
-    if (!inner || inner === hit || inner.getRootNode() !== shadowOf(hit)) break;
+    const inner = shadowRootOf(hit)?.elementFromPoint(x, y);
+    if (!inner || inner === hit || inner.getRootNode() !== shadowRootOf(hit)) break;
     hit = inner;
   }
   return hit ?? undefined;
 }
 
 /** White space as it is drawn: one space for any run of it. Soft hyphens and zero-width spaces are not drawn. */
-export function tidy(text: string): string {
+export function normalizeWhiteSpace(text: string): string {
   return text
     .replace(/[\u00ad\u200b]/g, '')
     .replace(/\s+/g, ' ')
@@ -127,12 +127,12 @@ export function tidy(text: string): string {
 }
 
 /** Without what is hidden, and with the line breaks that are drawn. */
-export function drawnText(element: Element): string {
+export function renderedText(element: Element): string {
   // biome-ignore lint/performance/useDomNodeTextContent: the layout is what is wanted
   return element instanceof HTMLElement ? element.innerText : element.textContent;
 }
 
 /** Text as it is compared with what an agent asks for. */
-export function fold(text: string): string {
-  return tidy(text).normalize('NFKC').toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+export function normalizeForMatch(text: string): string {
+  return normalizeWhiteSpace(text).normalize('NFKC').toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
 }

@@ -1,6 +1,6 @@
 import { ariaOf } from './aria.ts';
 import { isEditor } from './roles.ts';
-import { drawnText, tidy } from './tree.ts';
+import { normalizeWhiteSpace, renderedText } from './tree.ts';
 
 const VALUELESS = new Set(['checkbox', 'radio', 'button', 'submit', 'reset', 'image']);
 const passwords = new WeakSet<Element>();
@@ -25,7 +25,7 @@ export function isEditorInput(element: Element): boolean {
 }
 
 /** What a field holds, a password included. Undefined for what is not a field. */
-export function contentOf(element: Element): string | undefined {
+export function fieldValueOf(element: Element): string | undefined {
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
     return VALUELESS.has(element.type) ? undefined : element.value;
@@ -36,12 +36,12 @@ export function contentOf(element: Element): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(labelOfOption).join(', ');
   if (element instanceof HTMLProgressElement) return element.position < 0 ? undefined : String(element.value);
   if (element instanceof HTMLMeterElement) return String(element.value);
-  if (isEditor(element)) return drawnText(element).replace(/\n\n/g, '\n').trim();
+  if (isEditor(element)) return renderedText(element).replace(/\n\n/g, '\n').trim();
   return ariaOf(element, 'aria-valuetext') ?? ariaOf(element, 'aria-valuenow');
 }
 
 export function labelOfOption(option: HTMLOptionElement): string {
-  return tidy(option.label);
+  return normalizeWhiteSpace(option.label);
 }
 
 export function checkedOf(element: Element): boolean | 'mixed' | undefined {

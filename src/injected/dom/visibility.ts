@@ -1,5 +1,5 @@
 import { boxOfArea, imageOf } from './image-maps.ts';
-import { childrenOf, isWithin, lineage } from './tree.ts';
+import { childrenOf, isWithin, selfAndAncestors } from './tree.ts';
 
 // As in tree.ts, a form's fields may hide these.
 const { checkVisibility, getAttribute } = Element.prototype;
@@ -17,7 +17,7 @@ export function isCollapsed(element: Element, box: DOMRect, style: CSSStyleDecla
 }
 
 /** Whether an element is placed by something outside `clipper`, which then cannot cut it off. */
-export function escapes(element: Element, { position }: CSSStyleDeclaration, clipper: Element): boolean {
+export function escapesClip(element: Element, { position }: CSSStyleDeclaration, clipper: Element): boolean {
   const { offsetParent } = element as HTMLElement;
   return (
     position === 'fixed' ||
@@ -26,15 +26,15 @@ export function escapes(element: Element, { position }: CSSStyleDeclaration, cli
 }
 
 /** Pages put what no one is to see this far off their edge. */
-export const FAR_OFF_PX = -999;
+export const OFFSCREEN_PX = -999;
 /** The native select that a drawn one keeps for its form. */
-export const TWIN_SELECT = 'select[tabindex="-1"]';
+export const BACKING_SELECT = 'select[tabindex="-1"]';
 const LIVE = '[aria-live],[role=log],[role=status],[role=alert]';
 /** Fields that are often unseen themselves, and are used through what is drawn for them. */
 const STAND_INS = '[type=checkbox],[type=radio],[type=file],[type=range],textarea,[role=textbox],[role=combobox]';
 
 /** Laid out, but in such a way that no one can see it or scroll to it. */
-export function isPutAway(element: Element, box: DOMRect, style: CSSStyleDeclaration): boolean {
+export function isVisuallyHidden(element: Element, box: DOMRect, style: CSSStyleDeclaration): boolean {
   const tiny = box.width <= 1.5 && box.height <= 1.5 && box.width > 0;
   // Scaled down to nothing.
   if (box.width + box.height === 0 && (element as HTMLElement).offsetWidth > 0)
@@ -45,7 +45,7 @@ export function isPutAway(element: Element, box: DOMRect, style: CSSStyleDeclara
   const clear = style.opacity === '0';
   const unseen = tiny || clear || style.clip.startsWith('rect(0px, 0px');
   // The twin that a drawn control keeps for its form, and what is said to screen readers alone.
-  if (unseen && (element.ariaHidden === 'true' || element.matches(TWIN_SELECT))) {
+  if (unseen && (element.ariaHidden === 'true' || element.matches(BACKING_SELECT))) {
     return element.matches('input,select,textarea') || tiny;
   }
   if (element.ariaHidden === 'true' && element.matches('textarea[readonly][tabindex="-1"]')) return true;
@@ -56,9 +56,9 @@ export function isPutAway(element: Element, box: DOMRect, style: CSSStyleDeclara
   if (!outside || box.width * box.height === 0) return false;
   if (position === 'fixed') return (element as HTMLElement).offsetParent === null;
   return (
-    Math.min(Number.parseFloat(style.left), Number.parseFloat(style.top)) <= FAR_OFF_PX &&
-    box.width < -FAR_OFF_PX &&
-    box.height < -FAR_OFF_PX
+    Math.min(Number.parseFloat(style.left), Number.parseFloat(style.top)) <= OFFSCREEN_PX &&
+    box.width < -OFFSCREEN_PX &&
+    box.height < -OFFSCREEN_PX
   );
 }
 
@@ -67,11 +67,11 @@ export function isVisible(element: Element): boolean {
   const style = getComputedStyle(element);
   if (!isRendered(element, style.display) || style.visibility !== 'visible') return false;
   const floating: [Element, CSSStyleDeclaration][] = [];
-  for (const around of lineage(element)) {
+  for (const around of selfAndAncestors(element)) {
     const aroundStyle = getComputedStyle(around);
     const boxed = aroundStyle.display !== 'contents' && aroundStyle.display !== 'inline';
     const clips = boxed && isCollapsed(around, around.getBoundingClientRect(), aroundStyle);
-    if (clips && !floating.some(([inner, innerStyle]) => escapes(inner, innerStyle, around))) return false;
+    if (clips && !floating.some(([inner, innerStyle]) => escapesClip(inner, innerStyle, around))) return false;
     floating.push([around, aroundStyle]);
   }
   return boxesOf(element).length > 0;

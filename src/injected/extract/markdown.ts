@@ -1,11 +1,11 @@
 // The readable content of a document as Markdown.
 
-import { consider } from '../dom/closed-shadow-roots.ts';
+import { checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
 import { idOf } from '../dom/ids.ts';
 import { CELLS, roleOf } from '../dom/roles.ts';
-import { childrenOf, drawnText, hidesItsOwn, shadowOf, tidy } from '../dom/tree.ts';
-import { checkedOf, contentOf, isMasked } from '../dom/values.ts';
-import { escapes, isCollapsed, isPutAway, isRendered } from '../dom/visibility.ts';
+import { childrenOf, isClobberedForm, normalizeWhiteSpace, renderedText, shadowRootOf } from '../dom/tree.ts';
+import { checkedOf, fieldValueOf, isMasked } from '../dom/values.ts';
+import { escapesClip, isCollapsed, isRendered, isVisuallyHidden } from '../dom/visibility.ts';
 import { observe } from '../settling/mutations.ts';
 import { marksOf } from './inline.ts';
 
@@ -39,7 +39,7 @@ export function markdown(roots: Element[] | undefined, most: number): Block[] {
 }
 
 function isClosed(element: Element, box: DOMRect, style: CSSStyleDeclaration): boolean {
-  const floatsOut = (child: Node) => child instanceof Element && escapes(child, getComputedStyle(child), element);
+  const floatsOut = (child: Node) => child instanceof Element && escapesClip(child, getComputedStyle(child), element);
   return isCollapsed(element, box, style) && !childrenOf(element).some(floatsOut);
 }
 
@@ -74,8 +74,8 @@ class Writer {
     if (!isRendered(element, style.display)) return;
     const inline = style.display.startsWith('inline') || style.display === 'contents';
     const box = inline ? undefined : element.getBoundingClientRect();
-    if (box && (isClosed(element, box, style) || isPutAway(element, box, style))) return;
-    const role = (!hidesItsOwn(element) && roleOf(element)) || '';
+    if (box && (isClosed(element, box, style) || isVisuallyHidden(element, box, style))) return;
+    const role = (!isClobberedForm(element) && roleOf(element)) || '';
     if (this.#skipsSurroundings && SURROUNDINGS.has(role)) return;
     const visible = style.visibility === 'visible';
     if (!inline || tag === 'br') this.#endBlock();
@@ -95,7 +95,7 @@ class Writer {
       const text = this.#lineOf(element);
       const level = Math.min(Number(element.ariaLevel ?? tag[1]) || 2, 6);
       if (text) this.#add(`${'#'.repeat(level)} ${text}`);
-    } else if (tag === 'pre') this.#code(drawnText(element));
+    } else if (tag === 'pre') this.#code(renderedText(element));
     else if (TABLES.has(role) && !element.querySelector('table,iframe')) this.#table(element);
     else if (tag === 'li') this.#nested(element, markerOf(element), '  ');
     else if (tag === 'blockquote') this.#nested(element, '> ', '> ');
@@ -110,9 +110,9 @@ class Writer {
   }
 
   #children(element: Element, visible: boolean): void {
-    const shadow = shadowOf(element);
+    const shadow = shadowRootOf(element);
     if (shadow) observe(shadow);
-    else consider(element);
+    else checkForClosedShadow(element);
     const showsText = visible && !(element instanceof HTMLDetailsElement && !element.open);
     for (const child of childrenOf(element)) {
       if (this.#room < 0) return;
@@ -122,10 +122,10 @@ class Writer {
   }
 
   #lineOf(element: Element): string {
-    if (!element.firstElementChild && !shadowOf(element)) return inert(tidy(element.textContent));
+    if (!element.firstElementChild && !shadowRootOf(element)) return inert(normalizeWhiteSpace(element.textContent));
     const writer = new Writer(Infinity);
     writer.#children(element, true);
-    return tidy(
+    return normalizeWhiteSpace(
       writer
         .finish()
         .filter((block) => typeof block === 'string')
@@ -178,7 +178,7 @@ class Writer {
   }
 
   #endBlock(): void {
-    const text = tidy(this.#text.replace(/\p{Co}/gu, ''));
+    const text = normalizeWhiteSpace(this.#text.replace(/\p{Co}/gu, ''));
     this.#text = '';
     if (text) this.#add(inert(text).replace(/^(?=#+ |```|\| |> |[-+~] ["@])/, '\\'));
   }
@@ -221,7 +221,7 @@ function markerOf(item: Element): string {
 function fieldText(field: Element): string {
   const checked = checkedOf(field);
   if (checked !== undefined) return checked ? '[x]' : '[ ]';
-  return isMasked(field) ? '' : (contentOf(field) ?? (field as HTMLInputElement).value);
+  return isMasked(field) ? '' : (fieldValueOf(field) ?? (field as HTMLInputElement).value);
 }
 
 /** Short where it can be, and nothing for a link that stays on the page. */

@@ -16,7 +16,7 @@ export interface Motion {
 }
 
 /** The transitions and animations that are running and will soon end. */
-export function motions(): Motion[] {
+export function runningAnimations(): Motion[] {
   return knownRoots()
     .flatMap((root) => root.getAnimations())
     .flatMap((animation) => {
@@ -32,7 +32,7 @@ export function motions(): Motion[] {
     });
 }
 
-export function ended(running: Motion[], ms: number): Promise<void> {
+export function waitForAnimations(running: Motion[], ms: number): Promise<void> {
   return atMost(Math.min(ms, LONGEST_MS), (done) => {
     void Promise.allSettled(running.map(({ animation }) => animation.finished)).then(done);
   });

@@ -46,7 +46,7 @@ function note(records: MutationRecord[]): void {
     if (lastInput?.eventPhase) idleChanges.delete(target);
     const count = (action.changes.get(target) ?? 0) + 1;
     action.changes.set(target, count);
-    if (count < ANIMATED && !isRestless(target)) news.add(target);
+    if (count < ANIMATED && !changesInBackground(target)) news.add(target);
   }
   if (news.size > 0) mutations.news++;
   if (records.some((record) => news.has(targetOf(record)) && !isOfText(record))) mutations.reshapes++;
@@ -82,7 +82,7 @@ export function knownRoots(): (Document | ShadowRoot)[] {
   return [document, ...shadowRoots];
 }
 
-export function isRestless(node: Node): boolean {
+export function changesInBackground(node: Node): boolean {
   const past = idleChanges.get(node);
   const since = action?.since ?? performance.now();
   return past !== undefined && past.count >= RESTLESS.changes && since - past.at < RESTLESS.withinMs;

@@ -1,10 +1,10 @@
 // Waits for what an action has started in this document: tasks, timers, transitions and the changes that follow them.
 
 import { isDisabled } from '../dom/roles.ts';
-import { drawnText, isWithin } from '../dom/tree.ts';
+import { isWithin, renderedText } from '../dom/tree.ts';
 import { ACTING, ASK_PENDING, channel, PENDING } from '../main-world/channel.ts';
-import { notePassing } from '../snapshot/state.ts';
-import { ended, motions } from './animations.ts';
+import { captureTransientText } from '../snapshot/state.ts';
+import { runningAnimations, waitForAnimations } from './animations.ts';
 import { mutations, observe, setActing } from './mutations.ts';
 import { atMost, nextFrame, nextTask } from './waits.ts';
 
@@ -32,7 +32,7 @@ let pointedAt: Element | undefined;
 export function beginAction(): void {
   setActing(true);
   channel.dispatchEvent(new CustomEvent(ACTING, { detail: true }));
-  atStart = { news: mutations.news, animations: new Set(motions().map(({ animation }) => animation)) };
+  atStart = { news: mutations.news, animations: new Set(runningAnimations().map(({ animation }) => animation)) };
   drawn = mutations.reshapes;
 }
 
@@ -42,7 +42,7 @@ export function endAction(): void {
   channel.dispatchEvent(new CustomEvent(ACTING, { detail: false }));
 }
 
-export function notePointedAt(element: Element): void {
+export function setPointerTarget(element: Element): void {
   pointedAt = element;
 }
 
@@ -71,7 +71,7 @@ export async function settle({ ms, loaded, frame }: Settling): Promise<{ busy: b
         await nextFrame();
       }
     } else if (hasTimerWorthWaiting(loaded)) {
-      if (shortestTimer >= SEEN_MS && mutations.news !== atStart.news) notePassing();
+      if (shortestTimer >= SEEN_MS && mutations.news !== atStart.news) captureTransientText();
       await atMost(left, (done, signal) => {
         channel.addEventListener(PENDING, done, { signal });
         mutations.events.addEventListener('change', done, { signal });
@@ -80,7 +80,7 @@ export async function settle({ ms, loaded, frame }: Settling): Promise<{ busy: b
       const running = loaded ? [] : startedMotions();
       if (running.length === 0) break;
       for (const { animation } of running) atStart.animations.add(animation);
-      await ended(running, left);
+      await waitForAnimations(running, left);
       await nextFrame();
     }
   }
@@ -95,7 +95,7 @@ function hasTimerWorthWaiting(loaded: boolean): boolean {
 
 function startedMotions() {
   const changed = mutations.news !== atStart.news;
-  return motions().filter(({ animation, target, reshapes, moves, fades }) => {
+  return runningAnimations().filter(({ animation, target, reshapes, moves, fades }) => {
     if (atStart.animations.has(animation) || (pointedAt && isWithin(target, pointedAt))) return false;
     // With no change to the page, a style's own animation is that of a hover or the focus.
     const byStyle = animation instanceof CSSTransition || animation instanceof CSSAnimation;
@@ -108,7 +108,7 @@ function looksBusy(loaded: boolean): boolean {
   // A button is often disabled for as long as its work takes.
   if (pointedAt && mutations.touched.has(pointedAt) && isDisabled(pointedAt)) return true;
   if (loaded && body && !body.getElementsByTagName('*')[200]) {
-    const text = drawnText(body).trim();
+    const text = renderedText(body).trim();
     if (text === '' ? !body.querySelector('input,button,img,canvas,svg,iframe') : saysBusy(text)) return true;
   }
   return (loaded ? [body] : [...mutations.touched].slice(-30)).some((node) => {

@@ -1,8 +1,8 @@
 // What has no role, but that a person can click. Pages listen on wrappers and lists as often as on the thing itself.
 import { clip } from '../../core/text.ts';
-import { itemAround } from '../dom/items.ts';
-import { takesClicks } from '../dom/listeners.ts';
-import { nameOf, statedName } from '../dom/names.ts';
+import { closestItem } from '../dom/items.ts';
+import { hasClickListener } from '../dom/listeners.ts';
+import { explicitName, nameOf } from '../dom/names.ts';
 import { CONTROLS } from '../dom/roles.ts';
 import { closest } from '../dom/tree.ts';
 import { boxesOf } from '../dom/visibility.ts';
@@ -40,7 +40,7 @@ export function signOf(element: Element, cursor: string, outer: Surroundings): S
   if (outer.control) return isOwnPart(element, outer.control) ? 'listens' : undefined;
   if (cursor === 'pointer' && !outer.pointer) return 'shows';
   if (element.getAttribute('draggable') === 'true' && element.localName !== 'img') return 'shows';
-  if (takesClicks(element) || element.matches(WIRED)) return 'listens';
+  if (hasClickListener(element) || element.matches(WIRED)) return 'listens';
   if (outer.list === element.parentElement && !element.querySelector('a[href],button,input')) return 'listens';
   return element.getAttribute('tabindex') === '0' ? 'focuses' : undefined;
 }
@@ -48,7 +48,7 @@ export function signOf(element: Element, cursor: string, outer: Surroundings): S
 /** The cross of a chip, the arrow of a tree's item. */
 function isOwnPart(element: Element, control: Element): boolean {
   const expands = control.role === 'treeitem' && control.ariaExpanded && EXPANDER.test(`${element.classList}`);
-  if (!expands && !takesClicks(element)) return false;
+  if (!expands && !hasClickListener(element)) return false;
   return element.getBoundingClientRect().width * 2 < control.getBoundingClientRect().width;
 }
 
@@ -69,7 +69,7 @@ function isList(element: Element, sign: Sign): boolean {
     return false;
   // The like parts of a card, or the cells of a row, are not items of their own.
   if (sign === 'shows' && (element.childElementCount < 3 || kindOf(element.firstElementChild) !== kind)) return false;
-  return itemAround(last) !== element;
+  return closestItem(last) !== element;
 }
 
 /**
@@ -83,12 +83,12 @@ export function clickableLines(own: Entry, sign: Sign, content: Entry[], said: s
   const words = content.filter(isWords);
   const text = words.map(({ name }) => name).join(' ');
   const controls = content.filter(({ role = '' }) => CONTROLS.has(role));
-  const isItem = () => itemAround(node.firstElementChild ?? node) === node;
+  const isItem = () => closestItem(node.firstElementChild ?? node) === node;
   if (controls.some(({ name }) => name.includes(text))) return undefined;
   if ((controls.length > 2 && !isItem()) || (sign !== 'shows' && fillsDialog(node))) return undefined;
   const isOnePiece = () => text.length <= MOST_TEXT.item && (content.length <= 3 || isItem());
   if (sign !== 'shows' && text.length > MOST_TEXT.name && !isOnePiece()) return undefined;
-  const name = statedName(node) || text || nameOf(node, 'clickable');
+  const name = explicitName(node) || text || nameOf(node, 'clickable');
   if ((name && name === said) || (!name && isBlank(node, sign))) return undefined;
   const shown = name.length > MOST_TEXT.name ? clip(name, 60) : name;
   const rest = content.filter((line) => !isWords(line) || line.role === 'heading' || !shown.includes(line.name));

@@ -1,9 +1,9 @@
 // What a walk carries down to an element, and what that means for the element's own line.
 import type { Zone } from '../../elements/budget.ts';
-import { takesClicks } from '../dom/listeners.ts';
+import { hasClickListener } from '../dom/listeners.ts';
 import { nameOf } from '../dom/names.ts';
 import { CONTROLS, NEED_A_NAME } from '../dom/roles.ts';
-import { escapes, isCollapsed, isPutAway } from '../dom/visibility.ts';
+import { escapesClip, isCollapsed, isVisuallyHidden } from '../dom/visibility.ts';
 import type { Surroundings } from './clickables.ts';
 
 /** What an element's content inherits from it. */
@@ -63,8 +63,8 @@ export function place(
   context: Context,
 ): boolean {
   const box = element.getBoundingClientRect();
-  if (isPutAway(element, box, style) || (context.decorative && !role && style.opacity === '0')) return false;
-  if (context.clippedBy && escapes(element, style, context.clippedBy)) context.clippedBy = undefined;
+  if (isVisuallyHidden(element, box, style) || (context.decorative && !role && style.opacity === '0')) return false;
+  if (context.clippedBy && escapesClip(element, style, context.clippedBy)) context.clippedBy = undefined;
   // A field with no size is often the real one behind a drawn check box or an editor.
   const isField = OPAQUE.has(element.localName) || role === 'textbox';
   if (!isField && isCollapsed(element, box, style)) context.clippedBy = element;
@@ -79,7 +79,7 @@ export function place(
 export function saysNothing(element: Element, role: string, { muted, decorative, control, caption }: Context): boolean {
   if (role === 'cell' || role === 'rowheader' || (muted && !CONTROLS.has(role))) return true;
   if (role === 'columnheader')
-    return !element.hasAttribute('aria-sort') && !takesClicks(element) && !element.closest('[role$=grid]');
+    return !element.hasAttribute('aria-sort') && !hasClickListener(element) && !element.closest('[role$=grid]');
   if (role === 'img' && control && caption) return true;
   const isOrnament = decorative && (role === 'img' || role === 'group') && element.localName !== 'img';
   return isOrnament || (NEED_A_NAME.has(role) && !nameOf(element, role));

@@ -2,7 +2,7 @@ import { clip, quote } from '../../core/text.ts';
 import { ariaNamesOf, ariaOf } from '../dom/aria.ts';
 import { nameOf } from '../dom/names.ts';
 import { CONTROLS, isDisabled } from '../dom/roles.ts';
-import { checkedOf, contentOf, isMasked, labelOfOption } from '../dom/values.ts';
+import { checkedOf, fieldValueOf, isMasked, labelOfOption } from '../dom/values.ts';
 import { hintOf } from './hints.ts';
 
 export interface Description {
@@ -28,7 +28,7 @@ export function describe(element: Element, role: string, given: { whole?: boolea
   const states = ariaStates(element);
   const description: Description = { role, name, states };
   if (role === 'heading') states.push(`level=${Number(element.ariaLevel ?? element.localName[1]) || 2}`);
-  const value = contentOf(element);
+  const value = fieldValueOf(element);
   if (value && isMasked(element)) states.push('filled');
   else if (value) description.value = value;
   const most =

@@ -1,6 +1,6 @@
 // The difference between two walks of one document.
 
-import { isRecycled, issuedId } from '../dom/ids.ts';
+import { existingId, isRecycled } from '../dom/ids.ts';
 import type { Entry } from './entry.ts';
 
 function signatureOf({ role, name, value, states }: Entry): string {
@@ -53,7 +53,7 @@ export function difference(allBefore: Entry[], allAfter: Entry[]): Entry[] {
     if (old.signature !== item.signature || !(old.entry.late || inOrder.has(old.index))) return '~';
     if (!item.entry.role) return undefined;
     // The line reads the same, but the ref that was given for it is dead.
-    const renewed = old.entry.node === item.entry.node ? isRecycled(old.entry.node) : issuedId(old.entry.node);
+    const renewed = old.entry.node === item.entry.node ? isRecycled(old.entry.node) : existingId(old.entry.node);
     return renewed ? '~' : undefined;
   };
   const present = after.map((item) => ({ ...item.entry, mark: markOf(item) }));

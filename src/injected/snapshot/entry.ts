@@ -1,11 +1,11 @@
 import { clip, quote } from '../../core/text.ts';
 import type { Zone } from '../../elements/budget.ts';
 import { idOf } from '../dom/ids.ts';
-import { captionOf } from '../dom/items.ts';
-import { takesClicks } from '../dom/listeners.ts';
+import { itemTitleOf } from '../dom/items.ts';
+import { hasClickListener } from '../dom/listeners.ts';
 import { nameOf } from '../dom/names.ts';
 import { FIELDS, roleOf } from '../dom/roles.ts';
-import { drawnText, tidy } from '../dom/tree.ts';
+import { normalizeWhiteSpace, renderedText } from '../dom/tree.ts';
 import type { PageLine } from '../protocol.ts';
 import { describe } from './describe.ts';
 
@@ -34,19 +34,19 @@ export function lineOf({ node, late: _late, ...line }: Entry, whole = false): Pa
 }
 
 const plainRole = (element: Element) =>
-  takesClicks(element) || getComputedStyle(element).cursor === 'pointer' ? 'clickable' : 'generic';
+  hasClickListener(element) || getComputedStyle(element).cursor === 'pointer' ? 'clickable' : 'generic';
 
 /** Any element on a line of its own, as an answer or an error names it. */
-export function lineFor(element: Element, withCaption = false): PageLine {
+export function lineForElement(element: Element, withCaption = false): PageLine {
   const role = roleOf(element) ?? givenRoles.get(element);
   const description = role
     ? describe(element, role)
     : { role: plainRole(element), name: nameOf(element, role), states: [] };
   if (!description.name && !FIELDS.has(role ?? '')) {
-    description.name = tidy(drawnText(element).slice(0, 400));
+    description.name = normalizeWhiteSpace(renderedText(element).slice(0, 400));
   }
   description.name = clip(description.name, 80);
-  const caption = withCaption && captionOf(element);
+  const caption = withCaption && itemTitleOf(element);
   const states = caption && caption !== description.name ? [`in=${quote(caption)}`] : [];
   return lineOf({ ...description, states: [...description.states, ...states], depth: 0, zone: 'view', node: element });
 }

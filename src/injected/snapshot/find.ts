@@ -1,9 +1,9 @@
 // Goes straight to the lines that hold some text, however long the page is.
 
 import { elementOf } from '../dom/ids.ts';
-import { itemAround } from '../dom/items.ts';
+import { closestItem } from '../dom/items.ts';
 import { CONTROLS } from '../dom/roles.ts';
-import { fold, isWithin, lineage } from '../dom/tree.ts';
+import { isWithin, normalizeForMatch, selfAndAncestors } from '../dom/tree.ts';
 import type { PageLine } from '../protocol.ts';
 import { type Entry, lineOf } from './entry.ts';
 import type { Scope } from './state.ts';
@@ -26,7 +26,7 @@ export interface Found {
 }
 
 export function find(text: string, { within }: Scope, skip: number, chars: number): Found {
-  const needle = fold(text);
+  const needle = normalizeForMatch(text);
   const roots = within?.map(elementOf);
   const { entries, unread } =
     CONTROLS.has(needle) || needle === 'heading'
@@ -84,11 +84,11 @@ function rangeAround(entries: Entry[], at: number): number[] {
     while (last - first < most && inside(last + 1)) last++;
     return last - first < most ? Array.from({ length: last - first + 1 }, (_, index) => first + index) : undefined;
   };
-  const item = itemAround(node);
+  const item = closestItem(node);
   const ofItem = item && linesOf(item, CONTEXT.item);
   if (ofItem) return ofItem;
   let range = [at];
-  for (const container of lineage(node)) {
+  for (const container of selfAndAncestors(node)) {
     const wider = linesOf(container, CONTEXT.other);
     if (!wider) break;
     range = wider;

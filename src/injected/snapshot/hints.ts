@@ -1,7 +1,7 @@
 // For a control whose name says nothing: a word from its markup that suggests what it is for.
-import { GLYPHS, statedName } from '../dom/names.ts';
+import { explicitName, ICON_GLYPHS } from '../dom/names.ts';
 import { isEditor } from '../dom/roles.ts';
-import { tidy } from '../dom/tree.ts';
+import { normalizeWhiteSpace } from '../dom/tree.ts';
 
 const ICON_CLASS =
   /(?:^|\s)(?:[\w-]*icon|fa|bi|mdi|lucide|ti|ri|pi)[-_]+(?!root|font|color|size|solid|regular|button|btn)([a-z][\w-]+)/i;
@@ -40,7 +40,7 @@ export function hintOf(element: Element, name: string): string | undefined {
     return `${element.getAttribute('name') ?? ''}=${element.getAttribute('value')}`;
   }
   if (element.matches('input,select,textarea,[role=combobox]') || isEditor(element)) {
-    const twin: Reading = (part) => (part !== element && part.localName === 'select' ? statedName(part) : '');
+    const twin: Reading = (part) => (part !== element && part.localName === 'select' ? explicitName(part) : '');
     const inner = fromParts(element, attribute('data-placeholder'), twin);
     const own = element.getAttribute('name') || element.getAttribute('id');
     return inner || own || (isEditor(element) ? element.classList[0] : undefined);
@@ -50,7 +50,7 @@ export function hintOf(element: Element, name: string): string | undefined {
   // Of "sort-caret" and "sort-caret-up", the second says more.
   const ownClass = () => [...element.classList].reduce((best, each) => (each.startsWith(best) ? each : best), '');
   return (
-    tidy(element.textContent.replace(GLYPHS, '')) ||
+    normalizeWhiteSpace(element.textContent.replace(ICON_GLYPHS, '')) ||
     fromParts(element, attribute('data-testid'), ...ICON, attribute('data-direction'), inClass(DEED_CLASS), address) ||
     element.getAttribute('part') ||
     element.getAttribute('id') ||

@@ -1,6 +1,6 @@
 // Takes out of a snapshot what says nothing of its own, once an element's content is known.
 import { centerOf, contains } from '../../core/geometry.ts';
-import { itemAround } from '../dom/items.ts';
+import { closestItem } from '../dom/items.ts';
 import { CONTROLS, FIELDS } from '../dom/roles.ts';
 import type { Entry } from './entry.ts';
 
@@ -25,7 +25,7 @@ export function distill(own: Entry, content: Entry[], cells: Entry[][] | undefin
     return [{ ...only, states: [...new Set([...(only.states ?? []), ...(own.states ?? [])])], depth: own.depth }];
   }
   // The title of one card among many.
-  if (role === 'heading' && only?.role === 'link' && only.name === name && itemAround(own.node)) {
+  if (role === 'heading' && only?.role === 'link' && only.name === name && closestItem(own.node)) {
     const levels = own.states?.map((state) => state.replace('level', 'heading')) ?? [];
     return [{ ...only, states: [...(only.states ?? []), ...levels], depth: own.depth }];
   }
@@ -42,7 +42,7 @@ export function distill(own: Entry, content: Entry[], cells: Entry[][] | undefin
 }
 
 /** A label as a name has it, without the marks around it. */
-export const bareLabel = (text: string) => text.replace(/^[\s*]+|[\s*:]+$/g, '');
+export const stripLabelMarks = (text: string) => text.replace(/^[\s*]+|[\s*:]+$/g, '');
 
 /** A picture that is named as the words after it, or that links to where they do. */
 function illustrates(picture: Entry | undefined, words: Entry): boolean {
@@ -69,7 +69,7 @@ export function withoutEchoes(entries: Entry[]): Entry[] {
       (line.role === 'clickable' &&
         (line.node.localName.endsWith('label') || node.ariaLabelledByElements?.includes(line.node)));
     const labels = (line: Entry | undefined) =>
-      line && isLabel(line) && line.depth === depth && bareLabel(line.name) === bareLabel(name);
+      line && isLabel(line) && line.depth === depth && stripLabelMarks(line.name) === stripLabelMarks(name);
     if (FIELDS.has(role) || GROUPS.has(role)) while (labels(kept.at(-1))) kept.pop();
     if (illustrates(kept.at(-1), entry) || standsFor(kept.at(-1), entry)) kept.pop();
     kept.push(entry);

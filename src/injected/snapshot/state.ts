@@ -1,15 +1,15 @@
 // Snapshots of the document, and what has changed since an action began.
 import { clip } from '../../core/text.ts';
-import { forgetCleared, hasSuspects } from '../dom/closed-shadow-roots.ts';
-import { elementOf, formerElement, idOf, issuedId } from '../dom/ids.ts';
-import { forgetListeners, forgetListenersOf } from '../dom/listeners.ts';
+import { clearCheckedHosts, hasClosedShadowCandidates } from '../dom/closed-shadow-roots.ts';
+import { elementOf, existingId, idOf, lastKnownElement } from '../dom/ids.ts';
+import { clearListenerCache, invalidateListenersOf } from '../dom/listeners.ts';
 import { roleOf } from '../dom/roles.ts';
-import { addLineage, focusedElement, isWithin, lineage } from '../dom/tree.ts';
+import { addAncestors, focusedElement, isWithin, selfAndAncestors } from '../dom/tree.ts';
 import type { Changes, PageLine } from '../protocol.ts';
-import { isRestless, mutations } from '../settling/mutations.ts';
+import { changesInBackground, mutations } from '../settling/mutations.ts';
 import { difference } from './difference.ts';
-import { type Entry, lineFor, lineOf } from './entry.ts';
-import { aroundView } from './viewport-pruning.ts';
+import { type Entry, lineForElement, lineOf } from './entry.ts';
+import { pruneToViewport } from './viewport-pruning.ts';
 import { modalDialog, walk } from './walk.ts';
 
 const MOST_CHANGES = 400;
@@ -18,19 +18,19 @@ const MOST_SIBLINGS = 5;
 
 /** The last walk of the whole document. It serves as "before" for as long as nothing has changed since. */
 let latest: { entries: Entry[]; stamp: string } | undefined;
-let before: { entries: Entry[]; focused: Element | undefined; title: string; passing?: string[] } | undefined;
+let before: { entries: Entry[]; focused: Element | undefined; title: string; transientText?: string[] } | undefined;
 /** The walk that paging reads from. */
 let listing: { entries: Entry[]; key: string; most: number } | undefined;
 
 const stamp = () => `${mutations.version} ${scrollX} ${scrollY} ${innerWidth} ${innerHeight}`;
 
 function remember(entries: Entry[]): Entry[] {
-  latest = hasSuspects() ? undefined : { entries, stamp: stamp() };
+  latest = hasClosedShadowCandidates() ? undefined : { entries, stamp: stamp() };
   return entries;
 }
 
 /** Values and styles can change with no mutation, so whatever acts on the page says so. */
-export function forgetLooks(): void {
+export function invalidateSnapshots(): void {
   latest = undefined;
   listing = undefined;
 }
@@ -51,14 +51,14 @@ export interface Scope {
 
 /** Asks again about listeners and closed shadow roots, which come and go unseen. */
 export function refresh(): void {
-  forgetListeners();
-  forgetCleared();
+  clearListenerCache();
+  clearCheckedHosts();
 }
 
 /** Enough lines to fill `chars` with what matters most. */
-export function look(scope: Scope, chars: number): PageLine[] {
+export function snapshot(scope: Scope, chars: number): PageLine[] {
   const roots = scope.within?.map(elementOf);
-  const entries = walk({ roots, thinning: aroundView(chars, [], true) });
+  const entries = walk({ roots, childFilter: pruneToViewport(chars, [], true) });
   return withFocus(roots || modalDialog() ? entries : remember(entries), false);
 }
 
@@ -76,7 +76,7 @@ export function list(scope: Scope, lines: number, fresh: boolean): Listed {
     listing = { entries: walk({ roots: scope.within?.map(elementOf), whole: scope.whole, most }), key, most };
   }
   const { entries } = listing;
-  if (hasSuspects()) listing.key = '';
+  if (hasClosedShadowCandidates()) listing.key = '';
   const frames = entries.flatMap(({ role, node, depth }, at) =>
     role === 'iframe' ? { at, id: idOf(node), depth } : [],
   );
@@ -96,16 +96,16 @@ export function read(from: number, to: number, chars: number, whole: boolean): P
 
 /** What is behind a modal dialog has not gone, so a difference looks there too. */
 function walkAll(wanted: Node[]): Entry[] {
-  return walk({ roots: [document.documentElement], thinning: aroundView(0, wanted, false) });
+  return walk({ roots: [document.documentElement], childFilter: pruneToViewport(0, wanted, false) });
 }
 
-export function markBefore(): void {
+export function captureBaseline(): void {
   const entries = latest?.stamp === stamp() ? latest.entries : walkAll([]);
   before = { entries, focused: focusedElement(), title: document.title };
 }
 
 /** Call this after scrolling to an element: what the first walk passed over has only come into view, not appeared. */
-export function widenBefore(): void {
+export function extendBaseline(): void {
   const passedOver = new Set<Node>();
   for (const { gap = 0, node } of before?.entries ?? []) {
     for (let left = gap, at: Element | null = node; at && left > 0; left--, at = at.nextElementSibling)
@@ -114,9 +114,9 @@ export function widenBefore(): void {
   if (!before || passedOver.size === 0) return;
   const known = new Set(before.entries.flatMap(({ gap, node }) => (gap ? [] : node)));
   const changed = new Set<Element>();
-  for (const node of mutations.touched) addLineage(changed, node);
+  for (const node of mutations.touched) addAncestors(changed, node);
   const wasThere = (node: Element) => {
-    const item = lineage(node).find((element) => passedOver.has(element));
+    const item = selfAndAncestors(node).find((element) => passedOver.has(element));
     return item !== undefined && !changed.has(item) && !known.has(node);
   };
   const more = walkAll([]).filter(({ gap, node }) => !gap && wasThere(node));
@@ -124,31 +124,31 @@ export function widenBefore(): void {
 }
 
 /** Call this before waiting for a timer, which may take away the only sign of the action. */
-export function notePassing(): void {
-  if (!before || before.passing || mutations.touched.size === 0) return;
+export function captureTransientText(): void {
+  if (!before || before.transientText || mutations.touched.size === 0) return;
   const known = new Set(['', ...before.entries.map(({ name }) => name)]);
-  before.passing = walkAll([])
-    .filter(({ name, zone, node }) => zone !== 'rest' && !known.has(name) && !isRestless(node))
+  before.transientText = walkAll([])
+    .filter(({ name, zone, node }) => zone !== 'rest' && !known.has(name) && !changesInBackground(node))
     .slice(0, 3)
     .map(({ name }) => clip(name, 200));
 }
 
-export function forgetBefore(): void {
+export function clearBaseline(): void {
   before = undefined;
 }
 
 /** Undefined if nothing was marked. A move of the focus is left out when it went to `actedOn`. */
-export function changesSince(actedOn: number | undefined): Changes | undefined {
+export function changesSinceBaseline(actedOn: number | undefined): Changes | undefined {
   if (!before) return undefined;
   const shown = before.entries.filter(({ gap, node }) => !gap && node.isConnected).map(({ node }) => node);
-  forgetListenersOf(mutations.touched);
+  invalidateListenersOf(mutations.touched);
   const families = [...Map.groupBy(mutations.touched, (node) => node.parentNode).values()];
   const touched = families.flatMap((nodes) => nodes.slice(0, MOST_SIBLINGS));
   const after = remember(walkAll([...shown, ...touched]));
   const changed = difference(before.entries, after);
   const unseen = after.some(({ gap }) => gap) ? mutations.touched.size - touched.length : 0;
   const restless = restlessLines(after);
-  const ambient = changed.every(({ node }) => restless.has(node)) ? changed.splice(0).slice(0, 3) : [];
+  const backgroundChanges = changed.every(({ node }) => restless.has(node)) ? changed.splice(0).slice(0, 3) : [];
   const sent = changed.toSorted((a, b) => urgency(a) - urgency(b)).slice(0, MOST_CHANGES);
   const kept = new Set(sent);
   const lines = changed.filter((entry) => kept.has(entry)).map(changeLine);
@@ -158,10 +158,10 @@ export function changesSince(actedOn: number | undefined): Changes | undefined {
     lines.unshift({ mark: '~', role: 'title', name: clip(title, 200), depth: 0, zone: 'view' });
 
   const focused = focusedElement();
-  const target = actedOn === undefined ? undefined : formerElement(actedOn);
+  const target = actedOn === undefined ? undefined : lastKnownElement(actedOn);
   const expected = focused && target && (isWithin(focused, target) || isWithin(target, focused));
   if (focused && focused !== before.focused && !expected && roleOf(focused) !== 'iframe') {
-    const line = lineFor(focused);
+    const line = lineForElement(focused);
     const listed = lines.find(({ id, mark }) => id === line.id && mark !== '-');
     if (!listed && line.role !== 'generic')
       lines.push({ ...line, mark: '~', states: [...(line.states ?? []), 'focused'] });
@@ -170,8 +170,8 @@ export function changesSince(actedOn: number | undefined): Changes | undefined {
   return {
     lines,
     omitted: changed.length - sent.length + unseen,
-    ambient: ambient.map(changeLine),
-    passing: before.passing ?? [],
+    backgroundChanges: backgroundChanges.map(changeLine),
+    transientText: before.transientText ?? [],
     canvas: after.some(({ role, zone }) => role === 'canvas' && zone !== 'rest'),
   };
 }
@@ -183,12 +183,12 @@ function urgency({ mark, zone }: Entry): number {
 function changeLine(entry: Entry): PageLine {
   if (entry.mark !== '-') return lineOf(entry);
   const { node, states: _states, value: _value, ...line } = entry;
-  return { ...line, id: entry.role ? issuedId(node) : undefined };
+  return { ...line, id: entry.role ? existingId(node) : undefined };
 }
 
 /** The elements of the lines that hold something restless. */
 function restlessLines(entries: Entry[]): Set<Element> {
-  const restless = [...mutations.touched].filter(isRestless);
+  const restless = [...mutations.touched].filter(changesInBackground);
   const owners = new Set(restless.length > 0 ? entries.map(({ node }) => node) : []);
-  return new Set(restless.flatMap((node) => lineage(node).find((element) => owners.has(element)) ?? []));
+  return new Set(restless.flatMap((node) => selfAndAncestors(node).find((element) => owners.has(element)) ?? []));
 }

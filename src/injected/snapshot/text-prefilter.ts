@@ -1,10 +1,10 @@
 // A walk that reads, of a long list, only the items in which some text may be found.
 
 import { nameOf } from '../dom/names.ts';
-import { fold, lineage, queryAll, rootsIn } from '../dom/tree.ts';
-import { contentOf } from '../dom/values.ts';
+import { normalizeForMatch, queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
+import { fieldValueOf } from '../dom/values.ts';
 import type { Entry } from './entry.ts';
-import { LONG_LIST, type Thinning } from './viewport-pruning.ts';
+import { type ChildFilter, LONG_LIST } from './viewport-pruning.ts';
 import { walk } from './walk.ts';
 
 /** So many of a list's items are read, the closest first. */
@@ -25,13 +25,13 @@ export function walkFor(needle: string, sieving: Sieving = {}): { entries: Entry
   const { roots, most = MOST_READ, closest = 0 } = sieving;
   const words = needle.match(/[\p{L}\p{N}]+/gu) ?? [needle];
   const holds = (text: string) => {
-    const folded = /[^\s -~]/.test(text) ? fold(text) : text.toLowerCase();
+    const folded = /[^\s -~]/.test(text) ? normalizeForMatch(text) : text.toLowerCase();
     return words.every((word) => folded.includes(word));
   };
   const rankOf = (text: string) => (holds(text) ? Math.min(3, closeness(text, needle)) : Infinity);
   let hidden: Map<Element, number> | undefined;
   let unread = 0;
-  const thinning: Thinning = (children) => {
+  const childFilter: ChildFilter = (children) => {
     if (children.length <= LONG_LIST) return undefined;
     hidden ??= beyondText(roots ?? [document], words, rankOf);
     const ranks = hidden;
@@ -50,7 +50,7 @@ export function walkFor(needle: string, sieving: Sieving = {}): { entries: Entry
     const kept = new Set([children[0], ...holding, ...holding.map(follower)]);
     return (child) => kept.has(child);
   };
-  return { entries: walk({ roots, thinning }), unread };
+  return { entries: walk({ roots, childFilter }), unread };
 }
 
 function bestIn(element: Element, rankOf: (text: string) => number, known: number, enough: number): number {
@@ -64,7 +64,7 @@ function bestIn(element: Element, rankOf: (text: string) => number, known: numbe
 function beyondText(scopes: (Document | Element)[], words: string[], rankOf: (text: string) => number) {
   const ranks = new Map<Element, number>();
   const note = (element: Element, rank: number) => {
-    for (const around of rank < Infinity ? lineage(element) : []) {
+    for (const around of rank < Infinity ? selfAndAncestors(element) : []) {
       if ((ranks.get(around) ?? Infinity) <= rank) return;
       ranks.set(around, rank);
     }
@@ -82,7 +82,7 @@ function beyondText(scopes: (Document | Element)[], words: string[], rankOf: (te
     else if (element instanceof HTMLLabelElement) note(element.control ?? element, rankOf(element.textContent));
     else {
       const referenced = element.hasAttribute('aria-labelledby') && nameOf(element, undefined);
-      const value = contentOf(element) ?? element.getAttribute('value');
+      const value = fieldValueOf(element) ?? element.getAttribute('value');
       for (const text of [referenced, value, ...NAMING.map((name) => element.getAttribute(name))]) {
         if (text) note(element, rankOf(text));
       }
@@ -93,7 +93,7 @@ function beyondText(scopes: (Document | Element)[], words: string[], rankOf: (te
 
 /** 0 for the whole of `text`, 1 for whole words of it, 2 for any part, 3 for its words in any order. */
 export function closeness(text: string, needle: string): number {
-  const folded = fold(text);
+  const folded = normalizeForMatch(text);
   if (folded === needle) return 0;
   const splitsAWord = (at: number) => at > 0 && WITHIN_A_WORD.test(folded.slice(at - 1, at + 1));
   const startsAWord = (word: string) => {

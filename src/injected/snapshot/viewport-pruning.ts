@@ -1,10 +1,10 @@
 // On a long page, a walk passes over the parts of long lists that are out of view. That keeps its cost flat.
 
-import { addLineage, queryAll } from '../dom/tree.ts';
+import { addAncestors, queryAll } from '../dom/tree.ts';
 import { knownRoots } from '../settling/mutations.ts';
 
 /** Says which of an element's children a walk should visit. `spent` is the size of what it has found so far. */
-export type Thinning = (children: Element[]) => ((child: Element, spent: number) => boolean) | undefined;
+export type ChildFilter = (children: Element[]) => ((child: Element, spent: number) => boolean) | undefined;
 
 export const LONG_LIST = 24;
 /** Past this, measuring each child costs more than a search by halves. */
@@ -19,7 +19,7 @@ const OUTLINE = 'h1,h2,h3,main,nav,form,footer';
 const allElements = document.getElementsByTagName('*');
 
 /** Keeps the first `head` characters of the page, what is in view, and the way to each of `wanted`. */
-export function aroundView(head: number, wanted: Iterable<Node>, withOutline: boolean): Thinning | undefined {
+export function pruneToViewport(head: number, wanted: Iterable<Node>, withOutline: boolean): ChildFilter | undefined {
   if (!allElements[SMALL_PAGE]) return undefined;
   let kept: Set<Element> | undefined;
   const gather = () => {
@@ -28,7 +28,7 @@ export function aroundView(head: number, wanted: Iterable<Node>, withOutline: bo
     const floating = queryAll('dialog,[popover],[role]', knownRoots())
       .filter((element) => element.matches(FLOATING))
       .slice(-OUTLINE_ITEMS);
-    for (const nodes of [wanted, outline, floating]) for (const node of nodes) addLineage(found, node);
+    for (const nodes of [wanted, outline, floating]) for (const node of nodes) addAncestors(found, node);
     return found;
   };
   return (children) => {

@@ -1,26 +1,35 @@
 // Collects a snapshot's lines in one pass over what is drawn.
 
-import { askForClosedRoots, consider } from '../dom/closed-shadow-roots.ts';
+import { askForClosedRoots, checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
 import { areasOf } from '../dom/image-maps.ts';
-import { forgetLabels } from '../dom/labels.ts';
-import { takesClicks } from '../dom/listeners.ts';
+import { clearLabelCache } from '../dom/labels.ts';
+import { hasClickListener } from '../dom/listeners.ts';
 import { nameOf } from '../dom/names.ts';
 import { CELLS, CONTROLS, DIALOGS, isEditor, NAMED_BY_CONTENT, roleOf } from '../dom/roles.ts';
-import { childrenOf, closest, elementAt, focusedElement, hidesItsOwn, queryAll, shadowOf, tidy } from '../dom/tree.ts';
-import { isPutAway, isRendered, scrollsAlong } from '../dom/visibility.ts';
+import {
+  childrenOf,
+  closest,
+  elementAt,
+  focusedElement,
+  isClobberedForm,
+  normalizeWhiteSpace,
+  queryAll,
+  shadowRootOf,
+} from '../dom/tree.ts';
+import { isRendered, isVisuallyHidden, scrollsAlong } from '../dom/visibility.ts';
 import { generatedWords, marksOf } from '../extract/inline.ts';
 import { knownRoots, observe } from '../settling/mutations.ts';
 import { clickableLines, listIn, type Sign, signOf } from './clickables.ts';
 import { type Context, contextFor, OPAQUE, place, saysNothing } from './context.ts';
 import { describe } from './describe.ts';
 import type { Entry } from './entry.ts';
-import { bareLabel, distill, withoutEchoes } from './simplify.ts';
-import type { Thinning } from './viewport-pruning.ts';
+import { distill, stripLabelMarks, withoutEchoes } from './simplify.ts';
+import type { ChildFilter } from './viewport-pruning.ts';
 
 export interface WalkOptions {
   /** The elements to walk, in the place of the document. */
   roots?: Element[];
-  thinning?: Thinning;
+  childFilter?: ChildFilter;
   /** The walk stops once it has this many lines. */
   most?: number;
   whole?: boolean;
@@ -38,7 +47,7 @@ const PIECES = new RegExp(`\\S.{0,${LONGEST_TEXT}}(?=\\s|$)|\\S{1,${LONGEST_TEXT
 const DECORATION = /^[\p{Co}\s|·•]*$/u;
 
 export function walk(options: WalkOptions = {}): Entry[] {
-  forgetLabels();
+  clearLabelCache();
   observe(document);
   askForClosedRoots();
   const roots = options.roots ?? [modalDialog() ?? document.documentElement];
@@ -78,7 +87,7 @@ class Walk {
     const style = getComputedStyle(element);
     const { display, cursor } = style;
     if (!isRendered(element, display) || (element as HTMLElement).inert === true) return;
-    if (tag === 'form' && hidesItsOwn(element)) {
+    if (tag === 'form' && isClobberedForm(element)) {
       this.#endText();
       for (const child of childrenOf(element)) {
         if (isElement(child)) this.#element(child, outer);
@@ -132,7 +141,7 @@ class Walk {
     const role = roleOf(control);
     if (
       control.matches('[tabindex="-1"]') &&
-      isPutAway(control, control.getBoundingClientRect(), getComputedStyle(control))
+      isVisuallyHidden(control, control.getBoundingClientRect(), getComputedStyle(control))
     )
       return;
     const hidden = !control.checkVisibility({ visibilityProperty: true });
@@ -163,7 +172,7 @@ class Walk {
     const entry: Entry = { ...describe(element, role, this.#options), depth, zone, node: element };
     if (role === 'img' && context.said.includes(entry.name)) return;
     if (scrolls) entry.states?.push('scrollable');
-    if (role === 'row' && (context.pointer || takesClicks(element))) entry.states?.push('clickable');
+    if (role === 'row' && (context.pointer || hasClickListener(element))) entry.states?.push('clickable');
     const at = this.#push(entry);
     context.depth++;
     context.said = NAMED_BY_CONTENT.has(role) ? `${context.said} ${entry.name}` : '';
@@ -194,15 +203,15 @@ class Walk {
       this.#push({ ...describe(area, 'link'), depth: context.depth, zone: context.zone, node: area });
     }
     if (OPAQUE.has(tag) || (tag === 'svg' && !element.querySelector(READABLE_SVG))) return;
-    const shadow = shadowOf(element);
+    const shadow = shadowRootOf(element);
     if (shadow) observe(shadow);
-    else consider(element);
+    else checkForClosedShadow(element);
     const children = childrenOf(element);
     const showsText =
       context.visible && !context.clippedBy && !context.muted && !(tag === 'details' && !element.hasAttribute('open'));
     if (showsText && !context.control && children.length === 0) this.#addText(generatedWords(element), context);
-    const { thinning, most = Infinity } = this.#options;
-    const wanted = thinning && children.length > 8 && thinning(children.filter(isElement));
+    const { childFilter, most = Infinity } = this.#options;
+    const wanted = childFilter && children.length > 8 && childFilter(children.filter(isElement));
     let gap: Entry | undefined;
     for (const child of children) {
       if (this.#entries.length >= most) return;
@@ -230,9 +239,9 @@ class Walk {
     if (!this.#run) return;
     const { text, context } = this.#run;
     this.#run = undefined;
-    const name = context.preformatted ? text.trim() : tidy(text);
+    const name = context.preformatted ? text.trim() : normalizeWhiteSpace(text);
     const { depth, zone, block, said, caption } = context;
-    if (name === caption || said.includes(bareLabel(name) || name) || DECORATION.test(name)) return;
+    if (name === caption || said.includes(stripLabelMarks(name) || name) || DECORATION.test(name)) return;
     for (const piece of name.length > LONGEST_TEXT ? (name.match(PIECES) ?? []) : [name]) {
       this.#push({ depth, zone, name: piece, node: block });
     }

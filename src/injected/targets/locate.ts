@@ -1,16 +1,16 @@
 // Finds the elements that a ref, a selector, some text or a label stands for.
 import { quote } from '../../core/text.ts';
 import { elementOf, idOf } from '../dom/ids.ts';
-import { forgetLabels, labelsOf } from '../dom/labels.ts';
-import { statedName } from '../dom/names.ts';
-import { childrenOf, drawnText, fold, lineage, queryAll, rootsIn } from '../dom/tree.ts';
-import { contentOf, isMasked } from '../dom/values.ts';
+import { clearLabelCache, labelsOf } from '../dom/labels.ts';
+import { explicitName } from '../dom/names.ts';
+import { childrenOf, normalizeForMatch, queryAll, renderedText, rootsIn, selfAndAncestors } from '../dom/tree.ts';
+import { fieldValueOf, isMasked } from '../dom/values.ts';
 import { isVisible } from '../dom/visibility.ts';
 import type { Matches, PageLine, Query } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import { type Entry, lineOf } from '../snapshot/entry.ts';
 import { closeness, MOST_READ, walkFor } from '../snapshot/text-prefilter.ts';
-import { aroundView } from '../snapshot/viewport-pruning.ts';
+import { pruneToViewport } from '../snapshot/viewport-pruning.ts';
 import { modalDialog, walk } from '../snapshot/walk.ts';
 import { byLabel, byText, matches } from './matching.ts';
 
@@ -20,10 +20,11 @@ const MOST_EXAMINED = 500;
 const HIDDEN = 1;
 
 export function locate(query: Query): Matches {
-  forgetLabels();
+  clearLabelCache();
   if ('id' in query) return matches([elementOf(query.id)]);
   if (!('selector' in query)) {
-    const [search, needle] = 'text' in query ? [byText, fold(query.text)] : [byLabel, fold(query.label)];
+    const [search, needle] =
+      'text' in query ? [byText, normalizeForMatch(query.text)] : [byLabel, normalizeForMatch(query.label)];
     const searchIn = (roots?: Element[]) => {
       const { entries, unread } = walkFor(needle, { roots });
       const found = search(entries, needle);
@@ -43,7 +44,7 @@ export function locate(query: Query): Matches {
 export function everyMatch(selector: string): number[] {
   const found = new Set(bySelector(selector));
   const isOutermost = (element: Element) =>
-    !lineage(element)
+    !selfAndAncestors(element)
       .drop(1)
       .some((around) => found.has(around));
   return [...found].filter(isOutermost).map(idOf);
@@ -53,9 +54,9 @@ export function everyMatch(selector: string): number[] {
 export function presence(query: Query): { attached: boolean; visible: boolean; lines: PageLine[] } {
   try {
     if ('text' in query) {
-      const needle = fold(query.text);
+      const needle = normalizeForMatch(query.text);
       const { entries } = walkFor(needle);
-      const textOf = ({ name, value = '' }: Entry) => fold(`${name.replaceAll(' | ', ' ')} ${value}`);
+      const textOf = ({ name, value = '' }: Entry) => normalizeForMatch(`${name.replaceAll(' | ', ' ')} ${value}`);
       const visible = entries.map(textOf).join(' ').includes(needle);
       const lines = entries
         .filter((entry) => textOf(entry).includes(needle))
@@ -78,17 +79,20 @@ export function presence(query: Query): { attached: boolean; visible: boolean; l
 
 function holds(element: Element, text: string | undefined): boolean {
   if (!text) return true;
-  const value = isMasked(element) ? '' : contentOf(element);
-  return [drawnText(element), statedName(element), value].some((each) => each && closeness(each, fold(text)) < 2);
+  const value = isMasked(element) ? '' : fieldValueOf(element);
+  return [renderedText(element), explicitName(element), value].some(
+    (each) => each && closeness(each, normalizeForMatch(text)) < 2,
+  );
 }
 
 function holdsText(needle: string): boolean {
-  const inWords = (element: Element) => !element.matches('script,style') && fold(element.textContent).includes(needle);
+  const inWords = (element: Element) =>
+    !element.matches('script,style') && normalizeForMatch(element.textContent).includes(needle);
   const hasIt = (element: Element): boolean =>
     inWords(element) &&
     (!element.querySelector('script,style') ||
       childrenOf(element).some((child) =>
-        child instanceof Element ? hasIt(child) : fold(child.nodeValue ?? '').includes(needle),
+        child instanceof Element ? hasIt(child) : normalizeForMatch(child.nodeValue ?? '').includes(needle),
       ));
   return hasIt(document.documentElement);
 }
@@ -107,6 +111,6 @@ function bySelector(selector: string): Element[] {
   }
   const found = queryAll(selector, rootsIn(document));
   // A walk brings to light the closed shadow roots, and then the server asks again.
-  if (found.length === 0) walk({ thinning: aroundView(0, [], false) });
+  if (found.length === 0) walk({ childFilter: pruneToViewport(0, [], false) });
   return found;
 }

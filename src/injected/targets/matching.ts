@@ -1,13 +1,13 @@
 // Chooses among a walk's lines the elements that some words stand for.
 import { quote } from '../../core/text.ts';
-import { statedName } from '../dom/names.ts';
+import { explicitName } from '../dom/names.ts';
 import { CONTROLS, FIELDS, isRadioGroup } from '../dom/roles.ts';
-import { childrenOf, fold, isWithin, lineage } from '../dom/tree.ts';
+import { childrenOf, isWithin, normalizeForMatch, selfAndAncestors } from '../dom/tree.ts';
 import { checkedOf } from '../dom/values.ts';
 import type { Matches } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
-import { type Entry, lineFor, lineOf } from '../snapshot/entry.ts';
-import { bareLabel } from '../snapshot/simplify.ts';
+import { type Entry, lineForElement, lineOf } from '../snapshot/entry.ts';
+import { stripLabelMarks } from '../snapshot/simplify.ts';
 import { closeness, walkFor } from '../snapshot/text-prefilter.ts';
 
 const MOST_LISTED = 10;
@@ -17,7 +17,7 @@ const NO_MATCH = 20;
 const SOME_WORDS = 10;
 
 export function matches(elements: Element[], distance = 0): Matches {
-  const lines = elements.slice(0, MOST_LISTED).map((element) => lineFor(element, elements.length > 1));
+  const lines = elements.slice(0, MOST_LISTED).map((element) => lineForElement(element, elements.length > 1));
   return { lines, count: elements.length, distance };
 }
 
@@ -52,7 +52,7 @@ export function byText(entries: Entry[], needle: string): Matches {
         rank: Math.min(rankOf(name, needle, entry, true), rankOf(shown, needle, entry, true) + 0.5),
       };
     }
-    if (!fold(name).includes(needle)) return [];
+    if (!normalizeForMatch(name).includes(needle)) return [];
     const inner = innermost(node, needle).map((element) => ({ element, text: element.textContent }));
     return (inner.length > 0 ? inner : [{ element: node, text: name }]).map(({ element, text }) => ({
       element,
@@ -66,36 +66,39 @@ export function byText(entries: Entry[], needle: string): Matches {
 }
 
 function innermost(element: Element, needle: string): Element[] {
-  if (!fold(element.textContent).includes(needle) || !element.checkVisibility()) return [];
+  if (!normalizeForMatch(element.textContent).includes(needle) || !element.checkVisibility()) return [];
   const inner = childrenOf(element).flatMap((child) => (child instanceof Element ? innermost(child, needle) : []));
   return inner.length > 0 ? inner : [element];
 }
 
 export function byLabel(entries: Entry[], needle: string): Matches {
-  const wanted = bareLabel(needle) || needle;
+  const wanted = stripLabelMarks(needle) || needle;
   const candidates = entries.flatMap((entry, at) => {
     if (!FIELDS.has(entry.role ?? '') && !(entry.role && isRadioGroup(entry.node))) return [];
     const { node } = entry;
     const rankAs = (text: string | null | undefined) =>
-      text ? rankOf(bareLabel(text), wanted, entry, false) : NO_MATCH;
+      text ? rankOf(stripLabelMarks(text), wanted, entry, false) : NO_MATCH;
     // Many forms only put a label beside its field: after a box that is ticked, before anything else, or in its row.
     const [previous, next] = [entries[at - 1], entries[at + 1]];
     const beside = previous?.role === 'row' || checkedOf(node) === undefined ? previous : next;
     const words = beside && (!beside.role || beside.role === 'row') ? beside.name.split(' | ').find(Boolean) : '';
     // A drawn select is often named by its value.
-    const counts = !statedName(node) || (entry.role === 'combobox' && rankAs(words) < SOME_WORDS);
+    const counts = !explicitName(node) || (entry.role === 'combobox' && rankAs(words) < SOME_WORDS);
     const others = [counts ? words : '', node.getAttribute('placeholder'), node.getAttribute('name')];
-    return { element: node, rank: Math.min(rankOf(bareLabel(entry.name), wanted, entry, true), ...others.map(rankAs)) };
+    return {
+      element: node,
+      rank: Math.min(rankOf(stripLabelMarks(entry.name), wanted, entry, true), ...others.map(rankAs)),
+    };
   });
   return best(candidates);
 }
 
 const isFloating = (element: Element) =>
-  lineage(element).some((around) => /absolute|fixed/.test(getComputedStyle(around).position));
+  selfAndAncestors(element).some((around) => /absolute|fixed/.test(getComputedStyle(around).position));
 
 /** The radio button of a group, or the option of the list that a field has opened. */
 export function optionFor(field: Element | undefined, text: string): number {
-  const needle = fold(text);
+  const needle = normalizeForMatch(text);
   const group = field && isRadioGroup(field) ? field : undefined;
   // Some lists draw their options with no role, or as the items of a menu or a tree.
   const isOption = ({ role = '', node }: Entry) =>
@@ -108,5 +111,5 @@ export function optionFor(field: Element | undefined, text: string): number {
   if (count === 1 && lines[0]?.id) return lines[0].id;
   const listed = count > 1 ? lines : options.slice(0, 20).map((entry) => lineOf({ ...entry, depth: 0 }));
   const cause = `${count > 1 ? 'Several options match' : 'No option in sight matches'} ${quote(text)}${group ? '' : ', and the list is open'}.`;
-  throw new Refusal(count > 1 ? 'ambiguous' : 'not_found', cause, { lines: listed, passing: count === 0 });
+  throw new Refusal(count > 1 ? 'ambiguous' : 'not_found', cause, { lines: listed, retryable: count === 0 });
 }
