@@ -6,13 +6,14 @@ import { explicitName } from '../dom/names.ts';
 import { childrenOf, normalizeForMatch, queryAll, renderedText, rootsIn, selfAndAncestors } from '../dom/tree.ts';
 import { fieldValueOf, isMasked } from '../dom/values.ts';
 import { isVisible } from '../dom/visibility.ts';
-import type { Matches, PageLine, Query } from '../protocol.ts';
+import type { PageLine } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import { type Entry, lineOf } from '../snapshot/entry.ts';
 import { closeness, MOST_READ, walkFor } from '../snapshot/text-prefilter.ts';
 import { pruneToViewport } from '../snapshot/viewport-pruning.ts';
 import { modalDialog, walk } from '../snapshot/walk.ts';
 import { byLabel, byText, matches } from './matching.ts';
+import type { Matches, Query } from './protocol.ts';
 
 /** Past this many, the rest of a selector's matches are counted without being looked at. */
 const MOST_EXAMINED = 500;

@@ -4,11 +4,11 @@ import { explicitName } from '../dom/names.ts';
 import { CONTROLS, FIELDS, isRadioGroup } from '../dom/roles.ts';
 import { childrenOf, isWithin, normalizeForMatch, selfAndAncestors } from '../dom/tree.ts';
 import { checkedOf } from '../dom/values.ts';
-import type { Matches } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import { type Entry, lineForElement, lineOf } from '../snapshot/entry.ts';
 import { stripLabelMarks } from '../snapshot/simplify.ts';
 import { closeness, walkFor } from '../snapshot/text-prefilter.ts';
+import type { Matches } from './protocol.ts';
 
 const MOST_LISTED = 10;
 /** From this rank on, text matches only inside a word or out of order, which is too loose to act on. */
