@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { App } from '../app/app.ts';
+import { readArguments } from '../core/arguments.ts';
 import { type Answer, Call } from '../core/call.ts';
 import { Deadline } from '../core/deadline.ts';
 import { DeskhandError } from '../core/error.ts';
@@ -7,7 +8,6 @@ import { LIMITS } from '../core/limits.ts';
 import { Queue } from '../core/queue.ts';
 import { recordWrite } from '../policy/log.ts';
 import { type ArgsOf, type Tool, writeOf } from '../tools/definition.ts';
-import { readArguments } from './arguments.ts';
 import { Catalog } from './catalog.ts';
 import { Gate, type Question, type Reply } from './gate.ts';
 import { answerResult, errorResult, type Result } from './result.ts';

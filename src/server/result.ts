@@ -3,7 +3,7 @@ import { DeskhandError, explain } from '../core/error.ts';
 import { LIMITS } from '../core/limits.ts';
 import { clip } from '../core/text.ts';
 import type { Secrets } from '../policy/secrets.ts';
-import { boundJson, boundText, type Part } from './bound.ts';
+import { boundJson, boundText, type Part } from './paging.ts';
 
 export type Block = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 export type Result = { content: Block[]; isError?: true };

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { z } from 'zod';
+import { readArguments } from '../../src/core/arguments.ts';
 import { DeskhandError } from '../../src/core/error.ts';
 import { parseRef } from '../../src/elements/refs.ts';
-import { readArguments } from '../../src/server/arguments.ts';
 import { literalText } from '../../src/tools/definition.ts';
 
 const SEEDED = { seed: 20270101, numRuns: 300 };

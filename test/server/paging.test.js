@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { boundJson, boundText } from '../../src/server/bound.ts';
+import { boundJson, boundText } from '../../src/server/paging.ts';
 
 const SEEDED = { seed: 20270101, numRuns: 200 };
 const text = fc.string({

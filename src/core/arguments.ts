@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { DeskhandError } from '../core/error.ts';
-import { LIMITS } from '../core/limits.ts';
-import { clip, quote } from '../core/text.ts';
+import { DeskhandError } from './error.ts';
+import { LIMITS } from './limits.ts';
+import { clip, quote } from './text.ts';
 
 /** `confirm` is ignored by reads; some clients invent `random_string` for a tool with no parameters. */
 const IGNORED = new Set(['confirm', 'random_string']);
