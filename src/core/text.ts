@@ -10,3 +10,12 @@ export function quote(text: string): string {
 export function clip(text: string, max: number): string {
   return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
+
+/** An address without the name and password that it may carry. */
+export function withoutCredentials(url: string): string {
+  return url.replace(/^([a-z]+:\/\/)[^/?#]*@/i, '$1');
+}
+
+export function quoteUrl(url: string): string {
+  return quote(clip(withoutCredentials(url), 200));
+}
