@@ -8,18 +8,10 @@ import type { Reply } from './protocol.ts';
 import { Refusal } from './refusal.ts';
 import { beginAction, endAction, settle } from './settling/settle.ts';
 import { nextChange, nextFrame } from './settling/waits.ts';
+import { captureBaseline, changesSinceBaseline, clearBaseline } from './snapshot/changes.ts';
 import { lineForElement } from './snapshot/entry.ts';
 import { find } from './snapshot/find.ts';
-import {
-  captureBaseline,
-  changesSinceBaseline,
-  clearBaseline,
-  invalidateSnapshots,
-  list,
-  read,
-  refresh,
-  snapshot,
-} from './snapshot/state.ts';
+import { clearElementCaches, invalidateSnapshots, prepareLines, readLines, snapshot } from './snapshot/read.ts';
 import { everyMatch, locate, presence } from './targets/locate.ts';
 
 const methods = {
@@ -27,14 +19,14 @@ const methods = {
   everyMatch,
   find,
   invalidateSnapshots,
-  list,
+  prepareLines,
   locate,
   snapshot,
   nextChange,
   nextFrame,
   presence,
-  read,
-  refresh,
+  readLines,
+  clearElementCaches,
   settle,
   endAction() {
     clearBaseline();

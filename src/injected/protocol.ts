@@ -48,3 +48,11 @@ export type Reply<T> = ({ value: T } | { refusal: RefusalData }) & {
   /** Some elements may have a closed shadow root, which only the server can see. */
   closedShadowCandidates: boolean;
 };
+
+/** The part of a document that a snapshot covers. */
+export interface Scope {
+  /** Ids of the elements to look inside. By default, the whole document. */
+  within?: number[];
+  /** Do not shorten long names, values or option lists. */
+  whole?: boolean;
+}

@@ -35,7 +35,7 @@ export function snapshot(tab: Tab, request: SnapshotRequest, call: Call): Promis
   const read = async () => {
     const { selector, find, full, offset } = request;
     // What a snapshot has seen is what an action builds on, so a snapshot that is asked for sees it afresh.
-    if (!offset && !request.brief) for (const document of documents.opened()) document.post('refresh');
+    if (!offset && !request.brief) for (const document of documents.opened()) document.post('clearElementCaches');
     const { document, within } = await scopeOf(tab, selector, call);
     const reader = new Reader(documents, call, request);
     if (find?.trim()) return reader.find(find, document, within);
@@ -116,14 +116,14 @@ class Reader {
 
   async #list(document: PageDocument, scope: Scope, depth: number): Promise<void> {
     const needed = this.#skip + Math.ceil(this.#room / SHORTEST_LINE) + 1;
-    const { count, frames } = await document.call('list', scope, needed, !this.#request.offset);
+    const { count, frames } = await document.call('prepareLines', scope, needed, !this.#request.offset);
     let from = 0;
     for (const frame of [...frames, undefined]) {
       const to = frame ? frame.at + 1 : count;
       const skipped = Math.min(this.#skip, to - from);
       this.#skip -= skipped;
       if (from + skipped < to) {
-        const lines = await document.call('read', from + skipped, to, this.#room, scope.whole ?? false);
+        const lines = await document.call('readLines', from + skipped, to, this.#room, scope.whole ?? false);
         for (const line of lines) this.#add([{ ...line, depth: line.depth + depth, document }]);
         this.#isFull ||= from + skipped + lines.length < to;
       }

@@ -118,21 +118,4 @@ export function elementAt(x: number, y: number): Element | undefined {
   return hit ?? undefined;
 }
 
-/** White space as it is drawn: one space for any run of it. Soft hyphens and zero-width spaces are not drawn. */
-export function normalizeWhiteSpace(text: string): string {
-  return text
-    .replace(/[\u00ad\u200b]/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
-}
-
-/** Without what is hidden, and with the line breaks that are drawn. */
-export function renderedText(element: Element): string {
-  // biome-ignore lint/performance/useDomNodeTextContent: the layout is what is wanted
-  return element instanceof HTMLElement ? element.innerText : element.textContent;
-}
-
-/** Text as it is compared with what an agent asks for. */
-export function normalizeForMatch(text: string): string {
-  return normalizeWhiteSpace(text).normalize('NFKC').toLowerCase().replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
-}
+export { normalizeForMatch, normalizeWhiteSpace, renderedText } from './text.ts';

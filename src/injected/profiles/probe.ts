@@ -1,5 +1,5 @@
 // Runs as the first script of the check-up's page, its frame and its workers, and gathers what each of them sees.
-import type { Findings, View } from '../../profiles/checkup/findings.ts';
+import type { Findings, View } from './protocol.ts';
 
 declare const SharedWorkerGlobalScope: unknown;
 declare const ServiceWorkerGlobalScope: unknown;

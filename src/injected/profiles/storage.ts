@@ -1,5 +1,5 @@
 // Runs in a page, apart from its scripts, and reads or writes what its site keeps there.
-import type { Database, SiteStorage } from '../../profiles/remote/state.ts';
+import type { Database, SiteStorage } from './protocol.ts';
 
 /** Logins are small. A database past this is a cache, which the site can fill again. */
 const MOST_RECORDS = 5_000;

@@ -3,7 +3,7 @@
 import { isDisabled } from '../dom/roles.ts';
 import { isWithin, renderedText } from '../dom/tree.ts';
 import { ACTING, ASK_PENDING, channel, PENDING } from '../main-world/channel.ts';
-import { captureTransientText } from '../snapshot/state.ts';
+import { captureTransientText } from '../snapshot/changes.ts';
 import { runningAnimations, waitForAnimations } from './animations.ts';
 import { mutations, observe, setActing } from './mutations.ts';
 import { atMost, nextFrame, nextTask } from './waits.ts';

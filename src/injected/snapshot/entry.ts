@@ -20,7 +20,7 @@ export interface Entry extends Omit<PageLine, 'id'> {
 /** The roles that snapshots have given to elements that have none. */
 const givenRoles = new WeakMap<Element, string>();
 
-const LONGEST = { name: 300, value: 500, row: 1000 };
+export const MAX_LENGTH = { name: 300, value: 500, row: 1000 };
 
 /** Numbers the element, so call it only for lines that are sent. `whole` leaves long text uncut. */
 export function lineOf({ node, late: _late, ...line }: Entry, whole = false): PageLine {
@@ -28,8 +28,8 @@ export function lineOf({ node, late: _late, ...line }: Entry, whole = false): Pa
   if (line.role && node.isConnected) sent.id = idOf(node);
   if (line.role && !roleOf(node)) givenRoles.set(node, line.role);
   if (whole) return sent;
-  if (line.role) sent.name = clip(line.name, line.role === 'row' ? LONGEST.row : LONGEST.name);
-  if (line.value) sent.value = clip(line.value, LONGEST.value);
+  if (line.role) sent.name = clip(line.name, line.role === 'row' ? MAX_LENGTH.row : MAX_LENGTH.name);
+  if (line.value) sent.value = clip(line.value, MAX_LENGTH.value);
   return sent;
 }
 
