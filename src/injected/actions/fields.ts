@@ -5,15 +5,8 @@ import { idOf } from '../dom/ids.ts';
 import { recordInputTarget } from '../dom/items.ts';
 import { hasListener } from '../dom/listeners.ts';
 import { isEditor, isRadioGroup, roleOf } from '../dom/roles.ts';
-import {
-  closest,
-  focusedElement,
-  isWithin,
-  normalizeForMatch,
-  queryAll,
-  rootsIn,
-  selfAndAncestors,
-} from '../dom/tree.ts';
+import { normalizeForMatch } from '../dom/text.ts';
+import { closest, focusedElement, isWithin, queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
 import { checkedOf, fieldValueOf, isEditorInput, isMasked, labelOfOption } from '../dom/values.ts';
 import { BACKING_SELECT, isVisible } from '../dom/visibility.ts';
 import { Refusal } from '../refusal.ts';

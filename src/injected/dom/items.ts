@@ -1,6 +1,8 @@
 // Rows, cards and list items. Frameworks and virtual lists keep a row's elements and give them another item's
 // content, and then the "Delete" of that row is no longer the button that it was.
-import { closest, isWithin, normalizeWhiteSpace, parentOf, shadowRootOf, textNodesIn } from './tree.ts';
+
+import { normalizeWhiteSpace } from './text.ts';
+import { closest, isWithin, parentOf, shadowRootOf, textNodesIn } from './tree.ts';
 
 const ITEM = 'tr,li,article,[role=row],[role=listitem],[role=option],[role=treeitem],[data-index]';
 const NO_CAPTION = 'button,select,textarea,style,script,[contenteditable]';

@@ -4,7 +4,8 @@ import { generated } from '../extract/inline.ts';
 import { ariaOf } from './aria.ts';
 import { labelsOf } from './labels.ts';
 import { NAMED_BY_CONTENT } from './roles.ts';
-import { childrenOf, normalizeWhiteSpace, shadowRootOf } from './tree.ts';
+import { normalizeWhiteSpace } from './text.ts';
+import { childrenOf, shadowRootOf } from './tree.ts';
 import { isMasked } from './values.ts';
 
 const LABELLED = 'input,select,textarea,button,meter,progress,output';

@@ -3,7 +3,8 @@
 import { checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
 import { idOf } from '../dom/ids.ts';
 import { CELLS, roleOf } from '../dom/roles.ts';
-import { childrenOf, isClobberedForm, normalizeWhiteSpace, renderedText, shadowRootOf } from '../dom/tree.ts';
+import { normalizeWhiteSpace, renderedText } from '../dom/text.ts';
+import { childrenOf, isClobberedForm, shadowRootOf } from '../dom/tree.ts';
 import { checkedOf, fieldValueOf, isMasked } from '../dom/values.ts';
 import { escapesClip, isCollapsed, isRendered, isVisuallyHidden } from '../dom/visibility.ts';
 import { observe } from '../settling/mutations.ts';

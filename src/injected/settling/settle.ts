@@ -1,7 +1,8 @@
 // Waits for what an action has started in this document: tasks, timers, transitions and the changes that follow them.
 
 import { isDisabled } from '../dom/roles.ts';
-import { isWithin, renderedText } from '../dom/tree.ts';
+import { renderedText } from '../dom/text.ts';
+import { isWithin } from '../dom/tree.ts';
 import { ACTING, ASK_PENDING, channel, PENDING } from '../main-world/channel.ts';
 import { captureTransientText } from '../snapshot/changes.ts';
 import { runningAnimations, waitForAnimations } from './animations.ts';

@@ -5,7 +5,7 @@ import { itemTitleOf } from '../dom/items.ts';
 import { hasClickListener } from '../dom/listeners.ts';
 import { nameOf } from '../dom/names.ts';
 import { FIELDS, roleOf } from '../dom/roles.ts';
-import { normalizeWhiteSpace, renderedText } from '../dom/tree.ts';
+import { normalizeWhiteSpace, renderedText } from '../dom/text.ts';
 import type { PageLine } from '../protocol.ts';
 import { describe } from './describe.ts';
 

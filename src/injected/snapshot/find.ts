@@ -3,7 +3,8 @@
 import { elementOf } from '../dom/ids.ts';
 import { closestItem } from '../dom/items.ts';
 import { CONTROLS } from '../dom/roles.ts';
-import { isWithin, normalizeForMatch, selfAndAncestors } from '../dom/tree.ts';
+import { normalizeForMatch } from '../dom/text.ts';
+import { isWithin, selfAndAncestors } from '../dom/tree.ts';
 import type { PageLine } from '../protocol.ts';
 import { type Entry, lineOf } from './entry.ts';
 import type { Scope } from './state.ts';

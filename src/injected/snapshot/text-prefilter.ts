@@ -1,7 +1,8 @@
 // A walk that reads, of a long list, only the items in which some text may be found.
 
 import { nameOf } from '../dom/names.ts';
-import { normalizeForMatch, queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
+import { normalizeForMatch } from '../dom/text.ts';
+import { queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
 import { fieldValueOf } from '../dom/values.ts';
 import type { Entry } from './entry.ts';
 import { type ChildFilter, LONG_LIST } from './viewport-pruning.ts';

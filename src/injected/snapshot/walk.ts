@@ -6,13 +6,13 @@ import { clearLabelCache } from '../dom/labels.ts';
 import { hasClickListener } from '../dom/listeners.ts';
 import { nameOf } from '../dom/names.ts';
 import { CELLS, CONTROLS, DIALOGS, isEditor, NAMED_BY_CONTENT, roleOf } from '../dom/roles.ts';
+import { normalizeWhiteSpace } from '../dom/text.ts';
 import {
   childrenOf,
   closest,
   elementAt,
   focusedElement,
   isClobberedForm,
-  normalizeWhiteSpace,
   queryAll,
   shadowRootOf,
 } from '../dom/tree.ts';

@@ -2,7 +2,8 @@
 import { quote } from '../../core/text.ts';
 import { explicitName } from '../dom/names.ts';
 import { CONTROLS, FIELDS, isRadioGroup } from '../dom/roles.ts';
-import { childrenOf, isWithin, normalizeForMatch, selfAndAncestors } from '../dom/tree.ts';
+import { normalizeForMatch } from '../dom/text.ts';
+import { childrenOf, isWithin, selfAndAncestors } from '../dom/tree.ts';
 import { checkedOf } from '../dom/values.ts';
 import { Refusal } from '../refusal.ts';
 import { type Entry, lineForElement, lineOf } from '../snapshot/entry.ts';
