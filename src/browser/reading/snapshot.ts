@@ -1,7 +1,7 @@
 import type { Call } from '../../core/call.ts';
 import { clip, quote } from '../../core/text.ts';
 import { selectLines, sizeOf } from '../../elements/budget.ts';
-import type { Scope } from '../../injected/snapshot/state.ts';
+import type { Scope } from '../../injected/protocol.ts';
 import { scopeOf } from '../actions/targets.ts';
 import type { PageDocument } from '../documents/document.ts';
 import type { DocumentLine, Documents } from '../documents/documents.ts';

@@ -5,9 +5,8 @@ import { closestItem } from '../dom/items.ts';
 import { CONTROLS } from '../dom/roles.ts';
 import { normalizeForMatch } from '../dom/text.ts';
 import { isWithin, selfAndAncestors } from '../dom/tree.ts';
-import type { PageLine } from '../protocol.ts';
+import type { PageLine, Scope } from '../protocol.ts';
 import { type Entry, lineOf } from './entry.ts';
-import type { Scope } from './state.ts';
 import { closeness, MOST_READ, walkFor } from './text-prefilter.ts';
 import { walk } from './walk.ts';
 
