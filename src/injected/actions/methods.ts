@@ -4,7 +4,7 @@ import { elementOf, idOf, lastKnownElement } from '../dom/ids.ts';
 import { recordInputTarget } from '../dom/items.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { setPointerTarget } from '../settling/settle.ts';
-import { extendBaseline } from '../snapshot/state.ts';
+import { extendBaseline } from '../snapshot/changes.ts';
 import { optionFor } from '../targets/matching.ts';
 import { fieldOf, focus, needsToggle, outcome, positionOf, prepare } from './fields.ts';
 import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
