@@ -1,7 +1,8 @@
+import type { Findings, View } from '../../injected/profiles/protocol.ts';
 import { isRemote } from '../engines.ts';
 import type { ProfileRecord } from '../record.ts';
 import { canonicalZone } from '../zones.ts';
-import { type Check, check, type Findings, type Outcome, type View } from './findings.ts';
+import { type Check, check, type Outcome } from './findings.ts';
 import type { Witness } from './measure.ts';
 import { compareCountry } from './stored.ts';
 

@@ -7,9 +7,9 @@ import type { Tab } from '../../browser/tabs/tab.ts';
 import type { Call } from '../../core/call.ts';
 import { DeskhandError, messageOf } from '../../core/error.ts';
 import probe from '../../injected/profiles/probe.ts?script';
+import type { Findings } from '../../injected/profiles/protocol.ts';
 import { callScript, standIn } from '../local-pages.ts';
 import { type Exit, echoUrl, readExit } from '../proxy/exit.ts';
-import type { Findings } from './findings.ts';
 
 /** Names under `localhost` are secure contexts that no one looks up, and these two are sites of their own. */
 const PAGE = 'http://page.deskhand-checkup.localhost';
