@@ -2,9 +2,10 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { Protocol } from 'devtools-protocol';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import { clip, quote } from '../../core/text.ts';
+import type { Database } from '../../injected/profiles/protocol.ts';
 import storageScript from '../../injected/profiles/storage.ts?script';
 import { callScript } from '../local-pages.ts';
-import type { Database, RemoteState } from './state.ts';
+import type { RemoteState } from './state.ts';
 
 /** A site that writes without end is read this often, not after every write. */
 const REREAD_MS = 200;
