@@ -5,7 +5,7 @@ import type { Settings } from '../core/settings/settings.ts';
 
 const ONCE = 'Yes, once';
 const NO = 'No';
-const MOST_OPEN_QUESTIONS = 100;
+const MAX_OPEN_QUESTIONS = 100;
 
 /** What to put to the person. The first choice is no, for clients that fill a form in by themselves. */
 export interface Question {
@@ -68,7 +68,7 @@ export class Gate {
     if (scope && this.granted.has(scope.key)) return undefined;
     const id = randomUUID();
     this.#open.set(id, subject);
-    if (this.#open.size > MOST_OPEN_QUESTIONS) this.#open.delete(this.#open.keys().next().value ?? '');
+    if (this.#open.size > MAX_OPEN_QUESTIONS) this.#open.delete(this.#open.keys().next().value ?? '');
     return {
       id,
       message: `The agent wants to ${action}. Allow it?`,

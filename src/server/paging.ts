@@ -13,7 +13,7 @@ interface Cut {
   shortened?: boolean;
 }
 
-export function boundText(text: string, most: number, offset: number): Part {
+export function pageText(text: string, most: number, offset: number): Part {
   let end = Math.min(text.length, offset + most);
   const lineEnd = end < text.length ? text.lastIndexOf('\n', end - 1) + 1 : 0;
   end = lineEnd > offset + most / 2 ? lineEnd : wholeCharacter(text, end, offset);
@@ -24,7 +24,7 @@ export function boundText(text: string, most: number, offset: number): Part {
 }
 
 /** Cuts the array or string that makes up most of `value`, so that what is left is JSON of the same shape. */
-export function boundJson(value: unknown, most: number, offset: number): Part {
+export function pageJson(value: unknown, most: number, offset: number): Part {
   const whole = JSON.stringify(value);
   if (offset === 0 && whole.length <= most) return { text: whole };
   const part = cut(value, most, offset);

@@ -3,7 +3,7 @@ import { DeskhandError, explain } from '../core/error.ts';
 import { LIMITS } from '../core/limits.ts';
 import { clip } from '../core/text.ts';
 import type { Secrets } from '../policy/secrets.ts';
-import { boundJson, boundText, type Part } from './paging.ts';
+import { type Part, pageJson, pageText } from './paging.ts';
 
 export type Block = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 export type Result = { content: Block[]; isError?: true };
@@ -11,9 +11,9 @@ export type Result = { content: Block[]; isError?: true };
 /** Redacts first: a cut could split a secret into halves that no longer match. */
 export function answerResult(answer: Answer, call: Call, secrets: Secrets, most: number, offset: number): Result {
   let part: Part;
-  if ('json' in answer) part = boundJson(redactJson(answer.json ?? null, secrets, 0), most, offset);
+  if ('json' in answer) part = pageJson(redactJson(answer.json ?? null, secrets, 0), most, offset);
   else if (answer.paged) part = { text: secrets.redact(answer.text) };
-  else part = boundText(secrets.redact(answer.text), most, offset);
+  else part = pageText(secrets.redact(answer.text), most, offset);
   const content = textBlocks(part, call, secrets);
   const picture = 'picture' in answer ? answer.picture : undefined;
   if (picture) content.unshift({ type: 'image', data: picture.data.toString('base64'), mimeType: picture.mimeType });

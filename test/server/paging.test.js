@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { boundJson, boundText } from '../../src/server/paging.ts';
+import { pageJson, pageText } from '../../src/server/paging.ts';
 
 const SEEDED = { seed: 20270101, numRuns: 200 };
 const text = fc.string({
@@ -23,7 +23,7 @@ function pages(bound, value, most) {
 
 test('paging through text gives all of it, in well-formed parts within the budget', () => {
   const property = fc.property(text, fc.integer({ min: 2, max: 200 }), (whole, most) => {
-    const parts = pages(boundText, whole, most);
+    const parts = pages(pageText, whole, most);
     assert.equal(parts.join(''), whole);
     for (const part of parts) assert.ok(part.isWellFormed() && part.length <= most);
   });
@@ -33,7 +33,7 @@ test('paging through text gives all of it, in well-formed parts within the budge
 test('paging through JSON gives every item once, and keeps the other fields', () => {
   const items = fc.array(fc.record({ id: fc.nat(), text: fc.string() }), { minLength: 20, maxLength: 80 });
   const property = fc.property(items, fc.integer({ min: 120, max: 900 }), (elements, most) => {
-    const parts = pages(boundJson, { elements, count: elements.length }, most);
+    const parts = pages(pageJson, { elements, count: elements.length }, most);
     for (const part of parts) assert.ok(part.length <= most && JSON.parse(part).count === elements.length);
     assert.equal(JSON.stringify(parts.flatMap((part) => JSON.parse(part).elements)), JSON.stringify(elements));
   });
@@ -43,7 +43,7 @@ test('paging through JSON gives every item once, and keeps the other fields', ()
 test('paging through a JSON string gives all of it', () => {
   const property = fc.property(text, fc.integer({ min: 8, max: 200 }), (whole, most) => {
     assert.equal(
-      pages(boundJson, whole, most)
+      pages(pageJson, whole, most)
         .map((part) => JSON.parse(part))
         .join(''),
       whole,
@@ -54,7 +54,7 @@ test('paging through a JSON string gives all of it', () => {
 
 test('any JSON that is cut is valid, and says that it was cut', () => {
   const property = fc.property(fc.jsonValue(), fc.integer({ min: 1, max: 60 }), (value, most) => {
-    const { text, note } = boundJson(value, most, 0);
+    const { text, note } = pageJson(value, most, 0);
     assert.ok(JSON.stringify(JSON.parse(text)) === JSON.stringify(value) || note);
   });
   fc.assert(property, { ...SEEDED, numRuns: 1000 });

@@ -5,7 +5,7 @@ import type { ElementHandle } from '../documents/documents.ts';
 import { tryInDocument } from '../documents/frames.ts';
 import type { Action } from './action.ts';
 import { clickAt, deliver, mouse, type Press } from './input.ts';
-import { type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';
+import { type Located, locate, mention, noteTarget, retryUntilActionable, type Target } from './targets.ts';
 
 const MOST_MOVES = 3;
 
@@ -27,12 +27,12 @@ export async function aim(action: Action, element: ElementHandle, press: boolean
       frame = await action.documents.around(frame.document)
     ) {
       path.push(frame.document);
-      point = await frame.document.call('aimThrough', frame.id, point, press, scrolled);
+      point = await frame.document.call('hitPointThroughFrame', frame.id, point, press, scrolled);
       scrolled ||= point.scrolled;
     }
     return { point: { x: point.x, y: point.y }, path };
   } catch (error) {
-    for (const document of path) document.post('liftGuard');
+    for (const document of path) document.post('stopHitTargetCheck');
     throw error;
   }
 }
@@ -46,8 +46,8 @@ export async function pressOn(action: Action, element: ElementHandle, press: Pre
     await action.begin(element);
     if (!(await clickAt(action, point, press))) return false;
     // The old document would not answer until the new one has come, and a navigation shows that the click landed.
-    const landings = await action.settler.unlessLeaving(
-      Promise.all(path.map((document) => tryInDocument(document, call, () => document.call('liftGuard')))),
+    const landings = await action.settler.unlessNavigating(
+      Promise.all(path.map((document) => tryInDocument(document, call, () => document.call('stopHitTargetCheck')))),
     );
     if (landings?.includes('stopped')) {
       call.recordInput(sent);
@@ -62,7 +62,7 @@ export async function pressOn(action: Action, element: ElementHandle, press: Pre
     return false;
   } finally {
     if (tab.loading || tab.dialog || call.deadline.signal.aborted)
-      for (const document of path) document.post('liftGuard');
+      for (const document of path) document.post('stopHitTargetCheck');
   }
 }
 
@@ -73,8 +73,8 @@ async function hover(action: Action, element: ElementHandle): Promise<void> {
     const { point } = await aim(action, element, false);
     await action.begin(element);
     if (!(await mouse(action, { type: 'mouseMoved', ...point }))) return;
-    const asking = tryInDocument(document, action.call, () => document.call('hasSlipped'));
-    if (!(await action.settler.unlessLeaving(asking).catch((error) => void action.endedBy(error)))) return;
+    const asking = tryInDocument(document, action.call, () => document.call('hasMovedFromPointer'));
+    if (!(await action.settler.unlessNavigating(asking).catch((error) => void action.endedBy(error)))) return;
   }
 }
 
@@ -84,7 +84,7 @@ export async function click(
   options: ClickOptions = {},
 ): Promise<{ element: Located; done: string }> {
   const { tab, call } = action;
-  return patiently(tab, call, async () => {
+  return retryUntilActionable(tab, call, async () => {
     const element = await locate(tab, target, call);
     const named = mention(tab, element);
     noteTarget(tab, element, call);

@@ -6,7 +6,7 @@ import type { Action } from './action.ts';
 import { aim, pressOn } from './click.ts';
 import { deliver } from './input.ts';
 import type { Chooser } from './settler.ts';
-import { type Located, locate, mention, noteTarget, patiently, type Target } from './targets.ts';
+import { type Located, locate, mention, noteTarget, retryUntilActionable, type Target } from './targets.ts';
 
 const COPY = 1;
 
@@ -19,7 +19,7 @@ async function admit({ tab }: Action, given: string[]): Promise<{ files: string[
 export async function upload(action: Action, target: Target, paths: string[]): Promise<string> {
   const { tab, call } = action;
   const { files, names } = await admit(action, paths);
-  const element = await patiently(tab, call, () => locate(tab, target, call));
+  const element = await retryUntilActionable(tab, call, () => locate(tab, target, call));
   noteTarget(tab, element, call);
   const named = mention(tab, element);
   const { session, backendNodeId, multiple } = await chooserOf(action, element);
@@ -39,7 +39,7 @@ async function chooserOf(action: Action, element: Located): Promise<Chooser> {
     const { backendNodeId } = await document.nodeOf(input.id);
     return { session: document.session, backendNodeId, multiple: input.multiple };
   }
-  await patiently(tab, call, () => pressOn(action, element));
+  await retryUntilActionable(tab, call, () => pressOn(action, element));
   const chooser = await settler.takeChooser();
   if (chooser?.backendNodeId !== undefined) return chooser;
   const cause = `${mention(tab, element)} was clicked, but opened no file input.`;
@@ -49,7 +49,7 @@ async function chooserOf(action: Action, element: Located): Promise<Chooser> {
 export async function dropFiles(action: Action, target: Target, paths: string[]): Promise<string> {
   const { tab, call } = action;
   const { files, names } = await admit(action, paths);
-  const { element, point } = await patiently(tab, call, async () => {
+  const { element, point } = await retryUntilActionable(tab, call, async () => {
     const element = await locate(tab, target, call);
     return { element, ...(await aim(action, element, false)) };
   });

@@ -13,7 +13,7 @@ import type { Action } from './action.ts';
 import { aim } from './click.ts';
 import { type Button, clickAt, deliver, mouse } from './input.ts';
 import { wheelDeltas } from './scroll.ts';
-import { locate, mention, noteTarget, patiently } from './targets.ts';
+import { locate, mention, noteTarget, retryUntilActionable } from './targets.ts';
 
 export interface MouseRequest {
   action: 'click' | 'double_click' | 'hover' | 'move' | 'scroll' | 'position';
@@ -63,7 +63,11 @@ async function pointFor(action: Action, { x, y, space, ref, text, action: kind }
   const seen = tab.pointer.candidate(parseRef(ref ?? '') ?? 0);
   if (seen) return findText(tab, action, seen.text, seen.at);
   if (ref !== undefined)
-    return patiently(tab, call, async () => (await aim(action, await locate(tab, { ref }, call), false)).point);
+    return retryUntilActionable(
+      tab,
+      call,
+      async () => (await aim(action, await locate(tab, { ref }, call), false)).point,
+    );
   if (kind === 'scroll' && x === undefined && y === undefined) return tab.pointer.position;
   throw new DeskhandError('bad_argument', `${kind} needs x and y, ref or text.`);
 }
@@ -115,7 +119,7 @@ async function findText(tab: Tab, { call, documents }: Action, text: string, for
 export async function drag(action: Action, from: string, to: string): Promise<string> {
   const { tab, call, documents } = action;
   const { session } = tab;
-  const { source, destination, start } = await patiently(tab, call, async () => {
+  const { source, destination, start } = await retryUntilActionable(tab, call, async () => {
     const [source, destination] = await Promise.all([
       locate(tab, { selector: from }, call),
       locate(tab, { selector: to }, call),

@@ -5,7 +5,7 @@ import { allDocuments, tryInDocument } from '../documents/frames.ts';
 import type { Action } from './action.ts';
 import { aim } from './click.ts';
 import { mouse } from './input.ts';
-import { isGiven, locate, patiently, type Target } from './targets.ts';
+import { hasTarget, locate, retryUntilActionable, type Target } from './targets.ts';
 
 const ENDS = { up: 'top', down: 'bottom', left: 'left end', right: 'right end' };
 
@@ -23,7 +23,9 @@ export function wheelDeltas(direction: Direction, amount: number): { deltaX: num
 /** Says where the scroller is now. */
 export async function scroll(action: Action, direction: Direction, amount: number, target: Target): Promise<string> {
   const { tab, call, documents } = action;
-  const element = isGiven(target) ? await patiently(tab, call, () => locate(tab, target, call)) : undefined;
+  const element = hasTarget(target)
+    ? await retryUntilActionable(tab, call, () => locate(tab, target, call))
+    : undefined;
   const framed = element?.line.role === 'iframe' ? await documents.inside(element) : undefined;
   const candidates = element ? [framed ?? element.document] : allDocuments(documents);
   await action.begin(element);

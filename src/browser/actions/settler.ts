@@ -109,7 +109,7 @@ export class Settler {
   }
 
   /** The result of asking a document, unless the page sets out to navigate: then it would answer nothing. */
-  async unlessLeaving<T>(asking: Promise<T>, ms: number = LIMITS.callMs): Promise<T | undefined> {
+  async unlessNavigating<T>(asking: Promise<T>, ms: number = LIMITS.callMs): Promise<T | undefined> {
     let answer: { value: T } | undefined;
     const answering = asking.then((value) => {
       answer = { value };
@@ -157,7 +157,7 @@ export class Settler {
         ),
       ),
     );
-    const states = await this.unlessLeaving(asking, ms + GRACE_MS);
+    const states = await this.unlessNavigating(asking, ms + GRACE_MS);
     if (!states && !this.#tab.loading) return 'stuck';
     if (!states?.[0]) return 'left';
     return { busy: states.some((state) => state?.busy), loaded: !this.#acted.has(main) };

@@ -14,7 +14,7 @@ import type { Action } from './action.ts';
 import { click } from './click.ts';
 import { chordFor } from './keys.ts';
 import { directionOf, scroll } from './scroll.ts';
-import { isGiven, type Located, readTarget, type Target } from './targets.ts';
+import { hasTarget, type Located, readTarget, type Target } from './targets.ts';
 import { press, type } from './type.ts';
 import { type WaitState, waitFor } from './wait.ts';
 
@@ -49,7 +49,7 @@ export function checkStep(step: Step): void {
   const lacks = (what: string) => new DeskhandError('bad_argument', `${op} needs ${what}.`);
   if (op === 'fill' && text === undefined) throw lacks('text');
   if (op === 'navigate' && !(step.url ?? text)) throw lacks('url');
-  if (op === 'wait' && !isGiven(step) && (step.ms ?? step.timeout_ms ?? step.amount) === undefined)
+  if (op === 'wait' && !hasTarget(step) && (step.ms ?? step.timeout_ms ?? step.amount) === undefined)
     throw lacks('ms, selector or text');
   if (op === 'press') chordFor(step.key ?? text ?? '');
   if (op === 'scroll') directionOf(step.direction ?? text);
@@ -125,7 +125,7 @@ export class Steps {
       case 'wait': {
         const ms = step.ms ?? step.timeout_ms ?? step.amount;
         await action.begin();
-        if (isGiven(step)) return waitFor(tab, step, step.state ?? 'visible', ms ?? WAIT_MS, call);
+        if (hasTarget(step)) return waitFor(tab, step, step.state ?? 'visible', ms ?? WAIT_MS, call);
         await call.deadline.sleep(ms ?? 0);
         return `${ms} ms`;
       }

@@ -27,7 +27,7 @@ export interface Located extends ElementHandle {
 const PATIENCE_MS = 1000;
 const MOST_LISTED = 10;
 
-export function isGiven({ ref, selector, text, label }: Target): boolean {
+export function hasTarget({ ref, selector, text, label }: Target): boolean {
   return [ref, selector, text, label].some((part) => part !== undefined);
 }
 
@@ -104,7 +104,7 @@ export async function scopeOf(tab: Tab, selector: string | undefined, call: Call
 }
 
 /** Tries again as the page changes, for a short while, so long as what stands in the way may pass. */
-export async function patiently<T>(tab: Tab, call: Call, attempt: () => Promise<T>): Promise<T> {
+export async function retryUntilActionable<T>(tab: Tab, call: Call, attempt: () => Promise<T>): Promise<T> {
   const end = performance.now() + Math.min(PATIENCE_MS, tab.app.settings.effectTimeoutMs);
   for (;;) {
     try {

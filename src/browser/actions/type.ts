@@ -6,7 +6,16 @@ import type { Action } from './action.ts';
 import { click, pressOn } from './click.ts';
 import { chordEvents, keyboard, type Stroke } from './input.ts';
 import { chordFor, keyFor } from './keys.ts';
-import { isGiven, type Located, locate, mention, noteTarget, patiently, readTarget, type Target } from './targets.ts';
+import {
+  hasTarget,
+  type Located,
+  locate,
+  mention,
+  noteTarget,
+  readTarget,
+  retryUntilActionable,
+  type Target,
+} from './targets.ts';
 
 /** Longer text goes in at once, but for its last character. */
 const MOST_KEYS = 300;
@@ -20,7 +29,7 @@ export async function type(
   submit = false,
 ): Promise<{ element: Located; done: string }> {
   const { tab, call } = action;
-  const [{ element, named }, { text, filling }] = await patiently(tab, call, async () => {
+  const [{ element, named }, { text, filling }] = await retryUntilActionable(tab, call, async () => {
     const query = readTarget(target);
     // A ref says where the field is, so that can be got ready while its name is on the way.
     const known = typeof query === 'number' ? action.documents.element(query) : undefined;
@@ -93,7 +102,7 @@ async function typeInto(
       ...(whole && interest === 'none' ? keys('End') : []),
     ]);
     return (
-      sent && action.settler.unlessLeaving(tryInDocument(document, call, () => document.call('outcome', id, text)))
+      sent && action.settler.unlessNavigating(tryInDocument(document, call, () => document.call('outcome', id, text)))
     );
   };
   try {
@@ -134,9 +143,9 @@ async function toggle(action: Action, element: Located, text: string): Promise<b
   const id = await document.call('fieldOf', element.id);
   // A box in a mixed state may need two clicks.
   for (let clicks = element.line.states?.includes('mixed') ? 2 : 1; clicks > 0; clicks--) {
-    if (!(await patiently(tab, call, () => pressOn(action, { document, id })))) return false;
+    if (!(await retryUntilActionable(tab, call, () => pressOn(action, { document, id })))) return false;
     const isSet = async () =>
-      !(await action.settler.unlessLeaving(
+      !(await action.settler.unlessNavigating(
         tryInDocument(document, call, () => document.call('stillNeedsToggle', id, text)),
       ));
     if (await isSet()) return true;
@@ -154,16 +163,16 @@ async function choose(action: Action, element: Located, text: string, open: bool
   const { tab, call } = action;
   const { document } = element;
   const field = { document, id: await document.call('fieldOf', element.id) };
-  if (!open && !(await patiently(tab, call, () => pressOn(action, field)))) return false;
+  if (!open && !(await retryUntilActionable(tab, call, () => pressOn(action, field)))) return false;
   await action.settler.settle();
-  const id = await patiently(tab, call, () => document.call('optionFor', field.id, text));
+  const id = await retryUntilActionable(tab, call, () => document.call('optionFor', field.id, text));
   await click(action, { ref: `@${action.documents.refOf({ document, id })}` });
   return !tab.dialog;
 }
 
 /** A slider that the page draws itself. One press of an arrow key shows how far each goes. */
 async function slide(action: Action, element: Located, to: number): Promise<boolean> {
-  const position = () => element.document.call('positionOf', element.id);
+  const position = () => element.document.call('sliderValue', element.id);
   let at = await position();
   for (let round = 0, step = Math.abs(to - at); at !== to && round < MOST_ROUNDS; round++) {
     const presses = Math.min(Math.round(Math.abs(to - at) / step), MOST_KEYS);
@@ -186,7 +195,9 @@ async function slide(action: Action, element: Located, to: number): Promise<bool
 export async function press(action: Action, key: string, target: Target = {}): Promise<string> {
   const { tab, call, documents } = action;
   const chord = chordFor(key);
-  const element = isGiven(target) ? await patiently(tab, call, () => locate(tab, target, call)) : undefined;
+  const element = hasTarget(target)
+    ? await retryUntilActionable(tab, call, () => locate(tab, target, call))
+    : undefined;
   await action.begin(element, element ? undefined : await focusedDocument(action));
   if (element) noteTarget(tab, element, call);
   await element?.document.call('focus', element.id);

@@ -26,7 +26,7 @@ export function parseJsonExport(data: unknown): ParsedCookies {
 function fieldsOf(entry: unknown): Fields {
   const given = byPlainName(entry);
   return Object.fromEntries(
-    Object.entries(NAMES).map(([field, names]) => [field, names.map((name) => given.get(name)).find(isGiven)]),
+    Object.entries(NAMES).map(([field, names]) => [field, names.map((name) => given.get(name)).find(hasTarget)]),
   );
 }
 
@@ -35,6 +35,6 @@ function byPlainName(value: unknown): Map<string, unknown> {
   return new Map(entries.map(([key, each]) => [key.toLowerCase().replace(/[^a-z]/g, ''), each]));
 }
 
-function isGiven(value: unknown): boolean {
+function hasTarget(value: unknown): boolean {
   return value !== undefined && value !== null;
 }

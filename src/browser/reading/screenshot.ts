@@ -6,7 +6,7 @@ import { contains, type Point, type Rect, type Size } from '../../core/geometry.
 import { LIMITS } from '../../core/limits.ts';
 import { fitSize } from '../../core/pictures/fit.ts';
 import { quote } from '../../core/text.ts';
-import { isGiven, locate, patiently, type Target } from '../actions/targets.ts';
+import { hasTarget, locate, retryUntilActionable, type Target } from '../actions/targets.ts';
 import type { Documents, ElementHandle } from '../documents/documents.ts';
 import { acrossNavigations } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
@@ -79,8 +79,8 @@ export async function boxOf(documents: Documents, element: ElementHandle): Promi
 export async function screenshot(tab: Tab, request: ScreenshotRequest, call: Call): Promise<Answer> {
   const documents = tab.documents;
   const file = request.path === undefined ? undefined : await tab.app.files.writable(request.path, request.overwrite);
-  const box = isGiven(request)
-    ? await patiently(tab, call, async () => boxOf(documents, await locate(tab, request, call)))
+  const box = hasTarget(request)
+    ? await retryUntilActionable(tab, call, async () => boxOf(documents, await locate(tab, request, call)))
     : undefined;
   const { view, pixelRatio } = await acrossNavigations(() => documents.main.call('documentInfo'));
   const whole = box

@@ -35,9 +35,9 @@ const hasSize = (element: Element) => {
 };
 
 /** What is drawn for the element: itself or, for an unseen field, its label or the box around it. */
-function faceOf(element: Element): Element {
+function visibleProxyOf(element: Element): Element {
   const image = element instanceof HTMLAreaElement && imageOf(element);
-  if (image) return faceOf(image);
+  if (image) return visibleProxyOf(image);
   const visible = isVisible(element);
   if (visible && hasSize(element)) return element;
   if (element.matches('select option')) throw refuse(element, 'is chosen with browser_type on its select', false);
@@ -125,7 +125,7 @@ async function holdStill(face: Element): Promise<void> {
 let aimed: { face: WeakRef<Element>; point: Point } | undefined;
 
 export async function aim(target: Element): Promise<Point & { scrolled: boolean }> {
-  const face = faceOf(target);
+  const face = visibleProxyOf(target);
   await holdStill(face);
   let found = probe(face, target);
   let scrolled = false;
@@ -150,7 +150,7 @@ export async function aim(target: Element): Promise<Point & { scrolled: boolean 
 }
 
 /** Whether, by the next frame, what was last aimed at is drawn elsewhere. */
-export async function hasSlipped(): Promise<boolean> {
+export async function hasMovedFromPointer(): Promise<boolean> {
   await nextFrame();
   const face = aimed?.face.deref();
   const boxes = face ? boxesOf(face) : [];
@@ -192,7 +192,11 @@ export function frameBox(frame: Element): Rect & { scale: number } {
 }
 
 /** Carries a point in a frame out into this document, scrolling to it if need be. */
-export async function aimThrough(frame: Element, inner: Point, moved: boolean): Promise<Point & { scrolled: boolean }> {
+export async function hitPointThroughFrame(
+  frame: Element,
+  inner: Point,
+  moved: boolean,
+): Promise<Point & { scrolled: boolean }> {
   // A frame in another process scrolls those around it a little later, and the browser routes by what was drawn.
   if (moved) await nextFrame().then(nextFrame);
   await holdStill(frame);

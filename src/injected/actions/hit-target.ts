@@ -34,7 +34,7 @@ export function guard(target?: Element): void {
   for (const type of EVENTS) addEventListener(type, judge, { capture: true, signal });
 }
 
-export function liftGuard(): Landing {
+export function stopHitTargetCheck(): Landing {
   standing?.abort();
   return landing;
 }

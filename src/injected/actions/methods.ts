@@ -8,16 +8,16 @@ import { extendBaseline } from '../snapshot/changes.ts';
 import { optionFor } from '../targets/matching.ts';
 import { fieldOf, focus, needsToggle, outcome, positionOf, prepare } from './fields.ts';
 import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
-import { aim, aimThrough, frameBox, hasSlipped, refuse, requireEnabled } from './hit-point.ts';
-import { guard, liftGuard } from './hit-target.ts';
+import { aim, frameBox, hasMovedFromPointer, hitPointThroughFrame, refuse, requireEnabled } from './hit-point.ts';
+import { guard, stopHitTargetCheck } from './hit-target.ts';
 import { scroll } from './scroll.ts';
 
 const optional = (id: number | undefined) => (id === undefined ? undefined : elementOf(id));
 
 export const actionMethods = {
   acceptsDrop,
-  hasSlipped,
-  liftGuard,
+  hasMovedFromPointer,
+  stopHitTargetCheck,
   tookDrop,
   watchDrop,
   scroll: (id: number | undefined, direction: Direction, amount: number) => scroll(optional(id), direction, amount),
@@ -33,8 +33,8 @@ export const actionMethods = {
     if (press) guard(element);
     return point;
   },
-  async aimThrough(frame: number, point: Point, press: boolean, moved: boolean) {
-    const outer = await aimThrough(elementOf(frame), point, moved);
+  async hitPointThroughFrame(frame: number, point: Point, press: boolean, moved: boolean) {
+    const outer = await hitPointThroughFrame(elementOf(frame), point, moved);
     if (press) guard();
     return outer;
   },
@@ -66,7 +66,7 @@ export const actionMethods = {
     }
     return prepare(element, text);
   },
-  positionOf: (id: number) => positionOf(fieldOf(elementOf(id))),
+  sliderValue: (id: number) => positionOf(fieldOf(elementOf(id))),
   outcome: (id: number, text: string) => outcome(lastKnownElement(id), text),
   stillNeedsToggle(id: number, text: string) {
     const field = lastKnownElement(id);
