@@ -3,9 +3,9 @@ import type { Point } from '../../core/geometry.ts';
 import { type PageDocument, PageRefusal } from '../documents/document.ts';
 import type { ElementHandle } from '../documents/documents.ts';
 import { tryInDocument } from '../documents/frames.ts';
-import type { Action } from './action.ts';
+import { type Located, locate, mention, noteTarget, retryUntilActionable, type Target } from '../targets.ts';
 import { clickAt, deliver, mouse, type Press } from './input.ts';
-import { type Located, locate, mention, noteTarget, retryUntilActionable, type Target } from './targets.ts';
+import type { Action } from './page-action.ts';
 
 const MOST_MOVES = 3;
 

@@ -1,7 +1,7 @@
 import type { Call } from '../../core/call.ts';
 import { codeOf, DeskhandError, explain } from '../../core/error.ts';
 import type { Tab } from '../tabs/tab.ts';
-import { Action } from './action.ts';
+import { Action } from './page-action.ts';
 import { checkStep, type Step, type StepResult, Steps } from './steps.ts';
 
 /** Kept back from the call's time, so that a run that is too long can still say how far it got. */

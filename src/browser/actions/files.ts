@@ -2,11 +2,11 @@ import { basename } from 'node:path';
 import { DeskhandError } from '../../core/error.ts';
 import { quote } from '../../core/text.ts';
 import { tryInDocument } from '../documents/frames.ts';
-import type { Action } from './action.ts';
+import { type Located, locate, mention, noteTarget, retryUntilActionable, type Target } from '../targets.ts';
 import { aim, pressOn } from './click.ts';
 import { deliver } from './input.ts';
+import type { Action } from './page-action.ts';
 import type { Chooser } from './settler.ts';
-import { type Located, locate, mention, noteTarget, retryUntilActionable, type Target } from './targets.ts';
 
 const COPY = 1;
 

@@ -4,7 +4,7 @@ import type { Reply } from '../prompts/dialogs.ts';
 import { navigate, traverse } from '../tabs/navigation.ts';
 import { quoteUrl } from '../tabs/notices.ts';
 import type { Tab } from '../tabs/tab.ts';
-import { act, type Reporting } from './action.ts';
+import { act, type Reporting } from './page-action.ts';
 
 /** Opens an address, or takes one step through the tab's history, and answers with the page. */
 export function go(tab: Tab, to: string | -1 | 1, reporting: Reporting, call: Call): Promise<string> {

@@ -3,7 +3,6 @@
 export { extract } from '../reading/extract.ts';
 export { screenshot } from '../reading/screenshot.ts';
 export { snapshot } from '../reading/snapshot.ts';
-export { act } from './action.ts';
 export { click } from './click.ts';
 export { evaluate } from './evaluate.ts';
 export { exec } from './exec.ts';
@@ -11,6 +10,7 @@ export { dropFiles, upload } from './files.ts';
 export { go, resolveDialog } from './go.ts';
 export { elementInWords, stepsInWords, typingInWords } from './intent.ts';
 export { modifiersFor } from './keys.ts';
+export { act } from './page-action.ts';
 export { drag, useMouse } from './pointer.ts';
 export { scroll } from './scroll.ts';
 export { press, type } from './type.ts';

@@ -2,8 +2,8 @@
 import type { Protocol } from 'devtools-protocol';
 import { DeskhandError } from '../../core/error.ts';
 import type { Point } from '../../core/geometry.ts';
-import type { Action } from './action.ts';
 import { type Chord, type Key, keyFor, MODIFIER_BITS, type Modifier } from './keys.ts';
+import type { Action } from './page-action.ts';
 
 export type Button = 'left' | 'right' | 'middle';
 

@@ -4,8 +4,8 @@ import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
 import { quoteUrl } from '../tabs/notices.ts';
 import type { Tab } from '../tabs/tab.ts';
+import { inWords, locate, type Target } from '../targets.ts';
 import type { Step } from './steps.ts';
-import { inWords, locate, type Target } from './targets.ts';
 
 const MOST_STEPS_TOLD = 20;
 

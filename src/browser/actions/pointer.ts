@@ -9,11 +9,11 @@ import { parseRef } from '../../elements/refs.ts';
 import { boxOf } from '../reading/screenshot.ts';
 import type { RecognisedText } from '../tabs/pointer.ts';
 import type { Tab } from '../tabs/tab.ts';
-import type { Action } from './action.ts';
+import { locate, mention, noteTarget, retryUntilActionable } from '../targets.ts';
 import { aim } from './click.ts';
 import { type Button, clickAt, deliver, mouse } from './input.ts';
+import type { Action } from './page-action.ts';
 import { wheelDeltas } from './scroll.ts';
-import { locate, mention, noteTarget, retryUntilActionable } from './targets.ts';
 
 export interface MouseRequest {
   action: 'click' | 'double_click' | 'hover' | 'move' | 'scroll' | 'position';

@@ -2,10 +2,10 @@ import { DeskhandError } from '../../core/error.ts';
 import type { Direction } from '../../core/geometry.ts';
 import { clip, quote } from '../../core/text.ts';
 import { allDocuments, tryInDocument } from '../documents/frames.ts';
-import type { Action } from './action.ts';
+import { hasTarget, locate, retryUntilActionable, type Target } from '../targets.ts';
 import { aim } from './click.ts';
 import { mouse } from './input.ts';
-import { hasTarget, locate, retryUntilActionable, type Target } from './targets.ts';
+import type { Action } from './page-action.ts';
 
 const ENDS = { up: 'top', down: 'bottom', left: 'left end', right: 'right end' };
 

@@ -10,11 +10,11 @@ import { extract } from '../reading/extract.ts';
 import { snapshot } from '../reading/snapshot.ts';
 import { navigate } from '../tabs/navigation.ts';
 import { quoteUrl } from '../tabs/notices.ts';
-import type { Action } from './action.ts';
+import { hasTarget, type Located, readTarget, type Target } from '../targets.ts';
 import { click } from './click.ts';
 import { chordFor } from './keys.ts';
+import type { Action } from './page-action.ts';
 import { directionOf, scroll } from './scroll.ts';
-import { hasTarget, type Located, readTarget, type Target } from './targets.ts';
 import { press, type } from './type.ts';
 import { type WaitState, waitFor } from './wait.ts';
 

@@ -2,10 +2,6 @@ import { codeOf, DeskhandError } from '../../core/error.ts';
 import type { Filling } from '../../injected/actions/protocol.ts';
 import type { ElementHandle } from '../documents/documents.ts';
 import { tryInDocument } from '../documents/frames.ts';
-import type { Action } from './action.ts';
-import { click, pressOn } from './click.ts';
-import { chordEvents, keyboard, type Stroke } from './input.ts';
-import { chordFor, keyFor } from './keys.ts';
 import {
   hasTarget,
   type Located,
@@ -15,7 +11,11 @@ import {
   readTarget,
   retryUntilActionable,
   type Target,
-} from './targets.ts';
+} from '../targets.ts';
+import { click, pressOn } from './click.ts';
+import { chordEvents, keyboard, type Stroke } from './input.ts';
+import { chordFor, keyFor } from './keys.ts';
+import type { Action } from './page-action.ts';
 
 /** Longer text goes in at once, but for its last character. */
 const MOST_KEYS = 300;

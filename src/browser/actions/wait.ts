@@ -2,7 +2,7 @@ import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { allDocuments, tryInDocument } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
-import { readTarget, type Target, wordsFor } from './targets.ts';
+import { readTarget, type Target, wordsFor } from '../targets.ts';
 
 export type WaitState = 'attached' | 'visible' | 'hidden';
 

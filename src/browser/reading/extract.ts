@@ -1,8 +1,8 @@
 import type { Call } from '../../core/call.ts';
-import { scopeOf } from '../actions/targets.ts';
 import type { PageDocument } from '../documents/document.ts';
 import { acrossNavigations, childDocument, tryInDocument } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
+import { scopeOf } from '../targets.ts';
 import { noteUnreadable } from './snapshot.ts';
 
 /** A page is read this far past what is asked for, so that the length of all but a huge one can be told. */

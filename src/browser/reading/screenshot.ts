@@ -6,10 +6,10 @@ import { contains, type Point, type Rect, type Size } from '../../core/geometry.
 import { LIMITS } from '../../core/limits.ts';
 import { fitSize } from '../../core/pictures/fit.ts';
 import { quote } from '../../core/text.ts';
-import { hasTarget, locate, retryUntilActionable, type Target } from '../actions/targets.ts';
 import type { Documents, ElementHandle } from '../documents/documents.ts';
 import { acrossNavigations } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
+import { hasTarget, locate, retryUntilActionable, type Target } from '../targets.ts';
 
 export interface ScreenshotRequest extends Target {
   path?: string;

@@ -2,11 +2,11 @@ import type { Call } from '../../core/call.ts';
 import { clip, quote } from '../../core/text.ts';
 import { selectLines, sizeOf } from '../../elements/budget.ts';
 import type { Scope } from '../../injected/protocol.ts';
-import { scopeOf } from '../actions/targets.ts';
 import type { PageDocument } from '../documents/document.ts';
 import type { DocumentLine, Documents } from '../documents/documents.ts';
 import { acrossNavigations, childDocument, snapshotDocument, tryInDocument } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
+import { scopeOf } from '../targets.ts';
 
 export interface SnapshotRequest {
   selector?: string;

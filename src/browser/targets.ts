@@ -1,14 +1,14 @@
 // From what an agent wrote to the one element that it means.
-import type { Call } from '../../core/call.ts';
-import { DeskhandError } from '../../core/error.ts';
-import { clip, quote } from '../../core/text.ts';
-import { parseRef } from '../../elements/refs.ts';
-import type { PageLine } from '../../injected/protocol.ts';
-import type { Query } from '../../injected/targets/protocol.ts';
-import { PageRefusal } from '../documents/document.ts';
-import type { ElementHandle } from '../documents/documents.ts';
-import { allDocuments, tryInDocument } from '../documents/frames.ts';
-import type { Tab } from '../tabs/tab.ts';
+import type { Call } from '../core/call.ts';
+import { DeskhandError } from '../core/error.ts';
+import { clip, quote } from '../core/text.ts';
+import { parseRef } from '../elements/refs.ts';
+import type { PageLine } from '../injected/protocol.ts';
+import type { Query } from '../injected/targets/protocol.ts';
+import { PageRefusal } from './documents/document.ts';
+import type { ElementHandle } from './documents/documents.ts';
+import { allDocuments, tryInDocument } from './documents/frames.ts';
+import type { Tab } from './tabs/tab.ts';
 
 export interface Target {
   ref?: string;
