@@ -1,67 +1,36 @@
 import { DeskhandError } from '../core/error.ts';
-import { contains, type Point, type Rect, type Size } from '../core/geometry.ts';
+import type { Point, Rect, Size } from '../core/geometry.ts';
+import { describeScale, LastPicture } from '../elements/picture.ts';
 import { type DesktopContext, nameOf } from './context.ts';
 import type { DesktopWindow } from './platform/platform.ts';
 
 export type Space = 'desktop' | 'screenshot';
 
-interface Shown {
-  /** The part of the desktop that the picture shows. */
-  rect: Rect;
-  size: Size;
-  /** The window that it is a picture of, as it was then. */
-  window?: DesktopWindow;
-}
-
-/** Maps the pixels of the last picture back to the desktop. */
+/** Maps the pixels of the last screenshot back to the desktop, following a window that has moved since. */
 export class Coordinates {
-  #last: Shown | undefined;
-  #inDoubt = false;
+  readonly #last = new LastPicture<DesktopWindow | undefined>('desktop');
 
-  /** Notes a picture that the agent is given, and says how it relates to the desktop. */
-  show(shown: Shown, desktop: Rect): string {
-    this.#last = shown;
-    const { rect, size } = shown;
+  /** Records a screenshot of `rect`, or of `window` there, and says how its pixels relate to the desktop's. */
+  show({ rect, size, window }: { rect: Rect; size: Size; window?: DesktopWindow }, desktop: Rect): string {
     const shrunk = size.width !== rect.width || size.height !== rect.height;
     const cropped = rect.x !== 0 || rect.y !== 0 || rect.width !== desktop.width || rect.height !== desktop.height;
-    const scale = Number((size.width / rect.width).toFixed(4));
-    const facts = `${size.width}x${size.height}, scale ${scale}, origin ${rect.x},${rect.y}`;
+    this.#last.record({ rect, size, source: window }, !shrunk && !cropped);
+    const facts = describeScale(rect, size);
     if (!shrunk && !cropped) return `${facts}: its pixels are desktop pixels.`;
-    this.#inDoubt = true;
     const how = [cropped && 'cropped', shrunk && `shrunk from ${rect.width}x${rect.height}`].filter(Boolean);
     return `${facts} (${how.join(', ')}). With x,y pass space: "screenshot" for this picture's pixels, or "desktop".`;
   }
 
-  /** The point on the desktop, and the window that it was meant for if it was read off a picture of one. */
+  /** The point on the desktop, and the window that it is meant for if it came from a screenshot of one. */
   async resolve(
     desktop: DesktopContext,
-    point: Point,
+    given: Point,
     space: Space | undefined,
   ): Promise<{ point: Point; hwnd?: number }> {
-    if (space === 'screenshot') return this.#fromPicture(desktop, point);
-    if (space === undefined && this.#inDoubt) {
-      throw new DeskhandError(
-        'bad_argument',
-        'space is needed: a picture was shrunk or cropped, so x,y could mean two places.',
-        'Pass space:"screenshot" for pixels of the last picture, or space:"desktop".',
-      );
-    }
-    return { point: { x: Math.round(point.x), y: Math.round(point.y) } };
-  }
-
-  async #fromPicture(desktop: DesktopContext, { x, y }: Point): Promise<{ point: Point; hwnd?: number }> {
-    if (!this.#last) {
-      const remedy = 'Take one with desktop_screenshot, or pass space:"desktop".';
-      throw new DeskhandError('bad_argument', 'space is "screenshot", but no picture has been taken.', remedy);
-    }
-    const { rect, size, window } = this.#last;
-    if (!contains({ x: 0, y: 0, ...size }, { x, y })) {
-      throw new DeskhandError('bad_argument', `${x},${y} is outside the last picture, ${size.width}x${size.height}.`);
-    }
-    const point = {
-      x: rect.x + Math.floor(((Math.floor(x) + 0.5) * rect.width) / size.width),
-      y: rect.y + Math.floor(((Math.floor(y) + 0.5) * rect.height) / size.height),
-    };
+    const mapped = this.#last.toSurface(given, space);
+    if (!mapped) return { point: { x: Math.round(given.x), y: Math.round(given.y) } };
+    const point = { x: Math.floor(mapped.point.x), y: Math.floor(mapped.point.y) };
+    const window = mapped.source;
     if (!window) return { point };
     const then = window.window;
     const now = (await desktop.window(window.hwnd)).window;

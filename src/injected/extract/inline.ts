@@ -1,13 +1,13 @@
-// What the styles of a run of text say that its characters do not.
+// Meaning that inline text gets from CSS: strikethrough, superscripts, spacing and generated content.
 
-const STRUCK = new Set(['s', 'del', 'strike']);
+const STRIKETHROUGH = new Set(['s', 'del', 'strike']);
 const SPACE_PX = 3;
 
 /** What goes before and after the text of an inline element, which follows `before`. */
 export function marksOf(element: Element, style: CSSStyleDeclaration, before: string): [string, string] {
   const tag = element.localName;
   // An old price must not pass for the price, nor 10³ for 103.
-  if (STRUCK.has(tag) && element.textContent.trim()) return [' ~~', '~~ '];
+  if (STRIKETHROUGH.has(tag) && element.textContent.trim()) return [' ~~', '~~ '];
   if (tag === 'sup' && /\d$/.test(before) && /^[-−]?\d/.test(element.textContent)) return ['^', ''];
   if (tag !== 'span' && tag !== 'label') return ['', ''];
   const spaced = (margin: string, padding: string) =>

@@ -1,19 +1,21 @@
 // The readable content of a document as Markdown.
 
+import { renderMarkdown } from '../../elements/table.ts';
 import { checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
 import { idOf } from '../dom/ids.ts';
-import { CELLS, roleOf } from '../dom/roles.ts';
+import { roleOf } from '../dom/roles.ts';
 import { normalizeWhiteSpace, renderedText } from '../dom/text.ts';
 import { childrenOf, isClobberedForm, shadowRootOf } from '../dom/tree.ts';
 import { checkedOf, fieldValueOf, isMasked } from '../dom/values.ts';
 import { escapesClip, isCollapsed, isRendered, isVisuallyHidden } from '../dom/visibility.ts';
 import { observe } from '../settling/mutations.ts';
 import { marksOf } from './inline.ts';
+import { readTable } from './tables.ts';
 
 /** Text, or the id of a frame whose own text goes there. */
 export type Block = string | number;
 
-const UNREAD = new Set([
+const SKIPPED_TAGS = new Set([
   'script',
   'style',
   'template',
@@ -25,13 +27,13 @@ const UNREAD = new Set([
   'title',
   'defs',
 ]);
-const SURROUNDINGS = new Set(['navigation', 'banner', 'contentinfo', 'search']);
+const PAGE_CHROME = new Set(['navigation', 'banner', 'contentinfo', 'search']);
 const TABLES = new Set(['table', 'grid', 'treegrid']);
 
-/** Stops soon after `most` characters. */
-export function markdown(roots: Element[] | undefined, most: number): Block[] {
+/** Stops soon after `maxChars` characters. */
+export function markdown(roots: Element[] | undefined, maxChars: number): Block[] {
   const hasMain = !roots && Boolean(document.querySelector('main,[role=main],article')?.checkVisibility());
-  const writer = new Writer(most, hasMain);
+  const writer = new Writer(maxChars, hasMain);
   for (const start of roots ?? [document.body ?? document.documentElement]) {
     if (start) writer.element(start);
     writer.finish();
@@ -44,23 +46,23 @@ function isClosed(element: Element, box: DOMRect, style: CSSStyleDeclaration): b
   return isCollapsed(element, box, style) && !childrenOf(element).some(floatsOut);
 }
 
-/** Keeps the page's words from passing for a ref and its role, or for structure that the page does not have. */
-function inert(text: string): string {
+/** Escapes page text that would read as a ref and its role. */
+function escapeRefs(text: string): string {
   return text.replace(/@(?=\d+\s*\[)/g, '\\@').replace(/(?<=\\@\d+\s*)\[/g, '\\[');
 }
 
 class Writer {
   readonly #blocks: Block[] = [];
-  readonly #skipsSurroundings: boolean;
-  #room: number;
+  readonly #skipsPageChrome: boolean;
+  #charsLeft: number;
   #text = '';
-  /** What the next block begins with, and what those after it do. */
+  /** The prefix of the next block, and of the blocks after it. */
   #marker = '';
   #indent = '';
 
-  constructor(room: number, skipsSurroundings = false) {
-    this.#room = room;
-    this.#skipsSurroundings = skipsSurroundings;
+  constructor(maxChars: number, skipsPageChrome = false) {
+    this.#charsLeft = maxChars;
+    this.#skipsPageChrome = skipsPageChrome;
   }
 
   finish(): Block[] {
@@ -70,26 +72,26 @@ class Writer {
 
   element(element: Element): void {
     const tag = element.localName;
-    if (UNREAD.has(tag)) return;
+    if (SKIPPED_TAGS.has(tag)) return;
     const style = getComputedStyle(element);
     if (!isRendered(element, style.display)) return;
     const inline = style.display.startsWith('inline') || style.display === 'contents';
     const box = inline ? undefined : element.getBoundingClientRect();
     if (box && (isClosed(element, box, style) || isVisuallyHidden(element, box, style))) return;
     const role = (!isClobberedForm(element) && roleOf(element)) || '';
-    if (this.#skipsSurroundings && SURROUNDINGS.has(role)) return;
+    if (this.#skipsPageChrome && PAGE_CHROME.has(role)) return;
     const visible = style.visibility === 'visible';
     if (!inline || tag === 'br') this.#endBlock();
     const [opening, closing] = style.display === 'inline' ? marksOf(element, style, this.#text) : ['', ''];
     this.#text += opening;
-    if (!visible || !this.#special(element, role, inline)) this.#children(element, visible);
+    if (!visible || !this.#writeMarkup(element, role, inline)) this.#children(element, visible);
     this.#text += closing;
     if (!inline) this.#endBlock();
     else if (style.display !== 'inline' && style.display !== 'contents') this.#text += ' ';
   }
 
   /** Writes an element that Markdown has a form for, and says whether it was one. */
-  #special(element: Element, role: string, inline: boolean): boolean {
+  #writeMarkup(element: Element, role: string, inline: boolean): boolean {
     const tag = element.localName;
     if (role === 'iframe') this.#add(idOf(element));
     else if (role === 'heading') {
@@ -116,14 +118,15 @@ class Writer {
     else checkForClosedShadow(element);
     const showsText = visible && !(element instanceof HTMLDetailsElement && !element.open);
     for (const child of childrenOf(element)) {
-      if (this.#room < 0) return;
+      if (this.#charsLeft < 0) return;
       if (child instanceof Element) this.element(child);
       else if (child instanceof Text && showsText) this.#text += child.data;
     }
   }
 
   #lineOf(element: Element): string {
-    if (!element.firstElementChild && !shadowRootOf(element)) return inert(normalizeWhiteSpace(element.textContent));
+    if (!element.firstElementChild && !shadowRootOf(element))
+      return escapeRefs(normalizeWhiteSpace(element.textContent));
     const writer = new Writer(Infinity);
     writer.#children(element, true);
     return normalizeWhiteSpace(
@@ -154,34 +157,22 @@ class Writer {
   #code(source: string): void {
     const longest = Math.max(2, ...(source.match(/`+/g) ?? []).map((run) => run.length));
     const fence = '`'.repeat(longest + 1);
-    const text = inert(source.replace(/\r\n?|[\u0085\u2028\u2029]/g, '\n').replace(/\n+$/, ''));
+    const text = escapeRefs(source.replace(/\r\n?|[\u0085\u2028\u2029]/g, '\n').replace(/\n+$/, ''));
     if (text.trim()) this.#add(`${fence}\n${text}\n${fence}`);
   }
 
   #table(table: Element): void {
     const caption = table.querySelector(':scope > caption');
     if (caption) this.#add(this.#lineOf(caption));
-    const lines: string[] = [];
-    let size = 0;
-    for (const row of partsOf(table, (role) => role === 'row')) {
-      const cells = [...partsOf(row, (role) => CELLS.has(role))].flatMap((cell) => {
-        const span = cell instanceof HTMLTableCellElement ? cell.colSpan : 1;
-        return [this.#lineOf(cell).replaceAll('|', '\\|'), ...Array<string>(span - 1).fill('')];
-      });
-      if (cells.length === 0) continue;
-      lines.push(`| ${cells.join(' | ')} |`);
-      size += lines.at(-1)?.length ?? 0;
-      if (lines.length === 1) lines.push(`|${' --- |'.repeat(cells.length)}`);
-      if (size > this.#room) break;
-    }
-    if (lines.length > 0) this.#add(lines.join('\n'));
+    const grid = readTable(table, (cell) => this.#lineOf(cell), this.#charsLeft);
+    if (grid.length > 0) this.#add(renderMarkdown(grid));
     else this.#children(table, true);
   }
 
   #endBlock(): void {
     const text = normalizeWhiteSpace(this.#text.replace(/\p{Co}/gu, ''));
     this.#text = '';
-    if (text) this.#add(inert(text).replace(/^(?=#+ |```|\| |> |[-+~] ["@])/, '\\'));
+    if (text) this.#add(escapeRefs(text).replace(/^(?=#+ |```|\| |> |[-+~] ["@])/, '\\'));
   }
 
   #add(block: Block): void {
@@ -194,17 +185,8 @@ class Writer {
       if (continuesList) this.#blocks[this.#blocks.length - 1] += `\n${text}`;
       else this.#blocks.push(text);
       this.#marker = '';
-      this.#room -= text.length;
+      this.#charsLeft -= text.length;
     }
-  }
-}
-
-/** The drawn descendants that have such a role, not looking inside them. */
-function* partsOf(element: Element, wanted: (role: string) => boolean): Generator<Element> {
-  for (const child of childrenOf(element)) {
-    if (!(child instanceof Element) || !isRendered(child, getComputedStyle(child).display)) continue;
-    if (wanted(roleOf(child) ?? '')) yield child;
-    else yield* partsOf(child, wanted);
   }
 }
 
@@ -225,7 +207,7 @@ function fieldText(field: Element): string {
   return isMasked(field) ? '' : (fieldValueOf(field) ?? (field as HTMLInputElement).value);
 }
 
-/** Short where it can be, and nothing for a link that stays on the page. */
+/** The link's URL, relative on the same origin. Empty for a link within the page. */
 function addressOf(link: HTMLAnchorElement): string {
   if (!/^(https?|mailto|tel):$/.test(link.protocol) || link.getAttribute('href')?.startsWith('#')) return '';
   const address = link.origin === location.origin ? link.pathname + link.search + link.hash : link.href;

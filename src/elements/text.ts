@@ -1,0 +1,22 @@
+// How text is normalised before it is shown or compared.
+
+const ASCII = /^[\s -~]*$/;
+
+/** White space as it is rendered: one space for any run of it, and no soft hyphens or zero-width spaces. */
+export function normalizeWhiteSpace(text: string): string {
+  return text
+    .replace(/[\u00ad\u200b]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** Removes the differences that a search ignores: case, character width, invisible marks, kinds of quote and dash. */
+export function normalizeForMatch(text: string): string {
+  if (ASCII.test(text)) return text.replace(/\s+/g, ' ').trim().toLowerCase();
+  return normalizeWhiteSpace(text.replace(/\p{Cf}/gu, '').normalize('NFKC'))
+    .toLowerCase()
+    .replaceAll('ς', 'σ')
+    .replace(/[‘’‚]/g, "'")
+    .replace(/[“”„]/g, '"')
+    .replace(/[−‐–—]/g, '-');
+}
