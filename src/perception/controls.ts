@@ -1,8 +1,8 @@
-// Tells buttons and inputs by their outlines and by where their text stands in them.
+// Recognises buttons and inputs from their outlines and the position of the text inside.
 import { centerOf, contains, type Rect } from '../core/geometry.ts';
 import type { SeenElement } from './element.ts';
 import { area, around, BoxIndex, grown, holds, offsetX, offsetY, right } from './layout/boxes.ts';
-import type { Frame } from './layout/frames.ts';
+import type { Outline } from './layout/outlines.ts';
 import { fontSize } from './text/metrics.ts';
 
 /** A stroke that is as often a speck, a rule or a corner as it is a character. */
@@ -27,7 +27,7 @@ function withCaseSettled(element: SeenElement, all: BoxIndex<SeenElement>, usual
   return { ...element, text: rect.height > 0.64 * size ? text.toUpperCase() : text.toLowerCase() };
 }
 
-function kindOf({ rect, bordered }: Frame, inside: SeenElement[], usual: number): 'button' | 'input' | undefined {
+function kindOf({ rect, bordered }: Outline, inside: SeenElement[], usual: number): 'button' | 'input' | undefined {
   const texts = inside.filter(({ kind }) => kind === 'text');
   const wide = rect.width >= 2.2 * rect.height;
   const oneLine = rect.height >= 1.2 * usual && rect.height <= 4 * usual;
@@ -43,14 +43,14 @@ function kindOf({ rect, bordered }: Frame, inside: SeenElement[], usual: number)
   return centred && rect.width <= content.width + 8 * rect.height ? 'button' : undefined;
 }
 
-/** A key of a keypad that has no outlines: a character in line with others that stand alone. */
+/** Whether it is a key of a borderless keypad: aligned with single digits or operators in its row and column. */
 function isAmongKeys({ rect }: SeenElement, index: BoxIndex<SeenElement>, usual: number): boolean {
   const keys = index.in(grown(rect, 10 * usual)).filter(({ text }) => /^[\d+=×÷*]$/.test(text));
   const inRow = keys.some((key) => offsetY(key.rect, rect) <= 0.6 * key.rect.height);
   return inRow && keys.some((key) => offsetX(key.rect, rect) <= 3 && offsetY(key.rect, rect) > 2 * key.rect.height);
 }
 
-export function withControls(seen: SeenElement[], frames: Frame[]): SeenElement[] {
+export function withControls(seen: SeenElement[], outlines: Outline[]): SeenElement[] {
   const usual = usualSize(seen) ?? 13;
   const all = new BoxIndex(seen, (element) => element.rect);
   // The hole in a large letter is no icon.
@@ -60,12 +60,12 @@ export function withControls(seen: SeenElement[], frames: Frame[]): SeenElement[
   const index = new BoxIndex(elements, (element) => element.rect);
   const free = new Set(elements);
   const controls: SeenElement[] = [];
-  for (const frame of frames.toSorted((a, b) => area(a.rect) - area(b.rect))) {
-    const { rect } = frame;
+  for (const outline of outlines.toSorted((a, b) => area(a.rect) - area(b.rect))) {
+    const { rect } = outline;
     if (controls.some((control) => holds(rect, control.rect))) continue;
     const held = index.in(rect).filter((each) => contains(rect, centerOf(each.rect)));
     const inside = held.length > 1 ? held.filter(({ text }) => !STROKE.test(text)) : held;
-    const kind = kindOf(frame, inside, usual);
+    const kind = kindOf(outline, inside, usual);
     if (!kind) continue;
     const label = inside.find((each) => each.kind === 'text');
     if (label) {
@@ -74,13 +74,13 @@ export function withControls(seen: SeenElement[], frames: Frame[]): SeenElement[
     } else if (kind === 'input') {
       controls.push({ kind, text: '', rect, confidence: 0.7, source: 'shape' });
     }
-    // An input's icons do things of their own; a button's are part of it.
+    // An icon in an input is a control of its own; an icon in a button is part of the button.
     if (label && kind === 'button') for (const each of inside) free.delete(each);
   }
   return [...controls, ...[...free].filter((each) => !STROKE.test(each.text) || isAmongKeys(each, index, usual))];
 }
 
-/** The control takes its outline's box only if a click in the middle of that is still on its text. */
+/** The control's rect is its outline if a click on the outline's centre hits the text, and otherwise the text's box. */
 function labelled(kind: 'button' | 'input', label: SeenElement, outline: Rect): SeenElement {
   if (label.text.length > 1 && !contains(label.rect, centerOf(outline))) return { ...label, kind, outline };
   return { ...label, kind, rect: outline, stops: label.stops?.map((stop) => stop + label.rect.x - outline.x) };

@@ -1,12 +1,12 @@
 import { messageOf } from '../core/error.ts';
 
-/** A response's bytes; an error as soon as there are more than `most`. */
-export async function bodyOf(response: Response, most: number): Promise<Buffer> {
+/** Reads a response's body, and throws as soon as it exceeds `maxBytes`. */
+export async function bodyOf(response: Response, maxBytes: number): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of response.body ?? []) {
     size += chunk.length;
-    if (size > most) throw new Error(`it sent more than ${most / 2 ** 20} MB`);
+    if (size > maxBytes) throw new Error(`it sent more than ${maxBytes / 2 ** 20} MB`);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

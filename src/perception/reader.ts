@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { App } from '../app/app.ts';
 import type { Deadline } from '../core/deadline.ts';
 import { centerOf, contains } from '../core/geometry.ts';
@@ -7,15 +8,14 @@ import { withControls } from './controls.ts';
 import { inReadingOrder, type SeenElement } from './element.ts';
 import { elementsOf, type ReadStrip } from './labels.ts';
 import { area, moved } from './layout/boxes.ts';
-import type { Patch } from './layout/patches.ts';
+import type { Tile } from './layout/busy-regions.ts';
 import type { Line, Strip } from './layout/strips.ts';
 import { findTextModels, type TextModels } from './model-files.ts';
-import { Recent } from './recent.ts';
-import { bestLines, boxOf, newLines } from './rivals.ts';
+import { bestLines, boxOf, withoutDuplicates } from './overlapping-lines.ts';
 import type { Word } from './text/words.ts';
 import { Workers } from './workers/pool.ts';
 
-/** In strip heights, of which the net reads one in about half a millisecond. */
+/** How much text one worker job reads: the sum of its strips' widths, each divided by its height. */
 const JOB_LENGTH = 24;
 
 /** Finds the text, buttons, inputs and icons in a picture. */
@@ -23,11 +23,12 @@ export class Reader {
   readonly #app: App;
   readonly #workers: Workers;
   readonly #queue = new Queue();
-  /** Both are keyed by the very pixels that were read, so nothing in them can be stale. */
-  readonly #words = new Recent<Word[]>(50_000, (words) => 1 + words.length);
-  readonly #detected = new Recent<Line[]>(16e6, (lines) =>
-    lines.flat().reduce((sum, { rect }) => sum + 300 + area(rect), 300),
-  );
+  /** Both caches are keyed by a hash of the pixels, so they cannot go stale. */
+  readonly #words = new LRUCache<string, Word[]>({ maxSize: 50_000, sizeCalculation: (words) => 1 + words.length });
+  readonly #detected = new LRUCache<string, Line[]>({
+    maxSize: 16e6,
+    sizeCalculation: (lines) => lines.flat().reduce((sum, { rect }) => sum + 300 + area(rect), 300),
+  });
   #shared = new SharedArrayBuffer(0);
 
   constructor(app: App) {
@@ -38,25 +39,25 @@ export class Reader {
   /** What the picture shows, in reading order and with secrets taken out. */
   async read(bitmap: Bitmap, deadline: Deadline): Promise<SeenElement[]> {
     const models = findTextModels(this.#app.settings);
-    const { lines, frames, patches } = await this.#queue.run(deadline, () => this.#survey(bitmap, deadline));
-    const detecting = Promise.all(patches.map((patch) => this.#detect(models, patch, deadline)));
-    const [byNet, byEdges] = await Promise.all([
-      detecting.then((found) => this.#recognise(models, newLines(lines, found.flat()), deadline)),
+    const { lines, outlines, tiles } = await this.#queue.run(deadline, () => this.#analyseLayout(bitmap, deadline));
+    const detecting = Promise.all(tiles.map((tile) => this.#detect(models, tile, deadline)));
+    const [byModel, byEdges] = await Promise.all([
+      detecting.then((found) => this.#recognise(models, withoutDuplicates(lines, found.flat()), deadline)),
       this.#recognise(models, lines, deadline),
     ]);
-    const read = bestLines(byEdges, byNet);
-    return inReadingOrder(withControls(read.flatMap(elementsOf), frames)).map((element) => this.#redacted(element));
+    const read = bestLines(byEdges, byModel);
+    return inReadingOrder(withControls(read.flatMap(elementsOf), outlines)).map((element) => this.#redacted(element));
   }
 
-  #survey({ width, height, data }: Bitmap, deadline: Deadline) {
+  #analyseLayout({ width, height, data }: Bitmap, deadline: Deadline) {
     // A thread frees shared memory only when it next collects garbage, so one buffer serves every picture.
     if (this.#shared.byteLength < data.length) this.#shared = new SharedArrayBuffer(data.length);
     const copy = new Uint8Array(this.#shared, 0, data.length);
     copy.set(data);
-    return this.#workers.run(deadline, 'survey', { width, height, data: copy });
+    return this.#workers.run(deadline, 'analyseLayout', { width, height, data: copy });
   }
 
-  async #detect(models: TextModels, { key, plane, shrink, rect, core }: Patch, deadline: Deadline): Promise<Line[]> {
+  async #detect(models: TextModels, { key, plane, shrink, rect, core }: Tile, deadline: Deadline): Promise<Line[]> {
     const lines =
       this.#detected.get(key) ?? (await this.#workers.run(deadline, 'detect', models.detector, plane, shrink));
     this.#detected.set(key, lines);

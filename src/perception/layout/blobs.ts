@@ -2,14 +2,14 @@ import type { Rect } from '../../core/geometry.ts';
 import { Sets } from './boxes.ts';
 import type { Plane } from './plane.ts';
 
-/** Pixels that touch side by side. */
+/** A connected component: pixels that touch horizontally or vertically. */
 export interface Blob extends Rect {
   pixels: number;
-  /** Three numbers for each stretch of a row, from the top: y, the first x, and the x after the last. */
+  /** Its horizontal runs from the top, three numbers each: y, start x and end x (exclusive). */
   runs: number[];
 }
 
-/** The stretches of pixels that are not zero. */
+/** The horizontal runs of non-zero pixels. */
 export function runsOf({ width, height, data }: Plane): number[] {
   const runs: number[] = [];
   const fours = new DataView(data.buffer, data.byteOffset, data.length);

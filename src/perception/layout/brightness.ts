@@ -1,4 +1,4 @@
-// Text is searched for in one plane of brightness, in which colours that are equally bright are set apart.
+// Converts a picture to greyscale, keeping the contrast between different colours of equal brightness.
 
 import type { Rect } from '../../core/geometry.ts';
 import type { Bitmap } from '../../core/pictures/bitmap.ts';
@@ -6,10 +6,10 @@ import { bottom, right } from './boxes.ts';
 import { CELL } from './edges.ts';
 import type { Plane } from './plane.ts';
 
-/** A step in some colour that anyone sees. */
-const CLEAR_STEP = 48;
-/** More unseen steps than the sides of a box make in a square. */
-const MANY = 40;
+/** A difference in one colour channel that is clearly visible. */
+const VISIBLE_STEP = 48;
+/** More colour-only edges in one cell than a plain box's sides would give. */
+const MIN_COLOUR_EDGES = 40;
 
 const red = (pixel: number) => pixel & 255;
 const green = (pixel: number) => (pixel >> 8) & 255;
@@ -21,7 +21,7 @@ function distance(a: number, b: number): number {
 }
 
 /** How far apart two colours are, if their brightness does not show it; otherwise 0. */
-function unseen(a: number, b: number): number {
+function colourOnlyDistance(a: number, b: number): number {
   const apart = distance(a, b);
   return 10 * Math.abs(brightness(a) - brightness(b)) < apart ? apart : 0;
 }
@@ -30,17 +30,22 @@ export function brightnessOf({ width, height, data: colours }: Bitmap): Plane {
   const pixels = new Int32Array(colours.buffer, colours.byteOffset, width * height);
   const plane = { width, height, data: new Uint8Array(width * height) };
   const columns = Math.ceil(width / CELL);
-  /** For each square, its unseen steps less its seen ones. */
+  /** For each cell, its colour-only edges minus its brightness edges. */
   const balances = new Int32Array(columns * Math.ceil(height / CELL));
   for (let y = 0; y < height; y++) {
     const cells = Math.floor(y / CELL) * columns;
     convertRow(pixels, plane.data, y * width, width, balances.subarray(cells, cells + columns));
   }
   for (const [cell, balance] of balances.entries()) {
-    if (balance < MANY) continue;
-    // With the squares around it, which may hold the ends of the same letters.
+    if (balance < MIN_COLOUR_EDGES) continue;
+    // Include the neighbouring cells, which may hold parts of the same letters.
     const [x, y] = [Math.max(0, (cell % columns) - 1) * CELL, Math.max(0, Math.floor(cell / columns) - 1) * CELL];
-    setApart(pixels, plane, { x, y, width: Math.min(3 * CELL, width - x), height: Math.min(3 * CELL, height - y) });
+    addColourContrast(pixels, plane, {
+      x,
+      y,
+      width: Math.min(3 * CELL, width - x),
+      height: Math.min(3 * CELL, height - y),
+    });
   }
   return plane;
 }
@@ -50,7 +55,8 @@ function convertRow(pixels: Int32Array, values: Uint8Array, start: number, width
   for (let at = start, before = pixels[start]!; at < end; ) {
     const pixel = pixels[at]!;
     const value = brightness(pixel);
-    if (distance(pixel, before) >= CLEAR_STEP) balances[((at - start) / CELL) | 0]! += unseen(pixel, before) ? 1 : -1;
+    if (distance(pixel, before) >= VISIBLE_STEP)
+      balances[((at - start) / CELL) | 0]! += colourOnlyDistance(pixel, before) ? 1 : -1;
     before = pixel;
     const first = at++;
     while (
@@ -63,12 +69,12 @@ function convertRow(pixels: Int32Array, values: Uint8Array, start: number, width
   }
 }
 
-/** Makes what differs from a box's background in colour alone differ from it in brightness. */
-function setApart(pixels: Int32Array, { width, data }: Plane, box: Rect): void {
+/** Turns differences from the box's background that are only in colour into differences in brightness. */
+function addColourContrast(pixels: Int32Array, { width, data }: Plane, box: Rect): void {
   const eachPixel = (visit: (at: number) => void) => {
     for (let y = box.y; y < bottom(box); y++) for (let x = box.x; x < right(box); x++) visit(y * width + x);
   };
-  // A majority vote.
+  // The background is the most common colour (Boyer-Moore majority vote).
   let [background, lead] = [0, 0];
   eachPixel((at) => {
     if (lead === 0) background = pixels[at]!;
@@ -76,7 +82,7 @@ function setApart(pixels: Int32Array, { width, data }: Plane, box: Rect): void {
   });
   const base = brightness(background);
   eachPixel((at) => {
-    const apart = unseen(pixels[at]!, background);
+    const apart = colourOnlyDistance(pixels[at]!, background);
     if (apart > 0) data[at] = base + (base < 128 ? apart : -apart) / 2;
   });
 }

@@ -2,12 +2,12 @@ import type { Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, eachRun, runsOf } from './blobs.ts';
 import type { Plane } from './plane.ts';
 
-/** The least step in brightness that is an edge: under a pale border's, and over a shadow's or a gradient's. */
+/** The smallest change in brightness that is an edge: less than a pale border's, more than a shadow's or gradient's. */
 const STEP = 10;
-/** A pixel differs from the one on its left; from the one above it; is part of a border or rule, not of a glyph. */
+/** Flags of a pixel: it differs from its left neighbour; from the one above; it belongs to a border or rule. */
 const SIDE = 1;
 const TOP = 2;
-const WALL = 4;
+const BORDER = 4;
 
 export const CELL = 32;
 
@@ -15,8 +15,8 @@ export const CELL = 32;
 export class Edges {
   readonly #map: Plane;
   readonly #brightness: Uint8Array;
-  /** For each square of `CELL` pixels, how many of them differ at all from their neighbours. */
-  readonly unrest: { columns: number; counts: Uint16Array };
+  /** For each cell of `CELL` × `CELL` pixels, how many differ at all from their neighbours. */
+  readonly variation: { columns: number; counts: Uint16Array };
 
   constructor({ width, height, data }: Plane) {
     const map = new Uint8Array(width * height);
@@ -44,22 +44,22 @@ export class Edges {
     }
     this.#map = { width, height, data: map };
     this.#brightness = data;
-    this.unrest = { columns, counts };
+    this.variation = { columns, counts };
   }
 
   blobs(): Blob[] {
     return blobsOf(runsOf(this.#map));
   }
 
-  /** The y of the blob's highest level line that is at least so long. */
-  firstLine(blob: Blob, length: number): number | undefined {
+  /** The y of the blob's topmost horizontal line of at least `length`. */
+  firstHorizontalLine(blob: Blob, length: number): number | undefined {
     const { width, data } = this.#map;
     const { runs } = blob;
     for (let at = 0; at < runs.length; at += 3) {
       if (runs[at + 2]! - runs[at + 1]! < length) continue;
       for (let x = runs[at + 1]!, straight = 0; x < runs[at + 2]!; x++) {
         const pixel = runs[at]! * width + x;
-        // The top of a blurred word is an edge all along as well, but not an even one.
+        // The top of a blurred word is also one long edge, but its brightness varies.
         const even = Math.abs(this.#brightness[pixel]! - this.#brightness[pixel - straight]!) <= 4;
         straight = data[pixel] === TOP && even ? straight + 1 : 0;
         if (straight >= length) return runs[at];
@@ -68,20 +68,20 @@ export class Edges {
     return undefined;
   }
 
-  /** Takes the blob's level and upright lines of at least that length as walls, and gives what is left of it. */
+  /** Marks the blob's horizontal and vertical lines of at least `length` as borders, and returns the rest of it. */
   withoutLines(blob: Blob, length: number): Blob[] {
     const { width, data } = this.#map;
-    // An upright line of a grid has no sides where a level one crosses it, and rows may be lower than `length`.
-    const isLevel = (at: number) => (data[at]! | data[at - width]!) & TOP;
+    // A vertical grid line has no side edges where a horizontal one crosses it, and rows may be lower than `length`.
+    const isHorizontal = (at: number) => (data[at]! | data[at - width]!) & TOP;
     const isCrossing = (at: number) =>
       (data[at + width]! | data[at + 2 * width]!) & SIDE &&
-      [-4, 4].some((by) => isLevel(at + by) && isLevel(at + 2 * by) && isLevel(at + 3 * by));
+      [-4, 4].some((by) => isHorizontal(at + by) && isHorizontal(at + 2 * by) && isHorizontal(at + 3 * by));
     const follow = (from: number, step: number, kind: number) => {
       if (!(data[from]! & kind) || data[from - step]! & kind) return;
-      if (data[from]! & data[from + 2 * step]! & WALL) return;
+      if (data[from]! & data[from + 2 * step]! & BORDER) return;
       let end = from;
       while (data[end]! & kind || (kind === SIDE && isCrossing(end))) end += step;
-      if (end - from >= length * step) for (let at = from; at < end; at += step) data[at]! |= WALL;
+      if (end - from >= length * step) for (let at = from; at < end; at += step) data[at]! |= BORDER;
     };
     const rest: number[] = [];
     eachRun(blob, (y, start, end) => {
@@ -91,7 +91,7 @@ export class Edges {
         if (x < end) {
           follow(at, 1, TOP);
           follow(at, width, SIDE);
-          if (!(data[at]! & WALL)) continue;
+          if (!(data[at]! & BORDER)) continue;
         }
         if (x > from) rest.push(y, from, x);
         from = x + 1;
@@ -100,17 +100,17 @@ export class Edges {
     return blobsOf(rest);
   }
 
-  makeWall(blob: Blob): void {
+  markAsBorder(blob: Blob): void {
     const { width, data } = this.#map;
-    eachRun(blob, (y, start, end) => data.fill(WALL, y * width + start, y * width + end));
+    eachRun(blob, (y, start, end) => data.fill(BORDER, y * width + start, y * width + end));
   }
 
-  /** Whether a wall stands between two boxes that are side by side. */
-  parts(a: Rect, b: Rect): boolean {
+  /** Whether a border runs between two boxes that are side by side. */
+  hasBorderBetween(a: Rect, b: Rect): boolean {
     const { width, data } = this.#map;
     const row = ((Math.max(a.y, b.y) + Math.min(a.y + a.height, b.y + b.height)) >> 1) * width;
     for (let x = Math.min(a.x + a.width, b.x + b.width); x < Math.max(a.x, b.x); x++) {
-      if (data[row + x]! & WALL) return true;
+      if (data[row + x]! & BORDER) return true;
     }
     return false;
   }

@@ -1,9 +1,9 @@
-// Gathers marks into rows of glyphs.
+// Groups glyphs into lines of text.
 import type { Rect } from '../../core/geometry.ts';
 import { area, around, BoxIndex, bottom, gapX, gapY, grown, offsetY, overlap, Sets } from './boxes.ts';
 import type { Edges } from './edges.ts';
 
-/** Each box may name others near it to be joined with; gives the boxes around the sets that result. */
+/** Joins each box with the `partners` that it picks within its `reach`, and returns each group's bounding box. */
 function merge(boxes: Rect[], reach: (box: Rect) => Rect, partners: (box: Rect, near: Rect[]) => Rect[]): Rect[] {
   const sets = new Sets();
   const numbers = new Map(boxes.map((box) => [box, sets.add()]));
@@ -16,7 +16,7 @@ function merge(boxes: Rect[], reach: (box: Rect) => Rect, partners: (box: Rect, 
 }
 
 /** Letters of one size on one line, no further apart than words are. */
-function joinAbreast(boxes: Rect[], edges: Edges): Rect[] {
+function joinHorizontally(boxes: Rect[], edges: Edges): Rect[] {
   return merge(
     boxes,
     (box) => grown(box, 1.1 * box.height, 0),
@@ -26,12 +26,12 @@ function joinAbreast(boxes: Rect[], edges: Edges): Rect[] {
           other.height <= box.height &&
           other.height >= 0.48 * box.height &&
           offsetY(box, other) <= 0.42 * other.height &&
-          !edges.parts(box, other),
+          !edges.hasBorderBetween(box, other),
       ),
   );
 }
 
-/** Dots, accents, punctuation and the lesser strokes of Chinese characters go to the nearest row that has room. */
+/** Attaches dots, accents, punctuation and small strokes of Chinese characters to the nearest line that they fit. */
 function attachSmall(boxes: Rect[], edges: Edges): Rect[] {
   const fits = (small: Rect, row: Rect) => {
     const word = small.height >= 7 && small.width > 1.5 * small.height;
@@ -42,7 +42,12 @@ function attachSmall(boxes: Rect[], edges: Edges): Rect[] {
     const slack = (gapX(small, row) > 0.4 * row.height ? 0.15 : dot ? 0.5 : 0.25) * row.height;
     const level =
       small.y >= row.y - slack && bottom(small) <= bottom(row) + slack && gapY(small, row) <= 0.2 * row.height;
-    return level && !(word && gapX(small, row) > 2) && gapX(small, row) <= 0.8 * row.height && !edges.parts(small, row);
+    return (
+      level &&
+      !(word && gapX(small, row) > 2) &&
+      gapX(small, row) <= 0.8 * row.height &&
+      !edges.hasBorderBetween(small, row)
+    );
   };
   const distance = (small: Rect, row: Rect) => Math.max(0, gapX(small, row)) + 2 * offsetY(small, row);
   return merge(
@@ -70,6 +75,6 @@ function joinStacked(boxes: Rect[]): Rect[] {
 }
 
 export function rowsOf(marks: Rect[], edges: Edges): Rect[] {
-  const words = joinStacked(attachSmall(joinAbreast(marks, edges), edges));
-  return joinAbreast(attachSmall(joinAbreast(words, edges), edges), edges);
+  const words = joinStacked(attachSmall(joinHorizontally(marks, edges), edges));
+  return joinHorizontally(attachSmall(joinHorizontally(words, edges), edges), edges);
 }

@@ -1,4 +1,4 @@
-// Lifts what is drawn in a box off its background, whatever the colours of both.
+// Separates the foreground (ink) of a box from its background, whatever their colours.
 import { intersection, type Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, runsOf } from './blobs.ts';
 import { bottom, grown, moved, right } from './boxes.ts';
@@ -10,8 +10,8 @@ export interface Ink {
   plane: Plane;
 }
 
-export interface Lifted extends Ink {
-  /** How far the ink's brightness is from the background's, and how much the background's own varies. */
+export interface ExtractedInk extends Ink {
+  /** The difference in brightness between ink and background, and the variation within the background. */
   contrast: number;
   noise: number;
 }
@@ -30,7 +30,7 @@ function quantile(histogram: Uint32Array, share: number): number {
   return 255;
 }
 
-export function lift(picture: Plane, box: Rect): Lifted {
+export function extractInk(picture: Plane, box: Rect): ExtractedInk {
   const whole = { x: 0, y: 0, width: picture.width, height: picture.height };
   const rim = intersection(grown(box, 1), whole) ?? box;
   const outer = new Uint32Array(256);
@@ -64,7 +64,7 @@ export function profiles({ width, height, data }: Plane, least = INKED): { rows:
   for (let y = 0; y < height; y++) {
     let count = 0;
     for (let x = 0, at = y * width; x < width; x++, at++) {
-      // 1 or 0, without a branch that the processor could not foresee.
+      // 1 or 0, without an unpredictable branch.
       const inked = (least - 1 - data[at]!) >>> 31;
       count += inked;
       columns[x]! += inked;
@@ -90,7 +90,7 @@ export function inkedBlobs({ width, height, data }: Plane): Blob[] {
 
 export type Span = [start: number, end: number];
 
-/** The stretches of a profile that are above `floor`, with those less than `gap` apart as one. */
+/** The ranges of a profile that are above `floor`. Ranges less than `gap` apart are merged. */
 export function spans(profile: Int32Array, gap = 1, floor = 0): Span[] {
   const found: Span[] = [];
   for (let at = 0; at < profile.length; at++) {

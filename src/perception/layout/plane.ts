@@ -15,7 +15,7 @@ export function crop(plane: Plane, { x, y, width, height }: Rect): Plane {
   return { width, height, data };
 }
 
-/** The same for planes with the same pixels, and for no others. */
+/** A cache key: a hash of the plane's pixels. */
 export function keyOf({ width, data }: Plane): string {
   return `${width}:${hash('sha256', data, 'base64')}`;
 }

@@ -1,8 +1,8 @@
 // Cuts a box of ink into strips that each hold one line of text or one icon, and nothing else.
 import { bottom } from './boxes.ts';
+import { isBlurred, sharpen, withoutAccessKeys, withoutCaret, withoutUnderline } from './clean-up.ts';
 import { baselineOf, columnsOf, type Ink, inkedBlobs, profiles, rowsIn, type Span, spans, trimmed } from './ink.ts';
 import { keyOf } from './plane.ts';
-import { isBlurred, sharpen, withoutAccessKeys, withoutCaret, withoutUnderline } from './retouch.ts';
 
 export interface Strip extends Ink {
   key: string;
@@ -11,9 +11,9 @@ export interface Strip extends Ink {
 /** Strips from left to right, with no border or wide gap between them. */
 export type Line = Strip[];
 
-const SMALLEST_TEXT = 6;
-/** In heights. Longer lines are read in parts, so that no job is long and a second look is a short one. */
-const LONGEST_STRIP = 20;
+const MIN_TEXT_HEIGHT = 6;
+/** Width divided by height. Longer lines are read in parts, to keep each job short. */
+const MAX_STRIP_ASPECT = 20;
 
 export function linesOf(ink: Ink): Line[] {
   const blurred = isBlurred(ink.plane);
@@ -23,11 +23,11 @@ export function linesOf(ink: Ink): Line[] {
     .flatMap((line) => withoutUnderline(line, blurred))
     .flatMap(withoutAccessKeys)
     .flatMap(splitAtGaps)
-    .map((line) => withoutCaret(line).flatMap(peelIcons).flatMap(shortened))
+    .map((line) => withoutCaret(line).flatMap(splitOffIcons).flatMap(splitLongLine))
     .map((parts) => parts.map(stripOf).sort((a, b) => a.rect.x - b.rect.x));
 }
 
-/** Pale text that stood beside darker is brought up to full strength. */
+/** Normalises the contrast, since pale text may have shared its box with darker text. */
 function stripOf({ rect, plane }: Ink): Strip {
   const { data } = plane;
   let strongest = 1;
@@ -36,12 +36,12 @@ function stripOf({ rect, plane }: Ink): Strip {
   return { rect, plane, key: keyOf(plane) };
 }
 
-/** Lines that are set so close that their letters touch. */
+/** Separates lines that are so close that their letters touch. */
 function splitLines(ink: Ink): Ink[] {
   const { width, height } = ink.rect;
-  if (height < 2 * SMALLEST_TEXT + 4) return [ink];
+  if (height < 2 * MIN_TEXT_HEIGHT + 4) return [ink];
   const { rows } = profiles(ink.plane);
-  const lines = spans(rows, 1, 0.16 * Math.max(...rows)).filter(([start, end]) => end - start >= SMALLEST_TEXT - 1);
+  const lines = spans(rows, 1, 0.16 * Math.max(...rows)).filter(([start, end]) => end - start >= MIN_TEXT_HEIGHT - 1);
   const heights = lines.map(([start, end]) => end - start);
   const tallest = Math.max(...heights);
   if (lines.length < 2 || width < 5 * tallest || Math.min(...heights) < 0.45 * tallest) return [ink];
@@ -51,7 +51,7 @@ function splitLines(ink: Ink): Ink[] {
   });
   const bands = [0, ...cuts].map((start, at): Span => [start, cuts[at] ?? height]);
   // The top of an icon and of the tall letters beside it make a band too, but one with no letters of its own.
-  const blobs = inkedBlobs(ink.plane).filter((blob) => blob.height >= SMALLEST_TEXT - 1);
+  const blobs = inkedBlobs(ink.plane).filter((blob) => blob.height >= MIN_TEXT_HEIGHT - 1);
   const hasLetters = ([start, end]: Span) => blobs.filter((blob) => blob.y >= start && bottom(blob) <= end).length >= 2;
   return bands.every(hasLetters) ? bands.flatMap((band) => rowsIn(ink, band)) : [ink];
 }
@@ -62,17 +62,17 @@ function splitAtGaps(ink: Ink): Ink[] {
 }
 
 /** Halves a long line at the widest blank near its middle. */
-function shortened(ink: Ink): Ink[] {
+function splitLongLine(ink: Ink): Ink[] {
   const { width, height } = ink.rect;
-  if (width <= LONGEST_STRIP * Math.max(height, SMALLEST_TEXT)) return [ink];
+  if (width <= MAX_STRIP_ASPECT * Math.max(height, MIN_TEXT_HEIGHT)) return [ink];
   const { columns } = profiles(ink.plane);
   const blanks = spans(columns.map((count, x) => Number(count === 0 && x > width / 3 && x < (2 * width) / 3)));
   const [cut = width >> 1] = blanks.sort((a, b) => b[1] - b[0] - a[1] + a[0])[0] ?? [];
-  return [...columnsOf(ink, [0, cut]), ...columnsOf(ink, [cut, width])].flatMap(shortened);
+  return [...columnsOf(ink, [0, cut]), ...columnsOf(ink, [cut, width])].flatMap(splitLongLine);
 }
 
-/** Icons at the ends of a line would shrink its letters, and be read as some of them. */
-function peelIcons(ink: Ink): Ink[] {
+/** Splits icons off the ends of a line: they would make its letters smaller in the model's input. */
+function splitOffIcons(ink: Ink): Ink[] {
   const { width, height } = ink.rect;
   const words = spans(profiles(ink.plane, 56).columns, Math.max(3, 0.23 * height));
   if (words.length < 2) return [ink];
@@ -83,13 +83,13 @@ function peelIcons(ink: Ink): Ink[] {
   for (const [own, others] of ends) {
     if (own[1] - own[0] > 2 * height) continue;
     const [[end], [rest]] = [columnsOf(ink, own), columnsOf(ink, others)];
-    if (!end || !rest || end.rect.height < 8 || rest.rect.height < SMALLEST_TEXT - 1) continue;
+    if (!end || !rest || end.rect.height < 8 || rest.rect.height < MIN_TEXT_HEIGHT - 1) continue;
     const baseline = rest.rect.y + baselineOf(rest.plane);
-    const juts = end.rect.y <= rest.rect.y && bottom(end.rect) >= baseline + Math.max(1, 0.1 * height);
+    const extendsBeyond = end.rect.y <= rest.rect.y && bottom(end.rect) >= baseline + Math.max(1, 0.1 * height);
     const apart = Math.max(own[0] - others[1], others[0] - own[1]) >= 0.55 * height;
     const square = end.rect.width >= 0.6 * end.rect.height && end.rect.width <= 1.5 * end.rect.height;
-    const towers = rest.rect.height <= 0.6 * height && rest.rect.height >= SMALLEST_TEXT + 2;
-    if ((square && (juts || apart)) || (towers && juts)) return [end, ...peelIcons(rest)];
+    const muchTaller = rest.rect.height <= 0.6 * height && rest.rect.height >= MIN_TEXT_HEIGHT + 2;
+    if ((square && (extendsBeyond || apart)) || (muchTaller && extendsBeyond)) return [end, ...splitOffIcons(rest)];
   }
   return [ink];
 }

@@ -1,19 +1,19 @@
 import { intersection, type Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, eachRun, runsOf } from '../layout/blobs.ts';
 import { area, grown } from '../layout/boxes.ts';
-import { lift, profiles, rowsIn, spans } from '../layout/ink.ts';
+import { despeckle } from '../layout/clean-up.ts';
+import { extractInk, profiles, rowsIn, spans } from '../layout/ink.ts';
 import { type Plane, resample } from '../layout/plane.ts';
-import { despeckle } from '../layout/retouch.ts';
 import { type Line, linesOf } from '../layout/strips.ts';
 import { infer } from '../workers/session.ts';
 
-/** The net's sides must be multiples of this. */
+/** The model's input width and height must be multiples of this. */
 const STRIDE = 32;
-/** How sure the net must be of a pixel, and of a line as a whole. */
-const PIXEL_SURE = 0.3;
-const LINE_SURE = 0.55;
+/** The lowest score of a text pixel, and the lowest mean score of a line. */
+const MIN_PIXEL_SCORE = 0.3;
+const MIN_LINE_SCORE = 0.55;
 
-/** The lines of text that the detection net sees in a plane. */
+/** The lines of text that the detection model finds in a plane. */
 export async function detect(model: string, plane: Plane, shrink: number): Promise<Line[]> {
   const fitted = (length: number) => Math.max(1, Math.round(length / shrink / STRIDE)) * STRIDE;
   const [width, height] = [fitted(plane.width), fitted(plane.height)];
@@ -24,8 +24,8 @@ export async function detect(model: string, plane: Plane, shrink: number): Promi
   const { data } = await infer(model, { data: input, dims: [1, 3, height, width] });
 
   const mask = new Uint8Array(grey.length);
-  for (let at = 0; at < mask.length; at++) mask[at] = data[at]! > PIXEL_SURE ? 1 : 0;
-  const sureness = (blob: Blob) => {
+  for (let at = 0; at < mask.length; at++) mask[at] = data[at]! > MIN_PIXEL_SCORE ? 1 : 0;
+  const meanScore = (blob: Blob) => {
     let sum = 0;
     eachRun(blob, (y, start, end) => {
       for (let x = start; x < end; x++) sum += data[y * width + x]!;
@@ -34,9 +34,9 @@ export async function detect(model: string, plane: Plane, shrink: number): Promi
   };
   const [scaleX, scaleY] = [plane.width / width, plane.height / height];
   return blobsOf(runsOf({ width, height, data: mask }))
-    .filter((blob) => Math.min(blob.width, blob.height) >= 3 && sureness(blob) >= LINE_SURE)
+    .filter((blob) => Math.min(blob.width, blob.height) >= 3 && meanScore(blob) >= MIN_LINE_SCORE)
     .flatMap((blob) => {
-      // The net marks the middle of a line, shrunk by its area over its perimeter.
+      // The model marks the middle of a line, shrunk by its area over its perimeter.
       const line = grown(blob, 1 + (0.8 * area(blob)) / (blob.width + blob.height));
       const [x, y] = [Math.round(line.x * scaleX), Math.round(line.y * scaleY)];
       const box = { x, y, width: Math.round(line.width * scaleX), height: Math.round(line.height * scaleY) };
@@ -44,9 +44,9 @@ export async function detect(model: string, plane: Plane, shrink: number): Promi
     });
 }
 
-/** The net's box is loose, and takes in bits of the background and of the lines above and below. */
+/** The model's box is loose, and takes in bits of the background and of the lines above and below. */
 function linesIn(plane: Plane, box: Rect): Line[] {
-  const ink = lift(plane, box);
+  const ink = extractInk(plane, box);
   if (ink.noise > 2) despeckle(ink.plane);
   const middle = box.height / 2;
   const own = spans(profiles(ink.plane, 128).rows, 0.12 * box.height).filter(

@@ -6,11 +6,11 @@ import { clip, quote } from '../../core/text.ts';
 import { bodyOf, reasonOf } from '../http.ts';
 import type { Endpoint } from './endpoint.ts';
 
-const MOST_TRIES = 4;
+const MAX_TRIES = 4;
 const FIRST_WAIT_MS = 500;
 /** A retry is made only if this much of the call's time would be left for the model. */
 const ANSWER_MS = 10_000;
-const MOST_REPLY_BYTES = 8 * 1024 * 1024;
+const MAX_REPLY_BYTES = 8 * 1024 * 1024;
 const RAISE_LIMIT = 'The person can raise DESKHAND_VISION_MAX_TOKENS.';
 
 interface Outcome {
@@ -20,7 +20,7 @@ interface Outcome {
   body: unknown;
 }
 
-/** What the user's own model says of the picture. */
+/** Asks the user's vision model to describe the picture. */
 export async function describePicture(
   endpoint: Endpoint,
   picture: Picture,
@@ -57,8 +57,8 @@ async function postWithRetries(endpoint: Endpoint, messages: unknown[], deadline
       limitField = limitField === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens';
       continue;
     }
-    const wait = askedWait(outcome.headers) ?? FIRST_WAIT_MS * 2 ** (tries - 1);
-    if (!mayPass(outcome) || tries >= MOST_TRIES || wait + ANSWER_MS > deadline.remaining) return outcome;
+    const wait = retryAfterMs(outcome.headers) ?? FIRST_WAIT_MS * 2 ** (tries - 1);
+    if (!isRetryable(outcome) || tries >= MAX_TRIES || wait + ANSWER_MS > deadline.remaining) return outcome;
     await deadline.sleep(wait);
   }
 }
@@ -73,7 +73,7 @@ async function post({ url, shown, format, key }: Endpoint, request: unknown, dea
       redirect: 'manual',
       signal: deadline.signal,
     });
-    const text = (await bodyOf(response, MOST_REPLY_BYTES)).toString();
+    const text = (await bodyOf(response, MAX_REPLY_BYTES)).toString();
     return { status: response.status, headers: response.headers, text, body: parsed(text) };
   } catch (cause) {
     deadline.check();
@@ -95,11 +95,11 @@ function rejectsField({ status, text }: Outcome): boolean {
 }
 
 /** An account that is out of credit also gets 429, and waiting does not help it. */
-function mayPass({ status, text }: Outcome): boolean {
+function isRetryable({ status, text }: Outcome): boolean {
   return status === 408 || status >= 500 || (status === 429 && !text.includes('insufficient_quota'));
 }
 
-function askedWait(headers: Headers): number | undefined {
+function retryAfterMs(headers: Headers): number | undefined {
   const after = headers.get('retry-after');
   if (!after) return undefined;
   const ms = /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - Date.now();
@@ -112,7 +112,7 @@ const errorBody = z.object({
 
 function failureOf({ status, headers, text, body }: Outcome, { shown, format }: Endpoint): DeskhandError {
   const answered = `${shown} answered HTTP ${status}`;
-  // Providers quote a part of the key that they turn down, so their words are left out.
+  // Providers quote part of a rejected key, so their message is left out.
   if (status === 401)
     return new DeskhandError('refused', `${answered}: the key was not accepted.`, 'Check DESKHAND_VISION_API_KEY.');
   if (status >= 300 && status < 400) {
@@ -124,7 +124,7 @@ function failureOf({ status, headers, text, body }: Outcome, { shown, format }: 
   const check = 'Check DESKHAND_VISION_BASE_URL, DESKHAND_VISION_MODEL and DESKHAND_VISION_PROVIDER.';
   if (status === 200 && !given)
     return new DeskhandError('failed', `${answered}, but not in ${format.name}'s format: ${said}.`, check);
-  const wait = askedWait(headers);
+  const wait = retryAfterMs(headers);
   const later = wait ? `Try again in ${Math.ceil(wait / 1000)} s.` : 'Try again later.';
   return new DeskhandError('failed', `${answered}: ${said}.`, status === 429 || status >= 500 ? later : check);
 }

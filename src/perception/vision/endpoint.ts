@@ -18,7 +18,7 @@ const HOW_TO_SET =
   'DESKHAND_VISION_BASE_URL for an endpoint other than those of OpenAI and Anthropic. ' +
   'desktop_snapshot and desktop_perceive read the screen without any.';
 
-/** Where and how the settings say to ask. A server of one's own may need no key. */
+/** The endpoint that the settings describe. A self-hosted server may need no key. */
 export function visionEndpoint(settings: Settings): Endpoint {
   const { visionApiKey: key, visionModel: model, visionBaseUrl: base, visionMaxTokens: maxTokens } = settings;
   const missing = [!key && !base && 'DESKHAND_VISION_API_KEY', !model && 'DESKHAND_VISION_MODEL'].filter(Boolean);
@@ -32,7 +32,7 @@ export function visionEndpoint(settings: Settings): Endpoint {
   const format = { openai: OPENAI, anthropic: ANTHROPIC, auto: anthropic ? ANTHROPIC : OPENAI }[
     settings.visionProvider
   ];
-  const url = completed(given ?? new URL(format.home), format);
+  const url = withFullPath(given ?? new URL(format.home), format);
   // OpenAI's newer models refuse max_tokens, and many other servers know nothing else.
   const ofOpenAi = /(^|\.)openai(\.azure)?\.com$/.test(url.hostname) || /^(gpt-\d|o\d|chatgpt)/i.test(model);
   const limitField = format === OPENAI && ofOpenAi ? 'max_completion_tokens' : 'max_tokens';
@@ -46,8 +46,8 @@ function readBase(base: string): URL {
   throw new DeskhandError('bad_argument', cause);
 }
 
-/** People give the host alone, the base that the makers' libraries take, or the whole address. */
-function completed(url: URL, format: Format): URL {
+/** Accepts a bare host, the base URL that the provider's SDK takes, or the full URL. */
+function withFullPath(url: URL, format: Format): URL {
   const path = url.pathname.replace(/\/+$/, '');
   const versioned = format === OPENAI ? path !== '' : /\/v\d+$/.test(path);
   url.pathname = path.endsWith(format.path) ? path : `${path}${versioned ? '' : '/v1'}${format.path}`;

@@ -9,7 +9,7 @@ export interface Reply {
   cutOff: boolean;
 }
 
-/** One maker's way of asking about a picture. */
+/** One provider's request and response format. */
 export interface Format {
   name: string;
   home: string;

@@ -19,21 +19,21 @@ interface Task extends PromiseWithResolvers<unknown> {
 }
 
 /** Each worker holds its own copy of the models, so more would cost memory for little gain. */
-const MOST_WORKERS = 4;
-const CLOSING_MS = 1200;
-/** So long without a job, and a reading is over. */
-const REST_MS = 300;
+const MAX_WORKERS = 4;
+const CLOSE_TIMEOUT_MS = 1200;
+/** Freed memory goes back to the system after this long without a job. */
+const IDLE_MS = 300;
 
 /** The threads on which models run and pixels are searched, so that the server goes on answering meanwhile. */
 export class Workers {
-  readonly size = Math.min(availableParallelism(), MOST_WORKERS);
+  readonly size = Math.min(availableParallelism(), MAX_WORKERS);
   readonly #idle: Worker[] = [];
   readonly #busy = new Map<Worker, Task>();
   readonly #waiting: Task[] = [];
-  readonly #resting = setTimeout(returnFreedMemory, REST_MS).unref();
+  readonly #idleTimer = setTimeout(returnFreedMemory, IDLE_MS).unref();
   #closed = false;
 
-  /** Runs one of `JOBS`. A job whose call has ended by the time that its turn comes is dropped. */
+  /** Runs one of `JOBS`. A job is dropped if its call ends while it is queued. */
   run<Name extends keyof Jobs>(deadline: Deadline, job: Name, ...args: Parameters<Jobs[Name]>) {
     const task = { request: { job, args }, deadline, ...Promise.withResolvers<unknown>() };
     this.#waiting.push(task);
@@ -45,8 +45,8 @@ export class Workers {
     this.#closed = true;
     this.#dispatch();
     // Ending a thread in the middle of a native call can take the process down with it.
-    using deadline = new Deadline(2 * CLOSING_MS);
-    await deadline.atMost(CLOSING_MS, Promise.allSettled([...this.#busy.values()].map((task) => task.promise)));
+    using deadline = new Deadline(2 * CLOSE_TIMEOUT_MS);
+    await deadline.atMost(CLOSE_TIMEOUT_MS, Promise.allSettled([...this.#busy.values()].map((task) => task.promise)));
     await Promise.all(this.#idle.splice(0).map((worker) => worker.terminate()));
   }
 
@@ -58,7 +58,7 @@ export class Workers {
         task.reject(new DeskhandError('cancelled', 'The call was cancelled.'));
         continue;
       }
-      // Always the same one first, so that a picture's first job finds its code compiled.
+      // Prefer the oldest worker, where the JIT has already compiled the layout code.
       const worker = this.#idle.sort((a, b) => b.threadId - a.threadId).pop() ?? this.#start();
       this.#busy.set(worker, task);
       worker.ref();
@@ -67,7 +67,7 @@ export class Workers {
   }
 
   #start(): Worker {
-    // ONNX Runtime reports its use to its makers unless told not to. Only this thread's environment is the real one.
+    // Turn off ONNX Runtime's telemetry here: a worker's process.env is a copy that native code does not see.
     process.env.ORT_DISABLE_TELEMETRY = '1';
     returnFreedMemory();
     const worker = new Worker(runtimePath('perception.worker.cjs'), {
@@ -83,7 +83,7 @@ export class Workers {
     worker.on('message', (reply: Reply) => {
       worker.unref();
       this.#idle.push(worker);
-      this.#resting.refresh();
+      this.#idleTimer.refresh();
       settle(reply);
     });
     worker.on('error', (error) => {

@@ -11,7 +11,7 @@ const OPTIONS = {
   // Workers side by side are faster than one session with several threads.
   intraOpNumThreads: 1,
   interOpNumThreads: 1,
-  // Inputs have every size, and each of these would keep memory for the largest.
+  // Input sizes vary, and both of these would hold on to memory for the largest.
   enableCpuMemArena: false,
   enableMemPattern: false,
   logSeverityLevel: 4,
@@ -33,7 +33,7 @@ function runtime(): typeof Ort {
   }
 }
 
-/** Gives `work` the model, which stays loaded, and names the file if either fails. */
+/** Runs `work` with the model's cached session. Any error names the model file. */
 async function withModel<T>(model: string, work: (session: Ort.InferenceSession) => Promise<T> | T): Promise<T> {
   const { InferenceSession } = runtime();
   try {
@@ -41,7 +41,7 @@ async function withModel<T>(model: string, work: (session: Ort.InferenceSession)
     sessions.set(model, session);
     return await work(session);
   } catch (cause) {
-    // The file may be mended before the next call.
+    // Load it afresh next time: the user may have replaced the file.
     await sessions.get(model)?.release();
     sessions.delete(model);
     const reason = messageOf(cause)
@@ -51,7 +51,7 @@ async function withModel<T>(model: string, work: (session: Ort.InferenceSession)
   }
 }
 
-/** The sides of the model's input: a number where it is fixed, and otherwise a name. */
+/** The dimensions of the model's input: a number where fixed, and a name where dynamic. */
 export function inputShape(model: string): Promise<readonly (number | string)[]> {
   return withModel(model, ({ inputMetadata: [input] }) => (input?.isTensor ? input.shape : []));
 }

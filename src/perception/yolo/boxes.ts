@@ -2,19 +2,20 @@ import type { Rect } from '../../core/geometry.ts';
 import { inReadingOrder, type SeenElement } from '../element.ts';
 import { area, overlap } from '../layout/boxes.ts';
 
-const MOST_OVERLAP = 0.45;
-const MOST_BOXES = 1000;
+const MAX_OVERLAP = 0.45;
+const MAX_BOXES = 1000;
 
 export interface Box {
   rect: Rect;
   confidence: number;
 }
 
-/** Of boxes that lie on the same thing, the surest. */
+/** Non-maximum suppression: of overlapping boxes, keeps the most confident. */
 export function suppressOverlaps(boxes: Box[]): Box[] {
   const kept: Box[] = [];
   for (const box of boxes.toSorted((a, b) => b.confidence - a.confidence)) {
-    if (kept.length < MOST_BOXES && kept.every(({ rect }) => likeness(rect, box.rect) <= MOST_OVERLAP)) kept.push(box);
+    if (kept.length < MAX_BOXES && kept.every(({ rect }) => intersectionOverUnion(rect, box.rect) <= MAX_OVERLAP))
+      kept.push(box);
   }
   return kept;
 }
@@ -28,7 +29,8 @@ export function mergeBoxes(elements: SeenElement[], boxes: Box[]): SeenElement[]
     .map(({ rect, confidence }): SeenElement => {
       const held = elements.filter(
         (each) =>
-          likeness(each.rect, rect) > MOST_OVERLAP || (each.text && overlap(each.rect, rect) > 0.7 * area(each.rect)),
+          intersectionOverUnion(each.rect, rect) > MAX_OVERLAP ||
+          (each.text && overlap(each.rect, rect) > 0.7 * area(each.rect)),
       );
       const labels = held.filter(({ text }) => text !== '');
       const [own, ...others] = labels.length > 0 ? labels : held;
@@ -46,7 +48,6 @@ export function mergeBoxes(elements: SeenElement[], boxes: Box[]): SeenElement[]
   return inReadingOrder([...unclaimed, ...merged]);
 }
 
-/** Intersection over union. */
-function likeness(a: Rect, b: Rect): number {
+function intersectionOverUnion(a: Rect, b: Rect): number {
   return overlap(a, b) / (area(a) + area(b) - overlap(a, b));
 }

@@ -13,7 +13,7 @@ import { boxesIn, letterbox } from './letterbox.ts';
 
 /** How long one call waits for the download, which then goes on without it. */
 const DOWNLOAD_WAIT_MS = 15_000;
-/** A download that failed is not begun again by every call. */
+/** How long to wait before retrying a failed download. */
 const RETRY_AFTER_MS = 60_000;
 
 /** The user's own YOLO model for icons and controls. */
@@ -26,7 +26,7 @@ export class IconDetector {
     this.#app = app;
   }
 
-  /** Undefined with no model, and with one that cannot be used, of which the call's notices then give the reason. */
+  /** Undefined if there is no model, or if it cannot be used; then a notice on the call says why. */
   async detect(bitmap: Bitmap, call: Call): Promise<Box[] | undefined> {
     try {
       const model = await this.#model(call.deadline);

@@ -6,8 +6,8 @@ import { homeFolder } from '../../core/settings/home.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { bodyOf, reasonOf } from '../http.ts';
 
-const MOST_BYTES = 512 * 1024 * 1024;
-const LONGEST_MS = 600_000;
+const MAX_BYTES = 512 * 1024 * 1024;
+const TIMEOUT_MS = 600_000;
 
 /** The path of the model that the settings name, which is fetched unless a whole copy is there. */
 export async function downloadedModel(settings: Settings, signal: AbortSignal): Promise<string> {
@@ -47,9 +47,9 @@ async function download(address: string, signal: AbortSignal): Promise<Buffer> {
     );
   }
   try {
-    const response = await fetch(url, { signal: AbortSignal.any([signal, AbortSignal.timeout(LONGEST_MS)]) });
+    const response = await fetch(url, { signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT_MS)]) });
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return await bodyOf(response, MOST_BYTES);
+    return await bodyOf(response, MAX_BYTES);
   } catch (cause) {
     throw new DeskhandError('unavailable', `The download from ${url.host} failed: ${reasonOf(cause)}.`, undefined, {
       cause,

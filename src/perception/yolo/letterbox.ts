@@ -7,7 +7,7 @@ import type { Box } from './boxes.ts';
 const SIDE = 640;
 /** The grey with which YOLO's training pads its pictures. */
 const PADDING = 114 / 255;
-const LEAST_CONFIDENCE = 0.25;
+const MIN_CONFIDENCE = 0.25;
 
 /** Where a picture lies in the model's square: as large as fits, in the middle. */
 function placeOf(size: Size): Rect {
@@ -40,7 +40,7 @@ export function boxesIn({ data, dims }: Tensor, size: Size): Box[] {
   const boxes: Box[] = [];
   for (let at = 0; at < count; at++) {
     const row = (index: number) => data[index * count + at]!;
-    if (!(row(4) >= LEAST_CONFIDENCE)) continue;
+    if (!(row(4) >= MIN_CONFIDENCE)) continue;
     const [x, y] = [toX(row(0) - row(2) / 2), toY(row(1) - row(3) / 2)];
     const whole = { x, y, width: toX(row(0) + row(2) / 2) - x, height: toY(row(1) + row(3) / 2) - y };
     const rect = intersection(whole, { x: 0, y: 0, width: size.width, height: size.height });

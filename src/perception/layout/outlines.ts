@@ -4,14 +4,14 @@ import { spans } from './ink.ts';
 import type { Plane } from './plane.ts';
 
 /** The outline of what may be a button or an input. */
-export interface Frame {
+export interface Outline {
   rect: Rect;
   /** It is drawn with a line, and is not just a patch of colour. */
   bordered: boolean;
 }
 
-/** One frame, or several where controls stand side by side and share their borders. */
-export function framesOf(picture: Plane, outline: Blob): Frame[] {
+/** One outline, or several where adjacent controls share their borders. */
+export function outlinesOf(picture: Plane, outline: Blob): Outline[] {
   const { x, y, width, height } = outline;
   const counts = new Int32Array(width);
   eachRun(outline, (_, start, end) => {

@@ -5,38 +5,38 @@ import { bottom, grown, right } from './boxes.ts';
 import { CELL, type Edges } from './edges.ts';
 import { crop, keyOf, type Plane } from './plane.ts';
 
-/** A piece of the picture for the detection net. Pieces overlap, and each answers for the lines centred in its `core`. */
-export interface Patch {
+/** A part of the picture for the detection model. Tiles overlap, and each keeps the lines centred in its `core`. */
+export interface Tile {
   rect: Rect;
   core: Rect;
   plane: Plane;
-  /** By how much it is shrunk for the net. */
+  /** The factor by which it is scaled down for the model. */
   shrink: number;
   key: string;
 }
 
-/** Dense text leaves more of a square than this untouched. */
-const CALM_SHARE = 0.25;
-/** In pixels as the net sees them. */
-const PATCH_PIXELS = 600_000;
+/** Even dense text leaves more than this share of a cell flat. */
+const FLAT_SHARE = 0.25;
+/** After scaling down. */
+const TILE_PIXELS = 600_000;
 const OVERLAP = 32;
 
 export class BusyMap {
   readonly #cells: Plane;
-  /** The squares that are restless all over, with all around them. */
-  readonly #crowded: Uint8Array;
+  /** The busy cells whose four neighbours are busy too. */
+  readonly #inner: Uint8Array;
 
-  constructor({ unrest: { columns, counts } }: Edges, tangles: Blob[]) {
+  constructor({ variation: { columns, counts } }: Edges, textures: Blob[]) {
     const data = new Uint8Array(counts.length);
     this.#cells = { width: columns, height: counts.length / columns, data };
-    const restless = (cell: number) => counts[cell]! > (1 - CALM_SHARE) * CELL * CELL;
+    const isBusy = (cell: number) => counts[cell]! > (1 - FLAT_SHARE) * CELL * CELL;
     for (let cell = 0; cell < counts.length - columns; cell++) {
       const block = [cell, cell + 1, cell + columns, cell + columns + 1];
-      if ((cell + 1) % columns > 0 && block.every(restless)) for (const each of block) data[each] = 1;
+      if ((cell + 1) % columns > 0 && block.every(isBusy)) for (const each of block) data[each] = 1;
     }
     const isInner = (cell: number) => [-columns, -1, 0, 1, columns].every((step) => data[cell + step] !== 0);
-    this.#crowded = data.map((_, cell) => Number(isInner(cell)));
-    for (const tangle of tangles) eachRun(tangle, (y, x, end) => this.add({ x, y, width: end - x, height: 1 }));
+    this.#inner = data.map((_, cell) => Number(isInner(cell)));
+    for (const texture of textures) eachRun(texture, (y, x, end) => this.add({ x, y, width: end - x, height: 1 }));
   }
 
   add(box: Rect): void {
@@ -50,8 +50,8 @@ export class BusyMap {
     return this.#cells.data[this.#cellOf(box)] === 1;
   }
 
-  isCrowded(box: Rect): boolean {
-    return this.#crowded[this.#cellOf(box)] === 1;
+  isDeepInside(box: Rect): boolean {
+    return this.#inner[this.#cellOf(box)] === 1;
   }
 
   #cellOf(box: Rect): number {
@@ -78,16 +78,16 @@ export class BusyMap {
   }
 }
 
-/** A region in bands, so that no line is cut across and the workers can share it. */
-export function patchesOf(picture: Plane, region: Rect, shrink: number): Patch[] {
-  const tallest = Math.max((PATCH_PIXELS * shrink ** 2) / region.width, 4 * OVERLAP * shrink);
+/** Splits a region into full-width bands, so that workers can share it without cutting a line in two. */
+export function tilesOf(picture: Plane, region: Rect, shrink: number): Tile[] {
+  const tallest = Math.max((TILE_PIXELS * shrink ** 2) / region.width, 4 * OVERLAP * shrink);
   const height = Math.ceil(region.height / Math.ceil(region.height / tallest));
-  const patches: Patch[] = [];
+  const tiles: Tile[] = [];
   for (let y = region.y; y < bottom(region); y += height) {
     const core = { ...region, y, height };
     const rect = intersection(grown(core, 0, OVERLAP * shrink), region) ?? region;
     const plane = crop(picture, rect);
-    patches.push({ rect, core, plane, shrink, key: `${shrink}/${keyOf(plane)}` });
+    tiles.push({ rect, core, plane, shrink, key: `${shrink}/${keyOf(plane)}` });
   }
-  return patches;
+  return tiles;
 }

@@ -1,64 +1,65 @@
-// Tells what may be glyphs or icons from the borders, rules and pictures around them.
+// Classifies blobs as glyphs and icons, borders and rules, or textures.
 import type { Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, eachRun } from './blobs.ts';
 import { area, around, BoxIndex, grown, holds, offsetY, overlap } from './boxes.ts';
 import type { Edges } from './edges.ts';
 
-export interface Sorted {
+export interface ClassifiedBlobs {
   /** Glyphs, parts or runs of glyphs, and icons. */
   marks: Rect[];
   /** Closed borders, with square or round corners. */
-  outlines: Blob[];
+  borders: Blob[];
   /** Large and intricate: a picture or a pattern, in which text may be caught. */
-  tangles: Blob[];
+  textures: Blob[];
 }
 
-const TALLEST_GLYPH = 240;
-const SHORTEST_RULE = 24;
-const SMALLEST_CONTROL = 16;
+const MAX_GLYPH_HEIGHT = 240;
+const MIN_RULE_LENGTH = 24;
+const MIN_CONTROL_HEIGHT = 16;
 
-export function sortBlobs(edges: Edges): Sorted {
+export function classifyBlobs(edges: Edges): ClassifiedBlobs {
   const blobs = edges.blobs();
   const index = new BoxIndex(
-    blobs.filter((blob) => blob.height <= TALLEST_GLYPH),
+    blobs.filter((blob) => blob.height <= MAX_GLYPH_HEIGHT),
     (blob) => blob,
   );
-  const sorted: Sorted = { marks: [], outlines: [], tangles: [] };
+  const classified: ClassifiedBlobs = { marks: [], borders: [], textures: [] };
   for (const blob of blobs) {
     if (!isStructure(blob, edges, index)) {
-      sorted.marks.push(blob);
+      classified.marks.push(blob);
       continue;
     }
-    const closed = blob.height >= SMALLEST_CONTROL && blob.height <= TALLEST_GLYPH && isClosed(blob);
-    if (closed) sorted.outlines.push(blob);
+    const closed = blob.height >= MIN_CONTROL_HEIGHT && blob.height <= MAX_GLYPH_HEIGHT && isClosed(blob);
+    if (closed) classified.borders.push(blob);
     // Text that touches a border is one blob with it.
     for (const piece of edges
       .withoutLines(blob, Math.max(14, Math.min(blob.height * 0.8, 32)))
       .flatMap(withoutDashes)) {
-      if (isTangle(piece)) sorted.tangles.push(piece);
-      else if ((isDense(piece) || isThinLetter(piece)) && !(closed && isCorner(piece, blob))) sorted.marks.push(piece);
-      else edges.makeWall(piece);
+      if (isTexture(piece)) classified.textures.push(piece);
+      else if ((isDense(piece) || isThinLetter(piece)) && !(closed && isCorner(piece, blob)))
+        classified.marks.push(piece);
+      else edges.markAsBorder(piece);
     }
   }
-  return sorted;
+  return classified;
 }
 
-/** A blob's pixels over its width and height: 4 for a thin rectangle, and more the more that it winds. */
-const winding = (blob: Blob) => blob.pixels / (blob.width + blob.height);
-const isTangle = (blob: Blob) => Math.min(blob.width, blob.height) > 64 && winding(blob) > 14;
+/** Edge pixels divided by width plus height: 4 for a rectangle's outline, and more for a more intricate shape. */
+const intricacy = (blob: Blob) => blob.pixels / (blob.width + blob.height);
+const isTexture = (blob: Blob) => Math.min(blob.width, blob.height) > 64 && intricacy(blob) > 14;
 const isDense = (blob: Blob) =>
-  blob.height >= 6 && winding(blob) >= 2.2 && blob.pixels > (winding(blob) >= 3.2 ? 0.35 : 0.6) * area(blob);
+  blob.height >= 6 && intricacy(blob) >= 2.2 && blob.pixels > (intricacy(blob) >= 3.2 ? 0.35 : 0.6) * area(blob);
 /** T, L or 4, which are mostly blank. */
 const isThinLetter = (blob: Blob) =>
   blob.height >= 8 &&
   blob.width >= 5 &&
   blob.width <= blob.height &&
-  winding(blob) >= 1.9 &&
+  intricacy(blob) >= 1.9 &&
   blob.pixels > 0.38 * area(blob);
 
-/** The dashes around what has the focus are no straight line, but their edges run together. */
+/** Removes a dashed focus ring, whose edges merge into long runs though it has no straight line. */
 function withoutDashes(piece: Blob): Blob[] {
-  if (piece.width < 64 || isDense(piece) || isTangle(piece)) return [piece];
+  if (piece.width < 64 || isDense(piece) || isTexture(piece)) return [piece];
   const short: number[] = [];
   eachRun(piece, (y, start, end) => end - start < 48 && short.push(y, start, end));
   return blobsOf(short);
@@ -81,7 +82,7 @@ function isHollow(blob: Blob): boolean {
   return hollow;
 }
 
-/** A thin upright line, with a word or a corner that touches it. */
+/** A thin vertical line, with a word or a corner that touches it. */
 function isMostlyRule(blob: Blob): boolean {
   const { lefts, rights } = sidesOf(blob);
   return rights.filter((end, row) => end - lefts[row]! <= 3).length > 0.6 * blob.height;
@@ -99,16 +100,16 @@ function sidesOf(blob: Blob) {
 
 function isStructure(blob: Blob, edges: Edges, index: BoxIndex<Blob>): boolean {
   const { width, height } = blob;
-  if (height >= Math.max(SHORTEST_RULE, 12 * width)) return true;
-  if (height > TALLEST_GLYPH || (height > 100 && blob.pixels > 0.3 * area(blob) && isTangle(blob))) return true;
+  if (height >= Math.max(MIN_RULE_LENGTH, 12 * width)) return true;
+  if (height > MAX_GLYPH_HEIGHT || (height > 100 && blob.pixels > 0.3 * area(blob) && isTexture(blob))) return true;
   if (height >= 40 && isMostlyRule(blob)) return true;
-  const line = edges.firstLine(blob, Math.max(SHORTEST_RULE, Math.min(1.2 * height, TALLEST_GLYPH)));
+  const line = edges.firstHorizontalLine(blob, Math.max(MIN_RULE_LENGTH, Math.min(1.2 * height, MAX_GLYPH_HEIGHT)));
   if (line !== undefined) {
     const underlined = line > blob.y + 0.65 * height && blob.pixels > 0.3 * area(blob);
     return !underlined;
   }
-  if (blob.pixels < 0.08 * area(blob) && edges.firstLine(blob, SHORTEST_RULE) !== undefined) return true;
-  if (height < SMALLEST_CONTROL + 2 || width < 0.8 * height) return false;
+  if (blob.pixels < 0.08 * area(blob) && edges.firstHorizontalLine(blob, MIN_RULE_LENGTH) !== undefined) return true;
+  if (height < MIN_CONTROL_HEIGHT + 2 || width < 0.8 * height) return false;
   const inside = index.in(blob).filter((each) => holds(grown(blob, -2), each));
   if (inside.length === 0) return false;
   if (height > 40 && blob.pixels < 0.12 * area(blob) && inside.length >= 6) return true;
@@ -130,7 +131,7 @@ function isStructure(blob: Blob, edges: Edges, index: BoxIndex<Blob>): boolean {
   );
 }
 
-/** Whether the blob's outer line goes all the way round its box, but for rounded corners. */
+/** Whether the blob's outline follows its whole bounding box, allowing for rounded corners. */
 function isClosed(blob: Blob): boolean {
   const { x, y, width, height } = blob;
   const { lefts, rights } = sidesOf(blob);

@@ -1,4 +1,4 @@
-// Takes out of a line's ink what would mislead the recogniser.
+// Removes from a line's ink what would mislead the recogniser.
 import { eachRun } from './blobs.ts';
 import { bottom, gapX } from './boxes.ts';
 import { columnsOf, type Ink, inkedBlobs, profiles, spans, trimmed } from './ink.ts';
@@ -55,7 +55,7 @@ export function withoutCaret(ink: Ink): Ink[] {
   return [rest && rest.rect.y > ink.rect.y && rest.rect.height <= height - 3 ? rest : ink];
 }
 
-/** On a texture, what never gets much past half the strength of ink is the background's. */
+/** Removes the specks of a texture: blobs that never get much above half of full ink. */
 export function despeckle(plane: Plane): void {
   const { width, data } = plane;
   const kept = new Uint8Array(data.length);
@@ -85,7 +85,7 @@ export function isBlurred({ width, height, data }: Plane): boolean {
   return height >= 6 && width > 1.5 * height && steepest < 0.55 * strongest;
 }
 
-/** Takes the mean of each pixel's neighbours further from it, which undoes a slight blur. */
+/** A Laplacian sharpening filter, which undoes a slight blur. */
 export function sharpen({ width, data }: Plane): void {
   const at = (x: number, y: number) => (x < 0 || x >= width ? 0 : (data[y * width + x] ?? 0));
   const sharp = Float32Array.from(data, (value, index) => {
