@@ -49,7 +49,7 @@ export class Deadline implements Disposable {
   /** Waits at most `ms` for `work`; undefined if it takes longer. */
   async atMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
     const { promise: late, resolve } = Promise.withResolvers<undefined>();
-    const timer = setTimeout(resolve, ms);
+    const timer = setTimeout(resolve, ms, undefined);
     try {
       return await this.race(Promise.race([work, late]));
     } finally {
