@@ -117,5 +117,3 @@ export function elementAt(x: number, y: number): Element | undefined {
   }
   return hit ?? undefined;
 }
-
-export { normalizeForMatch, normalizeWhiteSpace, renderedText } from './text.ts';

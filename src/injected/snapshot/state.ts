@@ -1,2 +1,0 @@
-export type { Scope } from '../protocol.ts';
-export { extendBaseline } from './changes.ts';
