@@ -4,13 +4,13 @@ import { koffi } from '../../src/desktop/platform/native/ffi.ts';
 export { koffi };
 
 /**
- * Answers for a system's libraries where they cannot be had. Each call still crosses the C calling convention, there
+ * Replaces the libraries of a system that cannot run here. Each call still crosses the C calling convention, there
  * and back, under the back end's own declaration; so pointers arrive as addresses, and results are written through them.
  */
-export function standIn(functions, variables = () => assert.fail('no variable was expected')) {
+export function mockLibraries(functions, variables = () => assert.fail('no variable was expected')) {
   koffi.load = () => ({
     func(name, result, parameters) {
-      assert.ok(functions[name], `${name} has no stand-in`);
+      assert.ok(functions[name], `${name} has no mock`);
       const prototype = koffi.proto(result, parameters);
       const address = koffi.register((...args) => functions[name](...args), koffi.pointer(prototype));
       return koffi.decode(address, prototype);

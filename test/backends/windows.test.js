@@ -4,7 +4,7 @@ import { beforeEach, test } from 'node:test';
 import { bitmapOf } from '../../src/desktop/platform/windows/pixels.ts';
 import { system } from '../../src/desktop/platform/windows/system.ts';
 import { controlOf } from '../../src/desktop/platform/windows/uia/controls.ts';
-import { koffi, memory, standIn } from './mock-libraries.js';
+import { koffi, memory, mockLibraries } from './mock-libraries.js';
 
 const BORDER = 7;
 const state = {};
@@ -22,7 +22,7 @@ const session = koffi.alloc('int', 5);
 const yes = () => 1;
 const no = () => 0;
 
-standIn({
+mockLibraries({
   WTSQuerySessionInformationW(_server, _session, _kind, to) {
     write(session, 1, 0, 1, state.disconnected ? 4 : 0, state.locked ? 0 : 1);
     koffi.encode(to, 'void *', session);

@@ -1,7 +1,7 @@
 // A model of the macOS frameworks, written from their documentation. It fails on a null, released or mistyped object.
 import assert from 'node:assert/strict';
 import { pause } from '../../../src/desktop/platform/native/wait.ts';
-import { koffi, memory, standIn } from '../mock-libraries.js';
+import { koffi, memory, mockLibraries } from '../mock-libraries.js';
 
 const TYPES = ['string', 'number', 'boolean', 'array', 'dictionary', 'element', 'pair', 'data', 'other'];
 const AX = { cannotComplete: -25204, unsupported: -25205, invalid: -25202 };
@@ -203,4 +203,4 @@ const others = {
 };
 
 export const functions = { ...foundation, ...graphics, ...accessibility, ...others };
-standIn(functions, (name) => create({ kCFBooleanTrue: true, kCFBooleanFalse: false }[name] ?? name));
+mockLibraries(functions, (name) => create({ kCFBooleanTrue: true, kCFBooleanFalse: false }[name] ?? name));

@@ -1,5 +1,5 @@
-// Apple has withdrawn each C function for capture, and its successor takes Objective-C blocks. The system's own
-// `screencapture` follows those changes for us, and counts as the client for the permission.
+// macOS 15 made the C functions for capture obsolete, and ScreenCaptureKit needs Objective-C blocks. The system's
+// `screencapture` works on every version, and inherits our Screen Recording permission.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,13 +10,13 @@ import type { Bitmap } from '../../../core/pictures/bitmap.ts';
 import { koffi, type Pointer } from '../native/ffi.ts';
 import { CORE_GRAPHICS, cf, cg, imageIO } from './api.ts';
 import { displays } from './displays.ts';
-import { constant, made } from './foundation.ts';
+import { constant, ownOrFail } from './foundation.ts';
 import { requireScreenRecording } from './permissions.ts';
-import { surfacesOnScreen } from './window-server.ts';
+import { onScreenWindows } from './window-server.ts';
 
 const kCGImageAlphaNoneSkipLast = 5;
 const kCGInterpolationHigh = 3;
-const CAPTURE_MS = 10_000;
+const CAPTURE_TIMEOUT_MS = 10_000;
 
 export function capture(region: Rect): Bitmap {
   requireScreenRecording();
@@ -24,14 +24,14 @@ export function capture(region: Rect): Bitmap {
   const parts = displays().flatMap((display) => intersection(display, region) ?? []);
   return compose(
     region,
-    parts.map((rect) => ({ rect, image: take(`-R${rect.x},${rect.y},${rect.width},${rect.height}`) })),
+    parts.map((rect) => ({ rect, image: screencapture(`-R${rect.x},${rect.y},${rect.width},${rect.height}`) })),
   );
 }
 
 export function captureWindow(hwnd: number): { bitmap: Bitmap; rect: Rect } {
   requireScreenRecording();
-  const image = take('-o', `-l${hwnd}`);
-  const stack = surfacesOnScreen();
+  const image = screencapture('-o', `-l${hwnd}`);
+  const stack = onScreenWindows();
   const window = stack.find(({ id }) => id === hwnd);
   // The picture takes in an attached sheet or popover, which may stick out.
   const extents = window
@@ -53,13 +53,13 @@ export function captureWindow(hwnd: number): { bitmap: Bitmap; rect: Rect } {
   return { bitmap: compose(rect, [{ rect, image }]), rect };
 }
 
-function take(...options: string[]): Pointer {
+function screencapture(...options: string[]): Pointer {
   const folder = mkdtempSync(join(tmpdir(), 'deskhand-private-'));
   try {
     const path = join(folder, 'screen.tiff');
     const run = spawnSync('/usr/sbin/screencapture', ['-x', '-t', 'tiff', ...options, path], {
       encoding: 'utf8',
-      timeout: CAPTURE_MS,
+      timeout: CAPTURE_TIMEOUT_MS,
     });
     if (run.status !== 0 || !existsSync(path)) {
       throw new DeskhandError(
@@ -69,11 +69,11 @@ function take(...options: string[]): Pointer {
       );
     }
     const file = readFileSync(path);
-    const source = made(
-      imageIO.CGImageSourceCreateWithData(made(cf.CFDataCreate(null, file, file.length), 'memory'), null),
+    const source = ownOrFail(
+      imageIO.CGImageSourceCreateWithData(ownOrFail(cf.CFDataCreate(null, file, file.length), 'memory'), null),
       'a picture',
     );
-    return made(imageIO.CGImageSourceCreateImageAtIndex(source, 0, null), 'a picture');
+    return ownOrFail(imageIO.CGImageSourceCreateImageAtIndex(source, 0, null), 'a picture');
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -81,8 +81,11 @@ function take(...options: string[]): Pointer {
 
 /** Draws each image over its rectangle, at one pixel to a point and in sRGB. */
 function compose({ x, y, width, height }: Rect, parts: { rect: Rect; image: Pointer }[]): Bitmap {
-  const colours = made(cg.CGColorSpaceCreateWithName(constant(CORE_GRAPHICS, 'kCGColorSpaceSRGB')), 'a colour space');
-  const context = made(
+  const colours = ownOrFail(
+    cg.CGColorSpaceCreateWithName(constant(CORE_GRAPHICS, 'kCGColorSpaceSRGB')),
+    'a colour space',
+  );
+  const context = ownOrFail(
     cg.CGBitmapContextCreate(null, width, height, 8, 4 * width, colours, kCGImageAlphaNoneSkipLast),
     'a bitmap',
   );

@@ -4,11 +4,11 @@ import { cg } from './api.ts';
 import { own } from './foundation.ts';
 import { requireSession } from './permissions.ts';
 
-const MOST_DISPLAYS = 32;
+const MAX_DISPLAYS = 32;
 
 /** In points, the one space that macOS has across displays of different densities. */
 export function displays(): Display[] {
-  const ids = new Uint32Array(MOST_DISPLAYS);
+  const ids = new Uint32Array(MAX_DISPLAYS);
   const count: [number] = [0];
   if (cg.CGGetActiveDisplayList(ids.length, ids, count) !== 0 || count[0] === 0) {
     requireSession();

@@ -4,12 +4,12 @@ import { CORE_FOUNDATION, cf, objc } from './api.ts';
 
 const kCFStringEncodingUTF8 = 0x08000100;
 const kCFNumberDoubleType = 13;
-const MOST_CHARACTERS = 100_000;
+const MAX_TEXT_LENGTH = 100_000;
 
 const owned: Pointer[] = [];
 const strings = new Map<string, Pointer>();
 
-/** Runs one request, and then releases all that it came to own. */
+/** Runs one request, then releases every object passed to `own` meanwhile. */
 export function withPool<T>(work: () => T): T {
   const pool = objc.objc_autoreleasePoolPush();
   try {
@@ -22,22 +22,22 @@ export function withPool<T>(work: () => T): T {
   }
 }
 
-/** Takes over the result of a Create or Copy function until the request ends. */
+/** Takes ownership of the result of a Create or Copy function, to release it when the request ends. */
 export function own(object: Pointer | null): Pointer | undefined {
   if (!object) return undefined;
   owned.push(object);
   return object;
 }
 
-/** As `own`, where null is a failure: most functions end the process when they are given it. */
-export function made(object: Pointer | null, what: string): Pointer {
+/** Like `own`, but throws on null, which would crash most functions that are given it. */
+export function ownOrFail(object: Pointer | null, what: string): Pointer {
   const result = own(object);
   if (!result) throw new DeskhandError('failed', `macOS did not give ${what}.`);
   return result;
 }
 
 /** One of our own fixed names as a CFString, made once. */
-export function string(text: string): Pointer | null {
+export function cfString(text: string): Pointer | null {
   const result = strings.get(text) ?? cf.CFStringCreateWithCString(null, text, kCFStringEncodingUTF8);
   if (result) strings.set(text, result);
   return result;
@@ -47,7 +47,7 @@ export function constant(library: string, name: string): Pointer | null {
   return read(variable(library, name), pointer);
 }
 
-export function boolean(value: boolean): Pointer | null {
+export function cfBoolean(value: boolean): Pointer | null {
   return constant(CORE_FOUNDATION, value ? 'kCFBooleanTrue' : 'kCFBooleanFalse');
 }
 
@@ -61,15 +61,15 @@ export function itemsOf(array: Pointer | undefined): Pointer[] {
 }
 
 export function entryOf(dictionary: Pointer, key: string): Pointer | undefined {
-  return cf.CFDictionaryGetValue(dictionary, string(key)) ?? undefined;
+  return cf.CFDictionaryGetValue(dictionary, cfString(key)) ?? undefined;
 }
 
 /** A string, number or boolean; undefined for anything else. */
-export function plain(object: Pointer | undefined): string | number | boolean | undefined {
+export function primitiveOf(object: Pointer | undefined): string | number | boolean | undefined {
   if (!object) return undefined;
   switch (cf.CFGetTypeID(object)) {
     case cf.CFStringGetTypeID(): {
-      const length = Math.min(cf.CFStringGetLength(object), MOST_CHARACTERS);
+      const length = Math.min(cf.CFStringGetLength(object), MAX_TEXT_LENGTH);
       const characters = Buffer.alloc(2 * length);
       if (length > 0) cf.CFStringGetCharacters(object, { location: 0, length }, characters);
       return characters.toString('utf16le');

@@ -5,32 +5,32 @@ import type { Pointer } from '../native/ffi.ts';
 import { waitUntil } from '../native/wait.ts';
 import { services } from './api.ts';
 import {
-  answers,
   attribute,
+  isResponding,
   kAXValueCGPointType,
   kAXValueCGSizeType,
   pairOf,
   rectFrom,
   setAttribute,
 } from './ax/elements.ts';
-import { boolean, plain, string } from './foundation.ts';
+import { cfBoolean, cfString, primitiveOf } from './foundation.ts';
 import { elementsFor, focusedWindow } from './window-list.ts';
-import { surfacesOnScreen } from './window-server.ts';
+import { onScreenWindows } from './window-server.ts';
 
 /** Long enough for a window to come out of the Dock. */
 const ANIMATION_MS = 1_500;
 
 export function activate(hwnd: number): void {
   const { program, window } = elementsFor(hwnd);
-  if (!answers(program))
+  if (!isResponding(program))
     throw new DeskhandError('not_actionable', `The program of hwnd ${hwnd} is not responding.`, 'Try again later.');
   restore(hwnd, program, window);
   if (window) {
-    setAttribute(window, 'AXMain', boolean(true));
-    services.AXUIElementPerformAction(window, string('AXRaise'));
+    setAttribute(window, 'AXMain', cfBoolean(true));
+    services.AXUIElementPerformAction(window, cfString('AXRaise'));
   }
-  setAttribute(program, 'AXFrontmost', boolean(true));
-  waitUntil(() => hasComeForward(hwnd), ANIMATION_MS);
+  setAttribute(program, 'AXFrontmost', cfBoolean(true));
+  waitUntil(() => isActivated(hwnd), ANIMATION_MS);
 }
 
 export function place(hwnd: number, bounds: Partial<Rect>): void {
@@ -41,7 +41,7 @@ export function place(hwnd: number, bounds: Partial<Rect>): void {
       'not_actionable',
       `The program of hwnd ${hwnd} does not let its window be placed, or is not responding.`,
     );
-  if (plain(attribute(window, 'AXFullScreen'))) {
+  if (primitiveOf(attribute(window, 'AXFullScreen'))) {
     throw new DeskhandError(
       'not_actionable',
       `The window with hwnd ${hwnd} is in full screen.`,
@@ -53,22 +53,22 @@ export function place(hwnd: number, bounds: Partial<Rect>): void {
   if (x !== before.x || y !== before.y) setAttribute(window, 'AXPosition', pairOf(kAXValueCGPointType, x, y));
   if (width !== before.width || height !== before.height)
     setAttribute(window, 'AXSize', pairOf(kAXValueCGSizeType, width, height));
-  // The window server, whose figures are the ones listed, hears of it a moment after the program.
-  const listed = () => surfacesOnScreen().find(({ id }) => id === hwnd)?.rect;
+  // The window list comes from the window server, which gets the new frame a moment after the program.
+  const listed = () => onScreenWindows().find(({ id }) => id === hwnd)?.rect;
   waitUntil(() => isDeepStrictEqual(listed(), frameOf(window)), ANIMATION_MS);
 }
 
 function restore(hwnd: number, program: Pointer, window: Pointer | undefined): void {
-  const isShown = () => surfacesOnScreen().some(({ id }) => id === hwnd);
+  const isShown = () => onScreenWindows().some(({ id }) => id === hwnd);
   if (isShown()) return;
-  setAttribute(program, 'AXHidden', boolean(false));
-  if (window) setAttribute(window, 'AXMinimized', boolean(false));
+  setAttribute(program, 'AXHidden', cfBoolean(false));
+  if (window) setAttribute(window, 'AXMinimized', cfBoolean(false));
   waitUntil(isShown, ANIMATION_MS);
 }
 
 /** The focus may go to the window's sheet, and arrives before the window server has put the windows in their new order. */
-function hasComeForward(hwnd: number): boolean {
-  const stack = surfacesOnScreen().filter(({ layer, id }) => layer === 0 || id === hwnd);
+function isActivated(hwnd: number): boolean {
+  const stack = onScreenWindows().filter(({ layer, id }) => layer === 0 || id === hwnd);
   const at = stack.findIndex(({ id }) => id === hwnd);
   const front = stack.slice(0, at + 1);
   const focused = focusedWindow();

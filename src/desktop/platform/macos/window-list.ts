@@ -5,77 +5,75 @@ import type { DesktopWindow } from '../platform.ts';
 import { services } from './api.ts';
 import { application, asElement, attribute, elementsOf, processOf, systemWide, windowNumberOf } from './ax/elements.ts';
 import { displays } from './displays.ts';
-import { own, plain } from './foundation.ts';
-import { mayControl, maySee, requireAccessibility } from './permissions.ts';
+import { own, primitiveOf } from './foundation.ts';
+import { hasAccessibility, hasScreenRecording, requireAccessibility } from './permissions.ts';
 import { processName } from './processes.ts';
-import { type Surface, surfacesOffScreen, surfacesOnScreen } from './window-server.ts';
+import { offScreenWindows, onScreenWindows, type ServerWindow } from './window-server.ts';
 
 const MODAL_PANEL_LAYER = 8;
 const POP_UP_MENU_LAYER = 101;
 /** Programs keep strips of the menu bar's height for their toolbars in full screen, and for status bubbles. */
-const LEAST_HEIGHT = 40;
+const MIN_WINDOW_HEIGHT = 40;
 
-/** For each surface that is off the screen, whether it is a window that can be brought back. Asked once each time it goes. */
-let putAway = new Map<number, boolean>();
+/** Whether each off-screen window can be restored. Its program is asked once each time the window leaves the screen. */
+let restorableById = new Map<number, boolean>();
 
 export function windows(): DesktopWindow[] {
   // With neither permission there would be no titles.
-  if (!maySee()) requireAccessibility();
-  const shown = surfacesOnScreen().filter(isWindow);
-  const hidden = mayControl() ? restorable(surfacesOffScreen().filter(isWindow)) : [];
+  if (!hasScreenRecording()) requireAccessibility();
+  const shown = onScreenWindows().filter(isWindow);
+  const hidden = hasAccessibility() ? restorable(offScreenWindows().filter(isWindow)) : [];
   const usable = displays();
-  const titles = new Map(mayControl() && !maySee() ? titlesOf([...shown, ...hidden]) : []);
-  return [...shown, ...hidden].map((surface) => ({
-    hwnd: surface.id,
-    title: titles.get(surface.id) ?? surface.title,
-    visible: shown.includes(surface),
-    minimized: hidden.includes(surface),
-    maximized: usable.some((display) => fills(surface.rect, display)),
-    window: surface.rect,
+  const titles = new Map(hasAccessibility() && !hasScreenRecording() ? titlesOf([...shown, ...hidden]) : []);
+  return [...shown, ...hidden].map((entry) => ({
+    hwnd: entry.id,
+    title: titles.get(entry.id) ?? entry.title,
+    visible: shown.includes(entry),
+    minimized: hidden.includes(entry),
+    maximized: usable.some((display) => fills(entry.rect, display)),
+    window: entry.rect,
     // A title bar is part of the window's own content here, and often holds controls.
-    client: surface.rect,
-    processId: surface.processId,
-    processName: processName(surface.processId),
-    className: surface.program,
-    ownerHwnd: sheetOwner(surface, shown),
+    client: entry.rect,
+    processId: entry.processId,
+    processName: processName(entry.processId),
+    className: entry.program,
+    ownerHwnd: sheetOwner(entry, shown),
   }));
 }
 
 export function focusedWindow(): number | undefined {
-  if (!mayControl()) return surfacesOnScreen().find((surface) => isWindow(surface) && surface.layer === 0)?.id;
+  if (!hasAccessibility()) return onScreenWindows().find((entry) => isWindow(entry) && entry.layer === 0)?.id;
   const program = asElement(attribute(systemWide(), 'AXFocusedApplication')) ?? frontmostProgram();
   const window = program && asElement(attribute(program, 'AXFocusedWindow'));
   return window ? windowNumberOf(window) : undefined;
 }
 
 export function windowAt(point: Point): { hwnd?: number; processId: number } | undefined {
-  const stack = surfacesOnScreen().filter(({ rect }) => contains(rect, point));
-  // The Dock and other programs lay clear surfaces over the whole screen, which clicks pass through.
+  const stack = onScreenWindows().filter(({ rect }) => contains(rect, point));
+  // The Dock and other programs lay transparent windows over the whole screen, which clicks pass through.
   const hit = stack.some(({ layer }) => layer !== 0) ? processAt(point) : undefined;
-  const surface = stack.find(
-    (each) => each.layer === 0 || (hit === undefined ? isWindow(each) : each.processId === hit),
-  );
-  if (!surface) return hit === undefined ? undefined : { processId: hit };
-  return isWindow(surface) ? { hwnd: surface.id, processId: surface.processId } : { processId: surface.processId };
+  const entry = stack.find((each) => each.layer === 0 || (hit === undefined ? isWindow(each) : each.processId === hit));
+  if (!entry) return hit === undefined ? undefined : { processId: hit };
+  return isWindow(entry) ? { hwnd: entry.id, processId: entry.processId } : { processId: entry.processId };
 }
 
 export function popups(): { rect: Rect; processId: number }[] {
-  return surfacesOnScreen()
+  return onScreenWindows()
     .filter(({ layer }) => layer === POP_UP_MENU_LAYER)
     .map(({ rect, processId }) => ({ rect, processId }));
 }
 
-export function surfaceOf(hwnd: number): Surface | undefined {
-  const isIt = ({ id }: Surface) => id === hwnd;
-  return surfacesOnScreen().find(isIt) ?? surfacesOffScreen().find(isIt);
+export function serverWindowOf(hwnd: number): ServerWindow | undefined {
+  const isIt = ({ id }: ServerWindow) => id === hwnd;
+  return onScreenWindows().find(isIt) ?? offScreenWindows().find(isIt);
 }
 
 /** The window's program and its own element, which a program need not offer. */
 export function elementsFor(hwnd: number): { program: Pointer; window: Pointer | undefined } {
   requireAccessibility();
-  const surface = surfaceOf(hwnd);
-  if (!surface) throw new DeskhandError('not_found', `The window with hwnd ${hwnd} has closed.`);
-  const program = application(surface.processId);
+  const entry = serverWindowOf(hwnd);
+  if (!entry) throw new DeskhandError('not_found', `The window with hwnd ${hwnd} has closed.`);
+  const program = application(entry.processId);
   const isIt = (element: Pointer) => windowNumberOf(element) === hwnd;
   const all = windowsOf(program);
   // A sheet or a popover is a child of the window that it hangs from.
@@ -85,44 +83,45 @@ export function elementsFor(hwnd: number): { program: Pointer; window: Pointer |
   };
 }
 
-function isWindow({ layer, rect }: Surface): boolean {
-  return layer >= 0 && layer <= MODAL_PANEL_LAYER && rect.height >= LEAST_HEIGHT;
+function isWindow({ layer, rect }: ServerWindow): boolean {
+  return layer >= 0 && layer <= MODAL_PANEL_LAYER && rect.height >= MIN_WINDOW_HEIGHT;
 }
 
 function windowsOf(program: Pointer): Pointer[] {
   return elementsOf(attribute(program, 'AXWindows'));
 }
 
-function programsOf(surfaces: Surface[]): Pointer[] {
-  return [...new Set(surfaces.map(({ processId }) => processId))].map(application);
+function programsOf(entries: ServerWindow[]): Pointer[] {
+  return [...new Set(entries.map(({ processId }) => processId))].map(application);
 }
 
-/** Minimized windows and those of hidden programs, as against closed ones and those in another Space. */
-function restorable(surfaces: Surface[]): Surface[] {
+/** Keeps minimized windows and those of hidden programs; drops closed ones and those in another Space. */
+function restorable(entries: ServerWindow[]): ServerWindow[] {
   const listed = new Set(
-    programsOf(surfaces.filter(({ id }) => !putAway.has(id))).flatMap((program) =>
+    programsOf(entries.filter(({ id }) => !restorableById.has(id))).flatMap((program) =>
       windowsOf(program)
-        .filter((window) => plain(attribute(window, 'AXMinimized')) || plain(attribute(program, 'AXHidden')))
+        .filter(
+          (window) => primitiveOf(attribute(window, 'AXMinimized')) || primitiveOf(attribute(program, 'AXHidden')),
+        )
         .map(windowNumberOf),
     ),
   );
-  putAway = new Map(surfaces.map(({ id }) => [id, putAway.get(id) ?? listed.has(id)]));
-  return surfaces.filter(({ id }) => putAway.get(id));
+  restorableById = new Map(entries.map(({ id }) => [id, restorableById.get(id) ?? listed.has(id)]));
+  return entries.filter(({ id }) => restorableById.get(id));
 }
 
-function titlesOf(surfaces: Surface[]): [number | undefined, string][] {
-  return programsOf(surfaces)
+function titlesOf(entries: ServerWindow[]): [number | undefined, string][] {
+  return programsOf(entries)
     .flatMap(windowsOf)
-    .map((window) => [windowNumberOf(window), String(plain(attribute(window, 'AXTitle')) ?? '')]);
+    .map((window) => [windowNumberOf(window), String(primitiveOf(attribute(window, 'AXTitle')) ?? '')]);
 }
 
 /** A sheet has no title, and lies directly in front of its window, centred on it. */
-function sheetOwner(surface: Surface, stack: Surface[]): number | undefined {
-  const behind = stack.includes(surface) ? stack[stack.indexOf(surface) + 1] : undefined;
-  if (surface.title || behind?.processId !== surface.processId || !intersection(behind.rect, surface.rect))
-    return undefined;
-  const middle = ({ rect }: Surface) => rect.x + rect.width / 2;
-  return Math.abs(middle(behind) - middle(surface)) <= 1 ? behind.id : undefined;
+function sheetOwner(entry: ServerWindow, stack: ServerWindow[]): number | undefined {
+  const behind = stack.includes(entry) ? stack[stack.indexOf(entry) + 1] : undefined;
+  if (entry.title || behind?.processId !== entry.processId || !intersection(behind.rect, entry.rect)) return undefined;
+  const middle = ({ rect }: ServerWindow) => rect.x + rect.width / 2;
+  return Math.abs(middle(behind) - middle(entry)) <= 1 ? behind.id : undefined;
 }
 
 /** macOS has no maximized state; this is full screen, or all but the menu bar and the Dock. */
@@ -131,9 +130,11 @@ function fills(rect: Rect, display: Rect): boolean {
   return shared?.width === display.width && shared.height >= 0.85 * display.height;
 }
 
-/** The system does not name an Electron program as the focused one until its accessibility is awake. */
+/** The system does not name an Electron program as the focused one until its accessibility is turned on. */
 function frontmostProgram(): Pointer | undefined {
-  return programsOf(surfacesOnScreen().filter(isWindow)).find((program) => plain(attribute(program, 'AXFrontmost')));
+  return programsOf(onScreenWindows().filter(isWindow)).find((program) =>
+    primitiveOf(attribute(program, 'AXFrontmost')),
+  );
 }
 
 function processAt({ x, y }: Point): number | undefined {

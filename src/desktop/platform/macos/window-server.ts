@@ -1,13 +1,13 @@
 import type { Rect } from '../../../core/geometry.ts';
 import type { Pointer } from '../native/ffi.ts';
 import { cg } from './api.ts';
-import { entryOf, itemsOf, own, plain } from './foundation.ts';
+import { entryOf, itemsOf, own, primitiveOf } from './foundation.ts';
 
 const kCGWindowListOptionOnScreenOnly = 1;
 const kCGWindowListExcludeDesktopElements = 16;
 
-/** What the window server knows as a window. Menus, the Dock and buffers that are never shown are among them. */
-export interface Surface {
+/** An entry of the window server's list, which includes menus, the Dock and buffers that are never shown. */
+export interface ServerWindow {
   id: number;
   processId: number;
   program: string;
@@ -19,13 +19,13 @@ export interface Surface {
 }
 
 /** Front to back. */
-export function surfacesOnScreen(): Surface[] {
+export function onScreenWindows(): ServerWindow[] {
   return entries(kCGWindowListOptionOnScreenOnly).flatMap(describe);
 }
 
-export function surfacesOffScreen(): Surface[] {
+export function offScreenWindows(): ServerWindow[] {
   const isHidden = (entry: Pointer) =>
-    !plain(entryOf(entry, 'kCGWindowIsOnscreen')) && plain(entryOf(entry, 'kCGWindowLayer')) === 0;
+    !primitiveOf(entryOf(entry, 'kCGWindowIsOnscreen')) && primitiveOf(entryOf(entry, 'kCGWindowLayer')) === 0;
   return entries(0).filter(isHidden).flatMap(describe);
 }
 
@@ -33,8 +33,8 @@ function entries(options: number): Pointer[] {
   return itemsOf(own(cg.CGWindowListCopyWindowInfo(options | kCGWindowListExcludeDesktopElements, 0)));
 }
 
-function describe(entry: Pointer): Surface[] {
-  const value = (key: string) => plain(entryOf(entry, key));
+function describe(entry: Pointer): ServerWindow[] {
+  const value = (key: string) => primitiveOf(entryOf(entry, key));
   const bounds = entryOf(entry, 'kCGWindowBounds');
   const numbers = new Float64Array(4);
   if (!bounds || !cg.CGRectMakeWithDictionaryRepresentation(bounds, numbers)) return [];

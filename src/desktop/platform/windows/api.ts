@@ -155,7 +155,7 @@ export const wtsapi32 = library('wtsapi32.dll', {
 
 export type Edges = ValueOf<typeof RECT>;
 
-export function noEdges(): Edges {
+export function emptyEdges(): Edges {
   return { left: 0, top: 0, right: 0, bottom: 0 };
 }
 

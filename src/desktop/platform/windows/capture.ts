@@ -3,11 +3,11 @@ import { intersection, type Rect, type Size } from '../../../core/geometry.ts';
 import type { Bitmap } from '../../../core/pictures/bitmap.ts';
 import { koffi, type Pointer, sizeOf } from '../native/ffi.ts';
 import { BITMAPINFOHEADER, gdi32, user32 } from './api.ts';
-import { stretchOf, virtualScreen } from './displays.ts';
+import { dpiScalingOf, virtualScreen } from './displays.ts';
 import { bitmapOf, isBlank, type Surface } from './pixels.ts';
-import { answers, requireDesktop, requireResponsive, windowName } from './preconditions.ts';
-import { ownerOf } from './processes.ts';
-import { frameOf, isListed, isOverlay, outlineOf, showingWindows } from './window-list.ts';
+import { isResponding, requireDesktop, requireResponsive, windowName } from './preconditions.ts';
+import { threadAndProcessOf } from './processes.ts';
+import { frameOf, isListed, isOverlay, outerRectOf, visibleWindows } from './window-list.ts';
 
 const SRCCOPY = 0x00cc0020;
 const CAPTUREBLT = 0x40000000;
@@ -29,9 +29,9 @@ export function capture({ x, y, width, height }: Rect): Bitmap {
 export function captureWindow(hwnd: number): { bitmap: Bitmap; rect: Rect } {
   requireDesktop();
   const rect = frameOf(hwnd);
-  const bitmap = answers(hwnd) ? print(hwnd, rect) : undefined;
+  const bitmap = isResponding(hwnd) ? printWindow(hwnd, rect) : undefined;
   if (bitmap) return { bitmap, rect };
-  // Elevated and hung programs, and some games, draw for the screen alone.
+  // PrintWindow fails for elevated and hung programs and some games, so copy them from the screen.
   const shown = intersection(rect, virtualScreen());
   if (shown && !isCovered(hwnd, shown)) return { bitmap: capture(shown), rect: shown };
   requireResponsive(hwnd);
@@ -39,24 +39,24 @@ export function captureWindow(hwnd: number): { bitmap: Bitmap; rect: Rect } {
   throw new DeskhandError('not_actionable', cause, 'Call desktop_window_activate first.');
 }
 
-function print(hwnd: number, frame: Rect): Bitmap | undefined {
-  const outline = outlineOf(hwnd);
-  using canvas = new Canvas(outline);
+function printWindow(hwnd: number, frame: Rect): Bitmap | undefined {
+  const outerRect = outerRectOf(hwnd);
+  using canvas = new Canvas(outerRect);
   // Without the flag, whatever the GPU draws comes out black: browsers, Office, Store apps.
   if (!user32.PrintWindow(hwnd, canvas.context, PW_RENDERFULLCONTENT)) return undefined;
   const surface = canvas.surface();
   if (isBlank(surface)) return undefined;
-  // A program that Windows enlarges may draw at its own size, in the top left corner.
-  const stretch = stretchOf(hwnd);
-  const drewSmall = stretch > 1 && isBlank(surface, Math.ceil(outline.height / stretch) + 1);
-  return bitmapOf(surface, { ...frame, x: frame.x - outline.x, y: frame.y - outline.y }, drewSmall ? stretch : 1);
+  // A program that is not DPI-aware may draw unscaled, in the top left corner.
+  const scaling = dpiScalingOf(hwnd);
+  const isUnscaled = scaling > 1 && isBlank(surface, Math.ceil(outerRect.height / scaling) + 1);
+  return bitmapOf(surface, { ...frame, x: frame.x - outerRect.x, y: frame.y - outerRect.y }, isUnscaled ? scaling : 1);
 }
 
-/** Its own open menu does not count. */
+/** The window's own open menu does not count as covering it. */
 function isCovered(hwnd: number, rect: Rect): boolean {
-  const stack = showingWindows();
+  const stack = visibleWindows();
   const isOwnMenu = (other: number) =>
-    !isListed(other, undefined) && ownerOf(other).threadId === ownerOf(hwnd).threadId;
+    !isListed(other, undefined) && threadAndProcessOf(other).threadId === threadAndProcessOf(hwnd).threadId;
   return stack
     .slice(0, Math.max(0, stack.indexOf(hwnd)))
     .some(

@@ -6,13 +6,14 @@ import { kernel32, user32 } from './api.ts';
 const HWND_MESSAGE = -3;
 const GMEM_MOVEABLE = 2;
 const CF_UNICODETEXT = 13;
-const OPEN_MS = 2_000;
+const OPEN_TIMEOUT_MS = 2_000;
 
 export function setClipboard(text: string | undefined): void {
-  // The clipboard wants an owner, and the next program to copy would wait on an owner that reads no messages.
+  // The clipboard needs an owner window. Ours has no message loop and would block the next program that copies, so it is
+  // destroyed at once.
   const owner = user32.CreateWindowExW(0, 'STATIC', null, 0, 0, 0, 0, 0, HWND_MESSAGE, 0, 0, null);
   try {
-    if (!waitUntil(() => user32.OpenClipboard(owner) !== 0, OPEN_MS)) {
+    if (!waitUntil(() => user32.OpenClipboard(owner) !== 0, OPEN_TIMEOUT_MS)) {
       throw new DeskhandError(
         'in_use',
         'Another program holds the clipboard, or the desktop is locked.',

@@ -1,7 +1,7 @@
 import type { Rect } from '../../../core/geometry.ts';
 import { sizeOf } from '../native/ffi.ts';
 import type { Display } from '../platform.ts';
-import { MONITORINFO, noEdges, rectOf, shcore, user32 } from './api.ts';
+import { emptyEdges, MONITORINFO, rectOf, shcore, user32 } from './api.ts';
 
 const DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2 = -4;
 const MDT_EFFECTIVE_DPI = 0;
@@ -15,7 +15,7 @@ const UNSCALED_DPI = 96;
 
 /** Otherwise Windows scales each coordinate and picture for us, by a factor that differs from display to display. */
 export function workInPhysicalPixels(): void {
-  // The first is refused if the executable's manifest or a compatibility setting has already chosen.
+  // The process-wide call fails if the manifest or a compatibility setting has already set the DPI awareness.
   if (!user32.SetProcessDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2)) {
     user32.SetThreadDpiAwarenessContext(DPI_AWARENESS_CONTEXT_PER_MONITOR_AWARE_V2);
   }
@@ -25,7 +25,7 @@ export function displays(): Display[] {
   const monitors: number[] = [];
   user32.EnumDisplayMonitors(0, null, (monitor) => monitors.push(monitor), 0);
   return monitors.flatMap((monitor) => {
-    const info = { cbSize: sizeOf(MONITORINFO), rcMonitor: noEdges(), rcWork: noEdges(), dwFlags: 0 };
+    const info = { cbSize: sizeOf(MONITORINFO), rcMonitor: emptyEdges(), rcWork: emptyEdges(), dwFlags: 0 };
     if (!user32.GetMonitorInfoW(monitor, info)) return [];
     const primary = (info.dwFlags & MONITORINFOF_PRIMARY) !== 0;
     return [{ ...rectOf(info.rcMonitor), primary, scale: dpiOf(monitor) / UNSCALED_DPI }];
@@ -41,8 +41,8 @@ export function virtualScreen(): Rect {
   };
 }
 
-/** How much Windows enlarges this window because its program does not follow the display's scale; mostly 1. */
-export function stretchOf(hwnd: number): number {
+/** The factor by which Windows scales a window that is not DPI-aware; 1 for one that is. */
+export function dpiScalingOf(hwnd: number): number {
   const shown = dpiOf(user32.MonitorFromWindow(hwnd, MONITOR_DEFAULTTONEAREST));
   return shown / (user32.GetDpiForWindow(hwnd) || shown);
 }

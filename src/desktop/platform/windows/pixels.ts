@@ -6,13 +6,13 @@ export interface Surface extends Size {
   pixels: Uint32Array;
 }
 
-/** A part of the surface, as it would be were the surface first enlarged by `stretch`. */
-export function bitmapOf({ pixels, width: stride }: Surface, part: Rect, stretch = 1): Bitmap {
+/** Scales the surface by `scaling`, and crops `part` out of the result. */
+export function bitmapOf({ pixels, width: stride }: Surface, part: Rect, scaling = 1): Bitmap {
   const { width, height } = part;
-  const columns = Int32Array.from({ length: width }, (_, x) => Math.floor((part.x + x) / stretch));
+  const columns = Int32Array.from({ length: width }, (_, x) => Math.floor((part.x + x) / scaling));
   const result = new Uint32Array(width * height);
   for (let y = 0, at = 0; y < height; y++) {
-    const row = Math.floor((part.y + y) / stretch) * stride;
+    const row = Math.floor((part.y + y) / scaling) * stride;
     for (let x = 0; x < width; x++) {
       const pixel = pixels[row + (columns[x] ?? 0)] ?? 0;
       result[at++] = ((pixel >> 16) & 0xff) | (pixel & 0xff00) | ((pixel & 0xff) << 16);

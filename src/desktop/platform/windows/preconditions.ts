@@ -14,7 +14,7 @@ const WTS_SESSIONSTATE_LOCK = 0;
 const SESSION = struct({ level: uint, padding: uint, sessionId: uint, sessionState: int, sessionFlags: int });
 const ERROR_ACCESS_DENIED = 5;
 const WM_NULL = 0;
-export const ANSWER_MS = 3_000;
+export const RESPONSE_TIMEOUT_MS = 3_000;
 
 export function requireDesktop(): void {
   const session = sessionState();
@@ -39,8 +39,8 @@ export function requireDesktop(): void {
   user32.CloseDesktop(desktop);
 }
 
-export function requireReachable(hwnd: number): void {
-  // Windows puts a stand-in of its own, with the system's rights, in the place of a hung window.
+export function requireControllable(hwnd: number): void {
+  // Windows replaces a hung window with a "Ghost" window of its own, which would look elevated.
   if (classOf(hwnd) === 'Ghost') throw notResponding(hwnd);
   if (!isElevated(hwnd)) return;
   throw new DeskhandError(
@@ -53,13 +53,13 @@ export function requireReachable(hwnd: number): void {
 /** For calls that would wait for ever on a hung window. */
 export function requireResponsive(hwnd: number): void {
   if (!user32.IsWindow(hwnd)) throw new DeskhandError('not_found', `The window with hwnd ${hwnd} has closed.`);
-  requireReachable(hwnd);
-  if (!answers(hwnd)) throw notResponding(hwnd);
+  requireControllable(hwnd);
+  if (!isResponding(hwnd)) throw notResponding(hwnd);
 }
 
-/** One round trip through the window's message loop. SMTO_ABORTIFHUNG would take an idle one that is just waking for hung. */
-export function answers(hwnd: number): boolean {
-  return user32.SendMessageTimeoutW(hwnd, WM_NULL, 0, null, 0, ANSWER_MS, null) !== 0;
+/** One round trip through the window's message loop. SMTO_ABORTIFHUNG is not used: it can report an idle window as hung. */
+export function isResponding(hwnd: number): boolean {
+  return user32.SendMessageTimeoutW(hwnd, WM_NULL, 0, null, 0, RESPONSE_TIMEOUT_MS, null) !== 0;
 }
 
 export function notResponding(hwnd: number): DeskhandError {
@@ -70,7 +70,7 @@ export function windowName(hwnd: number): string {
   return nameOf({ hwnd, title: titleOf(hwnd) });
 }
 
-/** Posts a message that means nothing to anyone. The rule that drops input refuses this too, and says so. */
+/** Posts a harmless message. UIPI blocks it just as it blocks input, but PostMessage reports the error and SendInput does not. */
 function isElevated(hwnd: number): boolean {
   const probe = user32.RegisterWindowMessageW('Deskhand.Probe');
   return hwnd !== 0 && !user32.PostMessageW(hwnd, probe, 0, 0) && kernel32.GetLastError() === ERROR_ACCESS_DENIED;

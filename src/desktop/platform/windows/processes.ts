@@ -6,7 +6,7 @@ const TH32CS_SNAPPROCESS = 2;
 export const GA_ROOTOWNER = 3;
 const PROCESSENTRY32W = { size: 568, th32ProcessID: 8, th32ParentProcessID: 32 };
 
-export function ownerOf(hwnd: number): { processId: number; threadId: number } {
+export function threadAndProcessOf(hwnd: number): { processId: number; threadId: number } {
   const processId: [number] = [0];
   const threadId = user32.GetWindowThreadProcessId(hwnd, processId);
   return { processId: threadId ? processId[0] : 0, threadId };
@@ -28,7 +28,7 @@ export function ancestorsOf(processId: number): number[] {
   const ancestors: number[] = [];
   for (let child = processId; ; ) {
     const parent = parents.get(child);
-    // Windows keeps the number of a parent that has ended, and may give that number to a later process.
+    // The id of a parent that has exited stays on record, and a later process may have been given that id.
     if (!parent || ancestors.includes(parent) || !startedBefore(parent, child)) break;
     // Explorer starts nearly every program, but the taskbar, the desktop and the folders are not the client.
     if (processName(parent).toLowerCase() === 'explorer.exe') break;
@@ -43,7 +43,7 @@ function terminalOf(processId: number): number[] {
   if (!kernel32.AttachConsole(processId)) return [];
   const window = kernel32.GetConsoleWindow();
   kernel32.FreeConsole();
-  const terminal = window && ownerOf(user32.GetAncestor(window, GA_ROOTOWNER)).processId;
+  const terminal = window && threadAndProcessOf(user32.GetAncestor(window, GA_ROOTOWNER)).processId;
   return terminal ? [terminal] : [];
 }
 

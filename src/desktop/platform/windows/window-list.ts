@@ -1,8 +1,8 @@
 import { centerOf, type Point, type Rect } from '../../../core/geometry.ts';
 import { sizeOf } from '../native/ffi.ts';
 import type { DesktopWindow } from '../platform.ts';
-import { dwmapi, GUITHREADINFO, noEdges, rectOf, textFrom, user32 } from './api.ts';
-import { GA_ROOTOWNER, ownerOf, processName } from './processes.ts';
+import { dwmapi, emptyEdges, GUITHREADINFO, rectOf, textFrom, user32 } from './api.ts';
+import { GA_ROOTOWNER, processName, threadAndProcessOf } from './processes.ts';
 
 const GWL_STYLE = -16;
 const GWL_EXSTYLE = -20;
@@ -22,10 +22,10 @@ const SHELL_CLASSES = ['Progman', 'WorkerW', 'Shell_TrayWnd', 'Shell_SecondaryTr
 const TOOLTIP_CLASS = 'tooltips_class32';
 
 export function windows(): DesktopWindow[] {
-  const showing = showingWindows();
+  const showing = visibleWindows();
   // EnumWindows leaves out the shell's own layers: the Start menu, search, the notification centre.
   const focused = focusedWindow();
-  if (focused && !showing.includes(focused) && isShowing(focused)) showing.unshift(focused);
+  if (focused && !showing.includes(focused) && isVisible(focused)) showing.unshift(focused);
   return showing
     .filter((hwnd) => isListed(hwnd, focused))
     .map(describe)
@@ -39,20 +39,22 @@ export function focusedWindow(): number | undefined {
 export function windowAt(point: Point): { hwnd?: number; processId: number } | undefined {
   const hwnd = topLevelAt(point);
   if (!hwnd) return undefined;
-  return isListed(hwnd, focusedWindow()) ? { hwnd, processId: ownerOf(hwnd).processId } : { processId: openerOf(hwnd) };
+  return isListed(hwnd, focusedWindow())
+    ? { hwnd, processId: threadAndProcessOf(hwnd).processId }
+    : { processId: rootOwnerProcessOf(hwnd) };
 }
 
 export function popups(): { rect: Rect; processId: number }[] {
   const focused = focusedWindow();
-  return showingWindows()
+  return visibleWindows()
     .filter((hwnd) => !isListed(hwnd, focused) && ![...SHELL_CLASSES, TOOLTIP_CLASS].includes(classOf(hwnd)))
     .filter((hwnd) => topLevelAt(centerOf(frameOf(hwnd))) === hwnd)
-    .map((hwnd) => ({ rect: frameOf(hwnd), processId: openerOf(hwnd) }));
+    .map((hwnd) => ({ rect: frameOf(hwnd), processId: rootOwnerProcessOf(hwnd) }));
 }
 
 /** The process of the window that a menu belongs to. Store apps and embedded browsers draw theirs in another. */
-function openerOf(menu: number): number {
-  return ownerOf(user32.GetAncestor(menu, GA_ROOTOWNER) || menu).processId;
+function rootOwnerProcessOf(menu: number): number {
+  return threadAndProcessOf(user32.GetAncestor(menu, GA_ROOTOWNER) || menu).processId;
 }
 
 export function topLevelAt({ x, y }: Point): number {
@@ -60,14 +62,14 @@ export function topLevelAt({ x, y }: Point): number {
 }
 
 /** Every top-level window that is shown or minimized, menus and the taskbar included, front to back. */
-export function showingWindows(): number[] {
+export function visibleWindows(): number[] {
   const all: number[] = [];
   user32.EnumWindows((hwnd) => all.push(hwnd), 0);
-  return all.filter(isShowing);
+  return all.filter(isVisible);
 }
 
 /** The control of this window that has the keyboard focus, or else the window itself. */
-export function focusWithin(hwnd: number): number {
+export function focusedControlOf(hwnd: number): number {
   const info = {
     cbSize: sizeOf(GUITHREADINFO),
     flags: 0,
@@ -77,24 +79,24 @@ export function focusWithin(hwnd: number): number {
     hwndMenuOwner: 0,
     hwndMoveSize: 0,
     hwndCaret: 0,
-    rcCaret: noEdges(),
+    rcCaret: emptyEdges(),
   };
-  const { threadId } = ownerOf(hwnd);
+  const { threadId } = threadAndProcessOf(hwnd);
   return (threadId && user32.GetGUIThreadInfo(threadId, info) && info.hwndFocus) || hwnd;
 }
 
-/** The window as it is seen. */
+/** The visible frame, without the invisible resize borders. */
 export function frameOf(hwnd: number): Rect {
   const edges = new Int32Array(4);
   if (dwmapi.DwmGetWindowAttribute(hwnd, DWMWA_EXTENDED_FRAME_BOUNDS, edges, edges.byteLength) !== 0)
-    return outlineOf(hwnd);
+    return outerRectOf(hwnd);
   const [left = 0, top = 0, right = 0, bottom = 0] = edges;
   return rectOf({ left, top, right, bottom });
 }
 
-/** The window as Windows places it: with the invisible borders by which it is resized. */
-export function outlineOf(hwnd: number): Rect {
-  const edges = noEdges();
+/** The rectangle that SetWindowPos takes, which includes the invisible resize borders. */
+export function outerRectOf(hwnd: number): Rect {
+  const edges = emptyEdges();
   user32.GetWindowRect(hwnd, edges);
   return rectOf(edges);
 }
@@ -107,14 +109,14 @@ export function classOf(hwnd: number): string {
   return textFrom((buffer, capacity) => user32.GetClassNameW(hwnd, buffer, capacity));
 }
 
-/** An overlay that clicks and the eye both pass through. */
+/** A transparent, click-through overlay. */
 export function isOverlay(hwnd: number): boolean {
   const both = WS_EX_LAYERED | WS_EX_TRANSPARENT;
   return (user32.GetWindowLongW(hwnd, GWL_EXSTYLE) & both) === both;
 }
 
 /** A cloaked window claims to be visible: it is on another virtual desktop, or is a suspended Store app's. */
-function isShowing(hwnd: number): boolean {
+function isVisible(hwnd: number): boolean {
   if (!user32.IsWindowVisible(hwnd)) return false;
   const cloaked = new Uint32Array(1);
   return dwmapi.DwmGetWindowAttribute(hwnd, DWMWA_CLOAKED, cloaked, cloaked.byteLength) !== 0 || cloaked[0] === 0;
@@ -122,7 +124,7 @@ function isShowing(hwnd: number): boolean {
 
 /** Whether a person would call it a window, and not a menu, a tooltip, a shadow, the taskbar or the desktop. */
 export function isListed(hwnd: number, focused: number | undefined): boolean {
-  const { width, height } = outlineOf(hwnd);
+  const { width, height } = outerRectOf(hwnd);
   if (width <= 1 || height <= 1 || SHELL_CLASSES.includes(classOf(hwnd)) || isOverlay(hwnd)) return false;
   const extended = user32.GetWindowLongW(hwnd, GWL_EXSTYLE);
   if (extended & WS_EX_APPWINDOW || (user32.GetWindowLongW(hwnd, GWL_STYLE) & WS_CAPTION) === WS_CAPTION) return true;
@@ -130,7 +132,7 @@ export function isListed(hwnd: number, focused: number | undefined): boolean {
 }
 
 function describe(hwnd: number): DesktopWindow {
-  const { processId } = ownerOf(hwnd);
+  const { processId } = threadAndProcessOf(hwnd);
   const minimized = user32.IsIconic(hwnd) !== 0;
   return {
     hwnd,
@@ -139,7 +141,7 @@ function describe(hwnd: number): DesktopWindow {
     minimized,
     maximized: user32.IsZoomed(hwnd) !== 0,
     window: frameOf(hwnd),
-    client: contentOf(hwnd),
+    client: clientRectOf(hwnd),
     processId,
     processName: processName(processId),
     className: classOf(hwnd),
@@ -148,8 +150,8 @@ function describe(hwnd: number): DesktopWindow {
 }
 
 /** The client area with the menu bar, which Windows counts as frame, but which is read and clicked like the rest. */
-function contentOf(hwnd: number): Rect {
-  const edges = noEdges();
+function clientRectOf(hwnd: number): Rect {
+  const edges = emptyEdges();
   user32.GetClientRect(hwnd, edges);
   // Unlike ClientToScreen, this is right for a right-to-left window.
   user32.MapWindowPoints(hwnd, 0, edges, 2);

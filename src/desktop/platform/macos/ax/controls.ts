@@ -1,6 +1,6 @@
 import type { Control } from '../../platform.ts';
 
-export const PLAIN_ATTRIBUTES = [
+export const PRIMITIVE_ATTRIBUTES = [
   'AXRole',
   'AXSubrole',
   'AXTitle',
@@ -19,7 +19,7 @@ export const PLAIN_ATTRIBUTES = [
 ] as const;
 
 /** An attribute that the element does not have is undefined. */
-export type Attributes = Partial<Record<(typeof PLAIN_ATTRIBUTES)[number], string | number | boolean>>;
+export type Attributes = Partial<Record<(typeof PRIMITIVE_ATTRIBUTES)[number], string | number | boolean>>;
 
 /** ARIA roles by subrole or role. The rest, such as scroll areas and split groups, are generic. */
 const ROLES: Record<string, string> = {
@@ -69,7 +69,7 @@ const ROLES: Record<string, string> = {
   AXWebArea: 'document',
 };
 
-const WITH_VALUE = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'progressbar']);
+const ROLES_WITH_VALUE = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'progressbar']);
 const CHECKABLE = new Set(['checkbox', 'radio', 'switch']);
 const CHECK_STATES = [undefined, 'checked', 'mixed'];
 const WINDOW_BUTTONS = new Set(['AXCloseButton', 'AXMinimizeButton', 'AXZoomButton', 'AXFullScreenButton']);
@@ -102,6 +102,6 @@ export function describe(attributes: Attributes): Pick<Control, 'role' | 'name' 
     attributes.AXRequired && 'required',
     isPassword && 'password',
   ].filter((state): state is string => typeof state === 'string' && state !== '');
-  const showsValue = WITH_VALUE.has(role) && AXValue !== undefined && !isPassword;
+  const showsValue = ROLES_WITH_VALUE.has(role) && AXValue !== undefined && !isPassword;
   return { role, name: String(name ?? ''), ...(showsValue && { value: String(AXValue) }), states };
 }

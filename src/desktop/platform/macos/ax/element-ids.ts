@@ -2,10 +2,10 @@ import { randomUUID } from 'node:crypto';
 import type { Pointer } from '../../native/ffi.ts';
 import { cf } from '../api.ts';
 
-const MOST_KEPT = 20_000;
+const MAX_ELEMENTS = 20_000;
 
-/** Elements have no ids, but two references to one element are equal. This keeps those most recently seen. */
-export class Identities {
+/** Gives ids to elements, which have none but can be compared with CFEqual. The least recently seen are dropped. */
+export class ElementIds {
   /** Ids outlive this process, in the server's refs, and must not come to mean another element. */
   readonly #prefix = randomUUID().slice(0, 8);
   readonly #elements = new Map<string, Pointer>();
@@ -22,7 +22,7 @@ export class Identities {
     this.#elements.set(id, element);
     this.#idsByHash.set(hash, [...(this.#idsByHash.get(hash) ?? []), id]);
     const [oldest] = this.#elements.keys();
-    if (oldest && this.#elements.size > MOST_KEPT) this.#forget(oldest);
+    if (oldest && this.#elements.size > MAX_ELEMENTS) this.#forget(oldest);
     return id;
   }
 

@@ -1,38 +1,38 @@
-// Accessibility elements. Every read or write of an attribute is a trip through the other program's main thread.
+// Accessibility elements. Every read or write of an attribute is a call into the other program's main thread.
 import type { Rect } from '../../../../core/geometry.ts';
 import { type Pointer, variable } from '../../native/ffi.ts';
 import { CORE_FOUNDATION, cf, services } from '../api.ts';
-import { itemsOf, made, own, string } from '../foundation.ts';
+import { cfString, itemsOf, own, ownOrFail } from '../foundation.ts';
 
 export const kAXValueCGPointType = 1;
 export const kAXValueCGSizeType = 2;
 const kAXErrorCannotComplete = -25204;
-const ANSWER_SECONDS = 1;
+const MESSAGING_TIMEOUT_S = 1;
 
 export function systemWide(): Pointer {
-  const element = made(services.AXUIElementCreateSystemWide(), 'its accessibility interface');
+  const element = ownOrFail(services.AXUIElementCreateSystemWide(), 'its accessibility interface');
   // Set on this element, the limit holds for all. The default is six seconds.
-  services.AXUIElementSetMessagingTimeout(element, ANSWER_SECONDS);
+  services.AXUIElementSetMessagingTimeout(element, MESSAGING_TIMEOUT_S);
   return element;
 }
 
 export function application(processId: number): Pointer {
   systemWide();
-  return made(services.AXUIElementCreateApplication(processId), `an element for process ${processId}`);
+  return ownOrFail(services.AXUIElementCreateApplication(processId), `an element for process ${processId}`);
 }
 
 export function attribute(element: Pointer, name: string): Pointer | undefined {
   const value: [Pointer | null] = [null];
-  return services.AXUIElementCopyAttributeValue(element, string(name), value) === 0 ? own(value[0]) : undefined;
+  return services.AXUIElementCopyAttributeValue(element, cfString(name), value) === 0 ? own(value[0]) : undefined;
 }
 
-/** Several attributes in one trip; undefined if the element is gone. One that it lacks is an object of no use. */
+/** Several attributes in one call; undefined if the element is gone. A missing attribute comes back as an AXError value. */
 export function attributes<Name extends string>(
   element: Pointer,
   names: readonly Name[],
 ): Partial<Record<Name, Pointer>> | undefined {
-  const strings = BigUint64Array.from(names, (name) => string(name) ?? 0n);
-  const list = made(
+  const strings = BigUint64Array.from(names, (name) => cfString(name) ?? 0n);
+  const list = ownOrFail(
     cf.CFArrayCreate(null, strings, names.length, variable(CORE_FOUNDATION, 'kCFTypeArrayCallBacks')),
     'an array',
   );
@@ -43,16 +43,16 @@ export function attributes<Name extends string>(
 }
 
 export function setAttribute(element: Pointer, name: string, value: Pointer | null): boolean {
-  return services.AXUIElementSetAttributeValue(element, string(name), value) === 0;
+  return services.AXUIElementSetAttributeValue(element, cfString(name), value) === 0;
 }
 
-export function answers(element: Pointer): boolean {
+export function isResponding(element: Pointer): boolean {
   const start = performance.now();
   const value: [Pointer | null] = [null];
-  const status = services.AXUIElementCopyAttributeValue(element, string('AXRole'), value);
+  const status = services.AXUIElementCopyAttributeValue(element, cfString('AXRole'), value);
   if (status === 0) own(value[0]);
   // A program with no accessibility at all gives the same error as a hung one, but at once.
-  return status !== kAXErrorCannotComplete || performance.now() - start < ANSWER_SECONDS * 900;
+  return status !== kAXErrorCannotComplete || performance.now() - start < MESSAGING_TIMEOUT_S * 900;
 }
 
 export function asElement(object: Pointer | undefined): Pointer | undefined {
@@ -81,7 +81,7 @@ export function rectFrom(position: Pointer | undefined, size: Pointer | undefine
 }
 
 export function pairOf(type: number, first: number, second: number): Pointer {
-  return made(services.AXValueCreate(type, Float64Array.of(first, second)), 'a value');
+  return ownOrFail(services.AXValueCreate(type, Float64Array.of(first, second)), 'a value');
 }
 
 function pairIn(value: Pointer | undefined, type: number): number[] {

@@ -3,34 +3,35 @@ import { intersection, type Rect } from '../../../../core/geometry.ts';
 import type { Pointer } from '../../native/ffi.ts';
 import { pause, waitUntil } from '../../native/wait.ts';
 import type { Control, DesktopWindow } from '../../platform.ts';
-import { boolean, plain } from '../foundation.ts';
+import { cfBoolean, primitiveOf } from '../foundation.ts';
 import { elementsFor } from '../window-list.ts';
-import { type Attributes, describe, isWindowButton, PLAIN_ATTRIBUTES } from './controls.ts';
-import { Identities } from './element-ids.ts';
-import { answers, asElement, attribute, attributes, elementsOf, rectFrom, setAttribute } from './elements.ts';
+import { type Attributes, describe, isWindowButton, PRIMITIVE_ATTRIBUTES } from './controls.ts';
+import { ElementIds } from './element-ids.ts';
+import { asElement, attribute, attributes, elementsOf, isResponding, rectFrom, setAttribute } from './elements.ts';
 
-const NAMES = [...PLAIN_ATTRIBUTES, 'AXPosition', 'AXSize', 'AXTitleUIElement'] as const;
-const MOST_DEPTH = 100;
-const READING_MS = 8_000;
-const ELECTRON_WAKE_MS = 400;
-const FOCUS_MS = 500;
+const NAMES = [...PRIMITIVE_ATTRIBUTES, 'AXPosition', 'AXSize', 'AXTitleUIElement'] as const;
+const MAX_DEPTH = 100;
+const READ_TIMEOUT_MS = 8_000;
+const ELECTRON_TREE_DELAY_MS = 400;
+const FOCUS_TIMEOUT_MS = 500;
 /** These may lie outside the window that they belong to. */
-const FLOATING = ['AXMenuBar', 'AXMenu', 'AXPopover', 'AXSheet'];
-const REUSED = ['row', 'treeitem', 'cell', 'menuitem', 'text'];
-const EVERYWHERE = { x: -1e6, y: -1e6, width: 2e6, height: 2e6 };
+const FLOATING_ROLES = ['AXMenuBar', 'AXMenu', 'AXPopover', 'AXSheet'];
+const RECYCLED_ROLES = ['row', 'treeitem', 'cell', 'menuitem', 'text'];
+const UNCLIPPED = { x: -1e6, y: -1e6, width: 2e6, height: 2e6 };
 
-const identities = new Identities();
-const woken = new Set<number>();
+const elementIds = new ElementIds();
+const accessibilityRequested = new Set<number>();
 
 export function controls({ hwnd, processId, window: frame }: DesktopWindow): Control[] | undefined {
   const { program, window } = elementsFor(hwnd);
-  if (!answers(program)) throw new DeskhandError('timeout', `The program of hwnd ${hwnd} is not responding.`);
+  if (!isResponding(program)) throw new DeskhandError('timeout', `The program of hwnd ${hwnd} is not responding.`);
   if (!window) return undefined;
   // Electron builds its tree only when told to, and gives no sign when it is there. Other programs refuse the attribute.
-  if (!woken.has(processId) && setAttribute(program, 'AXManualAccessibility', boolean(true))) pause(ELECTRON_WAKE_MS);
-  woken.add(processId);
+  if (!accessibilityRequested.has(processId) && setAttribute(program, 'AXManualAccessibility', cfBoolean(true)))
+    pause(ELECTRON_TREE_DELAY_MS);
+  accessibilityRequested.add(processId);
 
-  const end = performance.now() + READING_MS;
+  const end = performance.now() + READ_TIMEOUT_MS;
   const found = new Map<string, Control>();
   let hasContent = false;
 
@@ -43,27 +44,29 @@ export function controls({ hwnd, processId, window: frame }: DesktopWindow): Con
       );
     }
     const node = read(element);
-    if (!node || depth > MOST_DEPTH) return;
-    const { facts, rect } = node;
-    const within = FLOATING.includes(String(facts.AXRole)) ? EVERYWHERE : view;
+    if (!node || depth > MAX_DEPTH) return;
+    const { properties, rect } = node;
+    const within = FLOATING_ROLES.includes(String(properties.AXRole)) ? UNCLIPPED : view;
     const shown = rect && intersection(rect, within);
-    // A closed menu has no size, and neither has many a box whose contents show.
-    if (!shown && (facts.AXRole === 'AXMenu' || (rect?.width && rect.height))) return;
-    const control = shown && { ...describe(facts), id: identities.idOf(element), depth, rect: shown };
+    // A closed menu has no size and is skipped. Other containers with no size may still have visible children.
+    if (!shown && (properties.AXRole === 'AXMenu' || (rect?.width && rect.height))) return;
+    const control = shown && { ...describe(properties), id: elementIds.idOf(element), depth, rect: shown };
     if (control && found.has(control.id)) return;
     if (control) found.set(control.id, control);
     hasContent ||=
-      control !== undefined && !['generic', 'group', 'text'].includes(control.role) && !isWindowButton(facts);
-    const inner = facts.AXRole === 'AXScrollArea' && shown ? shown : within;
-    for (const child of childrenOf(element, facts)) visit(child, control ? depth + 1 : depth, inner);
+      control !== undefined && !['generic', 'group', 'text'].includes(control.role) && !isWindowButton(properties);
+    const inner = properties.AXRole === 'AXScrollArea' && shown ? shown : within;
+    for (const child of childrenOf(element, properties)) visit(child, control ? depth + 1 : depth, inner);
   }
 
   for (const child of elementsOf(attribute(window, 'AXChildren'))) visit(child, 0, frame);
   if (!hasContent) return undefined;
   // The menu bar belongs to the program, and shows only while that is in front.
-  const menuBar = plain(attribute(program, 'AXFrontmost')) ? asElement(attribute(program, 'AXMenuBar')) : undefined;
+  const menuBar = primitiveOf(attribute(program, 'AXFrontmost'))
+    ? asElement(attribute(program, 'AXMenuBar'))
+    : undefined;
   if (menuBar) visit(menuBar, 0, frame);
-  return [...found.values()].map(withWordsInId);
+  return [...found.values()].map(withTextInId);
 }
 
 /** Whether a control shows depends on the scroll areas around it, so the window is read again. */
@@ -72,14 +75,14 @@ export function control(window: DesktopWindow, id: string): Control | undefined 
 }
 
 export function focusControl(_window: DesktopWindow, id: string): boolean {
-  const element = identities.elementOf(id.split(' ')[0] ?? '');
-  if (!element || !setAttribute(element, 'AXFocused', boolean(true))) return false;
-  return waitUntil(() => plain(attribute(element, 'AXFocused')) === true, FOCUS_MS);
+  const element = elementIds.elementOf(id.split(' ')[0] ?? '');
+  if (!element || !setAttribute(element, 'AXFocused', cfBoolean(true))) return false;
+  return waitUntil(() => primitiveOf(attribute(element, 'AXFocused')) === true, FOCUS_TIMEOUT_MS);
 }
 
-/** Tables and menus reuse their elements, so only the words in a row tell it from the one that took its place. */
-function withWordsInId(control: Control, at: number, all: Control[]): Control {
-  if (!REUSED.includes(control.role)) return control;
+/** Tables and menus recycle their elements, so a row's text is made part of its id. */
+function withTextInId(control: Control, at: number, all: Control[]): Control {
+  if (!RECYCLED_ROLES.includes(control.role)) return control;
   let words = control.name;
   for (let next = at + 1; !words && (all[next]?.depth ?? 0) > control.depth; next++) {
     const inner = all[next];
@@ -88,22 +91,25 @@ function withWordsInId(control: Control, at: number, all: Control[]): Control {
   return { ...control, id: `${control.id} ${words}` };
 }
 
-function read(element: Pointer): { facts: Attributes; rect: Rect | undefined } | undefined {
+function read(element: Pointer): { properties: Attributes; rect: Rect | undefined } | undefined {
   const values = attributes(element, NAMES);
   if (!values) return undefined;
-  const facts: Attributes = Object.fromEntries(PLAIN_ATTRIBUTES.map((name) => [name, plain(values[name])]));
+  const properties: Attributes = Object.fromEntries(
+    PRIMITIVE_ATTRIBUTES.map((name) => [name, primitiveOf(values[name])]),
+  );
   const label = asElement(values.AXTitleUIElement);
-  if (label) facts.AXTitle ||= plain(attribute(label, 'AXValue'));
-  return { facts, rect: rectFrom(values.AXPosition, values.AXSize) };
+  if (label) properties.AXTitle ||= primitiveOf(attribute(label, 'AXValue'));
+  return { properties, rect: rectFrom(values.AXPosition, values.AXSize) };
 }
 
-function childrenOf(element: Pointer, facts: Attributes): Pointer[] {
+function childrenOf(element: Pointer, properties: Attributes): Pointer[] {
   const list = (name: string) => elementsOf(attribute(element, name));
-  if (facts.AXRole === 'AXStaticText' || facts.AXRole === 'AXScrollBar' || isWindowButton(facts)) return [];
+  if (properties.AXRole === 'AXStaticText' || properties.AXRole === 'AXScrollBar' || isWindowButton(properties))
+    return [];
   // Asking for a closed menu makes the program build it.
-  if (facts.AXRole === 'AXMenuBarItem' && !facts.AXSelected) return [];
+  if (properties.AXRole === 'AXMenuBarItem' && !properties.AXSelected) return [];
   // A table's children are all its rows, however many, and then the same cells again by column.
-  const rows = facts.AXRole === 'AXTable' || facts.AXRole === 'AXOutline' ? list('AXVisibleRows') : [];
+  const rows = properties.AXRole === 'AXTable' || properties.AXRole === 'AXOutline' ? list('AXVisibleRows') : [];
   if (rows.length === 0) return list('AXChildren');
   const header = asElement(attribute(element, 'AXHeader'));
   return header ? [header, ...rows] : rows;

@@ -29,7 +29,7 @@ export function keyFor(character: string, withCommand: boolean): Key | undefined
     for (const modifiers of layout ? LEVELS : []) {
       const state = modifiers.reduce((bits, modifier) => bits | STATES[modifier], 0);
       const writes = (bits: number) =>
-        CODES.find((code) => written(layout, code, bits, kUCKeyTranslateNoDeadKeysMask) === character);
+        CODES.find((code) => translateKey(layout, code, bits, kUCKeyTranslateNoDeadKeysMask) === character);
       const code = (withCommand ? writes(state | STATES.meta) : undefined) ?? writes(state);
       if (code !== undefined) return { code, modifiers };
     }
@@ -38,10 +38,10 @@ export function keyFor(character: string, withCommand: boolean): Key | undefined
 }
 
 /** The keys that write a character at once, alone or with Shift, under the person's layout. */
-export function plainKeys(): Map<string, { code: number; shifted: boolean }> {
+export function directKeys(): Map<string, { code: number; shifted: boolean }> {
   const layout = layoutOf(carbon.TISCopyCurrentKeyboardLayoutInputSource());
   const keys = layout ? [true, false].flatMap((shifted) => CODES.map((code) => ({ code, shifted }))) : [];
-  return new Map(keys.map((key) => [written(layout, key.code, key.shifted ? STATES.shift : 0, 0), key]));
+  return new Map(keys.map((key) => [translateKey(layout, key.code, key.shifted ? STATES.shift : 0, 0), key]));
 }
 
 function layoutOf(source: Pointer | null): Pointer | null {
@@ -50,7 +50,7 @@ function layoutOf(source: Pointer | null): Pointer | null {
   return data ? cf.CFDataGetBytePtr(data) : null;
 }
 
-function written(layout: Pointer | null, code: number, state: number, options: number): string {
+function translateKey(layout: Pointer | null, code: number, state: number, options: number): string {
   const [deadKeys, text] = [new Uint32Array(1), new Uint16Array(4)];
   const length: [number] = [0];
   const keyboard = carbon.LMGetKbdType();

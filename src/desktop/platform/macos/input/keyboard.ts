@@ -3,10 +3,10 @@ import { quote } from '../../../../core/text.ts';
 import type { Pointer } from '../../native/ffi.ts';
 import type { Chord } from '../../platform.ts';
 import { cg } from '../api.ts';
-import { made } from '../foundation.ts';
+import { ownOrFail } from '../foundation.ts';
 import { requireAccessibility } from '../permissions.ts';
 import { flagsOfKey, MODIFIER_KEYS, NAMED_KEYS } from './key-codes.ts';
-import { type Key, keyFor, plainKeys } from './keyboard-layout.ts';
+import { directKeys, type Key, keyFor } from './keyboard-layout.ts';
 import { post } from './post-event.ts';
 
 const KEYS_IN_TEXT: Record<string, string> = { '\n': 'Enter', '\t': 'Tab', ' ': ' ' };
@@ -18,11 +18,11 @@ export function press(chord: Chord): void {
 
 export function type(text: string): void {
   requireAccessibility();
-  const keys = plainKeys();
+  const keys = directKeys();
   for (const character of text) {
     const key = KEYS_IN_TEXT[character];
     if (key) pressChord({ modifiers: [], key });
-    else write(character, keys.get(character));
+    else typeCharacter(character, keys.get(character));
   }
 }
 
@@ -32,7 +32,7 @@ function pressChord({ modifiers, key }: Chord): void {
     if (modifiers.length > 0 || [...key].length > 1) {
       throw new DeskhandError('bad_argument', `This Mac's keyboard has no key for ${quote(key)}.`);
     }
-    write(key);
+    typeCharacter(key);
     return;
   }
   // All events are made before any is posted, so that a failure leaves nothing down.
@@ -58,10 +58,10 @@ function find(key: string, withCommand: boolean): Key | undefined {
 }
 
 /**
- * The event carries its own text, so neither the layout nor Caps Lock has a say. Some toolkits read only one character
- * of it, and remote desktops only the key, which is therefore the right one where there is one.
+ * The event carries its own text, so the layout and Caps Lock do not matter. Each event holds one character, since some
+ * toolkits read no more, and the character's real key code if it has one, since remote desktops read only that.
  */
-function write(character: string, { code, shifted } = { code: 0, shifted: false }): void {
+function typeCharacter(character: string, { code, shifted } = { code: 0, shifted: false }): void {
   const units = Uint16Array.from(character.split(''), (unit) => unit.charCodeAt(0));
   for (const event of [keyEvent(code, true), keyEvent(code, false)]) {
     cg.CGEventKeyboardSetUnicodeString(event, units.length, units);
@@ -70,5 +70,5 @@ function write(character: string, { code, shifted } = { code: 0, shifted: false 
 }
 
 function keyEvent(code: number, down: boolean): Pointer {
-  return made(cg.CGEventCreateKeyboardEvent(null, code, down), 'a key event');
+  return ownOrFail(cg.CGEventCreateKeyboardEvent(null, code, down), 'a key event');
 }

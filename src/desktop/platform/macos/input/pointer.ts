@@ -5,7 +5,7 @@ import type { Pointer } from '../../native/ffi.ts';
 import { waitUntil } from '../../native/wait.ts';
 import type { Button, Direction } from '../../platform.ts';
 import { cg } from '../api.ts';
-import { made } from '../foundation.ts';
+import { ownOrFail } from '../foundation.ts';
 import { requireAccessibility } from '../permissions.ts';
 import { post } from './post-event.ts';
 
@@ -22,24 +22,24 @@ const kCGMouseEventDeltaY = 5;
 const kCGScrollEventUnitLine = 1;
 const LINES_PER_NOTCH = 3;
 const WHEELS = { up: [1, 0], down: [-1, 0], left: [0, 1], right: [0, -1] } as const;
-const ARRIVAL_MS = 500;
+const MOVE_TIMEOUT_MS = 500;
 
-const held = new Set<Button>();
+const pressedButtons = new Set<Button>();
 
 export function pointer(): Point {
-  const { x, y } = cg.CGEventGetLocation(made(cg.CGEventCreate(null), 'the position of the pointer'));
+  const { x, y } = cg.CGEventGetLocation(ownOrFail(cg.CGEventCreate(null), 'the position of the pointer'));
   return { x: Math.floor(x), y: Math.floor(y) };
 }
 
 export function movePointer({ x, y }: Point): void {
   requireAccessibility();
   const from = pointer();
-  const [dragging] = [...held].map((which) => BUTTONS[which]);
+  const [dragging] = [...pressedButtons].map((which) => BUTTONS[which]);
   const event = mouseEvent(dragging?.dragged ?? kCGEventMouseMoved, { x, y }, dragging?.number ?? 0);
   cg.CGEventSetIntegerValueField(event, kCGMouseEventDeltaX, x - from.x);
   cg.CGEventSetIntegerValueField(event, kCGMouseEventDeltaY, y - from.y);
   post(event);
-  if (waitUntil(() => isDeepStrictEqual(pointer(), { x, y }), ARRIVAL_MS)) return;
+  if (waitUntil(() => isDeepStrictEqual(pointer(), { x, y }), MOVE_TIMEOUT_MS)) return;
   throw new DeskhandError(
     'not_actionable',
     `The pointer cannot reach ${x},${y}: no display is there, or a program confines it.`,
@@ -49,8 +49,8 @@ export function movePointer({ x, y }: Point): void {
 export function button(which: Button, down: boolean, click: number): void {
   if (down) {
     requireAccessibility();
-    held.add(which);
-  } else if (!held.delete(which)) return;
+    pressedButtons.add(which);
+  } else if (!pressedButtons.delete(which)) return;
   const kind = BUTTONS[which];
   const event = mouseEvent(down ? kind.down : kind.up, pointer(), kind.number);
   // Programs do not time clicks themselves: this count is all that makes a double click.
@@ -59,8 +59,8 @@ export function button(which: Button, down: boolean, click: number): void {
 }
 
 export function releaseButtons(buttons: Button[] = []): void {
-  for (const which of buttons) held.add(which);
-  for (const which of held) button(which, false, 1);
+  for (const which of buttons) pressedButtons.add(which);
+  for (const which of pressedButtons) button(which, false, 1);
 }
 
 export function scroll(direction: Direction, notches: number): void {
@@ -75,10 +75,10 @@ export function scroll(direction: Direction, notches: number): void {
       horizontal * LINES_PER_NOTCH,
       0,
     );
-    post(made(event, 'a scroll event'));
+    post(ownOrFail(event, 'a scroll event'));
   }
 }
 
 function mouseEvent(type: number, at: Point, number: number): Pointer {
-  return made(cg.CGEventCreateMouseEvent(null, type, at, number), 'a mouse event');
+  return ownOrFail(cg.CGEventCreateMouseEvent(null, type, at, number), 'a mouse event');
 }

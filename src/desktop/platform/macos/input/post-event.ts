@@ -1,14 +1,14 @@
 import type { Pointer } from '../../native/ffi.ts';
 import { pause, waitUntil } from '../../native/wait.ts';
 import { cg } from '../api.ts';
-import { answers, application } from '../ax/elements.ts';
-import { surfaceOf } from '../window-list.ts';
+import { application, isResponding } from '../ax/elements.ts';
+import { serverWindowOf } from '../window-list.ts';
 
 const kCGHIDEventTap = 0;
 const kCGEventSourceStateCombinedSessionState = 0;
 const DELIVERY_MS = 20;
-const RECEIPT_ROUNDS = 3;
-const RECEIPT_MS = 3_000;
+const ACKNOWLEDGE_ROUND_TRIPS = 3;
+const ACKNOWLEDGE_TIMEOUT_MS = 3_000;
 
 /** Posts an event with exactly these modifier flags, whatever the person is holding, and waits until it is counted. */
 export function post(event: Pointer, flags = 0): void {
@@ -23,13 +23,13 @@ export function post(event: Pointer, flags = 0): void {
 
 /** A program answers accessibility requests on the thread that takes its input, between one event and the next. */
 export function inputAcknowledged(hwnd: number): boolean {
-  const surface = surfaceOf(hwnd);
-  if (!surface) return true;
-  const program = application(surface.processId);
-  for (let round = 0; round < RECEIPT_ROUNDS; round++) {
+  const entry = serverWindowOf(hwnd);
+  if (!entry) return true;
+  const program = application(entry.processId);
+  for (let round = 0; round < ACKNOWLEDGE_ROUND_TRIPS; round++) {
     // Nothing shows when the window server has passed an event on to the program.
     pause(2);
-    if (!waitUntil(() => answers(program) || !surfaceOf(hwnd), RECEIPT_MS)) return false;
+    if (!waitUntil(() => isResponding(program) || !serverWindowOf(hwnd), ACKNOWLEDGE_TIMEOUT_MS)) return false;
   }
   return true;
 }

@@ -2,11 +2,11 @@ import { DeskhandError } from '../../../../core/error.ts';
 import { quote } from '../../../../core/text.ts';
 import type { Chord, Modifier } from '../../platform.ts';
 import { user32 } from '../api.ts';
-import { ANSWER_MS, notResponding } from '../preconditions.ts';
-import { ownerOf } from '../processes.ts';
-import { classOf, focusWithin } from '../window-list.ts';
+import { notResponding, RESPONSE_TIMEOUT_MS } from '../preconditions.ts';
+import { threadAndProcessOf } from '../processes.ts';
+import { classOf, focusedControlOf } from '../window-list.ts';
 import { ALL_MODIFIER_KEYS, isExtended, MODIFIER_KEYS, NAMED_KEYS } from './key-codes.ts';
-import { type InputEvent, requireInput, send } from './send-input.ts';
+import { type InputEvent, requireInput, sendInput } from './send-input.ts';
 
 const KEYEVENTF_EXTENDEDKEY = 1;
 const KEYEVENTF_KEYUP = 2;
@@ -19,17 +19,18 @@ const LAYOUT_MODIFIERS: Modifier[] = ['shift', 'ctrl', 'alt'];
 export function press(chord: Chord): void {
   requireInput();
   const layout = activeLayout();
-  send([...liftModifiers(layout), ...chordEvents(chord, layout)]);
+  sendInput([...releaseHeldModifiers(layout), ...chordEvents(chord, layout)]);
 }
 
 export function type(text: string): void {
   requireInput();
   const window = user32.GetForegroundWindow();
-  const control = focusWithin(window);
-  // Windows 11's Notepad looks a Unicode key's character up late, and at any speed finds a later key's instead.
+  const control = focusedControlOf(window);
+  // Windows 11's Notepad reads a Unicode key's character asynchronously and gets a later key's, however slowly we type.
   if (classOf(window) === 'Notepad' && classOf(control) === 'RichEditD2DPT') {
     const lines = text.replaceAll('\n', '\r\n');
-    if (!user32.SendMessageTimeoutW(control, EM_REPLACESEL, 1, lines, 0, ANSWER_MS, null)) throw notResponding(window);
+    if (!user32.SendMessageTimeoutW(control, EM_REPLACESEL, 1, lines, 0, RESPONSE_TIMEOUT_MS, null))
+      throw notResponding(window);
     return;
   }
   const layout = activeLayout();
@@ -37,18 +38,18 @@ export function type(text: string): void {
     if (character !== '\n' && character !== '\t') return characterEvents(character);
     return chordEvents({ modifiers: [], key: character === '\n' ? 'Enter' : 'Tab' }, layout);
   });
-  send([...liftModifiers(layout), ...events]);
+  sendInput([...releaseHeldModifiers(layout), ...events]);
 }
 
 /** Each thread has its own layout, and the one that counts is that of the control with the focus. */
 function activeLayout(): number {
-  const { threadId } = ownerOf(focusWithin(user32.GetForegroundWindow()));
-  // A console window names its program's thread, which has none.
+  const { threadId } = threadAndProcessOf(focusedControlOf(user32.GetForegroundWindow()));
+  // A console window reports its client's thread, which has no layout.
   return user32.GetKeyboardLayout(threadId) || user32.GetKeyboardLayout(0);
 }
 
 /** The person may still be holding the keys with which they approved the call. */
-function liftModifiers(layout: number): InputEvent[] {
+function releaseHeldModifiers(layout: number): InputEvent[] {
   return ALL_MODIFIER_KEYS.filter((key) => user32.GetAsyncKeyState(key) < 0).map((key) => keyEvent(key, false, layout));
 }
 
@@ -87,7 +88,7 @@ function keyEvent(virtualKey: number, down: boolean, layout: number): InputEvent
   return { flags, virtualKey, scan: user32.MapVirtualKeyExW(virtualKey, MAPVK_VK_TO_VSC, layout) };
 }
 
-/** One press for each UTF-16 unit. No layout, Caps Lock or input method has a say in these. */
+/** One press for each UTF-16 unit. The layout, Caps Lock and input methods do not affect these. */
 function characterEvents(character: string): InputEvent[] {
   return character.split('').flatMap((unit) => [
     { flags: KEYEVENTF_UNICODE, virtualKey: 0, scan: unit.charCodeAt(0) },

@@ -2,7 +2,7 @@ import { DeskhandError } from '../../../../core/error.ts';
 import { kernel32 } from '../api.ts';
 
 const WAIT_OBJECT_0 = 0;
-/** The last holder ended without letting go; the mutex is ours all the same. */
+/** The previous owner exited without releasing the mutex; we now own it. */
 const WAIT_ABANDONED = 0x80;
 const WAIT_MS = 100;
 

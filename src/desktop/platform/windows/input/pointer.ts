@@ -3,9 +3,9 @@ import type { Point } from '../../../../core/geometry.ts';
 import type { Button, Direction } from '../../platform.ts';
 import { user32 } from '../api.ts';
 import { virtualScreen } from '../displays.ts';
-import { requireDesktop, requireReachable } from '../preconditions.ts';
+import { requireControllable, requireDesktop } from '../preconditions.ts';
 import { topLevelAt } from '../window-list.ts';
-import { requireInput, send } from './send-input.ts';
+import { requireInput, sendInput } from './send-input.ts';
 
 const MOUSEEVENTF_MOVE = 0x1;
 const MOUSEEVENTF_WHEEL = 0x800;
@@ -21,7 +21,7 @@ const SWAPPED = { left: 'right', right: 'left', middle: 'middle' } as const;
 const SM_SWAPBUTTON = 23;
 const WHEEL_DELTA = 120;
 
-const held = new Set<Button>();
+const pressedButtons = new Set<Button>();
 
 export function pointer(): Point {
   const point = { x: 0, y: 0 };
@@ -35,7 +35,7 @@ export function movePointer({ x, y }: Point): void {
   const screen = virtualScreen();
   // SetCursorPos alone makes no input event, and newer toolkits would see no drag.
   const flags = MOUSEEVENTF_MOVE | MOUSEEVENTF_ABSOLUTE | MOUSEEVENTF_VIRTUALDESK;
-  send([{ flags, dx: normalized(x - screen.x, screen.width), dy: normalized(y - screen.y, screen.height) }]);
+  sendInput([{ flags, dx: normalized(x - screen.x, screen.width), dy: normalized(y - screen.y, screen.height) }]);
   const arrived = () => pointer().x === x && pointer().y === y;
   if (arrived() || (user32.SetCursorPos(x, y) && arrived())) return;
   throw new DeskhandError(
@@ -47,23 +47,23 @@ export function movePointer({ x, y }: Point): void {
 export function button(which: Button, down: boolean): void {
   if (down) {
     requireClickable();
-    held.add(which);
-  } else if (!held.delete(which)) return;
+    pressedButtons.add(which);
+  } else if (!pressedButtons.delete(which)) return;
   // The flags name the physical buttons, which a left-handed person has swapped.
   const flags = BUTTON_FLAGS[user32.GetSystemMetrics(SM_SWAPBUTTON) ? SWAPPED[which] : which];
-  send([{ flags: down ? flags.down : flags.up }]);
+  sendInput([{ flags: down ? flags.down : flags.up }]);
 }
 
 export function releaseButtons(buttons: Button[] = []): void {
-  for (const which of buttons) held.add(which);
-  for (const which of held) button(which, false);
+  for (const which of buttons) pressedButtons.add(which);
+  for (const which of pressedButtons) button(which, false);
 }
 
 export function scroll(direction: Direction, notches: number): void {
   requireClickable();
   const flags = direction === 'up' || direction === 'down' ? MOUSEEVENTF_WHEEL : MOUSEEVENTF_HWHEEL;
   const data = direction === 'up' || direction === 'right' ? WHEEL_DELTA : -WHEEL_DELTA;
-  send(Array.from({ length: notches }, () => ({ flags, data })));
+  sendInput(Array.from({ length: notches }, () => ({ flags, data })));
 }
 
 /** The middle of a pixel, in the 65,536 steps into which Windows divides the whole desktop. */
@@ -73,5 +73,5 @@ function normalized(offset: number, extent: number): number {
 
 function requireClickable(): void {
   requireInput();
-  requireReachable(topLevelAt(pointer()));
+  requireControllable(topLevelAt(pointer()));
 }

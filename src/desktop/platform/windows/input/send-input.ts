@@ -1,7 +1,7 @@
 import { DeskhandError } from '../../../../core/error.ts';
 import { user32 } from '../api.ts';
-import { answers, requireDesktop, requireReachable } from '../preconditions.ts';
-import { focusWithin } from '../window-list.ts';
+import { isResponding, requireControllable, requireDesktop } from '../preconditions.ts';
+import { focusedControlOf } from '../window-list.ts';
 
 /** The members of a KEYBDINPUT or a MOUSEINPUT that we set. */
 export type InputEvent =
@@ -11,19 +11,19 @@ const INPUT_SIZE = 40;
 const INPUT_KEYBOARD = 1;
 const RDW_INVALIDATE = 0x1;
 const RDW_NOCHILDREN = 0x40;
-/** A program that reads its queue once a frame needs far fewer rounds than we allow, and makes each one slow. */
-const RECEIPT_MS = 2_000;
+/** Caps the wait for a program that empties its queue once a frame, where each round trip takes a whole frame. */
+const ACKNOWLEDGE_TIMEOUT_MS = 2_000;
 
-/** An upper bound on the messages that our input has queued since the last inputAcknowledged. */
-let queued = 0;
+/** An upper bound on the messages that our input has queued since a program last acknowledged it. */
+let queuedMessages = 0;
 
 export function requireInput(): void {
   requireDesktop();
-  requireReachable(user32.GetForegroundWindow());
+  requireControllable(user32.GetForegroundWindow());
 }
 
-/** Sends the events as one batch, into which the person's own input cannot fall. */
-export function send(events: InputEvent[]): void {
+/** Sends the events as one batch, so that the person's own input cannot come between them. */
+export function sendInput(events: InputEvent[]): void {
   const inputs = Buffer.alloc(events.length * INPUT_SIZE);
   events.forEach((event, index) => {
     const input = inputs.subarray(index * INPUT_SIZE);
@@ -40,8 +40,8 @@ export function send(events: InputEvent[]): void {
     }
   });
   const taken = user32.SendInput(events.length, inputs, INPUT_SIZE);
-  // A key's press brings a character with it, and the check for elevation posts a message too.
-  queued += 2 * taken + 2;
+  // Each key event may queue a WM_CHAR as well, and the elevation check posts up to two messages.
+  queuedMessages += 2 * taken + 2;
   if (taken < events.length) {
     const options = taken > 0 ? ({ sent: 'partly' } as const) : {};
     throw new DeskhandError(
@@ -54,26 +54,27 @@ export function send(events: InputEvent[]): void {
 }
 
 /**
- * Windows shows no program's input queue to another, and a sent message overtakes that queue, so two signs are used.
- * A message loop that has answered goes on to its next queued message: as many round trips as messages see the queue
- * out, unless other messages take their turns. And it paints only when the queue is empty, unless it chooses to sooner.
+ * Waits until the window has processed our input. Another program's queue cannot be read, and sent messages overtake
+ * it, so this uses two indirect signs:
+ * 1. After answering a sent message, a message loop takes its next queued one, so N round trips drain N messages.
+ * 2. WM_PAINT is delivered only when the queue is empty, so we invalidate one pixel and wait for it to be painted.
  */
 export function inputAcknowledged(hwnd: number): boolean {
-  const end = performance.now() + RECEIPT_MS;
-  const reader = focusWithin(hwnd);
+  const end = performance.now() + ACKNOWLEDGE_TIMEOUT_MS;
+  const target = focusedControlOf(hwnd);
 
   function pump(rounds: number, isDone = () => false): boolean {
     for (let round = 0; round < rounds && performance.now() < end && !isDone(); round++) {
-      if (!answers(reader)) return !user32.IsWindow(reader);
+      if (!isResponding(target)) return !user32.IsWindow(target);
     }
     return true;
   }
 
-  if (!pump(queued + 1)) return false;
-  if (queued === 0) return true;
-  user32.RedrawWindow(reader, { left: 0, top: 0, right: 1, bottom: 1 }, 0, RDW_INVALIDATE | RDW_NOCHILDREN);
+  if (!pump(queuedMessages + 1)) return false;
+  if (queuedMessages === 0) return true;
+  user32.RedrawWindow(target, { left: 0, top: 0, right: 1, bottom: 1 }, 0, RDW_INVALIDATE | RDW_NOCHILDREN);
   // Some windows never paint, so this wait too is counted in round trips.
-  if (!pump(4 * queued, () => !user32.GetUpdateRect(reader, null, 0))) return false;
-  queued = 0;
+  if (!pump(4 * queuedMessages, () => !user32.GetUpdateRect(target, null, 0))) return false;
+  queuedMessages = 0;
   return true;
 }

@@ -1,35 +1,35 @@
-// UI Automation's client interfaces. The numbers are places in the tables of UIAutomationClient.h.
+// UI Automation's client interfaces. The numbers are vtable slots, from UIAutomationClient.h.
 import { bytes, int, out, pointer, uint, word } from '../../native/ffi.ts';
 import {
   ComError,
   type ComObject,
   createInstance,
   falseVariant,
-  getter,
   guid,
-  maker,
   method,
+  objectMethod,
+  optionalObjectMethod,
   stringFrom,
   VARIANT,
   valueFrom,
 } from './com.ts';
-import { holdsOnlyText, PROPERTY_IDS, type Properties } from './controls.ts';
+import { needsTextPattern, PROPERTY_IDS, type Properties } from './controls.ts';
 
 const CLSID_CUIAutomation8 = 'e22ad333-b25f-460c-83d0-0581107395c9';
 const IID_IUIAutomation2 = '34723aff-0c9d-49d0-9896-7ab52df8cd8a';
 const IID_IUIAutomationTextPattern = '32eba289-3583-42c9-9c59-3b6d9a1e9b6a';
 const UIA_TextPatternId = 10014;
-const MOST_CHARACTERS = 100_000;
+const MAX_TEXT_LENGTH = 100_000;
 const TREE_SCOPE_SUBTREE = 7;
-const TRANSACTION_MS = 8_000;
+const TRANSACTION_TIMEOUT_MS = 8_000;
 
 const IUIAutomation2 = {
-  ElementFromHandle: maker(6, word),
-  get_RawViewCondition: maker(17),
-  get_ControlViewCondition: maker(18),
-  CreateCacheRequest: maker(20),
-  CreatePropertyCondition: maker(23, int, VARIANT),
-  CreateAndCondition: maker(25, pointer, pointer),
+  ElementFromHandle: objectMethod(6, word),
+  get_RawViewCondition: objectMethod(17),
+  get_ControlViewCondition: objectMethod(18),
+  CreateCacheRequest: objectMethod(20),
+  CreatePropertyCondition: objectMethod(23, int, VARIANT),
+  CreateAndCondition: objectMethod(25, pointer, pointer),
   put_TransactionTimeout: method(63, uint),
 };
 const IUIAutomationCacheRequest = {
@@ -39,20 +39,20 @@ const IUIAutomationCacheRequest = {
 };
 const IUIAutomationElement = {
   SetFocus: method(3),
-  BuildUpdatedCache: getter(9, pointer),
+  BuildUpdatedCache: optionalObjectMethod(9, pointer),
   GetCachedPropertyValueEx: method(13, int, int, bytes),
-  GetCurrentPatternAs: getter(14, int, bytes),
-  GetCachedChildren: getter(19),
+  GetCurrentPatternAs: optionalObjectMethod(14, int, bytes),
+  GetCachedChildren: optionalObjectMethod(19),
 };
-const IUIAutomationTextPattern = { GetVisibleRanges: getter(6) };
+const IUIAutomationTextPattern = { GetVisibleRanges: optionalObjectMethod(6) };
 const IUIAutomationTextRange = { GetText: method(12, int, out(pointer)) };
 /** IUIAutomationElementArray and IUIAutomationTextRangeArray alike. */
 const AnyArray = {
   get_Length: method(3, out(int)),
-  GetElement: maker(4, int),
+  GetElement: objectMethod(4, int),
 };
 
-/** Reads elements with all their properties at once, since each question is a trip to the other program. */
+/** Reads elements through cache requests, since each uncached property costs a call into the other process. */
 export class Automation {
   readonly #automation = createInstance(CLSID_CUIAutomation8, IID_IUIAutomation2);
   readonly #wholeTree: ComObject;
@@ -60,7 +60,7 @@ export class Automation {
 
   constructor() {
     const automation = this.#automation;
-    IUIAutomation2.put_TransactionTimeout(automation, TRANSACTION_MS);
+    IUIAutomation2.put_TransactionTimeout(automation, TRANSACTION_TIMEOUT_MS);
     using anything = IUIAutomation2.get_RawViewCondition(automation);
     using controls = IUIAutomation2.get_ControlViewCondition(automation);
     using onScreen = IUIAutomation2.CreatePropertyCondition(automation, PROPERTY_IDS.IsOffscreen, falseVariant());
@@ -76,7 +76,7 @@ export class Automation {
     return IUIAutomationElement.BuildUpdatedCache(element, this.#wholeTree.address);
   }
 
-  /** Asks the program again. */
+  /** Reads the element's properties again, from its program. */
   currentProperties(element: ComObject): Properties | undefined {
     using fresh = IUIAutomationElement.BuildUpdatedCache(element, this.#oneElement.address);
     return fresh && propertiesOf(fresh);
@@ -98,7 +98,7 @@ export function propertiesOf(element: ComObject): Properties {
   const properties: Properties = Object.fromEntries(
     Object.entries(PROPERTY_IDS).map(([name, id]) => [name, cached(id)]),
   );
-  return holdsOnlyText(properties) ? { ...properties, visibleText: visibleTextOf(element) } : properties;
+  return needsTextPattern(properties) ? { ...properties, visibleText: visibleTextOf(element) } : properties;
 }
 
 export function childrenOf(element: ComObject): ComObject[] {
@@ -116,7 +116,7 @@ function visibleTextOf(element: ComObject): string | undefined {
     );
     const pieces = itemsOf(pattern && IUIAutomationTextPattern.GetVisibleRanges(pattern)).map((each) => {
       using range = each;
-      return stringFrom((result) => IUIAutomationTextRange.GetText(range, MOST_CHARACTERS, result));
+      return stringFrom((result) => IUIAutomationTextRange.GetText(range, MAX_TEXT_LENGTH, result));
     });
     // A terminal fills its lines and its screen with blanks.
     return pieces

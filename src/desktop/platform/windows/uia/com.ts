@@ -72,7 +72,7 @@ export class ComObject implements Disposable {
   }
 }
 
-/** The method at this place in an interface's table. It throws a ComError where it would return a failure. */
+/** The method in this vtable slot. A failed HRESULT is thrown as a ComError. */
 export function method<const P extends CType<unknown>[]>(
   slot: number,
   ...parameters: P
@@ -85,7 +85,7 @@ export function method<const P extends CType<unknown>[]>(
 }
 
 /** A method whose last parameter receives an object, or null. */
-export function getter<const P extends CType<unknown>[]>(
+export function optionalObjectMethod<const P extends CType<unknown>[]>(
   slot: number,
   ...parameters: P
 ): (self: ComObject, ...args: ValuesOf<P>) => ComObject | undefined {
@@ -98,12 +98,12 @@ export function getter<const P extends CType<unknown>[]>(
 }
 
 /** A method whose last parameter receives a new object whenever it succeeds. */
-export function maker<const P extends CType<unknown>[]>(
+export function objectMethod<const P extends CType<unknown>[]>(
   slot: number,
   ...parameters: P
 ): (self: ComObject, ...args: ValuesOf<P>) => ComObject {
-  const get = getter(slot, ...parameters);
-  return (self, ...args) => present(get(self, ...args));
+  const get = optionalObjectMethod(slot, ...parameters);
+  return (self, ...args) => requireObject(get(self, ...args));
 }
 
 const release = method(2);
@@ -112,7 +112,7 @@ export function createInstance(classId: string, interfaceId: string): ComObject 
   ole32.CoInitializeEx(null, COINIT_MULTITHREADED);
   const result: [Pointer | null] = [null];
   check(ole32.CoCreateInstance(guid(classId), null, CLSCTX_INPROC_SERVER, guid(interfaceId), result));
-  return present(result[0] ? new ComObject(result[0]) : undefined);
+  return requireObject(result[0] ? new ComObject(result[0]) : undefined);
 }
 
 export function falseVariant(): ValueOf<typeof VARIANT> {
@@ -171,7 +171,7 @@ function check(status: number): void {
   if (status < 0) throw new ComError(status);
 }
 
-function present(object: ComObject | undefined): ComObject {
+function requireObject(object: ComObject | undefined): ComObject {
   const E_POINTER = 0x80004003;
   if (!object) throw new ComError(E_POINTER);
   return object;

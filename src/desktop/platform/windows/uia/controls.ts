@@ -1,6 +1,6 @@
 import type { Control } from '../../platform.ts';
 
-/** Each is UIA_NAMEPropertyId. */
+/** Each key X stands for the constant UIA_XPropertyId. */
 export const PROPERTY_IDS = {
   RuntimeId: 30000,
   BoundingRectangle: 30001,
@@ -68,14 +68,14 @@ const ROLES: Record<number, string> = {
   50040: 'toolbar',
 };
 
-/** Lists number their items by position, or reuse them as they scroll, so only the name tells one from the next. */
-const ITEMS = new Set(['option', 'treeitem', 'gridcell', 'menuitem']);
-const WITH_VALUE = new Set(['textbox', 'combobox', 'spinbutton', 'slider', 'progressbar', 'gridcell']);
+/** Lists number their items by position, or recycle them as they scroll, so an item's name is made part of its id. */
+const RECYCLED_ROLES = new Set(['option', 'treeitem', 'gridcell', 'menuitem']);
+const ROLES_WITH_VALUE = new Set(['textbox', 'combobox', 'spinbutton', 'slider', 'progressbar', 'gridcell']);
 const TOGGLE_STATES = [undefined, 'checked', 'mixed'];
 const EXPAND_STATES = ['collapsed', 'expanded', 'expanded'];
 
 /** Terminals and word processors have no value, and give their text through another interface. */
-export function holdsOnlyText(properties: Properties): boolean {
+export function needsTextPattern(properties: Properties): boolean {
   const { IsTextPatternAvailable, IsKeyboardFocusable, IsPassword, ValueValue, ControlType } = properties;
   const mayHold = ['text', 'textbox', 'document'].includes(ROLES[Number(ControlType)] ?? '');
   return Boolean(mayHold && IsTextPatternAvailable && IsKeyboardFocusable && !IsPassword && ValueValue === undefined);
@@ -85,12 +85,12 @@ export function controlOf(properties: Properties, depth: number): Control {
   const role = roleOf(properties);
   const name = String(properties.Name || properties.HelpText || '');
   const [x = 0, y = 0, width = 0, height = 0] = numbers(properties.BoundingRectangle).map(Math.round);
-  // A few elements have no runtime id; such a one is known for as long as it stays put.
+  // A few elements have no runtime id, and are identified by position and name.
   const runtimeId = numbers(properties.RuntimeId).join('.') || `${x},${y},${name}`;
   const value = properties.ValueValue ?? properties.visibleText ?? properties.RangeValueValue;
-  const showsValue = WITH_VALUE.has(role) && value !== undefined && !properties.IsPassword;
+  const showsValue = ROLES_WITH_VALUE.has(role) && value !== undefined && !properties.IsPassword;
   return {
-    id: `${runtimeId} ${role}${ITEMS.has(role) ? ` ${name}` : ''}`,
+    id: `${runtimeId} ${role}${RECYCLED_ROLES.has(role) ? ` ${name}` : ''}`,
     depth,
     role,
     name,
