@@ -34,7 +34,7 @@ function platformPackage(): { name: string; archive: string } {
   return { name, archive: pack(folder, { name, ...shared, ...system, bin, dependencies }, `${name}-${version}.tgz`) };
 }
 
-function frontPackage(): void {
+function launcherPackage(): void {
   const folder = stage('front');
   copyFileSync(join(PACKAGING, 'npm/deskhand.cjs'), join(folder, 'deskhand.cjs'));
   copyFileSync(join(ROOT, 'README.md'), join(folder, 'README.md'));
@@ -52,7 +52,10 @@ function plugin({ name, archive }: { name: string; archive: string }): void {
   pack(folder, { ...readPackage(folder), version, ...system, pinned }, `dsh-deskhand-${HOST}-${version}.tgz`);
 }
 
-/** It holds the executable: on macOS, Claude Desktop's own Node refuses native libraries that others signed. */
+/**
+ * The Claude Desktop bundle. It uses the executable, because on macOS the app's own Node refuses third-party native
+ * libraries.
+ */
 function desktopBundle(): void {
   const folder = stage('mcpb');
   const entry = process.platform === 'win32' ? 'deskhand.exe' : 'deskhand';
@@ -71,7 +74,7 @@ function desktopBundle(): void {
 }
 
 plugin(platformPackage());
-frontPackage();
+launcherPackage();
 desktopBundle();
 rmSync(join(RELEASE, '.stage'), { recursive: true });
 console.log(`The packages, the plugin and the bundle are in ${RELEASE}.`);

@@ -11,8 +11,8 @@ import { withDependencies } from './build/packages.ts';
 import { DIST, executableName, HOST, RELEASE, ROOT, readPackage, stage, TARGETS } from './build/project.ts';
 import { dependenciesFor, nodeFor, nodeLicence } from './build/target.ts';
 
-/** What a package needs at run time: no sources, types or documents. */
-const LOADED = /^(?!.*(musl|\bvendor\/)).*\.(c?js|json|node|dll|dylib|so(\.\d+)*)$/;
+/** The files of a package that are needed at run time: no sources, types or docs. */
+const RUNTIME_FILES = /^(?!.*(musl|\bvendor\/)).*\.(c?js|json|node|dll|dylib|so(\.\d+)*)$/;
 const FUSE = 'NODE_SEA_FUSE_fce680ab2cc467b6e072b8b5df1996b2';
 
 const target = process.argv[2] ?? HOST;
@@ -39,7 +39,7 @@ function addFolder(folder: string, prefix: string, wanted: RegExp): void {
 
 function addPackage(name: string, folders: Map<string, string>): void {
   packages[name] = [...folders.keys()].map((each) => `node_modules/${each}`);
-  for (const [each, folder] of folders) addFolder(folder, `node_modules/${each}/`, LOADED);
+  for (const [each, folder] of folders) addFolder(folder, `node_modules/${each}/`, RUNTIME_FILES);
 }
 
 function addFile(name: string, text: string): void {
@@ -75,7 +75,7 @@ function gatherAssets(): void {
 function makeBlob(): string {
   const output = join(work, 'sea.blob');
   const config = join(work, 'sea-config.json');
-  // A code cache only fits the system that made it.
+  // A V8 code cache works only on the platform that made it.
   const useCodeCache = seaConfig.useCodeCache && target === HOST;
   writeFileSync(config, JSON.stringify({ ...seaConfig, useCodeCache, output, assets }));
   run(process.execPath, '--experimental-sea-config', config);

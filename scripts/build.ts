@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle } from './build/bundle.ts';
-import { keptNotices, NOTICES, packageNotices } from './build/licences.ts';
+import { NOTICES, packageNotices, vendoredNotices } from './build/licences.ts';
 import { buildModels } from './build/models.ts';
 import { copyOnnxRuntime } from './build/onnxruntime.ts';
 import { DIST } from './build/project.ts';
@@ -10,4 +10,4 @@ import { DIST } from './build/project.ts';
 const sources = await bundle(DIST);
 copyOnnxRuntime(DIST);
 await buildModels(DIST);
-writeFileSync(join(DIST, NOTICES), packageNotices(sources) + keptNotices());
+writeFileSync(join(DIST, NOTICES), packageNotices(sources) + vendoredNotices());

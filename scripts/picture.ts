@@ -17,7 +17,7 @@ await using display = await startDisplay({ size: '1280x760' });
 await using server = await startServer({ env: display.env });
 const transcript = join(scratch(), 'transcript');
 
-async function shown(tool: string, args: object): Promise<string> {
+async function callAndShow(tool: string, args: object): Promise<string> {
   const { all } = await server.ok(tool, args);
   appendFileSync(transcript, `\x1b[1;36m${tool}\x1b[0;36m ${JSON.stringify(args)}\x1b[0m\n${all}\n\n`);
   return all;
@@ -31,7 +31,7 @@ async function place(title: string, x: number, y: number, width: number, height:
   return hwnd;
 }
 
-const page = await shown('browser_navigate', { url: site.url('/order') });
+const page = await callAndShow('browser_navigate', { url: site.url('/order') });
 const colours = ['-bg', '#14181f', '-fg', '#e6e6e6', '-fa', 'DejaVu Sans Mono', '-fs', '12', '-b', '12'];
 await display.open(
   'xterm',
@@ -47,11 +47,11 @@ const hwnd = await place('galculator', 760, 390, 520, 370);
 // As root, Chrome warns of its missing sandbox in a bar above the page.
 if (process.getuid?.() === 0) await server.ok('desktop_mouse', { action: 'click', x: 1246, y: 115 });
 
-await shown('browser_type', { ref: refOf(page, 'Quantity'), text: '12' });
-const total = /Total ([\d.]+)/.exec(await shown('browser_click', { text: 'Update' }))?.[1];
-await shown('desktop_input', { mode: 'type', hwnd, text: `${total}*1.4` });
-await shown('desktop_mouse', { action: 'click', hwnd, text: '=' });
-await shown('desktop_snapshot', { hwnd, find: '814' });
+await callAndShow('browser_type', { ref: refOf(page, 'Quantity'), text: '12' });
+const total = /Total ([\d.]+)/.exec(await callAndShow('browser_click', { text: 'Update' }))?.[1];
+await callAndShow('desktop_input', { mode: 'type', hwnd, text: `${total}*1.4` });
+await callAndShow('desktop_mouse', { action: 'click', hwnd, text: '=' });
+await callAndShow('desktop_snapshot', { hwnd, find: '814' });
 
 const path = join(scratch(), 'screen.png');
 await server.ok('desktop_screenshot', { path });

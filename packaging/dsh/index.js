@@ -1,4 +1,4 @@
-// Mounts Deskhand through the harness's own MCP client, which passes arguments and results on and replays no call.
+// Registers Deskhand with the harness's own MCP client, which forwards calls unchanged and never retries one.
 import * as mcpClient from '@deepseek-ai/dsh-mcp-client';
 import Schema from '@deepseek-ai/schemastery';
 import { installPinned, isOnPath } from './install.js';
@@ -18,7 +18,8 @@ export const Config = Schema.object({
 });
 
 export async function apply(ctx, config) {
-  // The client drops inherited variables named like a key or a secret, and two of Deskhand's settings are.
+  // The client drops inherited variables whose names look like secrets, such as the vision key, so pass ours
+  // explicitly.
   const settings = Object.entries(process.env).filter(([variable]) => /^(DESKHAND|NUPHUS)_/.test(variable));
   const env = { ...Object.fromEntries(settings), ...config.env };
   const [command, ...script] = await commandLine(ctx, config);

@@ -15,7 +15,7 @@ export function isOnPath(command, path = '') {
     .some((folder) => folder && endings.some((end) => existsSync(join(folder, command + end))));
 }
 
-/** Installs the archive that this plugin was built with, never a name from a registry, and gives its script. */
+/** Installs the archive inside this plugin, never a package from a registry, and returns the server's script. */
 export async function installPinned() {
   const { pinned } = JSON.parse(await readFile(join(import.meta.dirname, 'package.json'), 'utf8'));
   if (!pinned) throw new Error('this copy of the plugin holds no server; make one with `npm run build:release`.');

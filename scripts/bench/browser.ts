@@ -6,7 +6,7 @@ import { Server } from './client.ts';
 import { type Row, ratioTable } from './measure.ts';
 import type { Bench } from './run.ts';
 
-/** Ratios are taken against peers on their defaults. Playwright with no settling is shown beside them. */
+/** Ratios compare with the peers' default settings. Playwright without its settle wait is shown, but not compared. */
 const ON_DEFAULTS = ['Playwright', 'DevTools', 'agent-browser'];
 
 function rowsOf({ name, rows }: Task): Row[] {
@@ -21,14 +21,14 @@ function rowsOf({ name, rows }: Task): Row[] {
 export const bench: Bench = async ({ wants, runs, peers, enters }) => {
   using site = await servePages();
   const tasks = new Map(TASKS.filter(({ name }) => wants(name)).map((task) => [task, rowsOf(task)]));
-  // One contender at a time, so that no other's browser takes its processor.
+  // One contender at a time, so that their browsers do not compete for the CPU.
   for (const contender of [deskhand, ...(peers ? peerContenders() : [])].filter(({ name }) => enters(name))) {
     await using server = await Server.start(contender.command, contender.env);
-    const player = { ...contender.routes(server), contender, server, origin: site.origin, runs };
+    const driver = { ...contender.routes(server), contender, server, origin: site.origin, runs };
     for (const [task, rows] of tasks) {
-      if (contender.onlyActs && !task.acts) continue;
+      if (contender.inputTasksOnly && !task.sendsInput) continue;
       const began = performance.now();
-      const figures = await task.measure(player).catch((error: Error) => {
+      const figures = await task.measure(driver).catch((error: Error) => {
         console.error(`${contender.name}, ${task.name}: ${error.message.slice(0, 600)}`);
         return ['failed'];
       });
@@ -37,7 +37,7 @@ export const bench: Bench = async ({ wants, runs, peers, enters }) => {
         `${contender.name}, ${task.name}: ${figures[0]} (${Math.round((performance.now() - began) / 1000)} s)`,
       );
     }
-    await player.quit?.().catch(() => {});
+    await driver.quit?.().catch(() => {});
   }
   if (enters('Floor')) {
     await using tab = await BareTab.launch();

@@ -27,11 +27,11 @@ interface ToolResult {
 
 type Message = { id?: number; method?: string; result?: unknown; error?: { message: string } };
 
-const REPLY_MS = 90_000;
+const REPLY_TIMEOUT_MS = 90_000;
 
-/** A stdio MCP server, behind a client so thin that it adds nothing to a timing. It gets a home folder of its own. */
+/** A stdio MCP server in its own home folder, with a minimal client that adds almost nothing to a timing. */
 export class Server {
-  /** What an agent has paid so far: the calls, and the bytes of text in their answers. */
+  /** The number of calls so far, and the bytes of text in their answers. */
   readonly spent = { calls: 0, bytes: 0 };
   readonly folder = mkdtempSync(join(tmpdir(), 'dh-bench-'));
   readonly #child;
@@ -71,7 +71,7 @@ export class Server {
   async request<T>(method: string, params: object = {}): Promise<T> {
     const id = ++this.#lastId;
     const { promise, resolve: reply } = Promise.withResolvers<Message>();
-    const timer = setTimeout(reply, REPLY_MS, { error: { message: 'no reply' } });
+    const timer = setTimeout(reply, REPLY_TIMEOUT_MS, { error: { message: 'no reply' } });
     this.#waiting.set(id, reply);
     this.#write({ id, method, params });
     const { result, error } = await promise;

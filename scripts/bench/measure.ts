@@ -7,10 +7,10 @@ export function median(values: number[]): number {
 export interface Trial<T> {
   /** Untimed, before each run. */
   before?(run: number): Promise<unknown> | unknown;
-  /** No run begins after this many milliseconds. If only warm-ups have fitted, the last of them counts. */
+  /** No run starts after this many milliseconds. If only warm-ups ran in that time, the last one counts. */
   budgetMs?: number;
   work(run: number): Promise<T>;
-  /** Untimed. Throws if the result is wrong: a wrong result has no time. */
+  /** Untimed. Throws if the result is wrong, so that a wrong result never gets a time. */
   check(result: T, run: number): Promise<unknown> | unknown;
 }
 
@@ -31,9 +31,9 @@ export async function time<T>(runs: number, trial: Trial<T>, warmUps = 1): Promi
 export interface Row {
   name: string;
   unit: string;
-  /** By contender. Less is better. Text stands for no figure: "wrong", "none". */
+  /** By contender; lower is better. A string, such as "wrong" or "none", is formatFigure in place of a number. */
   figures: Record<string, number | string | undefined>;
-  /** The least ratio of the best peer's figure to Deskhand's. */
+  /** The minimum for the best peer's figure divided by Deskhand's. */
   target?: number;
   /** The contenders that the ratio is taken against, if not all the others. */
   against?: string[];
@@ -54,12 +54,17 @@ export function ratioTable(rows: Row[]): string {
     const known = Number.isFinite(ratio);
     const verdict =
       target === undefined ? '' : `${target}x${known ? (ratio >= target ? ', met' : ', **missed**') : ''}`;
-    return [name, ...names.map((each) => shown(figures[each], unit)), known ? `${ratio.toFixed(2)}x` : '', verdict];
+    return [
+      name,
+      ...names.map((each) => formatFigure(figures[each], unit)),
+      known ? `${ratio.toFixed(2)}x` : '',
+      verdict,
+    ];
   });
   return markdownTable([['Work', ...names, 'Ratio', 'Target'], ...lines]);
 }
 
-function shown(figure: number | string | undefined, unit: string): string {
+function formatFigure(figure: number | string | undefined, unit: string): string {
   if (typeof figure !== 'number') return figure ?? '';
   return `${figure.toLocaleString('en', { maximumFractionDigits: figure < 1 ? 2 : figure < 100 ? 1 : 0 })} ${unit}`;
 }

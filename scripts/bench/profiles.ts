@@ -71,7 +71,7 @@ async function sideBySide(count: number, origin: string, runs: number): Promise<
     (_, run) => `Count ${run + 1}`,
     runs,
   );
-  const [own = 0, ...browsers] = familyOf(server.pid ?? 0).map(megabytesOf);
+  const [own = 0, ...browsers] = processTree(server.pid ?? 0).map(megabytesOf);
   const stop = await timed(
     () => each('profile_stop'),
     () => '"closed":true',
@@ -85,7 +85,7 @@ async function sideBySide(count: number, origin: string, runs: number): Promise<
 async function stored(count: number, runs: number): Promise<string[]> {
   await using server = await Server.start(COMMAND);
   await server.call('profile_create', { name: 'user0' });
-  // Copies of one real record: making each through the tool would mostly time the disk's flushes.
+  // Copy one real record: creating thousands through the tool would take minutes of disk flushes.
   const store = join(server.folder, 'deskhand', 'profiles');
   const record = readFileSync(join(store, 'user0', 'profile.json'), 'utf8');
   for (const name of namesUpTo(count).slice(1)) {
@@ -109,17 +109,17 @@ async function stored(count: number, runs: number): Promise<string[]> {
 }
 
 /** A process and all that it started. */
-function familyOf(root: number): number[] {
+function processTree(root: number): number[] {
   const pairs = execFileSync('ps', ['-e', '-o', 'pid=,ppid='], { encoding: 'utf8' })
     .trim()
     .split('\n')
     .map((line) => line.trim().split(/\s+/).map(Number));
-  const family = [root];
-  for (const member of family) family.push(...pairs.flatMap(([pid = 0, parent]) => (parent === member ? [pid] : [])));
-  return family;
+  const tree = [root];
+  for (const member of tree) tree.push(...pairs.flatMap(([pid = 0, parent]) => (parent === member ? [pid] : [])));
+  return tree;
 }
 
-/** Its proportional set size, in which a page that several processes share is counted once among them. */
+/** A process's proportional set size, which divides each shared page among the processes that map it. */
 function megabytesOf(pid: number): number {
   try {
     return Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0) / 1024;

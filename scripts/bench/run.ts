@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 export interface Options {
   /** Whether the row of this name was asked for. */
   wants(row: string): boolean;
-  /** How many timings make a median, where the area's own number is not wanted. */
+  /** `--runs`: overrides the number of timings behind each median. */
   runs: number | undefined;
   peers: boolean;
   /** Whether the contender of this name was asked for. */

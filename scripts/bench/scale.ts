@@ -1,4 +1,4 @@
-// Each limited thing at a usual size and at ten times that: time and memory must grow no faster than the job.
+// Runs each job at a usual size and at ten times that. Time and memory should grow no faster than the size.
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,7 +12,7 @@ import type { Bench } from './run.ts';
 const COMMAND = [...DESKHAND, '--tools', 'all', '--confirm', 'off', '--headless'];
 const EDITOR = `<textarea></textarea><button onclick="this.nextSibling.textContent = 'Count ' + ++this.value" value="0">Add</button><p></p>`;
 
-interface Stage {
+interface Fixture {
   server: Server;
   open(html: string): Promise<Reply>;
 }
@@ -20,7 +20,7 @@ interface Stage {
 interface Job {
   name: string;
   usual: number;
-  trial(size: number, stage: Stage): Promise<Trial<Reply>>;
+  trial(size: number, fixture: Fixture): Promise<Trial<Reply>>;
 }
 
 const many = <T>(count: number, make: (index: number) => T) => Array.from({ length: count }, (_, index) => make(index));

@@ -1,4 +1,4 @@
-// From starting the process to the replies that a client waits for, and to the end of a command.
+// Times start-up: to the `initialize` and `tools/list` replies, and to the exit of a CLI command.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
@@ -39,7 +39,7 @@ async function replies(forms: Commands, { runs = 21, peers }: Options): Promise<
     all[PEER] = [process.execPath, join(packages, '@playwright/mcp/cli.js')];
   }
   const times = new Map(Object.keys(all).map((name) => [name, [] as Times[]]));
-  // In turns, so that a change in the machine's load falls on all alike. The first round only warms caches.
+  // Alternate the servers, so that changes in load affect all equally. The first round only warms caches.
   for (let round = 0; round <= runs; round++) {
     for (const [name, command] of Object.entries(all)) times.get(name)?.push(await start(command));
   }

@@ -20,7 +20,7 @@ const forNode = {
     'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
     '@modelcontextprotocol/server/_shims': './scripts/build/sdk-shims.cjs',
   },
-  // They are gathered in a file of their own.
+  // Licences go into THIRD-PARTY-LICENSES.txt instead.
   legalComments: 'none',
   minifyWhitespace: true,
   minifySyntax: true,
@@ -31,17 +31,21 @@ const forNode = {
   metafile: true,
 } satisfies BuildOptions;
 
-/** Gives the path of every source file that went in. */
+/** Returns the paths of all the source files in the bundles. */
 export async function bundle(dist: string): Promise<string[]> {
   // src/**/NAME.worker.ts becomes dist/NAME.worker.cjs.
   const workers = globSync('src/**/*.worker.ts', { cwd: ROOT }).map((path) => ({
     in: path,
     out: basename(path, '.ts'),
   }));
-  const apart = Object.entries(LIBRARIES).map(([out, name]) => ({ in: name, out }));
+  const separateLibraries = Object.entries(LIBRARIES).map(([out, name]) => ({ in: name, out }));
   const launcher = join(dist, 'deskhand.cjs');
   const [{ metafile }] = await Promise.all([
-    build({ ...forNode, entryPoints: [{ in: 'src/main.ts', out: 'main' }, ...workers, ...apart], outdir: dist }),
+    build({
+      ...forNode,
+      entryPoints: [{ in: 'src/main.ts', out: 'main' }, ...workers, ...separateLibraries],
+      outdir: dist,
+    }),
     build({ entryPoints: [join(ROOT, 'src/launch.cts')], platform: 'node', target: 'es2015', outfile: launcher }),
   ]);
   makeAscii(join(dist, 'main.cjs'));
@@ -56,7 +60,10 @@ export async function bundleScript(entry: string, outfile: string): Promise<void
   await build({ ...forNode, entryPoints: [entry], outfile });
 }
 
-/** esbuild leaves regular expressions as they are, and one wide character doubles the memory that V8 needs for a file. */
+/**
+ * Escapes non-ASCII characters. esbuild leaves them in regular expressions, and one makes V8 store the whole file as
+ * UTF-16.
+ */
 function makeAscii(path: string): void {
   const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
   writeFileSync(path, readFileSync(path, 'utf8').replace(/[\u0080-\uffff]/g, escaped));

@@ -9,14 +9,14 @@ export function notice(title: string, text: string): string {
   return `${'='.repeat(80)}\n${title}\n${'='.repeat(80)}\n\n${text.trim()}\n\n`;
 }
 
-/** For the packages that these files belong to. */
+/** The licence notices of the packages that these files belong to. */
 export function packageNotices(files: string[]): string {
   const folders = files.flatMap((file) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(file)?.[0] ?? []);
   return [...new Set([...new Set(folders)].sort().map(packageNotice))].join('');
 }
 
 /** licenses/ holds the texts for models and libraries whose packages come without one. */
-export function keptNotices(): string {
+export function vendoredNotices(): string {
   const folder = join(ROOT, 'licenses');
   return readdirSync(folder)
     .map((name) => notice(name.replace(/\.txt$/, '').replaceAll('-', ' '), readFileSync(join(folder, name), 'utf8')))

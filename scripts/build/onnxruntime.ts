@@ -4,7 +4,7 @@ import { basename, join, resolve } from 'node:path';
 
 const packages = resolve(import.meta.dirname, '../../node_modules');
 
-/** Its code, the binding and the one library that this links to. The other libraries are for graphics cards. */
+/** The JavaScript, the binding and the one library that it links to. The other libraries are for GPUs. */
 const NEEDED = /^(.*\.js|package\.json|onnxruntime_binding\.node|onnxruntime\.dll|libonnxruntime\.(so\.1|1\.dylib))$/;
 
 export function copyOnnxRuntime(dist: string, platform: string = process.platform, arch: string = process.arch): void {

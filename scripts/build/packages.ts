@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readPackage } from './project.ts';
 
-/** A package of `project` and all that it depends on, as far as they are installed there: name to folder. */
+/** Maps a package of `project`, and each of its installed transitive dependencies, to its folder. */
 export function withDependencies(project: string, name: string): Map<string, string> {
   const found = new Map<string, string>();
   const add = (each: string, parents: string[]) => {

@@ -32,7 +32,7 @@ export const englishOnly: Plugin = {
   },
 };
 
-/** Large packages that most runs never use, by the name of the file that each gets. Each has a default export alone. */
+/** Large packages that most runs never use, keyed by output file name. Each has only a default export. */
 export const LIBRARIES: Record<string, string> = {
   'quickjs.lib': '@jitl/quickjs-singlefile-cjs-release-sync',
   'cdp.lib': 'chrome-remote-interface',

@@ -27,7 +27,7 @@ export function executableName(target: string): string {
   return `deskhand-${target}${target.startsWith('win32') ? '.exe' : ''}`;
 }
 
-/** An empty folder for the steps of one artefact. */
+/** Creates an empty staging folder for one release artefact. */
 export function stage(name: string): string {
   const folder = join(RELEASE, '.stage', name);
   rmSync(folder, { recursive: true, force: true });

@@ -1,15 +1,15 @@
-// What the single executable needs of the system that it is for: Node, and the native packages.
+// Fetches what the single executable needs for a target platform: its Node binary and native packages.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { HOST, npm, ROOT, readPackage, stage } from './project.ts';
 
-/** The blob's format belongs to one version of Node, so the target's must be the one that runs this script. */
+/** The Node binary for a target. It must be the running version, because the SEA blob's format is version-specific. */
 export function nodeFor(target: string): string {
   if (target === HOST) return process.execPath;
   return join(nodePackage(target), 'bin', target.startsWith('win32') ? 'node.exe' : 'node');
 }
 
-/** Node's own archives have it beside the program. Of its npm packages, those for Windows lack it. */
+/** Node's licence: from beside the binary, or else from the Linux npm package, since the Windows ones lack it. */
 export function nodeLicence(): string {
   const beside = ['LICENSE', '../LICENSE'].map((name) => join(dirname(process.execPath), name)).find(existsSync);
   return readFileSync(beside ?? join(nodePackage('linux-x64'), 'LICENSE'), 'utf8');

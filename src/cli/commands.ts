@@ -5,19 +5,19 @@ import { unpackUnder } from '../core/shipped/unpack.ts';
 import { settingOf } from './flags.ts';
 import { renewXauthority } from './xauthority.ts';
 
-/** `words` is what follows the command, less the settings; `argv` is all of it. A number is the exit code. */
+/** `words` are the arguments that are not settings, and `argv` is all of them. A returned number is the exit code. */
 type Run = (words: string[], settings: Settings, argv: string[]) => unknown;
 
-export interface Command {
+interface Command {
   usage: string;
   summary: string;
 
   load(): Promise<{ run: Run; USAGE?: string; usageFor?(argv: string[]): string | undefined }>;
-  /** Takes out the words that are the command's own although they look like settings. */
+  /** Removes the command's own flags from `argv` where they could be mistaken for settings. */
   settingsIn?(argv: string[]): Promise<string[]>;
 }
 
-export const COMMANDS: Record<string, Command> = {
+const COMMANDS: Record<string, Command> = {
   serve: {
     usage: '[FOLDER…]',
     summary: 'Speak MCP on stdio (the default). Each FOLDER is an --allow-path',
@@ -30,7 +30,7 @@ export const COMMANDS: Record<string, Command> = {
   },
   doctor: {
     usage: '',
-    summary: 'Try the browser, the desktop and the models, and say what to mend',
+    summary: 'Try the browser, the desktop and the models, and say what to fix',
     load: () => import('./doctor/doctor.ts'),
   },
   tools: { usage: '[TOOL]', summary: 'List the tools, or describe one', load: () => import('./tools.ts') },
@@ -86,6 +86,6 @@ async function serve(words: string[], settings: Settings): Promise<never> {
 }
 
 function unknown(what: string, word: string): DeskhandError {
-  // What follows `=` may be a key.
+  // Leave out the value after `=`: it may be an API key.
   return new DeskhandError('bad_argument', `Unknown ${what}: ${word.split('=')[0]}`, 'See deskhand --help.');
 }

@@ -1,6 +1,6 @@
 import { flagOf, SETTINGS, type Setting } from '../core/settings/table.ts';
 
-/** Every setting, with the names under which a person gives it. */
+/** Every setting, with its flag and its environment variable. */
 export const NAMED_SETTINGS = Object.entries<Setting<unknown>>(SETTINGS).map(([key, setting]) => ({
   ...setting,
   key,

@@ -1,12 +1,12 @@
 import manifest from '../../package.json' with { type: 'json' };
-import type { Command } from './commands.ts';
+
 import { NAMED_SETTINGS } from './flags.ts';
 import { columns } from './terminal.ts';
 
-export function help(commands: Record<string, Command>): string {
-  const settings = NAMED_SETTINGS.map(({ flag, variable, kind, help, fallback }): [string, string] => [
+export function help(commands: Record<string, { usage: string; summary: string }>): string {
+  const settings = NAMED_SETTINGS.map(({ flag, variable, kind, help, defaultText }): [string, string] => [
     flag ? `${flag}${{ switch: '', value: ' VALUE', list: ' VALUE…' }[kind]}` : variable,
-    `${help}. Default: ${fallback}.${flag ? ` ${variable}` : ''}`,
+    `${help}. Default: ${defaultText}.${flag ? ` ${variable}` : ''}`,
   ]);
   return `Deskhand ${manifest.version}. ${manifest.description}.
 

@@ -16,7 +16,7 @@ export function log(args: string[], settings: Settings): void {
   if (entries.length === 0) console.error(`No write is recorded in ${settings.home}.`);
   for (const entry of entries) {
     const line = values.json ? JSON.stringify(entry) : [entry.time, entry.tool, entry.outcome, entry.target].join('  ');
-    // A page's text must not steer the terminal.
+    // Page text may hold terminal escape sequences.
     console.log(line.replace(/\p{Cc}/gu, ' '));
   }
 }

@@ -32,7 +32,7 @@ const words = { type: 'string', multiple: true } as const;
 const SETTINGS = { proxy: word, group: word, tag: words, note: word, 'force-dark': flag, 'no-force-dark': flag };
 const IDENTITY = { engine: word, locale: word, timezone: word, viewport: word, url: words };
 
-interface Given extends Pick<CreateOptions, 'proxy' | 'group' | 'note' | 'engine' | 'locale' | 'timezone'> {
+interface ProfileFlags extends Pick<CreateOptions, 'proxy' | 'group' | 'note' | 'engine' | 'locale' | 'timezone'> {
   tag?: string[];
   url?: string[];
   viewport?: string;
@@ -43,7 +43,7 @@ interface Given extends Pick<CreateOptions, 'proxy' | 'group' | 'note' | 'engine
 const COMMANDS = {
   list: subcommand({
     options: { group: word, tag: word, json: flag },
-    words: [0, 0],
+    argumentCount: [0, 0],
     async run({ values }, { store }) {
       const listed = listProfiles(store, values);
       if (values.json) return JSON.stringify(listed, null, 2);
@@ -56,37 +56,37 @@ const COMMANDS = {
   }),
   show: subcommand({
     options: {},
-    words: [1, 1],
+    argumentCount: [1, 1],
     run: async ({ words: [name = ''] }, { store }) => JSON.stringify(describeProfile(store.read(name), store), null, 2),
   }),
   create: subcommand({
     options: { ...SETTINGS, ...IDENTITY },
-    words: [1, 1],
+    argumentCount: [1, 1],
     async run({ words: [name = ''], values }, { store }, call) {
-      const profile = await draftProfile(await orderOf(name, values), store, call);
+      const profile = await draftProfile(await createOptionsFrom(name, values), store, call);
       await store.add(profile, call.deadline);
       return `Created ${quote(profile.name)}: ${profile.identity.locale}, ${profile.identity.timezone}.`;
     },
   }),
   import: subcommand({
     options: { ...SETTINGS, ...IDENTITY, from: word },
-    words: [1, 2],
+    argumentCount: [1, 2],
     async run({ words: [name = '', from], values }, profiles, call) {
-      const own = findOwnProfile(values.from ?? from);
-      const { source, imported } = await adoptProfile(own, await orderOf(name, values), profiles, call);
+      const installed = findOwnProfile(values.from ?? from);
+      const { source, imported } = await adoptProfile(installed, await createOptionsFrom(name, values), profiles, call);
       return `Created ${quote(name)} from a copy of ${source}, with ${imported} cookies.`;
     },
   }),
   set: subcommand({
     options: SETTINGS,
-    words: [1, 1],
+    argumentCount: [1, 1],
     async run({ words: [name = ''], values }, { store }, call) {
-      return `Changed ${quote((await changeProfile(name, await changesOf(values), store, call)).name)}.`;
+      return `Changed ${quote((await changeProfile(name, await changesFrom(values), store, call)).name)}.`;
     },
   }),
   open: subcommand({
     options: {},
-    words: [0, 21],
+    argumentCount: [0, 21],
     async run({ words: [name = 'default', ...urls] }, { store }, _call, stop) {
       console.error(
         `Opening ${quote(name)}. When you have logged in, quit the browser from its menu; no agent can use the profile until then.`,
@@ -97,7 +97,7 @@ const COMMANDS = {
   }),
   checkup: subcommand({
     options: { live: flag },
-    words: [1, 1],
+    argumentCount: [1, 1],
     async run({ words: [name = ''], values }, profiles, call) {
       const { checks, summary } = await checkUp(profiles, name, values.live ?? false, call);
       const rows = checks.map(({ verdict, label, detail }) => [verdict, label, detail]);
@@ -106,7 +106,7 @@ const COMMANDS = {
   }),
   debug: subcommand({
     options: {},
-    words: [2, 2],
+    argumentCount: [2, 2],
     async run({ words: given }, { store }, call) {
       const isState = (each = '') => /^(on|off)$/i.test(each);
       const [name = '', state] = isState(given[1]) ? given : given.toReversed();
@@ -119,7 +119,7 @@ const COMMANDS = {
   }),
   delete: subcommand({
     options: {},
-    words: [1, 1],
+    argumentCount: [1, 1],
     async run({ words: [name = ''] }, { trash }, call) {
       return `Moved ${quote((await trash.put(name, call.deadline)).name)} to the trash.`;
     },
@@ -130,17 +130,17 @@ export function run(given: string[], settings: Settings): Promise<number> {
   return runSubcommand(COMMANDS, USAGE, given, settings);
 }
 
-async function changesOf({ proxy, group, note, tag, ...given }: Given): Promise<Changes> {
+async function changesFrom({ proxy, group, note, tag, ...given }: ProfileFlags): Promise<Changes> {
   const force_dark = given['no-force-dark'] ? false : given['force-dark'];
   return { proxy: proxy === '-' ? await text(process.stdin) : proxy, group, note, tags: tag, force_dark };
 }
 
-async function orderOf(name: string, given: Given): Promise<CreateOptions> {
+async function createOptionsFrom(name: string, given: ProfileFlags): Promise<CreateOptions> {
   const { engine, locale, timezone, url, viewport } = given;
   const [, width, height] = /^\s*(\d+)\s*[x×,]\s*(\d+)\s*$/i.exec(viewport ?? '') ?? [];
   if (viewport !== undefined && width === undefined) {
     throw new DeskhandError('bad_argument', `--viewport: expected WIDTHxHEIGHT, got ${quote(viewport)}.`);
   }
   const size = width === undefined ? undefined : { width: Number(width), height: Number(height) };
-  return { ...(await changesOf(given)), name, engine, locale, timezone, urls: url, viewport: size };
+  return { ...(await changesFrom(given)), name, engine, locale, timezone, urls: url, viewport: size };
 }

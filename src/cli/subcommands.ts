@@ -7,17 +7,19 @@ import type { Settings } from '../core/settings/settings.ts';
 import { Profiles } from '../profiles/profiles.ts';
 import { escapeControls } from './terminal.ts';
 
-/** A person's command has no client waiting on it, and copying a large profile takes minutes. */
-const COMMAND_MS = 24 * 3600 * 1000;
+/** Effectively no timeout: no MCP client is waiting, and copying a large profile takes minutes. */
+const COMMAND_TIMEOUT_MS = 24 * 3600 * 1000;
 
 type Options = NonNullable<ParseArgsConfig['options']>;
 type Values<O extends Options> = ReturnType<typeof parseArgs<{ options: O; allowPositionals: true }>>['values'];
 
-/** One word after `deskhand profile` or `deskhand trash`. These are the person's own acts, so no gate applies. */
+/**
+ * A subcommand of `deskhand profile` or `deskhand trash`. The user runs it directly, so the write gate does not apply.
+ */
 export interface Subcommand<O extends Options = Options> {
   options: O;
-  /** The least and the most words that it takes besides its options. */
-  words: [number, number];
+  /** How many positional arguments it takes. */
+  argumentCount: [min: number, max: number];
   run(
     given: { words: string[]; values: Values<O> },
     profiles: Profiles,
@@ -36,23 +38,24 @@ export async function runSubcommand(
   [name = '', ...args]: string[],
   settings: Settings,
 ): Promise<number> {
-  const misuse = (cause: string) => new DeskhandError('bad_argument', cause, usage);
+  const usageError = (cause: string) => new DeskhandError('bad_argument', cause, usage);
   const command = Object.hasOwn(table, name) ? table[name] : undefined;
-  if (!command) throw misuse(name ? `Unknown command: ${name}` : 'Say what to do.');
+  if (!command) throw usageError(name ? `Unknown command: ${name}` : 'Say what to do.');
   let parsed: ReturnType<typeof parseArgs>;
   try {
     parsed = parseArgs({ args, options: command.options, allowPositionals: true });
   } catch (cause) {
-    throw misuse(messageOf(cause).split('. ', 1).join());
+    throw usageError(messageOf(cause).split('. ', 1).join());
   }
   const { positionals: words, values } = parsed;
-  if (words.length < command.words[0]) throw misuse(`${name} needs more arguments.`);
-  if (words.length > command.words[1]) throw misuse(`${name} got too many arguments; quote a name that has spaces.`);
+  if (words.length < command.argumentCount[0]) throw usageError(`${name} needs more arguments.`);
+  if (words.length > command.argumentCount[1])
+    throw usageError(`${name} got too many arguments; quote a name that has spaces.`);
 
   const app = new App(settings);
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => stop.abort());
-  using deadline = new Deadline(COMMAND_MS, stop.signal);
+  using deadline = new Deadline(COMMAND_TIMEOUT_MS, stop.signal);
   const call = new Call(deadline);
   try {
     const outcome = await command.run({ words, values }, app.use(Profiles), call, stop.signal);

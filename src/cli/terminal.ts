@@ -8,7 +8,7 @@ export function columns(rows: [string, string][]): string {
   return rows.map(([left, right]) => (`  ${left}`.padEnd(indent) + wrap(right)).trimEnd()).join('\n');
 }
 
-/** Text from a page or window must not steer the terminal. */
+/** Escapes control characters, so that text from a page or window cannot send escape sequences to the terminal. */
 export function escapeControls(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -10,7 +10,7 @@ Lists the tools that a client would get with these settings, or describes one to
   --json        As MCP's tools/list gives them
   --tools all   The profiles and devtools groups too`;
 
-export const EVERY_TOOL = new Catalog({ tools: new Set(GROUPS), readOnly: false });
+const ALL_TOOLS = new Catalog({ tools: new Set(GROUPS), readOnly: false });
 
 export function run(words: string[], settings: Settings): void {
   const { values, positionals } = parseArgs({
@@ -30,8 +30,8 @@ export function run(words: string[], settings: Settings): void {
 }
 
 export function listingOf(name: string): Listing {
-  const tool = EVERY_TOOL.find(name);
-  return EVERY_TOOL.list().find((listing) => listing.name === tool.name) as Listing;
+  const tool = ALL_TOOLS.find(name);
+  return ALL_TOOLS.list().find((listing) => listing.name === tool.name) as Listing;
 }
 
 export function describe({ name, description, inputSchema: { properties = {}, required = [] } }: Listing): string {

@@ -14,28 +14,29 @@ export const USAGE = `Usage: deskhand trash COMMAND
 const COMMANDS = {
   list: subcommand({
     options: { json: { type: 'boolean' } },
-    words: [0, 0],
-    run: async ({ values }, { trash }) => (values.json ? JSON.stringify(trash.list(), null, 2) : shown(trash.list())),
+    argumentCount: [0, 0],
+    run: async ({ values }, { trash }) =>
+      values.json ? JSON.stringify(trash.list(), null, 2) : formatTrash(trash.list()),
   }),
   restore: subcommand({
     options: { id: { type: 'string' } },
-    words: [1, 1],
+    argumentCount: [1, 1],
     async run({ words: [name = ''], values }, { trash }, call) {
       return `Restored ${quote((await trash.restore(name, values.id, call.deadline)).name)}.`;
     },
   }),
   purge: subcommand({
     options: { id: { type: 'string' }, yes: { type: 'boolean' } },
-    words: [0, 1],
+    argumentCount: [0, 1],
     async run({ words: [name], values: { id, yes } }, { trash }, _call, stop) {
       if (name !== undefined) trash.find(name, id);
-      const doomed = trash.list(name).filter((entry) => id === undefined || entry.id === id.trim());
-      const question = `${shown(doomed)}\nDestroy these ${doomed.length} for good, with their logins? Type yes: `;
-      if (doomed.length > 0 && !yes && !(await agrees(question, stop))) {
+      const selected = trash.list(name).filter((entry) => id === undefined || entry.id === id.trim());
+      const question = `${formatTrash(selected)}\nDestroy these ${selected.length} for good, with their logins? Type yes: `;
+      if (selected.length > 0 && !yes && !(await confirmed(question, stop))) {
         throw new DeskhandError('cancelled', 'Nothing was purged.');
       }
-      await trash.purge(doomed);
-      return `Purged ${doomed.length}.`;
+      await trash.purge(selected);
+      return `Purged ${selected.length}.`;
     },
   }),
 };
@@ -44,7 +45,7 @@ export function run(given: string[], settings: Settings): Promise<number> {
   return runSubcommand(COMMANDS, USAGE, given, settings);
 }
 
-function shown(entries: TrashEntry[]): string {
+function formatTrash(entries: TrashEntry[]): string {
   if (entries.length === 0) return 'The trash is empty.';
   return table(
     ['NAME', 'ID', 'DELETED'],
@@ -52,8 +53,8 @@ function shown(entries: TrashEntry[]): string {
   );
 }
 
-/** Anything but a yes is a no, the end of the input included. */
-async function agrees(question: string, signal: AbortSignal): Promise<boolean> {
+/** True only for "y" or "yes". The end of input counts as no. */
+async function confirmed(question: string, signal: AbortSignal): Promise<boolean> {
   process.stderr.write(question);
   for await (const line of createInterface({ input: process.stdin, signal })) return /^\s*y(es)?\s*$/i.test(line);
   return false;

@@ -1,10 +1,12 @@
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 
-/** GNOME's and KDE's key files, which get a new random ending at each login. */
+/** GNOME's and KDE's Xauthority files, which get a new random suffix at each login. */
 const PER_LOGIN = /^(\.mutter-Xwaylandauth\.|xauth_)\w{6}$/;
 
-/** Replaces a key file that `deskhand install` recorded during an earlier login with the one of this login. */
+/**
+ * If `XAUTHORITY` names the file of an earlier login, as recorded by `deskhand install`, points it at the current one.
+ */
 export function renewXauthority(env: NodeJS.ProcessEnv): void {
   const recorded = env.XAUTHORITY ?? '';
   const folder = dirname(recorded);

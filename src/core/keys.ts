@@ -9,10 +9,10 @@ export interface Chord {
   key?: string;
 }
 
-const LONGEST_CHORD = 100;
+const MAX_CHORD_LENGTH = 100;
 const SHORTCUT_MODIFIER: Modifier = process.platform === 'darwin' ? 'meta' : 'ctrl';
 
-const MODIFIERS = spellings<Modifier>([
+const MODIFIERS = aliasMap<Modifier>([
   ['ctrl', 'control ctl strg'],
   ['shift', ''],
   ['alt', 'option opt'],
@@ -20,7 +20,7 @@ const MODIFIERS = spellings<Modifier>([
   [SHORTCUT_MODIFIER, 'mod primary controlormeta cmdorctrl commandorcontrol'],
 ]);
 
-const KEYS = spellings<string>([
+const KEYS = aliasMap<string>([
   ['Enter', 'return kpenter numpadenter'],
   ['Tab', ''],
   ['Escape', 'esc'],
@@ -64,7 +64,7 @@ const KEYS = spellings<string>([
   [']', 'bracketright'],
 ]);
 
-function spellings<T extends string>(entries: [T, string][]): Map<string, T> {
+function aliasMap<T extends string>(entries: [T, string][]): Map<string, T> {
   return new Map(
     entries.flatMap(([name, others]) =>
       [name.toLowerCase(), ...others.split(' ').filter(Boolean)].map((each) => [each, name] as const),
@@ -80,10 +80,10 @@ export function parseChord(given: string | string[], parameter: string): Chord {
       `${parameter}: expected ${expected}, got ${quote(clip([given].flat().join(', '), 80))}.`,
       'A chord is any of ctrl, shift, alt and meta, and one key: a character, Enter, Tab, Escape, ArrowUp, F5…',
     );
-  if ([given].flat().join().length > LONGEST_CHORD) throw refuse(`at most ${LONGEST_CHORD} characters`);
+  if ([given].flat().join().length > MAX_CHORD_LENGTH) throw refuse(`at most ${MAX_CHORD_LENGTH} characters`);
   const modifiers = new Set<Modifier>();
   const keys: string[] = [];
-  for (const word of [given].flat().flatMap(wordsOf)) {
+  for (const word of [given].flat().flatMap(splitChord)) {
     const name = word.toLowerCase().replace(/(?<=.)[\s_-](?=.)/g, '');
     const modifier = MODIFIERS.get(name) ?? MODIFIERS.get(name.replace(/^(left|right)|(left|right|l|r)$/, ''));
     const key = /^\P{C}$/u.test(word) ? word : (KEYS.get(name) ?? /^(?:key(?=[a-z])|digit(?=\d))(.)$/.exec(name)?.[1]);
@@ -98,18 +98,18 @@ export function parseChord(given: string | string[], parameter: string): Chord {
     return { modifiers: [...modifiers] };
   }
   const lower = [...key.toLowerCase()].length === 1 ? key.toLowerCase() : key;
-  // Menus write Ctrl+S and mean no Shift; a capital on its own can only mean the capital.
+  // Menus write Ctrl+S without meaning Shift, so a capital adds Shift only when there is no modifier.
   if (lower !== key && modifiers.size === 0) modifiers.add('shift');
   return { modifiers: [...modifiers], key: lower };
 }
 
-function wordsOf(item: string): string[] {
-  const lone = { ' ': 'space', '\n': 'Enter', '\t': 'Tab' }[item];
-  if (typeof lone === 'string') return [lone];
+function splitChord(item: string): string[] {
+  const whitespaceKey = { ' ': 'space', '\n': 'Enter', '\t': 'Tab' }[item];
+  if (typeof whitespaceKey === 'string') return [whitespaceKey];
   const text = item.normalize().trim();
-  // A hyphen or space joins too, but only after a modifier: "ctrl-c", and not "page-down".
+  // A hyphen or space is a separator only after a modifier: "ctrl-c" is two keys, and "page-down" is one.
   const [, first = '', rest = ''] = /^(\w+)\s*[+\s-]\s*(.+)$/s.exec(text) ?? [];
-  if (MODIFIERS.has(first.toLowerCase())) return [first, ...wordsOf(rest)];
+  if (MODIFIERS.has(first.toLowerCase())) return [first, ...splitChord(rest)];
   return text.split(/(?<=[^+])\+(?=.)/s).map((word) => word.trim());
 }
 

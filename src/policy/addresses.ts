@@ -7,7 +7,7 @@ import { hostMatches } from './hosts.ts';
 export type AddressRules = Pick<Settings, 'allowPrivateNav' | 'privateHost' | 'onlyHost' | 'blockHost'>;
 export type Range = 'link-local' | 'private' | 'loopback' | 'public';
 
-/** Strictest first. The cloud metadata services that lie outside the link-local ranges count with them. */
+/** Most restricted first. Cloud metadata addresses outside the link-local ranges are treated as link-local. */
 const SUBNETS: [Range, string[]][] = [
   ['link-local', ['169.254.0.0/16', 'fe80::/10', '100.100.100.200/32', 'fd00:ec2::254/128']],
   ['private', ['10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16', '100.64.0.0/10', 'fc00::/7', 'fec0::/10']],
@@ -19,7 +19,7 @@ const RANGES = SUBNETS.map(([range, subnets]) => {
   for (const [network = '', bits] of subnets.map((subnet) => subnet.split('/'))) {
     if (isIP(network) === 6) list.addSubnet(network, Number(bits), 'ipv6');
     else {
-      // A list matches the IPv4-mapped form by itself, but not the form that a NAT64 gateway translates.
+      // BlockList matches IPv4-mapped IPv6 addresses itself, but the NAT64 form has to be added.
       list.addSubnet(network, Number(bits));
       list.addSubnet(`64:ff9b::${network}`, 96 + Number(bits), 'ipv6');
     }
@@ -27,13 +27,13 @@ const RANGES = SUBNETS.map(([range, subnets]) => {
   return { range, list };
 });
 
-/** The strictest range that any of these IP addresses lies in. */
+/** The most restricted range that any of these IP addresses is in. */
 export function rangeOf(addresses: string[]): Range {
-  const holds = (list: BlockList) => addresses.some((each) => list.check(each, isIP(each) === 6 ? 'ipv6' : 'ipv4'));
-  return RANGES.find(({ list }) => holds(list))?.range ?? 'public';
+  const matches = (list: BlockList) => addresses.some((each) => list.check(each, isIP(each) === 6 ? 'ipv6' : 'ipv4'));
+  return RANGES.find(({ list }) => matches(list))?.range ?? 'public';
 }
 
-/** The range of a parsed URL's host, where that is plain without resolving a name. */
+/** The range of an IP address or a well-known name. Undefined if the name would have to be resolved. */
 export function rangeWithoutDns(hostname: string): Range | undefined {
   const host = hostname.replace(/^\[|\]$|\.$/g, '');
   if (isIP(host)) return rangeOf([host]);
@@ -41,7 +41,10 @@ export function rangeWithoutDns(hostname: string): Range | undefined {
   return /(^|\.)localhost$/.test(host) ? 'loopback' : undefined;
 }
 
-/** The URL that a person means by `text`: `example.com` is HTTPS; a local name, an IP address or a port means HTTP. */
+/**
+ * Parses an address as typed. Without a scheme, `example.com` is HTTPS; a local name, an IP address or a port means
+ * HTTP.
+ */
 export function parseAddress(text: string): URL {
   const given = text
     .replace(/[\t\r\n]/g, '')
@@ -55,15 +58,15 @@ export function parseAddress(text: string): URL {
   const hasScheme = /^[a-z][a-z\d+.-]*:/i.test(given) && !hasPort;
   const url = URL.parse(hasScheme ? given : `http://${given}`);
   if (!url) {
-    const came = quote(clip(given, 200));
-    throw new DeskhandError('bad_argument', `url: expected an address such as https://example.com, got ${came}.`);
+    const received = quote(clip(given, 200));
+    throw new DeskhandError('bad_argument', `url: expected an address such as https://example.com, got ${received}.`);
   }
   const local = rangeWithoutDns(url.hostname) !== undefined || !url.hostname.includes('.');
   const secure = url.port === '443' || (!local && !hasPort && url.port === '');
   return !hasScheme && secure ? new URL(`https://${given}`) : url;
 }
 
-/** Why an address may not load whatever its host resolves to, if that is so. */
+/** Checks the scheme, `--block-host` and `--only-host`. Returns the error if the URL is refused. */
 export function refusalByName(url: URL, rules: AddressRules): DeskhandError | undefined {
   if (url.protocol === 'data:' || (url.protocol === 'about:' && url.pathname === 'blank')) return undefined;
   if (!/^https?:$/.test(url.protocol)) {
@@ -81,8 +84,11 @@ export function refusalByName(url: URL, rules: AddressRules): DeskhandError | un
   return undefined;
 }
 
-/** Why a host in `range` may not load, if that is so. `invited`: the agent opened it, or a loopback page asks. */
-export function refusalByRange(url: URL, range: Range, invited: boolean, rules: AddressRules) {
+/**
+ * Returns the error if a host in `range` is refused. `loopbackAllowed` is true when the agent opened the address
+ * itself, or the request comes from a loopback page.
+ */
+export function refusalByRange(url: URL, range: Range, loopbackAllowed: boolean, rules: AddressRules) {
   const host = quote(url.hostname);
   if (range === 'link-local') {
     return new DeskhandError('refused', `The host ${host} is refused: it is a link-local or metadata address.`);
@@ -91,7 +97,7 @@ export function refusalByRange(url: URL, range: Range, invited: boolean, rules: 
     const remedy = 'The person can allow it with --private-host HOST, or all such hosts with --allow-private-nav.';
     return new DeskhandError('refused', `The host ${host} is refused: it is a private address.`, remedy);
   }
-  if (range === 'loopback' && !invited) {
+  if (range === 'loopback' && !loopbackAllowed) {
     const cause = `${quote(url.origin)} is refused: a public page may not send the browser to a loopback address.`;
     return new DeskhandError('refused', cause, 'If you mean to go there, open it with browser_navigate.');
   }

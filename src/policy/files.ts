@@ -6,10 +6,10 @@ import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
 import { homeFolder } from '../core/settings/home.ts';
 import { absolutePath, defaultHome, type Settings } from '../core/settings/settings.ts';
 
-/** Folders and files that hold keys or logins, wherever they lie. */
-const KEY_NAMES =
+/** Names of files and folders that hold credentials. They are refused in any folder. */
+const CREDENTIAL_NAMES =
   /^(\.ssh|\.gnupg|\.aws|\.azure|\.kube|\.docker|\.password-store|\.netrc|\.git-credentials|\.npmrc|\.pypirc|\.mozilla|\.pki)$/i;
-const KEY_FOLDERS_AT_HOME = [
+const USER_CREDENTIAL_FOLDERS = [
   '.config/gcloud',
   '.config/gh',
   '.config/google-chrome',
@@ -31,15 +31,18 @@ const KEY_FOLDERS_AT_HOME = [
   'AppData/Roaming/Microsoft/Credentials',
   'AppData/Roaming/Microsoft/Protect',
 ];
-const OPEN_AT_HOME = ['downloads', 'output'];
+/** The only parts of Deskhand's home that tools can reach. */
+const ALLOWED_HOME_SUBFOLDERS = ['downloads', 'output'];
+/** Linux's own limit. */
+const MAX_SYMLINKS = 40;
 
-/** A file that a tool may write. Ask for it before doing the work, so that a refusal comes first. */
+/** A path that has passed the checks for writing. Get it before doing the work, so that a refusal comes first. */
 export interface OutputFile {
   path: string;
   write(data: Uint8Array): Promise<void>;
 }
 
-/** Confines the files that tools read and write, by real path. */
+/** Limits the files that tools read and write to the allowed folders. Symlinks are resolved before each check. */
 export class Files {
   /** The client's roots, as folders. The server keeps this current. */
   roots: Promise<string[]> = Promise.resolve([]);
@@ -49,12 +52,12 @@ export class Files {
     this.#settings = settings;
   }
 
-  /** The real path of an existing file that tools may read. A relative path is sought in the allowed folders. */
+  /** The real path of an existing file that tools may read. A relative path is looked up in each allowed folder. */
   async readable(given: string): Promise<string> {
-    const bases = [this.#own('output'), ...(await this.#projectFolders()), this.#own('downloads')];
+    const bases = [this.#inHome('output'), ...(await this.#projectFolders()), this.#inHome('downloads')];
     const candidates = [...new Set(bases.map((base) => expand(given, base)))];
     for (const candidate of candidates) {
-      const path = await this.#confine(candidate);
+      const path = await this.#checkAllowed(candidate);
       const found = await stat(path).catch(() => undefined);
       if (found?.isFile()) return path;
       if (found) throw new DeskhandError('bad_argument', `${path} is not a regular file.`);
@@ -64,24 +67,25 @@ export class Files {
 
   /** A relative path goes to the output folder. */
   async writable(given: string, overwrite = false): Promise<OutputFile> {
-    const path = await this.#confine(expand(given, homeFolder(this.#settings, 'output')));
-    const taken = () => new DeskhandError('refused', `${path} exists.`, 'Choose another path, or pass overwrite:true.');
+    const path = await this.#checkAllowed(expand(given, homeFolder(this.#settings, 'output')));
+    const existsError = () =>
+      new DeskhandError('refused', `${path} exists.`, 'Choose another path, or pass overwrite:true.');
     const found = await lstat(path).catch(() => undefined);
     if (found && !found.isFile()) throw new DeskhandError('bad_argument', `${path} is not a regular file.`);
-    if (found && !overwrite) throw taken();
+    if (found && !overwrite) throw existsError();
     const write = async (data: Uint8Array) => {
       try {
         await mkdir(dirname(path), { recursive: true, mode: 0o700 });
         await writeFile(path, data, { flag: overwrite ? 'w' : 'wx', mode: 0o600 });
       } catch (cause) {
-        if (codeOf(cause) === 'EEXIST' && !overwrite) throw taken();
+        if (codeOf(cause) === 'EEXIST' && !overwrite) throw existsError();
         throw new DeskhandError('failed', `Cannot write ${path}: ${messageOf(cause)}.`, undefined, { cause });
       }
     };
     return { path, write };
   }
 
-  async #confine(absolute: string): Promise<string> {
+  async #checkAllowed(absolute: string): Promise<string> {
     const path = await realPath(absolute);
     if (await this.#isPrivate(absolute, path)) {
       throw new DeskhandError(
@@ -89,7 +93,11 @@ export class Files {
         `${absolute} is where keys, secrets or profiles are kept; no tool can reach it.`,
       );
     }
-    const folders = [...(await this.#projectFolders()), tmpdir(), ...OPEN_AT_HOME.map((name) => this.#own(name))];
+    const folders = [
+      ...(await this.#projectFolders()),
+      tmpdir(),
+      ...ALLOWED_HOME_SUBFOLDERS.map((name) => this.#inHome(name)),
+    ];
     if (await insideAny(path, folders)) return path;
     throw new DeskhandError(
       'refused',
@@ -99,8 +107,8 @@ export class Files {
   }
 
   async #isPrivate(absolute: string, path: string): Promise<boolean> {
-    if ([absolute, path].some((each) => each.split(sep).some((name) => KEY_NAMES.test(name)))) return true;
-    // Temporary profiles and unpacked native code lie in the temporary folder, which is otherwise open.
+    if ([absolute, path].some((each) => each.split(sep).some((name) => CREDENTIAL_NAMES.test(name)))) return true;
+    // The temporary folder is allowed, except for Deskhand's private folders in it, such as temporary profiles.
     const [inTemporary = ''] = relative(await realPath(tmpdir()), path).split(sep);
     if (/^deskhand-private-/i.test(inTemporary)) return true;
     const { home, secrets } = this.#settings;
@@ -108,12 +116,12 @@ export class Files {
     if (
       await insideAny(
         path,
-        homes.flatMap((each) => OPEN_AT_HOME.map((name) => join(each, name))),
+        homes.flatMap((each) => ALLOWED_HOME_SUBFOLDERS.map((name) => join(each, name))),
       )
     ) {
       return secrets !== undefined && (await insideAny(path, [secrets]));
     }
-    const keys = KEY_FOLDERS_AT_HOME.map((folder) => join(homedir(), folder));
+    const keys = USER_CREDENTIAL_FOLDERS.map((folder) => join(homedir(), folder));
     return insideAny(path, [...homes, ...keys, ...(secrets ? [secrets] : [])]);
   }
 
@@ -124,7 +132,7 @@ export class Files {
     return [...roots, ...(roots.length > 0 || tooWide ? [] : [cwd]), ...this.#settings.allowPath];
   }
 
-  #own(name: string): string {
+  #inHome(name: string): string {
     return join(this.#settings.home, name);
   }
 }
@@ -136,12 +144,12 @@ function expand(given: string, base: string): string {
   return absolutePath(path.startsWith('file://') ? fileURLToPath(path) : path, base);
 }
 
-/** Resolves links as far as the path exists, a link to a file that does not exist yet included. */
+/** Like `realpath`, but also for a path that does not exist yet and for a dangling symlink. */
 async function realPath(path: string, links = 0): Promise<string> {
   try {
     return await realpath(path);
   } catch {
-    if (links > 40) throw new DeskhandError('bad_argument', `${path} is a loop of links.`);
+    if (links > MAX_SYMLINKS) throw new DeskhandError('bad_argument', `${path} is a loop of links.`);
     if (dirname(path) === path) return path;
     const parent = await realPath(dirname(path), links);
     const target = await readlink(path).catch(() => undefined);
@@ -154,6 +162,6 @@ async function insideAny(path: string, folders: string[]): Promise<boolean> {
 }
 
 function isInside(path: string, folder: string): boolean {
-  const way = relative(folder, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  const relativePath = relative(folder, path);
+  return relativePath !== '..' && !relativePath.startsWith(`..${sep}`) && !isAbsolute(relativePath);
 }

@@ -2,12 +2,14 @@ import type { Call } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';
 import { quote } from '../core/text.ts';
 
-/** What a remembered yes is for. A yes in one profile says nothing about another. */
+/** The key of an "always allow" grant: one origin in one profile. */
 export function siteKey(profile: string, url: URL): string {
   return `site ${profile} ${url.origin}`;
 }
 
-/** Stops a call that runs on a remembered yes for one site from acting on another, to which its tab has since gone. */
+/**
+ * Throws if a call that was allowed by a grant for one site would now act on another, because its tab has navigated.
+ */
 export function assertSiteGranted({ granted }: Call, profile: string, address: string): void {
   const url = URL.parse(address);
   if (!granted || (url && granted.has(siteKey(profile, url)))) return;

@@ -7,7 +7,7 @@ import { clip } from '../core/text.ts';
 import type { Secrets } from './secrets.ts';
 
 /** The log is two files of at most this size: the one being written, and the one before it. */
-const FILE_BYTES = 5_000_000;
+const MAX_FILE_BYTES = 5_000_000;
 const CURRENT = 'log.jsonl';
 const PREVIOUS = 'log.1.jsonl';
 
@@ -27,15 +27,15 @@ export function recordWrite(
   try {
     const file = join(homeFolder(settings), CURRENT);
     const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-    if (size + Buffer.byteLength(line) > FILE_BYTES) renameSync(file, join(settings.home, PREVIOUS));
+    if (size + Buffer.byteLength(line) > MAX_FILE_BYTES) renameSync(file, join(settings.home, PREVIOUS));
     appendFileSync(file, line, { mode: 0o600 });
   } catch (error) {
-    // The write has happened by now, so its answer must still say so.
+    // The action is already done, so a logging error must not make the call fail.
     console.error(`deskhand: cannot write the log: ${messageOf(error)}`);
   }
 }
 
-/** Oldest first. A line cut short by a crash or a full disk is passed over. */
+/** Oldest first. Skips a line that a crash or a full disk cut short. */
 export function readLog(settings: Settings): LogEntry[] {
   return [PREVIOUS, CURRENT]
     .map((name) => join(settings.home, name))

@@ -8,22 +8,22 @@ interface Cell {
   start: number;
 }
 
-/** Each UTF-16 unit, with those that recognition confuses made the same. */
-function looks(text: string): string[] {
+/** Splits into lower-case UTF-16 units, and maps the characters that OCR confuses (1, i, l; 0, o) to one. */
+function foldLookalikes(text: string): string[] {
   return text.split('').map((unit) => (/[1il|!]/i.test(unit) ? 'l' : /[0o]/i.test(unit) ? 'o' : unit.toLowerCase()));
 }
 
-/** The stretch of `text` that is closest to `value` by edit distance, if no more than a fifth of it differs. */
+/** The span of `text` with the smallest edit distance to `value`, if that is at most a fifth of its length. */
 export function nearMatch(text: string, value: string): Span | undefined {
-  const allowed = Math.floor(value.length / 5);
-  if (text.length < value.length - allowed) return undefined;
-  const seen = looks(text);
+  const maxDistance = Math.floor(value.length / 5);
+  if (text.length < value.length - maxDistance) return undefined;
+  const seen = foldLookalikes(text);
   const step = (from: Cell | undefined, cost: number): Cell => ({
     cost: (from?.cost ?? Number.POSITIVE_INFINITY) + cost,
     start: from?.start ?? 0,
   });
   let row: Cell[] = Array.from({ length: seen.length + 1 }, (_, start) => ({ cost: 0, start }));
-  for (const wanted of looks(value)) {
+  for (const wanted of foldLookalikes(value)) {
     const above = row;
     row = [step(above[0], 1)];
     for (const [at, unit] of seen.entries()) {
@@ -33,7 +33,7 @@ export function nearMatch(text: string, value: string): Span | undefined {
   }
   let best: (Cell & Span) | undefined;
   for (const [end, cell] of row.entries()) {
-    if (cell.cost <= (best?.cost ?? allowed)) best = { ...cell, end };
+    if (cell.cost <= (best?.cost ?? maxDistance)) best = { ...cell, end };
   }
   return best;
 }

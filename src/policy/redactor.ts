@@ -4,37 +4,39 @@ import { unescaped } from './unescape.ts';
 interface Entry {
   value: string;
   label: string;
-  /** A PIN or a plain word is hidden only as written and where it stands alone: inside other words it is not the secret. */
-  standsAlone: boolean;
+  /**
+   * For a PIN or a plain word: match only the whole word, in its exact case. Inside another word it is not the secret.
+   */
+  wholeWord: boolean;
   /** What to look for in unescaped text. */
   needles: string[];
 }
 
-/** The shortest start of a secret that is still hidden where a long text was cut through it. */
-const CUT_PIECE = 5;
+/** A secret that was truncated with "…" is still masked if at least this many characters are left. */
+const MIN_PREFIX_LENGTH = 5;
 const WORD = /[\p{L}\p{N}]/u;
 
-/** Takes known values out of text, in the spellings in which pages and programs give them back. */
+/** Masks known values in text, including their escaped and base64 forms. */
 export class Redactor {
   readonly #entries: Entry[] = [];
 
   add(value: string, label: string): void {
     if (value.trim() === '' || this.#entries.some((entry) => entry.value === value)) return;
-    const standsAlone = value.length < 5 || /^[A-Za-z][a-z]{0,8}$/.test(value);
+    const wholeWord = value.length < 5 || /^[A-Za-z][a-z]{0,8}$/.test(value);
     const needles = [value, ...base64Forms(value)].map((form) => unescaped(form).text.trim()).filter(Boolean);
-    this.#entries.push({ value, label, standsAlone, needles: standsAlone ? needles : needles.map(lowerCase) });
+    this.#entries.push({ value, label, wholeWord, needles: wholeWord ? needles : needles.map(lowerCase) });
   }
 
   redact(text: string): string {
     if (this.#entries.length === 0) return text;
     const plain = unescaped(text);
     const lower = lowerCase(plain.text);
-    const hits = this.#entries.flatMap(({ value, label, standsAlone, needles }) => {
-      const spelled = needles
-        .flatMap((needle, form) => occurrences(standsAlone ? plain.text : lower, needle, standsAlone && form === 0))
+    const hits = this.#entries.flatMap(({ value, label, wholeWord, needles }) => {
+      const escapedMatches = needles
+        .flatMap((needle, form) => occurrences(wholeWord ? plain.text : lower, needle, wholeWord && form === 0))
         .map(({ start, end }) => ({ start: plain.originalIndex(start), end: plain.originalIndex(end) }));
-      // What stands beside the value can make its first or last character look like part of an escape.
-      return [...spelled, ...occurrences(text, value, standsAlone)].map((span) => ({ ...span, label }));
+      // Search the raw text too: a neighbouring character can make the value's first or last one look like an escape.
+      return [...escapedMatches, ...occurrences(text, value, wholeWord)].map((span) => ({ ...span, label }));
     });
     let result = '';
     let done = 0;
@@ -47,7 +49,7 @@ export class Redactor {
 
   redactNear(text: string): string {
     let result = this.redact(text);
-    for (const { value, label } of this.#entries.filter((entry) => !entry.standsAlone)) {
+    for (const { value, label } of this.#entries.filter((entry) => !entry.wholeWord)) {
       for (let span = nearMatch(result, value); span; span = nearMatch(result, value)) {
         result = `${result.slice(0, span.start)}\0${result.slice(span.end)}`;
       }
@@ -57,13 +59,13 @@ export class Redactor {
   }
 }
 
-/** Keeps every index where it was: İ alone grows in lower case, and ς depends on its neighbours. */
+/** Lower-cases without moving any index: İ would become two units, and Σ would become σ or ς by its position. */
 function lowerCase(text: string): string {
   return text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
 }
 
-function occurrences(text: string, needle: string, alone: boolean): Span[] {
-  const head = needle.slice(0, CUT_PIECE);
+function occurrences(text: string, needle: string, wholeWord: boolean): Span[] {
+  const head = needle.slice(0, MIN_PREFIX_LENGTH);
   const spans: Span[] = [];
   for (let start = text.indexOf(head); start >= 0; start = text.indexOf(head, start + 1)) {
     let end = start + head.length;
@@ -71,12 +73,14 @@ function occurrences(text: string, needle: string, alone: boolean): Span[] {
     if (end - start < needle.length && text[end] !== '…') continue;
     const before = text[start - 1] ?? '';
     const isRef = before === '@' && /^\d+$/.test(needle);
-    if (!alone || !(isRef || WORD.test(before) || WORD.test(text[end] ?? ''))) spans.push({ start, end });
+    if (!wholeWord || !(isRef || WORD.test(before) || WORD.test(text[end] ?? ''))) spans.push({ start, end });
   }
   return spans;
 }
 
-/** What the value's base64 must hold, at each of the three positions that it can have in a longer text. */
+/**
+ * The base64 substrings that encode the value, for each of the three byte alignments that it can have in longer data.
+ */
 function base64Forms(value: string): string[] {
   const bytes = Buffer.from(value);
   return [0, 1, 2]

@@ -14,10 +14,12 @@ interface Secret {
 export type Destination = { host: string } | { programs: string[] };
 
 const PLACEHOLDER = /\{\{\s*([A-Za-z_]\w*)\s*\}\}/g;
-/** Node would cut the value there, and a shell would not. A password that is typed cut short can lock an account. */
-const BARE_HASH = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=(?![ \t]*["'`])(?:[^#\n]*[^#\s])?#/m;
+/**
+ * An unquoted value with a `#`: Node cuts it there and a shell does not. Typing half a password can lock an account.
+ */
+const UNQUOTED_HASH = /^[ \t]*(?:export[ \t]+)?(\w+)[ \t]*=(?![ \t]*["'`])(?:[^#\n]*[^#\s])?#/m;
 
-/** Puts secrets into what is typed, and keeps them and other credentials out of what is said. */
+/** Replaces `{{NAME}}` in typed text with the secret, and masks secrets and other credentials in output. */
 export class Secrets {
   readonly #secrets = new Map<string, Secret>();
   readonly #redactor = new Redactor();
@@ -38,7 +40,7 @@ export class Secrets {
     return [...this.#secrets.keys()];
   }
 
-  /** Whether `text` names a secret, so that callers need find the destination only then. */
+  /** Whether `text` has a secret's `{{NAME}}`. Callers need to find the destination only if it does. */
   hasPlaceholder(text: string): boolean {
     return [...text.matchAll(PLACEHOLDER)].some(([, name = '']) => this.#secrets.has(name));
   }
@@ -71,7 +73,7 @@ export class Secrets {
     return this.#redactor.redact(text);
   }
 
-  /** For text read off pixels, where a secret may come back with a letter or two misread. */
+  /** Redacts OCR output, where a secret may have a few misread characters. */
   redactRecognised(text: string): string {
     return this.#redactor.redactNear(text);
   }
@@ -84,8 +86,8 @@ function programKey(name: string): string {
 function readDotenv(file: string): NodeJS.Dict<string> {
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
-    const unclear = BARE_HASH.exec(text)?.[1];
-    if (unclear) throw new Error(`the # in ${unclear} may be a comment or a part of the value, so quote the value`);
+    const ambiguous = UNQUOTED_HASH.exec(text)?.[1];
+    if (ambiguous) throw new Error(`the # in ${ambiguous} may be a comment or a part of the value, so quote the value`);
     return parseEnv(text);
   } catch (cause) {
     const remedy = '--secrets takes a UTF-8 file of NAME=value lines.';

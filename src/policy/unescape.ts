@@ -1,4 +1,4 @@
-/** Text with its escapes undone, and the way back from a place in it to the place in the original. */
+/** Unescaped text, with a map from an index in it to the index in the original. */
 export interface Unescaped {
   text: string;
   originalIndex(index: number): number;
@@ -6,17 +6,17 @@ export interface Unescaped {
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ' };
 
-function percent(escaped: string): string {
+function decodePercent(escaped: string): string {
   return Buffer.from(escaped.replaceAll('%', ''), 'hex').toString();
 }
 
-function entity(escaped: string): string {
+function decodeEntity(escaped: string): string {
   const name = escaped.slice(1, -1).toLowerCase();
   const point = Number(`0${name.slice(1)}`);
   return name.startsWith('#') && point <= 0x10ffff ? String.fromCodePoint(point) : (ENTITIES[name] ?? escaped);
 }
 
-function backslash(escaped: string): string {
+function decodeBackslash(escaped: string): string {
   const rest = escaped.replace(/^\\+/, '');
   if (rest.length === 5) return String.fromCharCode(Number.parseInt(rest.slice(1), 16));
   return /[nrt]/.test(rest) ? ' ' : rest;
@@ -25,21 +25,21 @@ function backslash(escaped: string): string {
 /** One character's UTF-8 bytes. */
 const PERCENT = /%[c-f][\da-f](?:%[89ab][\da-f]){1,3}|%[0-7][\da-f]/gi;
 
-const STEPS: [RegExp, (escaped: string) => string][] = [
-  [/&(?:#x[\da-f]{1,6}|#\d{1,7}|[a-z]{2,4});/gi, entity],
+const DECODERS: [RegExp, (escaped: string) => string][] = [
+  [/&(?:#x[\da-f]{1,6}|#\d{1,7}|[a-z]{2,4});/gi, decodeEntity],
   [/%(?:25)+/g, () => '%'],
-  [PERCENT, percent],
-  [/\\+(?:u[\da-fA-F]{4}|.|$)/gs, backslash],
+  [PERCENT, decodePercent],
+  [/\\+(?:u[\da-fA-F]{4}|.|$)/gs, decodeBackslash],
   [/[\s+]{2,}|[^\S ]|\+/g, () => ' '],
 ];
 
 /**
- * Undoes HTML, URL, form, JSON and Markdown escaping, and folds white space. It loses information on purpose: a value
- * and any of its spellings come out the same, so one search finds them all, in time linear in the text.
+ * Undoes HTML, URL, form, JSON and Markdown escaping, and collapses white space. It is lossy on purpose: every escaped
+ * form of a value gives the same text, so one linear search finds them all.
  */
 export function unescaped(original: string): Unescaped {
   let text = original;
-  const shifts = STEPS.map(([pattern, decode]) => {
+  const shifts = DECODERS.map(([pattern, decode]) => {
     const after: { index: number; shift: number }[] = [];
     let shift = 0;
     text = text.replace(pattern, (escaped: string, at: number) => {

@@ -6,13 +6,16 @@ import { codeOf } from '../core/error.ts';
 const WINDOWS_TRIES = 20;
 const RETRY_MS = 50;
 
-/** After a kill or a power cut the file is whole, old or new. The caller holds a lock that covers it. */
+/**
+ * Replaces a file atomically: after a crash or power cut it is either the old or the new one. The caller holds its
+ * lock.
+ */
 export async function replaceFile(path: string, text: string): Promise<void> {
   await writeFile(`${path}.new`, text, { mode: 0o600, flush: true });
   await move(`${path}.new`, path);
 }
 
-/** A rename that is on the disk when it returns. */
+/** Renames, and flushes the rename to disk. */
 export async function move(from: string, to: string): Promise<void> {
   // Windows cannot open a folder to flush it; NTFS journals the rename itself.
   if (process.platform === 'win32') return renameWhenFree(from, to, WINDOWS_TRIES);
@@ -21,7 +24,7 @@ export async function move(from: string, to: string): Promise<void> {
   await folder.sync();
 }
 
-/** Windows refuses a rename while a reader or a virus scanner has the file open, and does not say when that ends. */
+/** Retries: Windows refuses a rename while a reader or a virus scanner has the file open. */
 async function renameWhenFree(from: string, to: string, tries: number): Promise<void> {
   try {
     await rename(from, to);

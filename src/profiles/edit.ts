@@ -9,7 +9,7 @@ import { type ExitLookup, lookUpExit } from './proxy/exit.ts';
 import { FORMAT, type ProfileRecord } from './record.ts';
 import type { Store } from './store.ts';
 
-/** What can change during a profile's life. */
+/** The settings that can be changed after a profile is created. */
 export interface Changes {
   force_dark?: boolean;
   proxy?: string;
@@ -25,30 +25,30 @@ export interface CreateOptions extends Changes, IdentityOptions {
   urls?: string[];
 }
 
-type Progress = Pick<Call, 'deadline' | 'notices'>;
+type CallContext = Pick<Call, 'deadline' | 'notices'>;
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { win32: 'windows', darwin: 'macos' };
 export const THIS_SYSTEM = SYSTEMS[process.platform] ?? process.platform;
 
-/** The record of a new profile, with its identity settled. Nothing is stored yet. */
-export async function draftProfile(order: CreateOptions, store: Store, progress: Progress): Promise<ProfileRecord> {
-  const name = readName(order.name);
+/** Builds the record of a new profile, including its identity. It stores nothing. */
+export async function draftProfile(options: CreateOptions, store: Store, call: CallContext): Promise<ProfileRecord> {
+  const name = readName(options.name);
   store.refuseIfTaken(name);
-  const engine = readEngine(order.engine, store.settings);
-  const wishes = parseIdentityOptions(order);
-  const urls = (order.urls ?? []).map((given) => {
+  const engine = readEngine(options.engine, store.settings);
+  const identityOptions = parseIdentityOptions(options);
+  const urls = (options.urls ?? []).map((given) => {
     const url = parseAddress(given);
     const refusal = refusalByName(url, store.settings);
     if (refusal) throw refusal;
     return url.href;
   });
-  const { proxy, lookup } = await tryProxy(order.proxy, engine, store, progress);
+  const { proxy, lookup } = await resolveProxy(options.proxy, engine, store, call);
   const exit = lookup?.ok && lookup.exit.country ? lookup.exit : undefined;
-  if (lookup && !exit && !(wishes.locale && wishes.timezone)) {
+  if (lookup && !exit && !(identityOptions.locale && identityOptions.timezone)) {
     throw new DeskhandError(
       'unavailable',
-      `Nothing was created, because the look-up of the proxy's exit failed. ${whyUnknown(lookup)}`,
-      'Mend the proxy, or give locale and timezone.',
+      `Nothing was created, because the look-up of the proxy's exit failed. ${whyNoCountry(lookup)}`,
+      'Fix the proxy, or give locale and timezone.',
     );
   }
   const profile: ProfileRecord = {
@@ -57,34 +57,34 @@ export async function draftProfile(order: CreateOptions, store: Store, progress:
     created: new Date().toISOString(),
     os: THIS_SYSTEM,
     engine,
-    identity: resolveIdentity(wishes, exit),
+    identity: resolveIdentity(identityOptions, exit),
     proxy,
     urls,
     force_dark: false,
     debug: false,
     meta: { group: null, tags: [], note: null, last_launched: null },
   };
-  merge(profile, order);
-  progress.notices.push(...remarksOnProxy(profile, lookup));
+  applyChanges(profile, options);
+  call.notices.push(...proxyNotices(profile, lookup));
   return profile;
 }
 
-export async function changeProfile(name: string, changes: Changes, store: Store, progress: Progress) {
+export async function changeProfile(name: string, changes: Changes, store: Store, call: CallContext) {
   const { engine } = store.read(name);
   if (changes.debug && isRemote(engine)) throw unsupportedOnGrid('Outside debugging', "Use the grid's own debugger.");
-  // A running browser would go on by its old route, or keep its port open, while the record said otherwise.
+  // A running browser would keep its old proxy or debugging port, so these change only while it is stopped.
   const needsRestart = changes.proxy !== undefined ? 'given another proxy' : changes.debug !== undefined && 'changed';
-  using _idle = needsRestart ? store.lockWhileStopped(name, needsRestart) : undefined;
-  const { proxy, lookup } = await tryProxy(changes.proxy, engine, store, progress);
-  const profile = await store.update(name, progress.deadline, (stored) => {
-    merge(stored, changes);
+  using _lock = needsRestart ? store.lockWhileStopped(name, needsRestart) : undefined;
+  const { proxy, lookup } = await resolveProxy(changes.proxy, engine, store, call);
+  const profile = await store.update(name, call.deadline, (stored) => {
+    applyChanges(stored, changes);
     if (changes.proxy !== undefined) stored.proxy = proxy;
   });
-  progress.notices.push(...remarksOnProxy(profile, lookup));
+  call.notices.push(...proxyNotices(profile, lookup));
   return profile;
 }
 
-function merge(profile: ProfileRecord, { force_dark, debug, group, tags, note }: Changes): void {
+function applyChanges(profile: ProfileRecord, { force_dark, debug, group, tags, note }: Changes): void {
   const { meta } = profile;
   profile.force_dark = force_dark ?? profile.force_dark;
   profile.debug = debug ?? profile.debug;
@@ -93,7 +93,7 @@ function merge(profile: ProfileRecord, { force_dark, debug, group, tags, note }:
   if (tags) meta.tags = [...new Set(tags.flatMap((tag) => tag.split(',')).map((tag) => tag.trim()))].filter(Boolean);
 }
 
-async function tryProxy(given: string | undefined, engine: string, { settings }: Store, { deadline }: Progress) {
+async function resolveProxy(given: string | undefined, engine: string, { settings }: Store, { deadline }: CallContext) {
   if (given === undefined || meansNoProxy(given)) return { proxy: null };
   if (isRemote(engine)) {
     throw unsupportedOnGrid(
@@ -106,15 +106,15 @@ async function tryProxy(given: string | undefined, engine: string, { settings }:
   return { proxy: { ...address, country: lookup.ok ? lookup.exit.country : undefined }, lookup };
 }
 
-function remarksOnProxy({ proxy, identity }: ProfileRecord, lookup: ExitLookup | undefined): string[] {
+function proxyNotices({ proxy, identity }: ProfileRecord, lookup: ExitLookup | undefined): string[] {
   if (!lookup || !proxy) return [];
-  if (!proxy.country) return [`The proxy is stored, but its country is not known. ${whyUnknown(lookup)}`];
+  if (!proxy.country) return [`The proxy is stored, but its country is not known. ${whyNoCountry(lookup)}`];
   if (proxy.country === identity.country) return [];
   return [
     `The proxy's exit is in ${proxy.country}, and the frozen identity is in ${identity.country ?? 'no country'}.`,
   ];
 }
 
-function whyUnknown(lookup: ExitLookup): string {
+function whyNoCountry(lookup: ExitLookup): string {
   return lookup.ok ? 'The echo service named no country.' : lookup.error;
 }

@@ -3,7 +3,10 @@ import { type AddressRules, rangeOf, rangeWithoutDns, refusalByRange } from '../
 import { isRemote } from './engines.ts';
 import { meansNoProxy, parseProxy } from './proxy/address.ts';
 
-/** Holds a proxy or a grid that the agent names to the ranges that it may open in a browser. A person's own are not held. */
+/**
+ * Applies the address-range rules to a proxy or grid that the agent names. Those given on the command line are not
+ * checked.
+ */
 export async function checkEndpoints(
   { proxy, engine }: { proxy?: string; engine?: string },
   rules: AddressRules,
@@ -14,7 +17,7 @@ export async function checkEndpoints(
   ];
   for (const url of urls) {
     if (!url) continue;
-    // A name that does not resolve is left to the connection, whose error says more.
+    // If the name does not resolve, let the connection fail later with a better error.
     const resolved = () => lookup(url.hostname, { all: true }).catch(() => []);
     const range = rangeWithoutDns(url.hostname) ?? rangeOf((await resolved()).map(({ address }) => address));
     const refusal = refusalByRange(url, range, true, rules);

@@ -10,7 +10,7 @@ export function isRemote(engine: string): boolean {
   return /^(wss?|https?):\/\//i.test(engine);
 }
 
-/** An engine as it may be shown: a grid's address holds its token. */
+/** The engine for display. A grid's address is cut to its origin, because the rest may hold a token. */
 export function redactedEngine(engine: string): string {
   return isRemote(engine) ? (URL.parse(engine)?.origin ?? '') : engine;
 }
@@ -19,8 +19,8 @@ export function redactedEngine(engine: string): string {
 export function readEngine(given: string | undefined, settings: Settings): string {
   const installed = installedBrowsers();
   if (given === undefined) {
-    const usual = findBrowser(settings);
-    return installed.find(({ executable }) => executable === usual)?.name ?? CUSTOM;
+    const defaultBrowser = findBrowser(settings);
+    return installed.find(({ executable }) => executable === defaultBrowser)?.name ?? CUSTOM;
   }
   const engine = given.trim();
   const known = isRemote(engine)
@@ -34,7 +34,7 @@ export function readEngine(given: string | undefined, settings: Settings): strin
   );
 }
 
-/** The program of a local engine. One browser's data is never handed to another. */
+/** The executable of a local engine. There is no fallback: another browser must not open this profile's data. */
 export function executableOf(engine: string, settings: Settings): string {
   if (engine === CUSTOM) return findBrowser(settings);
   const executable = installedBrowsers().find(({ name }) => name === engine)?.executable;
@@ -43,7 +43,7 @@ export function executableOf(engine: string, settings: Settings): string {
   throw new DeskhandError('unavailable', cause, 'Install it.');
 }
 
-/** The refusal of something that needs the browser to be on this machine. */
+/** The error for a feature that needs a local browser. */
 export function unsupportedOnGrid(what: string, remedy: string): DeskhandError {
   return new DeskhandError('refused', `${what} cannot work with a remote engine.`, remedy);
 }

@@ -16,12 +16,12 @@ const identity = z.object({
   timezone: z.string(),
   screen: size,
   viewport: size,
-  /** Null where the time zone belongs to no place, as UTC does. */
+  /** Null for a time zone with no location, such as UTC. */
   location: z.object({ latitude: z.number(), longitude: z.number() }).nullable(),
   country: z.string().nullable(),
 });
 
-/** Loose, so that a field which a later release adds within this format survives an edit by this one. */
+/** Unknown fields are kept, so that one added by a later release survives an edit by this release. */
 const record = z.looseObject({
   format: z.literal(FORMAT),
   name: z.string(),
@@ -37,7 +37,7 @@ const record = z.looseObject({
       port: z.int(),
       username: z.string().optional(),
       password: z.string().optional(),
-      /** Where its exit was when it was set, if the look-up told. */
+      /** The country of the proxy's exit when the proxy was set, if known. */
       country: z.string().optional(),
     })
     .nullable(),
@@ -56,14 +56,14 @@ export type Size = z.infer<typeof size>;
 export type Identity = z.infer<typeof identity>;
 export type ProfileRecord = z.infer<typeof record>;
 
-/** Reads the record in a profile's folder. It blocks, as a thousand small reads take a tenth as long that way. */
+/** Reads a profile's `profile.json`. Synchronous, because listing a thousand profiles is ten times faster that way. */
 export function readRecord(folder: string): ProfileRecord {
   const file = join(folder, FILE);
-  const damaged = (fault: string) =>
+  const damaged = (reason: string) =>
     new DeskhandError(
       'failed',
-      `The profile ${quote(basename(folder))} is damaged: ${quote(file)} ${fault}.`,
-      'Mend that file, or delete the profile.',
+      `The profile ${quote(basename(folder))} is damaged: ${quote(file)} ${reason}.`,
+      'Repair that file, or delete the profile.',
     );
   let data: { format?: unknown } | null;
   try {

@@ -12,13 +12,15 @@ import { move } from './atomic-write.ts';
 import { keyOf, readName } from './names.ts';
 import { type ProfileRecord, readRecord, writeRecord } from './record.ts';
 
-/** No name starts with a dot, so this is no profile's folder. */
+/** Where new profiles are built. A profile's name cannot start with a dot, so it cannot collide with this. */
 const DRAFTS = '.drafts';
 const RETRY_MS = 10;
 
-export type Listed = { key: string; profile: ProfileRecord } | { key: string; fault: DeskhandError };
+export type StoreEntry = { key: string; profile: ProfileRecord } | { key: string; error: DeskhandError };
 
-/** The profiles on disk, which several processes may share. Every change ends in one rename, so a kill loses nothing. */
+/**
+ * The profiles on disk, which several processes may share. Each change is one atomic rename, so a crash loses nothing.
+ */
 export class Store {
   readonly settings: Settings;
 
@@ -30,7 +32,7 @@ export class Store {
     return join(homeFolder(this.settings, 'profiles'), keyOf(name));
   }
 
-  /** The folder of a profile that exists, whatever state it is in. */
+  /** The folder of an existing profile, even a damaged one. Throws if there is none. */
   find(name: string): string {
     const folder = this.folderOf(name);
     if (existsSync(folder)) return folder;
@@ -45,15 +47,15 @@ export class Store {
     return readRecord(this.find(name));
   }
 
-  list(): Listed[] {
+  list(): StoreEntry[] {
     const root = homeFolder(this.settings, 'profiles');
     const entries = readdirSync(root, { withFileTypes: true }).filter((each) => !each.isFile() && each.name[0] !== '.');
-    return entries.flatMap<Listed>(({ name: key }) => {
+    return entries.flatMap<StoreEntry>(({ name: key }) => {
       try {
         return { key, profile: readRecord(join(root, key)) };
-      } catch (fault) {
+      } catch (error) {
         // Another process may have deleted it since the folder was read.
-        return existsSync(join(root, key)) ? { key, fault: fault as DeskhandError } : [];
+        return existsSync(join(root, key)) ? { key, error: error as DeskhandError } : [];
       }
     });
   }
@@ -64,15 +66,15 @@ export class Store {
     throw new DeskhandError('refused', cause, 'Choose another name, or delete that profile first.');
   }
 
-  /** Builds the profile's folder aside, with whatever `furnish` puts in it, and then moves it in whole. */
-  async add(profile: ProfileRecord, deadline: Deadline, furnish?: (draft: string) => Promise<void>): Promise<void> {
+  /** Builds the profile in a draft folder, which `populate` may add files to, and then renames it into place. */
+  async add(profile: ProfileRecord, deadline: Deadline, populate?: (draft: string) => Promise<void>): Promise<void> {
     await this.editing(profile.name, deadline, async () => {
       this.refuseIfTaken(profile.name);
-      // What a kill left here under this name goes too.
+      // Removing this folder afterwards also clears any draft that a crash left for this name.
       const drafts = homeFolder(this.settings, 'profiles', DRAFTS, keyOf(profile.name));
       try {
         const draft = await mkdtemp(join(drafts, 'd'));
-        await furnish?.(draft);
+        await populate?.(draft);
         await writeRecord(draft, profile);
         await move(draft, this.folderOf(profile.name));
       } finally {
@@ -90,18 +92,18 @@ export class Store {
     });
   }
 
-  /** Runs `work` while no other call, here or in another process, changes what is stored under that name. */
+  /** Runs `work` under the profile's edit lock, which also excludes other processes. */
   async editing<T>(name: string, deadline: Deadline, work: () => Promise<T>): Promise<T> {
     for (;;) {
       using lock = this.#tryLock(`${keyOf(name)}#edit`);
       if (lock) return await work();
-      // Nothing tells when another process lets go of a lock, or dies with it.
+      // Poll: there is no event when another process releases a lock or dies.
       await deadline.sleep(RETRY_MS);
     }
   }
 
-  /** Keeps a profile from being started anywhere, for something that cannot be done while it runs. */
-  lockWhileStopped(name: string, toBe: string): Disposable {
+  /** Takes the profile's run lock, so that no process can start it. `action` completes the error "it cannot be …". */
+  lockWhileStopped(name: string, action: string): Disposable {
     try {
       return lockProfile(this.settings, keyOf(name));
     } catch (error) {
@@ -109,7 +111,7 @@ export class Store {
       const holder = /process (\d+)/.exec(messageOf(error))?.[1];
       const remedy =
         holder === String(process.pid) ? 'Call profile_stop first.' : `Stop it in process ${holder} first.`;
-      throw new DeskhandError('in_use', `The profile ${quote(name)} is running, so it cannot be ${toBe}.`, remedy);
+      throw new DeskhandError('in_use', `The profile ${quote(name)} is running, so it cannot be ${action}.`, remedy);
     }
   }
 

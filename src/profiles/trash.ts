@@ -19,11 +19,11 @@ export interface TrashEntry {
   deleted_at: string;
 }
 
-/** `TIME-RANDOM-KEY`. The folder's name says all that a deletion adds, so one rename is the whole deletion. */
+/** `TIME-RANDOM-KEY`. The folder name holds the deletion's time and id, so deleting a profile is a single rename. */
 const FOLDER = /^(?<id>(?<time>\d{13})-[\da-f]{4})-(?<key>.+)$/s;
 const PURGING = '.purging';
 
-/** Deleted profiles, whole, until a person purges them. */
+/** Keeps deleted profiles unchanged until the user purges them. */
 export class Trash {
   readonly #store: Store;
 
@@ -47,9 +47,9 @@ export class Trash {
   put(name: string, deadline: Deadline): Promise<TrashEntry> {
     return this.#store.editing(name, deadline, async () => {
       const folder = this.#store.find(name);
-      using _idle = this.#store.lockWhileStopped(name, 'deleted');
+      using _lock = this.#store.lockWhileStopped(name, 'deleted');
       await refuseIfOpen(folder, name);
-      // Later than the last copy even if the clock was set back, since the newest is the one that is restored.
+      // Restoring picks the newest copy, so keep times increasing even if the clock was set back.
       const time = Math.max(Date.now(), Date.parse(this.list(name)[0]?.deleted_at ?? '1970') + 1);
       const id = `${time}-${randomBytes(2).toString('hex')}`;
       const entry = { name: nameIn(folder) ?? name, id, deleted_at: new Date(time).toISOString() };
@@ -75,7 +75,9 @@ export class Trash {
     throw new DeskhandError('not_found', `The trash holds no profile ${quote(name)}${which}.`, 'See trash_list.');
   }
 
-  /** Destroys these copies. Each leaves the trash before it is taken apart, so that half of one is never restored. */
+  /**
+   * Deletes these copies for good. Each is moved out of the trash first, so that a half-deleted one cannot be restored.
+   */
   async purge(entries: TrashEntry[]): Promise<void> {
     const ids = new Set(entries.map(({ id }) => id));
     const purging = homeFolder(this.#store.settings, 'trash', PURGING);
@@ -90,7 +92,7 @@ export class Trash {
   }
 }
 
-/** A damaged profile can be deleted and restored too; it then goes by its folder's name. */
+/** The name in a profile's record. Undefined if the record is damaged: callers then use the folder's name. */
 function nameIn(folder: string): string | undefined {
   try {
     return readRecord(folder).name;
@@ -99,16 +101,16 @@ function nameIn(folder: string): string | undefined {
   }
 }
 
-/** A window from `profile open` outlives that command, and its lock, if the command is killed. Chrome's own socket tells. */
+/** If `profile open` is killed, its browser keeps running without the lock. Chrome's SingletonSocket shows that. */
 async function refuseIfOpen(folder: string, name: string): Promise<void> {
   const path = await readlink(join(userDataOf(folder), 'SingletonSocket')).catch(() => undefined);
   if (path === undefined) return;
   const socket = connect(path);
-  const answers = await once(socket, 'connect').then(
+  const isOpen = await once(socket, 'connect').then(
     () => true,
     () => false,
   );
   socket.destroy();
-  if (answers)
+  if (isOpen)
     throw new DeskhandError('in_use', `The profile ${quote(name)} is open in a browser.`, 'Close that browser first.');
 }

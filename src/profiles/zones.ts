@@ -15,7 +15,10 @@ function places(): Place[] {
   }));
 }
 
-/** The one name that ICU has for a zone, so that `Asia/Kolkata` meets `Asia/Calcutta`. Undefined for no zone. */
+/**
+ * ICU's canonical name, by which aliases such as `Asia/Kolkata` and `Asia/Calcutta` compare equal. Undefined if
+ * invalid.
+ */
 export function canonicalZone(timezone: string): string | undefined {
   try {
     return new Intl.DateTimeFormat('en', { timeZone: timezone }).resolvedOptions().timeZone;
@@ -29,7 +32,7 @@ export function placeOf(timezone: string): Place | undefined {
   const canonical = canonicalZone(timezone);
   const named = all.find((place) => place.timezone === timezone) ?? all.find((place) => place.timezone === canonical);
   if (named || !canonical?.includes('/')) return named;
-  // Asking ICU about a zone is costly, so it is asked only about the few that it knows by another name.
+  // `canonicalZone` is slow, so call it only for the few zones that ICU lists under another name.
   const known = new Set(Intl.supportedValuesOf('timeZone'));
   return all.find((place) => !known.has(place.timezone) && canonicalZone(place.timezone) === canonical);
 }

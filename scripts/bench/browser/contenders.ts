@@ -4,27 +4,27 @@ import { findBrowser } from '../../../src/browser/sources/launch/find.ts';
 import { DESKHAND, type Server } from '../client.ts';
 import { installPeers } from '../peers.ts';
 
-export const BROWSER_PEERS = {
+const BROWSER_PEERS = {
   '@playwright/mcp': '0.0.88',
   'chrome-devtools-mcp': '1.13.0',
   'agent-browser': '0.41.2',
 };
 
-/** The best route that one server offers for each thing that an agent does. It knows names, and no selectors. */
+/** The fastest way that a server offers to do each thing. It may use accessible names, but no CSS selectors. */
 export interface Routes {
   /** Loads a page, reading as little as it can. */
   open(url: string): Promise<unknown>;
   /** Loads a page and reads it, with refs. */
   read(url: string): Promise<string>;
   /** Everything on the current page. */
-  whole(): Promise<string>;
+  fullSnapshot(): Promise<string>;
   /** The part of the current page around a text. */
   find(text: string): Promise<string>;
-  /** Clicks, and learns the result. */
+  /** Clicks, and returns what changed. */
   click(ref: string): Promise<string>;
-  /** Loads a page, clicks the button of that name, and learns the result. */
-  visit(url: string, button: string): Promise<string>;
-  /** Fills fields, clicks a button, and learns the result. */
+  /** Loads a page, clicks the button of that name, and returns what changed. */
+  openAndClick(url: string, button: string): Promise<string>;
+  /** Fills fields, clicks a button, and returns what changed. */
   submit(fields: { ref: string; value: string }[], button: string): Promise<string>;
   screenshot(): Promise<Buffer | undefined>;
   quit?(): Promise<unknown>;
@@ -36,10 +36,10 @@ export interface Contender {
   env?: NodeJS.ProcessEnv;
   /** Finds the ref in a line of its snapshots. */
   ref: RegExp;
-  /** Its work is done by a daemon, so its own process says nothing of its memory, and its list holds other tools. */
+  /** A daemon does its work, so the rows for memory and for the size of the tool list are not comparable. */
   daemon?: boolean;
-  /** It differs from another contender only in the rows that send input. */
-  onlyActs?: boolean;
+  /** A variant of another contender, measured only on the tasks that send input. */
+  inputTasksOnly?: boolean;
   routes(server: Server): Routes;
 }
 
@@ -54,10 +54,11 @@ export const deskhand: Contender = {
     return {
       open: (url) => call('navigate', { url, snapshot: false }),
       read: (url) => call('navigate', { url }),
-      whole: () => call('snapshot', { full: true, max_chars: 1_000_000 }),
+      fullSnapshot: () => call('snapshot', { full: true, max_chars: 1_000_000 }),
       find: (find) => call('snapshot', { find }),
       click: (ref) => call('click', { ref }),
-      visit: async (url, text) => (await call('navigate', { url, snapshot: false })) + (await call('click', { text })),
+      openAndClick: async (url, text) =>
+        (await call('navigate', { url, snapshot: false })) + (await call('click', { text })),
       submit: (fields, button) =>
         call('exec', {
           steps: [...fields.map(({ ref, value }) => ({ op: 'fill', ref, text: value })), { op: 'click', ref: button }],
@@ -72,16 +73,16 @@ function playwrightRoutes(server: Server): Routes {
   const open = (url: string) => call('navigate', { url });
   const click = async (target: string) => {
     const answer = await call('click', { target });
-    // It leaves the changes out when they are large beside the page.
+    // Playwright omits the changes when they are large compared with the page.
     return answer.includes('Snapshot changes') ? answer : call('snapshot');
   };
   return {
     open,
     read: (url) => open(url).then(() => call('snapshot')),
-    whole: () => call('snapshot'),
+    fullSnapshot: () => call('snapshot'),
     find: (text) => call('find', { text }),
     click,
-    visit: (url, button) => open(url).then(() => click(`role=button[name="${button}"]`)),
+    openAndClick: (url, button) => open(url).then(() => click(`role=button[name="${button}"]`)),
     async submit(fields, button) {
       await call('fill_form', {
         fields: fields.map(({ ref, value }) => ({ target: ref, name: ref, type: 'textbox', value })),
@@ -95,16 +96,16 @@ function playwrightRoutes(server: Server): Routes {
 function devtoolsRoutes(server: Server): Routes {
   const call = (name: string, args?: object) => textOf(server)(name, { pageId: 1, ...args });
   const open = (url: string) => call('navigate_page', { url });
-  const whole = () => call('take_snapshot');
-  const read = (url: string) => open(url).then(whole);
+  const fullSnapshot = () => call('take_snapshot');
+  const read = (url: string) => open(url).then(fullSnapshot);
   const click = (uid: string) => call('click', { uid, includeSnapshot: true });
   return {
     open,
     read,
-    whole,
-    find: whole,
+    fullSnapshot,
+    find: fullSnapshot,
     click,
-    visit: async (url, button) => click(refOf(await read(url), /uid=(\S+)/, button)),
+    openAndClick: async (url, button) => click(refOf(await read(url), /uid=(\S+)/, button)),
     async submit(fields, button) {
       await call('fill_form', { elements: fields.map(({ ref, value }) => ({ uid: ref, value })) });
       return click(button);
@@ -119,14 +120,14 @@ function agentBrowserRoutes(server: Server): Routes {
   const batch = async (...commands: string[][]) =>
     (await call('batch', { commands, omitCommand: true })).replaceAll('\\n', '\n').replaceAll('\\"', '"');
   const delta = ['snapshot', '--delta'];
-  const whole = () => call('snapshot', { interactive: false });
+  const fullSnapshot = () => call('snapshot', { interactive: false });
   return {
     open: (url) => call('open', { url }),
     read: (url) => batch(['open', url], delta),
-    whole,
-    find: whole,
+    fullSnapshot,
+    find: fullSnapshot,
     click: (ref) => batch(['click', `@${ref}`], delta),
-    visit: (url, button) =>
+    openAndClick: (url, button) =>
       batch(['open', url], ['find', 'role', 'button', 'click', '--name', button], ['find', 'role', 'status', 'text']),
     submit: (fields, button) =>
       batch(...fields.map(({ ref, value }) => ['fill', `@${ref}`, value]), ['click', `@${button}`], delta),
@@ -167,7 +168,7 @@ export function peerContenders(): Contender[] {
     { name: 'Playwright', ...playwright },
     {
       name: 'Playwright, no settling',
-      onlyActs: true,
+      inputTasksOnly: true,
       ...playwright,
       command: [...playwright.command, '--timeout-settle', '0'],
     },

@@ -1,4 +1,4 @@
-// Chrome's own share of a row: the fewest protocol commands that do the work, with no server, snapshot or guard.
+// The floor of a task: the time of the fewest CDP commands that do the work, with no server, snapshot or checks.
 import assert from 'node:assert/strict';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';

@@ -6,7 +6,7 @@ import { type Contender, type Routes, refOf } from './contenders.ts';
 import type { BareTab } from './floor.ts';
 import { FIELDS, orderName, PASSWORD, productName } from './pages.ts';
 
-export interface Player extends Routes {
+interface Driver extends Routes {
   contender: Contender;
   server: Server;
   origin: string;
@@ -18,48 +18,48 @@ export interface Task {
   name: string;
   /** One for each figure that `measure` returns. A label is added to the task's name. */
   rows: (Omit<Row, 'name' | 'figures'> & { label?: string })[];
-  /** It sends input, so a wait for the page to settle is part of its time. */
-  acts?: boolean;
-  measure(player: Player): Promise<(number | string | undefined)[]>;
+  /** The task sends input, so its time includes waiting for the page to settle. */
+  sendsInput?: boolean;
+  measure(driver: Driver): Promise<(number | string | undefined)[]>;
   /** The time of the same work in bare protocol commands. */
   floor?(tab: BareTab, origin: string): Promise<number>;
 }
 
-/** A slow contender gets fewer runs, so that the whole takes minutes. */
-const ROW_MS = 4000;
+/** No new run starts after this long, so that a slow contender does not make the benchmark take hours. */
+const ROW_BUDGET_MS = 4000;
 
-const holds = (text: string, wanted: string) =>
+const assertIncludes = (text: string, wanted: string) =>
   assert.ok(text.includes(wanted), `${wanted} is not in: ${text.slice(0, 400)}`);
-const ref = ({ contender }: Player, snapshot: string, name: string) => refOf(snapshot, contender.ref, name);
+const ref = ({ contender }: Driver, snapshot: string, name: string) => refOf(snapshot, contender.ref, name);
 
 /** The median time of a trial, with the kilobytes read and the calls made in its last run. */
-async function cost<T>(player: Player, runs: number, trial: Trial<T>): Promise<number[]> {
-  const { spent } = player.server;
-  let paid: number[] = [];
-  const ms = await time(player.runs ?? runs, {
+async function cost<T>(driver: Driver, runs: number, trial: Trial<T>): Promise<number[]> {
+  const { spent } = driver.server;
+  let usage: number[] = [];
+  const ms = await time(driver.runs ?? runs, {
     ...trial,
-    budgetMs: player.runs ? undefined : ROW_MS,
+    budgetMs: driver.runs ? undefined : ROW_BUDGET_MS,
     async work(run) {
       const { bytes, calls } = spent;
       const result = await trial.work(run);
-      paid = [(spent.bytes - bytes) / 1000, spent.calls - calls];
+      usage = [(spent.bytes - bytes) / 1000, spent.calls - calls];
       return result;
     },
   });
-  return [ms, ...paid];
+  return [ms, ...usage];
 }
 
 function click(name: string, path: string, button: string, runs: number, target?: number): Task {
   return {
     name,
-    acts: true,
+    sendsInput: true,
     rows: [{ unit: 'ms', target }],
-    async measure(player) {
-      const read = await player.read(player.origin + path);
-      const found = ref(player, read.includes(button) ? read : await player.find(button), button);
-      return cost(player, runs, {
-        work: () => player.click(found),
-        check: (text, run) => holds(text, `Count ${run + 1}`),
+    async measure(driver) {
+      const read = await driver.read(driver.origin + path);
+      const found = ref(driver, read.includes(button) ? read : await driver.find(button), button);
+      return cost(driver, runs, {
+        work: () => driver.click(found),
+        check: (text, run) => assertIncludes(text, `Count ${run + 1}`),
       });
     },
   };
@@ -68,18 +68,18 @@ function click(name: string, path: string, button: string, runs: number, target?
 function form(name: string, path: string, runs: number, target?: number): Task {
   return {
     name,
-    acts: true,
+    sendsInput: true,
     rows: [
       { unit: 'ms', target },
       { label: 'text read', unit: 'KB' },
       { label: 'calls', unit: '' },
     ],
-    measure(player) {
-      return cost(player, runs, {
+    measure(driver) {
+      return cost(driver, runs, {
         async work(run) {
-          const page = await player.read(player.origin + path);
-          const fields = values(run).map((value, index) => ({ ref: ref(player, page, `"${FIELDS[index]}`), value }));
-          return player.submit(fields, ref(player, page, '"Save"'));
+          const page = await driver.read(driver.origin + path);
+          const fields = values(run).map((value, index) => ({ ref: ref(driver, page, `"${FIELDS[index]}`), value }));
+          return driver.submit(fields, ref(driver, page, '"Save"'));
         },
         check: saved,
       });
@@ -93,15 +93,15 @@ function shop(size: number, runs: number, target?: number): Task {
   const wanted = (run: number) => productName(Math.floor(size * 0.7) + run);
   return {
     name: `Open a listing of ${size}, click one product, read the result`,
-    acts: true,
+    sendsInput: true,
     rows: [
       { unit: 'ms', target },
       { label: 'text read', unit: 'KB', target },
     ],
-    measure: (player) =>
-      cost(player, runs, {
-        work: (run) => player.visit(`${player.origin}/listing?${size}`, `Add ${wanted(run)}`),
-        check: (text, run) => holds(text, `added ${wanted(run)}`),
+    measure: (driver) =>
+      cost(driver, runs, {
+        work: (run) => driver.openAndClick(`${driver.origin}/listing?${size}`, `Add ${wanted(run)}`),
+        check: (text, run) => assertIncludes(text, `added ${wanted(run)}`),
       }),
   };
 }
@@ -111,32 +111,32 @@ function table(size: number, runs: number, target?: number): Task {
   return {
     name: `Find one row in a table of ${size.toLocaleString('en')}`,
     rows: [{ unit: 'ms', target }],
-    measure: (player) =>
-      cost(player, runs, {
-        // Loaded anew each time, so that no one answers from what it read before.
-        before: () => player.open(`${player.origin}/table?${size}`),
-        work: (run) => player.find(orderName(wanted(run))),
-        check: (text, run) => holds(text, `Customer ${wanted(run) * 7}`),
+    measure: (driver) =>
+      cost(driver, runs, {
+        // Reload before each run, so that no server can answer from a cached snapshot.
+        before: () => driver.open(`${driver.origin}/table?${size}`),
+        work: (run) => driver.find(orderName(wanted(run))),
+        check: (text, run) => assertIncludes(text, `Customer ${wanted(run) * 7}`),
       }),
   };
 }
 
-function hard(name: string, path: string, passes: (player: Player, snapshot: string) => Promise<boolean>): Task {
+function hard(name: string, path: string, passes: (driver: Driver, snapshot: string) => Promise<boolean>): Task {
   return {
     name: `Hard page: ${name}`,
     rows: [{ unit: '' }],
-    async measure(player) {
-      const snapshot = await player.read(player.origin + path);
-      return [(await passes(player, snapshot).catch(() => false)) ? 'right' : 'wrong'];
+    async measure(driver) {
+      const snapshot = await driver.read(driver.origin + path);
+      return [(await passes(driver, snapshot).catch(() => false)) ? 'right' : 'wrong'];
     },
   };
 }
 
-const proceed = async (player: Player, snapshot: string) => player.click(ref(player, snapshot, 'Proceed'));
-const works = (player: Player, snapshot: string) =>
-  proceed(player, snapshot).then(async () => /It worked/.test(await player.whole()));
+const proceed = async (driver: Driver, snapshot: string) => driver.click(ref(driver, snapshot, 'Proceed'));
+const works = (driver: Driver, snapshot: string) =>
+  proceed(driver, snapshot).then(async () => /It worked/.test(await driver.fullSnapshot()));
 const values = (run: number) => FIELDS.map((_, index) => `value ${run}-${index}`);
-const saved = (text: string, run: number) => holds(text, `Saved ${values(run).join('/')}`);
+const saved = (text: string, run: number) => assertIncludes(text, `Saved ${values(run).join('/')}`);
 const isPicture = (image: Buffer | undefined) => assert.ok(image && image.length > 10_000);
 const HEAVY = '/python/library/stdtypes.html';
 
@@ -145,7 +145,7 @@ export const TASKS: Task[] = [
     ...click('Click and learn the result, small page', '/small', 'Add one', 11, 2),
     async floor(tab, origin) {
       await tab.open(`${origin}/small`);
-      return time(11, { work: () => tab.submit(), check: (text, run) => holds(text, `Count ${run + 1}`) });
+      return time(11, { work: () => tab.submit(), check: (text, run) => assertIncludes(text, `Count ${run + 1}`) });
     },
   },
   click('Click and learn the result, listing of 200', '/listing?200', `Add ${productName(150)}`, 9, 3),
@@ -155,21 +155,21 @@ export const TASKS: Task[] = [
   {
     name: 'A whole snapshot of the listing of 200',
     rows: [{ unit: 'ms' }, { label: 'text read', unit: 'KB', target: 2 }],
-    measure: (player) =>
-      cost(player, 3, {
-        before: () => player.open(`${player.origin}/listing?200`),
-        work: () => player.whole(),
+    measure: (driver) =>
+      cost(driver, 3, {
+        before: () => driver.open(`${driver.origin}/listing?200`),
+        work: () => driver.fullSnapshot(),
         check: (text) =>
-          [`Add ${productName(0)}`, `Add ${productName(199)}`, '$29.99'].map((each) => holds(text, each)),
+          [`Add ${productName(0)}`, `Add ${productName(199)}`, '$29.99'].map((each) => assertIncludes(text, each)),
       }),
   },
   {
     name: 'A screenshot',
     rows: [{ unit: 'ms', target: 1 }],
-    async measure(player) {
-      await player.open(`${player.origin}/listing?200`);
-      return cost(player, 7, {
-        work: () => player.screenshot(),
+    async measure(driver) {
+      await driver.open(`${driver.origin}/listing?200`);
+      return cost(driver, 7, {
+        work: () => driver.screenshot(),
         check: isPicture,
       });
     },
@@ -181,45 +181,45 @@ export const TASKS: Task[] = [
   {
     name: "Load a heavy page (Python's stdtypes.html)",
     rows: [{ unit: 'ms', target: 1 }],
-    measure: (player) =>
-      cost(player, 3, {
-        before: () => player.open(`${player.origin}/small`),
-        work: () => player.open(player.origin + HEAVY),
+    measure: (driver) =>
+      cost(driver, 3, {
+        before: () => driver.open(`${driver.origin}/small`),
+        work: () => driver.open(driver.origin + HEAVY),
         check: async (_, run) =>
-          run > 0 || holds(await player.find('Integer string conversion length'), 'length limitation'),
+          run > 0 || assertIncludes(await driver.find('Integer string conversion length'), 'length limitation'),
       }),
   },
   {
     name: "Real page: open Python's stdtypes.html, find a method",
     rows: [{ unit: 'ms' }, { label: 'text read', unit: 'KB' }],
-    measure: (player) =>
-      cost(player, 3, {
-        before: () => player.open(`${player.origin}/small`),
-        work: () => player.open(player.origin + HEAVY).then(() => player.find('removeprefix')),
-        check: (text) => holds(text, 'removeprefix'),
+    measure: (driver) =>
+      cost(driver, 3, {
+        before: () => driver.open(`${driver.origin}/small`),
+        work: () => driver.open(driver.origin + HEAVY).then(() => driver.find('removeprefix')),
+        check: (text) => assertIncludes(text, 'removeprefix'),
       }),
   },
   {
     name: 'Real page: expand an operation in Swagger UI, read it',
     rows: [{ unit: 'ms' }, { label: 'text read', unit: 'KB' }],
-    async measure(player) {
+    async measure(driver) {
       let button = '';
       const until = async (first: string, wanted: string) => {
         let text = first;
         for (let tries = 0; tries < 10 && !text.includes(wanted); tries++)
-          text = await player.find(wanted).then((found) => (player.contender.ref.test(found) ? found : ''));
+          text = await driver.find(wanted).then((found) => (driver.contender.ref.test(found) ? found : ''));
         return text;
       };
-      return cost(player, 3, {
+      return cost(driver, 3, {
         async before() {
           button = ref(
-            player,
-            await until(await player.read(`${player.origin}/api?30`), 'Read thing 3'),
+            driver,
+            await until(await driver.read(`${driver.origin}/api?30`), 'Read thing 3'),
             'Read thing 3',
           );
         },
-        work: async () => until(await player.click(button), 'The thing numbered 3'),
-        check: (text) => holds(text, 'The thing numbered 3'),
+        work: async () => until(await driver.click(button), 'The thing numbered 3'),
+        check: (text) => assertIncludes(text, 'The thing numbered 3'),
       });
     },
   },
@@ -227,11 +227,11 @@ export const TASKS: Task[] = [
   {
     name: "The server's own memory after a table of 5,000",
     rows: [{ unit: 'MB', target: 2, against: ['Playwright'] }],
-    async measure(player) {
-      if (player.contender.daemon) return [];
-      await player.read(`${player.origin}/table?5000`);
-      holds(await player.find(orderName(4900)), 'Customer 34300');
-      return [Number(execFileSync('ps', ['-o', 'rss=', '-p', String(player.server.pid)])) / 1024];
+    async measure(driver) {
+      if (driver.contender.daemon) return [];
+      await driver.read(`${driver.origin}/table?5000`);
+      assertIncludes(await driver.find(orderName(4900)), 'Customer 34300');
+      return [Number(execFileSync('ps', ['-o', 'rss=', '-p', String(driver.server.pid)])) / 1024];
     },
   },
   {
@@ -252,7 +252,7 @@ export const TASKS: Task[] = [
         await using server = await Server.start(contender.command, contender.env);
         const routes = contender.routes(server);
         try {
-          holds(await routes.read(`${origin}/small`), 'Add one');
+          assertIncludes(await routes.read(`${origin}/small`), 'Add one');
           times.push(performance.now() - start);
         } finally {
           await routes.quit?.();
@@ -264,11 +264,11 @@ export const TASKS: Task[] = [
   hard('a closed shadow root', '/shadow', works),
   hard('a cross-origin frame', '/frame', works),
   hard('a div with only a listener', '/listener', works),
-  hard('a result that comes 400 ms late', '/late', async (player, snapshot) =>
-    /It worked/.test(await proceed(player, snapshot)),
+  hard('a result that comes 400 ms late', '/late', async (driver, snapshot) =>
+    /It worked/.test(await proceed(driver, snapshot)),
   ),
-  hard('a covered button', '/covered', (player, snapshot) =>
-    proceed(player, snapshot).then(
+  hard('a covered button', '/covered', (driver, snapshot) =>
+    proceed(driver, snapshot).then(
       () => false,
       (error: Error) => /cookie/i.test(error.message),
     ),
@@ -276,7 +276,7 @@ export const TASKS: Task[] = [
   hard(
     'a filled password',
     '/password',
-    async (player, snapshot) => !(snapshot + (await player.whole())).includes(PASSWORD),
+    async (driver, snapshot) => !(snapshot + (await driver.fullSnapshot())).includes(PASSWORD),
   ),
   click('Ten times: click and learn the result, listing of 2,000', '/listing?2000', `Add ${productName(1500)}`, 3),
   { ...shop(2000, 3), name: 'Ten times: open a listing of 2,000, click one product, read the result' },

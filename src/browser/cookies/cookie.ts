@@ -15,7 +15,9 @@ export interface Cookie {
   partitionKey?: Protocol.Network.CookiePartitionKey;
 }
 
-/** What a source gave: its cookies, and for each entry that could not be read, where it is and why. Never a value. */
+/**
+ * The cookies of a file or database. `faults` has the position and reason of each unreadable entry, never its value.
+ */
 export interface ParsedCookies {
   cookies: Cookie[];
   faults: string[];

@@ -14,14 +14,14 @@ const SAME_SITE = new Map<string, Cookie['sameSite']>([
   ['no_restriction', 'None'],
 ]);
 
-/** Reads each entry by itself, so that a bad one costs only that cookie. */
-export function parseEntries(entries: [place: string, fields: () => Fields][]): ParsedCookies {
+/** Parses each entry separately, so that a bad one is reported and the rest are still imported. */
+export function parseEntries(entries: [position: string, fields: () => Fields][]): ParsedCookies {
   const result: ParsedCookies = { cookies: [], faults: [] };
-  for (const [place, fields] of entries) {
+  for (const [position, fields] of entries) {
     try {
       result.cookies.push(toCookie(fields()));
-    } catch (fault) {
-      result.faults.push(`${place}: ${messageOf(fault)}`);
+    } catch (error) {
+      result.faults.push(`${position}: ${messageOf(error)}`);
     }
   }
   return result;
@@ -44,7 +44,7 @@ function toCookie(fields: Fields): Cookie {
     path: String(fields.path ?? '').trim() || '/',
     secure,
     httpOnly: readFlag(fields.httpOnly, 'httpOnly') ?? false,
-    // Firefox exports "none" for a cookie that never said, and Chrome drops an insecure cookie that does say it.
+    // Firefox exports "none" when SameSite was not set, and Chrome rejects SameSite=None without Secure.
     sameSite: sameSite === 'None' && !secure ? undefined : sameSite,
     expires: readFlag(fields.session, 'session') ? undefined : readExpiry(fields.expires),
     partitionKey: readPartition(fields.partitionKey),

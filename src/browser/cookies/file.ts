@@ -6,14 +6,14 @@ import type { ParsedCookies } from './cookie.ts';
 import { parseJsonExport } from './json.ts';
 import { parseNetscape } from './netscape.ts';
 
-/** Chrome keeps some 3,300 cookies of up to 4 KB. */
-const MOST_BYTES = 20_000_000;
-const MOST_COOKIES = 50_000;
+/** Well above a full profile: Chrome keeps about 3,300 cookies of up to 4 KB each. */
+const MAX_BYTES = 20_000_000;
+const MAX_COOKIES = 50_000;
 const FORMATS = 'Export the cookies as cookies.txt (Netscape format) or as JSON, in UTF-8.';
 
 export async function readCookieFile(path: string): Promise<ParsedCookies> {
-  if ((await stat(path)).size > MOST_BYTES) {
-    throw new DeskhandError('limit', `${quote(path)} is over ${MOST_BYTES / 1e6} MB, the limit for a cookie file.`);
+  if ((await stat(path)).size > MAX_BYTES) {
+    throw new DeskhandError('limit', `${quote(path)} is over ${MAX_BYTES / 1e6} MB, the limit for a cookie file.`);
   }
   const bytes = await readFile(path);
   try {
@@ -23,19 +23,19 @@ export async function readCookieFile(path: string): Promise<ParsedCookies> {
   }
 }
 
-/** Throws unless the text holds at least one cookie. No message repeats the text, which may be a credential. */
+/** Throws unless the text holds at least one cookie. Errors never quote the text, which may hold credentials. */
 export function parseCookies(saved: string): ParsedCookies {
-  // The fence of a chat's code block, if it was copied from one.
+  // Drop Markdown code fences, in case the text was copied from a chat.
   const text = saved.replace(/^```\w*$/gm, '');
   const found = /^\s*(\{|\/[/*]|\[(?![\da-f:]+\]\s))/i.test(text)
     ? parseJsonExport(parseJson(text))
     : parseNetscape(text);
   if (found.cookies.length === 0) throw new Error(found.faults[0] ?? 'it holds none');
-  if (found.cookies.length > MOST_COOKIES) throw new Error(`it holds more than ${MOST_COOKIES}, the limit`);
+  if (found.cookies.length > MAX_COOKIES) throw new Error(`it holds more than ${MAX_COOKIES}, the limit`);
   return found;
 }
 
-/** An export that was trimmed by hand often has a comma too many, or a comment. */
+/** Allows trailing commas and comments, which are common in exports edited by hand. */
 function parseJson(text: string): unknown {
   const faults: ParseError[] = [];
   const data: unknown = parse(text, faults, { allowTrailingComma: true });

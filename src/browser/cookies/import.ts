@@ -6,10 +6,10 @@ import type { Browser } from '../browser.ts';
 import { type Cookie, hostOfCookie, isSentTo, isUnder, type ParsedCookies, readHost } from './cookie.ts';
 import { readCookieFile } from './file.ts';
 import { readInstalledCookies } from './installed/domain.ts';
-import { setCookies, withoutRepeats } from './jar.ts';
+import { deduplicate, setCookies } from './jar.ts';
 
-const FAULTS_NAMED = 5;
-const DOMAINS_NAMED = 20;
+const MAX_LISTED_FAULTS = 5;
+const MAX_LISTED_DOMAINS = 20;
 
 export interface CookieImport extends ParsedCookies {
   source: string;
@@ -26,7 +26,7 @@ export function readDomain(given: string): string {
   );
 }
 
-/** The cookies of a file, or without one those of the person's own browser. */
+/** Reads the cookies to import: from `file`, or else from the user's installed browser. */
 export async function readImport(
   from: { file?: string; domain?: string },
   app: App,
@@ -49,28 +49,29 @@ export async function readImport(
   return { cookies, faults, source, otherDomains: all.length - cookies.length };
 }
 
-/** Puts a cookieImport into a browser and counts the outcome. What went wrong is told in `notices`, without values. */
+/** Sets the cookies and returns the counts. Failures are added to `notices`, without cookie values. */
 export async function applyImport(browser: Browser, cookieImport: CookieImport, notices: string[]) {
-  const distinct = withoutRepeats(cookieImport.cookies);
-  const fresh = distinct.filter(({ expires }) => expires === undefined || expires * 1000 > Date.now());
-  const refused = new Set(await setCookies(browser, fresh));
+  const distinct = deduplicate(cookieImport.cookies);
+  const unexpired = distinct.filter(({ expires }) => expires === undefined || expires * 1000 > Date.now());
+  const refused = new Set(await setCookies(browser, unexpired));
   const faults = [
     ...cookieImport.faults,
     ...refused.values().map(({ name, domain }) => `the browser refused ${quote(clip(name, 60))} for ${domain}`),
   ];
-  const named = [...new Set(faults)].slice(0, FAULTS_NAMED);
-  if (faults.length > 0) notices.push(`Not imported: ${named.join('; ')}${faults.length > FAULTS_NAMED ? '; …' : '.'}`);
+  const named = [...new Set(faults)].slice(0, MAX_LISTED_FAULTS);
+  if (faults.length > 0)
+    notices.push(`Not imported: ${named.join('; ')}${faults.length > MAX_LISTED_FAULTS ? '; …' : '.'}`);
   return {
-    imported: fresh.length - refused.size,
-    expired: distinct.length - fresh.length,
+    imported: unexpired.length - refused.size,
+    expired: distinct.length - unexpired.length,
     invalid: faults.length,
     other_domains: cookieImport.otherDomains,
-    domains: domainsOf(fresh.filter((cookie) => !refused.has(cookie))),
+    domains: domainsOf(unexpired.filter((cookie) => !refused.has(cookie))),
     source: cookieImport.source,
   };
 }
 
 function domainsOf(cookies: Cookie[]): string[] {
   const domains = [...new Set(cookies.map(hostOfCookie))].sort();
-  return domains.length > DOMAINS_NAMED ? [...domains.slice(0, DOMAINS_NAMED), '…'] : domains;
+  return domains.length > MAX_LISTED_DOMAINS ? [...domains.slice(0, MAX_LISTED_DOMAINS), '…'] : domains;
 }

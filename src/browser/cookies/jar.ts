@@ -11,15 +11,15 @@ export async function getCookies({ session, contextId }: Browser): Promise<Cooki
 
 /** Sets the cookies, and returns those that the browser did not keep. */
 export async function setCookies(browser: Browser, cookies: Cookie[]): Promise<Cookie[]> {
-  await offer(browser, cookies);
-  // Chrome also drops cookies without a word: one that is too large, or for a public suffix.
-  const kept = new Map((await getCookies(browser)).map((cookie) => [slotOf(cookie), cookie.value]));
-  return cookies.filter((cookie) => kept.get(slotOf(cookie)) !== cookie.value);
+  await setValidCookies(browser, cookies);
+  // Read them back: Chrome silently drops a cookie that is too large or is set for a public suffix.
+  const kept = new Map((await getCookies(browser)).map((cookie) => [cookieKey(cookie), cookie.value]));
+  return cookies.filter((cookie) => kept.get(cookieKey(cookie)) !== cookie.value);
 }
 
-/** Of two cookies for one slot the later counts, as it would in a browser. */
-export function withoutRepeats(cookies: Cookie[]): Cookie[] {
-  return [...new Map(cookies.map((cookie) => [slotOf(cookie), cookie])).values()];
+/** Keeps the last of the cookies with the same name, domain, path and partition, as a browser would. */
+export function deduplicate(cookies: Cookie[]): Cookie[] {
+  return [...new Map(cookies.map((cookie) => [cookieKey(cookie), cookie])).values()];
 }
 
 /** Whether a request to `url` carries the cookie, by its domain, path and secure flag. */
@@ -29,19 +29,23 @@ export function matchesUrl(cookie: Cookie, { hostname, pathname, protocol }: URL
   return isSentTo(cookie, hostname) && onPath && (secure || !cookie.secure);
 }
 
-/** One invalid cookie makes Chrome refuse a whole list, so a refused list is halved until that one stands alone. */
-async function offer(browser: Browser, cookies: Cookie[]): Promise<void> {
+/** One invalid cookie makes Chrome reject the whole list, so bisect a rejected list to set the valid ones. */
+async function setValidCookies(browser: Browser, cookies: Cookie[]): Promise<void> {
   try {
     await browser.session.send('Storage.setCookies', { cookies, browserContextId: browser.contextId });
   } catch (error) {
     if (!(error instanceof CdpError)) throw error;
     const half = cookies.length >> 1;
-    if (half > 0) await Promise.all([offer(browser, cookies.slice(0, half)), offer(browser, cookies.slice(half))]);
+    if (half > 0)
+      await Promise.all([
+        setValidCookies(browser, cookies.slice(0, half)),
+        setValidCookies(browser, cookies.slice(half)),
+      ]);
   }
 }
 
-function slotOf(cookie: Cookie): string {
-  // A host with no subdomains to speak of, such as localhost, keeps no leading dot.
+function cookieKey(cookie: Cookie): string {
+  // Chrome stores a single-label host, such as localhost, without the leading dot.
   const domain = hostOfCookie(cookie).includes('.') ? cookie.domain : hostOfCookie(cookie);
   return JSON.stringify([cookie.name, domain, cookie.path, cookie.partitionKey?.topLevelSite]);
 }

@@ -17,7 +17,7 @@ export function parseNetscape(text: string): ParsedCookies {
   );
 }
 
-/** A spreadsheet may quote every field. Otherwise a quote is part of a value, as it often is. */
+/** Removes the quotes that a spreadsheet puts around every field. In other lines, quotes are part of the value. */
 function unquoted(line: string): string {
   if (!line.startsWith('"')) return line;
   const bare = (field: string) => /^"(.*)"$/s.exec(field)?.[1]?.replaceAll('""', '"') ?? field;
@@ -29,7 +29,7 @@ function fieldsOf(line: string): Fields {
   const match = TABBED.exec(bare) ?? SPACED.exec(bare);
   if (!match) throw new Error('expected 7 fields with tabs between them');
   const [, domain = '', subdomains, path, secure, expires, name, value] = match;
-  // Exporters disagree on which of the two marks a domain cookie, so either does.
+  // Some exporters mark a domain cookie with the flag and others with a leading dot, so accept either.
   const hostOnly = !(readFlag(subdomains, 'subdomain') || domain.startsWith('.'));
   return { domain, hostOnly, path, secure, expires, name, value, httpOnly: bare !== line };
 }

@@ -15,25 +15,25 @@ export interface SetCookieOptions {
 /** Sets one cookie, by default for the host of `pageUrl`. One that is already there keeps its flags and its expiry. */
 export async function setCookie(
   browser: Browser,
-  wish: SetCookieOptions,
+  options: SetCookieOptions,
   pageUrl: string | undefined,
 ): Promise<Cookie> {
-  const { name, path = '/' } = wish;
-  const host = wish.domain === undefined ? URL.parse(pageUrl ?? '')?.hostname : readDomain(wish.domain);
+  const { name, path = '/' } = options;
+  const host = options.domain === undefined ? URL.parse(pageUrl ?? '')?.hostname : readDomain(options.domain);
   if (!host) throw new DeskhandError('bad_argument', 'No site is open to set the cookie for.', 'Give domain.');
   if (!path.startsWith('/')) {
     throw new DeskhandError('bad_argument', `path: expected it to start with /, got ${quote(clip(path, 80))}.`);
   }
-  const value = browser.app.secrets.fill(wish.value, { host }).trim();
+  const value = browser.app.secrets.fill(options.value, { host }).trim();
   const existing = (await getCookies(browser)).find(
     (cookie) => cookie.name === name && hostOfCookie(cookie) === host && cookie.path === path && !cookie.partitionKey,
   );
   const prefixed = /^__(Secure|Host)-/.test(name);
-  // As in a Set-Cookie header, naming a domain takes in its subdomains. An address has none.
-  const wide = wish.domain !== undefined && !name.startsWith('__Host-') && /\.[a-z][^.]*$/.test(host);
+  // As in a Set-Cookie header, an explicit domain includes its subdomains. An IP address has none.
+  const withSubdomains = options.domain !== undefined && !name.startsWith('__Host-') && /\.[a-z][^.]*$/.test(host);
   const cookie = {
     name,
-    domain: wide ? `.${host}` : host,
+    domain: withSubdomains ? `.${host}` : host,
     path,
     secure: prefixed,
     httpOnly: false,

@@ -13,13 +13,13 @@ export interface Machine {
 
 export interface Client {
   title: string;
-  /** The file that holds this person's servers for all projects. */
+  /** The path of the client's user-level configuration file. */
   file(machine: Machine): string;
   format: Format;
   /** The key under which servers are listed. */
   section: string;
-  /** Its entries name their transport. */
-  typed?: boolean;
+  /** The client expects `type: 'stdio'` in each entry. */
+  needsType?: boolean;
 }
 
 export const CLIENTS: Record<string, Client> = {
@@ -34,7 +34,7 @@ export const CLIENTS: Record<string, Client> = {
     file: ({ home, env }) => join(env.CLAUDE_CONFIG_DIR || home, '.claude.json'),
     format: JSONC,
     section: 'mcpServers',
-    typed: true,
+    needsType: true,
   },
   cursor: {
     title: 'Cursor',
@@ -47,7 +47,7 @@ export const CLIENTS: Record<string, Client> = {
     file: (machine) => join(appData(machine), 'Code', 'User', 'mcp.json'),
     format: JSONC,
     section: 'servers',
-    typed: true,
+    needsType: true,
   },
   codex: {
     title: 'Codex',

@@ -5,7 +5,7 @@ import { codeOf, DeskhandError, messageOf } from '../../core/error.ts';
 
 const BOM = '\uFEFF';
 
-/** Another program's configuration file, which is replaced whole or not at all. */
+/** An MCP client's configuration file. Saving it is atomic. */
 export class ConfigFile {
   readonly path: string;
   /** Without a byte-order mark; empty when there is no file. */
@@ -20,7 +20,7 @@ export class ConfigFile {
 
   static async open(path: string): Promise<ConfigFile> {
     try {
-      // A link into a dotfiles folder must stay a link, also while its file is yet to be made.
+      // Write through a symlink (into a dotfiles folder, say), even if its target does not exist yet.
       const real = await realpath(path).catch(async () =>
         resolve(dirname(path), await readlink(path).catch(() => path)),
       );
@@ -33,25 +33,25 @@ export class ConfigFile {
     }
   }
 
-  /** Gives the path of the backup, if there was a file. */
+  /** Returns the path of the backup, or undefined if there was no file to back up. */
   async save(text: string): Promise<string | undefined> {
     const { path } = this;
     const original = this.#original;
-    const draft = `${path}.${randomUUID()}.tmp`;
+    const tempFile = `${path}.${randomUUID()}.tmp`;
     const backup = `${path}.${new Date().toISOString().replace(/\D/g, '')}.bak`;
     try {
       await mkdir(dirname(path), { recursive: true });
-      await writeFile(draft, original?.startsWith(BOM) ? BOM + text : text, { mode: 0o600, flush: true });
+      await writeFile(tempFile, original?.startsWith(BOM) ? BOM + text : text, { mode: 0o600, flush: true });
       if (original !== undefined) {
-        await chmod(draft, (await stat(path)).mode);
+        await chmod(tempFile, (await stat(path)).mode);
         await writeFile(backup, original, { mode: 0o600, flag: 'wx', flush: true });
       }
       // A running client may have saved its own changes meanwhile.
       if ((await ConfigFile.open(path)).#original !== original) throw new Error('it changed meanwhile; try again');
-      await rename(draft, path);
+      await rename(tempFile, path);
       return original === undefined ? undefined : backup;
     } catch (cause) {
-      await rm(draft, { force: true }).catch(() => {});
+      await rm(tempFile, { force: true }).catch(() => {});
       throw new DeskhandError('failed', `Cannot write ${path}: ${messageOf(cause)}.`, undefined, { cause });
     }
   }

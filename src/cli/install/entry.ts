@@ -1,4 +1,4 @@
-// What a client needs to start this very copy of Deskhand: clients give no shell, and often no PATH or display.
+// The command, flags and environment of a client's entry. Clients start it with no shell, and often no PATH or DISPLAY.
 import { cpSync, existsSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { isSea } from 'node:sea';
@@ -17,7 +17,7 @@ const DESKTOP_VARIABLES = [
   'XDG_SESSION_TYPE',
   'XDG_CURRENT_DESKTOP',
 ];
-/** With these, the server and the person's commands share one set of profiles. */
+/** Copied into the entry so that the server uses the same home folder as the user's terminal. */
 const HOME_VARIABLES = ['DESKHAND_HOME', 'XDG_DATA_HOME'];
 const PATH_FLAG = /^--(allow-path|home|secrets|models-dir|attach-user-data-dir)$/;
 const PROGRAM_FLAG = /^--(browser-path|attach-exe-path)$/;
@@ -26,36 +26,36 @@ export function commandLine(settings: Settings, dryRun: boolean): [string, ...st
   if (isSea()) return [process.execPath];
   // Homebrew removes the versioned folder at its next upgrade, and keeps the link in opt/.
   const node = process.execPath.replace(/\/Cellar\/(node[^/]*)\/[^/]+\//, '/opt/$1/');
-  return [node, lasting(realpathSync(runtimePath('deskhand.cjs')), settings, dryRun)];
+  return [node, outsideNpxCache(realpathSync(runtimePath('deskhand.cjs')), settings, dryRun)];
 }
 
 /** npx runs a package from a cache that npm may empty, so that package is copied into Deskhand's home. */
-function lasting(script: string, settings: Settings, dryRun: boolean): string {
+function outsideNpxCache(script: string, settings: Settings, dryRun: boolean): string {
   const [cached] = /^.*[\\/]_npx[\\/][^\\/]+/.exec(script) ?? [];
   if (!cached || dryRun) return script;
   const copy = join(homeFolder(settings, 'package'), `${manifest.version}-${basename(cached)}`);
   if (!existsSync(copy)) {
-    const draft = `${copy}.tmp`;
-    rmSync(draft, { recursive: true, force: true });
-    cpSync(cached, draft, { recursive: true, verbatimSymlinks: true });
-    renameSync(draft, copy);
+    const tempFolder = `${copy}.tmp`;
+    rmSync(tempFolder, { recursive: true, force: true });
+    cpSync(cached, tempFolder, { recursive: true, verbatimSymlinks: true });
+    renameSync(tempFolder, copy);
   }
   return join(copy, relative(cached, script));
 }
 
-export function variables(env: NodeJS.ProcessEnv): Record<string, string> {
+export function entryEnvironment(env: NodeJS.ProcessEnv): Record<string, string> {
   const names = [...(process.platform === 'linux' ? DESKTOP_VARIABLES : []), ...HOME_VARIABLES];
   const set = names.flatMap((name) => (env[name] ? [[name, env[name]] as const] : []));
   return Object.fromEntries(set.map(([name, value]) => [name, name === 'DESKHAND_HOME' ? absolutePath(value) : value]));
 }
 
-/** The settings of an earlier entry stay, unless they are given again: losing `--read-only` would go unnoticed. */
-export function mergeFlags(earlier: string[], argv: string[]): string[] {
+/** Keeps an existing entry's flags unless they are given again, so that `--read-only` is never dropped silently. */
+export function mergeFlags(existing: string[], argv: string[]): string[] {
   const given = flagsIn(argv).map(([flag, value]) => {
     const isPath = value && (PATH_FLAG.test(flag) || (PROGRAM_FLAG.test(flag) && /[\\/]/.test(value)));
     return [flag, isPath ? absolutePath(value) : value] as const;
   });
-  const kept = flagsIn(earlier).filter(([flag]) => !given.some(([again]) => again === flag));
+  const kept = flagsIn(existing).filter(([flag]) => !given.some(([again]) => again === flag));
   return [...kept, ...given].flatMap(([flag, value]) => {
     if (value === undefined) return [flag];
     return settingOf(flag)?.kind === 'switch' ? [`${flag}=${value}`] : [flag, value];

@@ -1,6 +1,6 @@
 export type Value = string | string[] | { [key: string]: Value };
 
-/** A configuration language, edited in place so that comments and layout stay. */
+/** A configuration file format. Edits keep the file's comments and layout. */
 export interface Format {
   /** Throws where the text is not valid, naming the line. */
   read(text: string): unknown;

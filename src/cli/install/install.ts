@@ -5,7 +5,7 @@ import { absolutePath, type Settings } from '../../core/settings/settings.ts';
 import { isTable } from '../is-table.ts';
 import { CLIENTS, type Client, thisMachine } from './clients.ts';
 import { ConfigFile } from './config-file.ts';
-import { commandLine, mergeFlags, variables } from './entry.ts';
+import { commandLine, entryEnvironment, mergeFlags } from './entry.ts';
 
 const NAME = 'deskhand';
 
@@ -33,20 +33,20 @@ export async function run(words: string[], settings: Settings, argv: string[]): 
 
   const path = values.config ? absolutePath(values.config) : client.file(thisMachine());
   const [command, ...script] = commandLine(settings, values.print === true);
-  const env = variables(process.env);
-  const entryAfter = (earlier: string[]): Entry => ({
-    ...(client.typed && { type: 'stdio' }),
+  const env = entryEnvironment(process.env);
+  const buildEntry = (existing: string[]): Entry => ({
+    ...(client.needsType && { type: 'stdio' }),
     command,
-    args: [...script, ...mergeFlags(earlier, argv)],
+    args: [...script, ...mergeFlags(existing, argv)],
     ...(Object.keys(env).length > 0 && { env }),
   });
   if (values.print) {
     console.error(`For ${path}:`);
-    return console.log(client.format.set('', [client.section, NAME], entryAfter([])).trimEnd());
+    return console.log(client.format.set('', [client.section, NAME], buildEntry([])).trimEnd());
   }
 
   const file = await ConfigFile.open(path);
-  const text = withEntry(client, file, entryAfter);
+  const text = withEntry(client, file, buildEntry);
   if (text === file.text) return console.log(`${path} is up to date.`);
   const backup = await file.save(text);
   console.log(`Added Deskhand to ${path}.`);
@@ -57,20 +57,20 @@ export async function run(words: string[], settings: Settings, argv: string[]): 
   console.log(`Restart ${client.title}. If something does not work, run: deskhand doctor`);
 }
 
-function withEntry({ format, section }: Client, file: ConfigFile, entryAfter: (earlier: string[]) => Entry): string {
+function withEntry({ format, section }: Client, file: ConfigFile, buildEntry: (existing: string[]) => Entry): string {
   const entryIn = (text: string) => tableAt(format.read(text), [section, NAME]);
   try {
-    const earlier = entryIn(file.text);
-    const entry = entryAfter(Array.isArray(earlier?.args) ? earlier.args.map(String) : []);
+    const existing = entryIn(file.text);
+    const entry = buildEntry(Array.isArray(existing?.args) ? existing.args.map(String) : []);
     const { env = {}, ...fields } = entry;
-    // An entry that is there is changed key by key, to keep its comments and whatever the person added.
-    const changes = earlier
+    // Edit an existing entry key by key, to keep its comments and any keys that the user added.
+    const changes = existing
       ? [
-          ...Object.entries(fields).map(([key, value]) => ({ at: [key], value, was: earlier[key] })),
+          ...Object.entries(fields).map(([key, value]) => ({ at: [key], value, was: existing[key] })),
           ...Object.entries(env).map(([key, value]) => ({
             at: ['env', key],
             value,
-            was: tableAt(earlier, ['env'])?.[key],
+            was: tableAt(existing, ['env'])?.[key],
           })),
         ].filter(({ value, was }) => !isDeepStrictEqual(value, was))
       : [{ at: [], value: entry }];

@@ -7,14 +7,14 @@ export const JSONC: Format = {
     const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
     const [first] = errors;
     if (!first) return value === undefined ? {} : value;
-    const fault = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
-    throw new Error(`line ${text.slice(0, first.offset).split('\n').length}: ${fault.toLowerCase()}`);
+    const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
+    throw new Error(`line ${text.slice(0, first.offset).split('\n').length}: ${problem.toLowerCase()}`);
   },
 
   set(text, path, value) {
     const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
     const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
-    // A key that is added last would come between the old last line and the comment at its end.
+    // Insert first: a key appended last would separate the previous line from its trailing comment.
     const edits = modify(text, path, value, { formattingOptions, getInsertionIndex: () => 0 });
     return text.trim() === '' ? `${applyEdits(text, edits).trim()}\n` : applyEdits(text, edits);
   },

@@ -3,7 +3,7 @@ import { isTable } from '../is-table.ts';
 import type { Format, Value } from './format.ts';
 
 type Table = AST.TOMLTopLevelTable | AST.TOMLTable | AST.TOMLInlineTable;
-interface Placed<Node> {
+interface NodeWithPath<Node> {
   node: Node;
   path: (string | number)[];
 }
@@ -26,7 +26,7 @@ export const TOML: Format = {
   },
 };
 
-/** A key may be written under a header, with dots, or in an inline table, and a new one must follow suit. */
+/** Sets a key in the style that the file already uses for its table: a header, dotted keys or an inline table. */
 function setKey(text: string, path: string[], literal: string): string {
   const eol = text.includes('\r\n') ? '\r\n' : '\n';
   const splice = (start: number, end: number, added: string) => text.slice(0, start) + added + text.slice(end);
@@ -54,7 +54,7 @@ function setKey(text: string, path: string[], literal: string): string {
   return splice(lineEnd, lineEnd, eol + pair(table.path.length));
 }
 
-function tablesOf(node: Table, path: Placed<Table>['path']): Placed<Table>[] {
+function tablesOf(node: Table, path: NodeWithPath<Table>['path']): NodeWithPath<Table>[] {
   const inline = keysOf({ node, path }).flatMap((key) =>
     key.node.value.type === 'TOMLInlineTable' ? tablesOf(key.node.value, key.path) : [],
   );
@@ -62,7 +62,7 @@ function tablesOf(node: Table, path: Placed<Table>['path']): Placed<Table>[] {
   return [{ node, path }, ...inline, ...headed];
 }
 
-function keysOf({ node, path }: Placed<Table>): Placed<AST.TOMLKeyValue>[] {
+function keysOf({ node, path }: NodeWithPath<Table>): NodeWithPath<AST.TOMLKeyValue>[] {
   return node.body.flatMap((each) =>
     each.type === 'TOMLKeyValue' ? [{ node: each, path: [...path, ...getStaticTOMLValue(each.key)] }] : [],
   );

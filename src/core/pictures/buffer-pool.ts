@@ -1,18 +1,18 @@
 import type { Bitmap } from './bitmap.ts';
 
-// Touching fresh memory for a 4K screen takes longer than filling it, so the last picture's memory is used again.
+// A pool of one buffer. For a 4K screenshot, the page faults of a new buffer take longer than copying the pixels.
 
-let spare: WeakRef<ArrayBufferLike> | undefined;
+let pooled: WeakRef<ArrayBufferLike> | undefined;
 
-/** Memory for pixels, with anything in it. */
+/** An uninitialised buffer, reused from the pool if the size matches. */
 export function allocatePixels(bytes: number): Buffer {
-  const memory = spare?.deref();
+  const memory = pooled?.deref();
   if (memory?.byteLength !== bytes) return Buffer.allocUnsafeSlow(bytes);
-  spare = undefined;
+  pooled = undefined;
   return Buffer.from(memory);
 }
 
-/** For the only holder of a bitmap, once it is done with it. */
+/** Returns a bitmap's buffer to the pool. Nothing may use the bitmap afterwards. */
 export function recycle({ data }: Bitmap): void {
-  if (data.byteLength === data.buffer.byteLength) spare = new WeakRef(data.buffer);
+  if (data.byteLength === data.buffer.byteLength) pooled = new WeakRef(data.buffer);
 }

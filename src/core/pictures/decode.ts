@@ -5,21 +5,21 @@ import { quote } from '../text.ts';
 import type { Bitmap } from './bitmap.ts';
 import { sharp } from './sharp.ts';
 
-const MOST_FILE_BYTES = 256 * 1024 * 1024;
-/** SVG is left out on purpose: it can pull in other files. */
+const MAX_FILE_BYTES = 256 * 1024 * 1024;
+/** The magic bytes of PNG, JPEG, WebP, GIF and TIFF. SVG is refused because it can load other files. */
 const SIGNATURE = /^(89504e47|ffd8ff|52494646.{8}57454250|47494638|49492a00|4d4d002a)/;
 const FORMATS = 'Give a PNG, JPEG, WebP, GIF or TIFF file.';
 
-/** The pixels of a picture file, whose path has passed `app.files.readable`. */
+/** Decodes a picture file. The caller must have checked the path with `Files.readable`. */
 export async function readPicture(path: string): Promise<Bitmap> {
   const { size } = await stat(path);
-  if (size > MOST_FILE_BYTES) {
-    throw new DeskhandError('limit', `${quote(path)} has ${size} bytes; a picture may have ${MOST_FILE_BYTES}.`);
+  if (size > MAX_FILE_BYTES) {
+    throw new DeskhandError('limit', `${quote(path)} has ${size} bytes; a picture may have ${MAX_FILE_BYTES}.`);
   }
   return decodePicture(await readFile(path), quote(path));
 }
 
-/** The picture as a viewer shows it: upright, in 8-bit sRGB, and on a backdrop where it is transparent. */
+/** Decodes to 8-bit sRGB, applies the EXIF orientation, and puts a background behind transparent pixels. */
 export async function decodePicture(bytes: Uint8Array, name = 'The picture'): Promise<Bitmap> {
   if (!SIGNATURE.test(Buffer.from(bytes.subarray(0, 12)).toString('hex'))) {
     throw new DeskhandError('bad_argument', `${name} is ${bytes.length ? 'not a picture' : 'empty'}.`, FORMATS);

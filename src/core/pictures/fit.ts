@@ -4,34 +4,38 @@ import { LIMITS } from '../limits.ts';
 import type { Bitmap } from './bitmap.ts';
 import { fromBitmap } from './sharp.ts';
 
-const LONGEST_SIDE = 1568;
-const PATCH = 28;
-const MOST_PATCHES = 1568;
+// Vision models split a picture into square patches, and providers downscale one that is past either limit.
+const MAX_SIDE = 1568;
+const PATCH_SIZE = 28;
+const MAX_PATCHES = 1568;
 
-/** The largest size of the same shape that model providers pass on unshrunk. */
+/** The largest size with the same aspect ratio that model providers do not downscale. */
 export function fitSize({ width, height }: Size): Size {
   const longest = Math.max(width, height);
-  for (let side = Math.min(longest, LONGEST_SIDE); ; side--) {
+  for (let side = Math.min(longest, MAX_SIDE); ; side--) {
     const scaled = (length: number) => Math.max(1, Math.round((length * side) / longest));
     const size = { width: scaled(width), height: scaled(height) };
-    if (Math.ceil(size.width / PATCH) * Math.ceil(size.height / PATCH) <= MOST_PATCHES) return size;
+    if (Math.ceil(size.width / PATCH_SIZE) * Math.ceil(size.height / PATCH_SIZE) <= MAX_PATCHES) return size;
   }
 }
 
-/** A bitmap shrunk and encoded for an image block. Its pixels are used up: fresh memory takes longer than the resize. */
+/**
+ * Shrinks and encodes a bitmap for an MCP image block. It overwrites the bitmap's pixels, because allocating another
+ * buffer takes longer than the resize.
+ */
 export async function pictureForModel(bitmap: Bitmap): Promise<Picture & Size> {
   const size = fitSize(bitmap);
   const source = bitmap.width >= 2 * size.width && bitmap.height >= 2 * size.height ? halved(bitmap) : bitmap;
   const shrunk = fromBitmap(source, source.data).resize({ ...size, fit: 'fill' });
   for (let quality = 80; ; quality = Math.ceil(quality / 2)) {
-    // Better Huffman tables save a twentieth of the bytes and no tokens, and take longer than the rest of encoding.
+    // Optimised Huffman tables would save 5% of the bytes and no tokens, and more than double the encoding time.
     const data = await shrunk.jpeg({ quality, optimiseCoding: false }).toBuffer();
     // Clients count the size after base64.
     if ((data.length * 4) / 3 < LIMITS.pictureBytes || quality < 10) return { data, mimeType: 'image/jpeg', ...size };
   }
 }
 
-/** The mean of each two by two pixels, so that the later steps have a quarter of a 4K screen to work through. */
+/** Halves both sides by averaging 2 × 2 blocks, which leaves the later steps a quarter of the pixels. */
 function halved({ data, width, height }: Bitmap): Bitmap {
   const half = { width: width >> 1, height: height >> 1 };
   const from = new DataView(data.buffer, data.byteOffset, data.byteLength);
@@ -46,7 +50,7 @@ function halved({ data, width, height }: Bitmap): Bitmap {
   return { ...half, data: new Uint8Array(to.buffer) };
 }
 
-/** Of all three channels at once. */
+/** The mean of two packed pixels, for all three channels at once. */
 function mean(a: number, b: number): number {
   return ((a & b) + (((a ^ b) & 0xfefefe) >> 1)) & 0xffffff;
 }

@@ -14,8 +14,8 @@ export function sharp(): typeof Sharp {
 }
 
 /**
- * Drops the fourth byte first: sharp would take it for transparency, and spend most of a resize on that.
- * `packed` is memory for the result, and may be the bitmap's own.
+ * Makes a sharp image from a bitmap. It packs the pixels to RGB first, because sharp would treat the fourth byte as
+ * alpha and spend most of a resize on it. `packed` receives the RGB data, and may be the bitmap's own buffer.
  */
 export function fromBitmap(
   { data, width, height }: Bitmap,

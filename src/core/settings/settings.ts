@@ -18,8 +18,8 @@ export function readSettings(argv: string[], env: NodeJS.ProcessEnv): { settings
     try {
       return [key, setting.read(given)];
     } catch (expected) {
-      const came = JSON.stringify(given.at(-1));
-      throw new DeskhandError('bad_argument', `${source}: expected ${messageOf(expected)}, got ${came}.`);
+      const received = JSON.stringify(given.at(-1));
+      throw new DeskhandError('bad_argument', `${source}: expected ${messageOf(expected)}, got ${received}.`);
     }
   });
   const values = Object.fromEntries(entries) as Values;
@@ -43,7 +43,7 @@ export function absolutePath(path: string, base = '.'): string {
   );
 }
 
-export function takeFlags(argv: string[]) {
+function takeFlags(argv: string[]) {
   const flags = new Map<Setting<unknown>, string[]>();
   const rest: string[] = [];
   const words = [...argv];
@@ -51,7 +51,7 @@ export function takeFlags(argv: string[]) {
     const [flag = '', inline] = word.split(/=(.*)/s);
     const setting = BY_FLAG.get(flag);
     if (!setting) {
-      // The token gate is the default, so this flag only has to win over the environment.
+      // `--confirm-write` means `--confirm token`. It overrides the environment, but not an explicit `--confirm`.
       if (word !== '--confirm-write') rest.push(word);
       else if (!flags.has(SETTINGS.confirm)) flags.set(SETTINGS.confirm, ['token']);
       continue;
@@ -66,7 +66,7 @@ export function takeFlags(argv: string[]) {
 }
 
 function fromEnvironment(setting: Setting<unknown>, env: NodeJS.ProcessEnv): [string, string[]] {
-  for (const name of [`DESKHAND_${setting.env}`, setting.alsoRead ?? '']) {
+  for (const name of [`DESKHAND_${setting.env}`, setting.envAlias ?? '']) {
     const value = env[name]?.trim();
     if (value) return [name, split(setting, value, true)];
   }

@@ -2,17 +2,18 @@ export interface Setting<T> {
   /** The environment name after `DESKHAND_`. The flag is the key in kebab case. */
   env: string;
   kind: 'switch' | 'value' | 'list';
-  /** Turns the given texts (none when unset) into the value; throws what was expected. */
+  /** Parses the given values (none when unset). On bad input, throws an error whose message says what was expected. */
   read(given: string[]): T;
   /** The default, in words. */
-  fallback: string;
+  defaultText: string;
   help: string;
-  alsoRead?: string;
-  /** Kept out of argument lists, where other programs could read it. */
+  /** Another environment variable, read when the `DESKHAND_` one is not set. */
+  envAlias?: string;
+  /** It has no flag, because other programs can read a process's arguments. */
   envOnly?: boolean;
 }
 
-type Extra = Pick<Setting<unknown>, 'alsoRead' | 'envOnly'>;
+type Extra = Pick<Setting<unknown>, 'envAlias' | 'envOnly'>;
 
 export const GROUPS = ['desktop', 'browser', 'profiles', 'devtools'] as const;
 export type Group = (typeof GROUPS)[number];
@@ -24,12 +25,12 @@ export function readSwitch(given: string): boolean {
   throw new Error('true or false');
 }
 
-function setting<T>(env: string, fallback: string, help: string, read: (given?: string) => T, extra?: Extra) {
-  return { env, kind: 'value', fallback, help, read: (given) => read(given.at(-1)), ...extra } satisfies Setting<T>;
+function setting<T>(env: string, defaultText: string, help: string, read: (given?: string) => T, extra?: Extra) {
+  return { env, kind: 'value', defaultText, help, read: (given) => read(given.at(-1)), ...extra } satisfies Setting<T>;
 }
 
-function text(env: string, fallback: string, help: string, extra?: Extra): Setting<string | undefined> {
-  return setting(env, fallback, help, (given) => given, extra);
+function text(env: string, defaultText: string, help: string, extra?: Extra): Setting<string | undefined> {
+  return setting(env, defaultText, help, (given) => given, extra);
 }
 
 function toggle(env: string, help: string, extra?: Extra): Setting<boolean> {
@@ -37,7 +38,7 @@ function toggle(env: string, help: string, extra?: Extra): Setting<boolean> {
 }
 
 function list(env: string, help: string): Setting<string[]> {
-  return { env, kind: 'list', fallback: 'none', help, read: (given) => given };
+  return { env, kind: 'list', defaultText: 'none', help, read: (given) => given };
 }
 
 function choice<const T extends string>(env: string, values: [T, ...T[]], help: string, extra?: Extra): Setting<T> {
@@ -49,12 +50,12 @@ function choice<const T extends string>(env: string, values: [T, ...T[]], help: 
   return setting(env, values[0], help, read, extra);
 }
 
-function count(env: string, fallback: number, most: number, help: string, extra?: Extra): Setting<number> {
-  const read = (given = String(fallback)) => {
-    if (!/^\d+$/.test(given) || Number(given) > most) throw new Error(`a whole number up to ${most}`);
+function count(env: string, defaultValue: number, max: number, help: string, extra?: Extra): Setting<number> {
+  const read = (given = String(defaultValue)) => {
+    if (!/^\d+$/.test(given) || Number(given) > max) throw new Error(`a whole number up to ${max}`);
     return Number(given);
   };
-  return setting(env, String(fallback), help, read, extra);
+  return setting(env, String(defaultValue), help, read, extra);
 }
 
 function readGroups(given = DEFAULT_GROUPS.join()): ReadonlySet<Group> {
@@ -73,14 +74,14 @@ export const SETTINGS = {
   confirm: choice(
     'CONFIRM',
     ['token', 'ask', 'off'],
-    'How writes are gated: token (the agent passes confirm:true), ask (the person is asked), or off. ' +
+    'What a write needs: token (the agent passes confirm:true), ask (you approve it), or off (nothing). ' +
       '--confirm-write and NUPHUS_MCP_CONFIRM_WRITE=1 mean token',
   ),
-  readOnly: toggle('READ_ONLY', 'List and run no tool that writes'),
+  readOnly: toggle('READ_ONLY', 'Hide and refuse every tool that writes'),
   tools: setting(
     'TOOLS',
     'desktop,browser',
-    'Tool groups: browser, desktop,browser, +profiles, +devtools, all',
+    'Tool groups to offer: a list of desktop, browser, profiles and devtools, or all. A leading + adds to the default',
     readGroups,
   ),
   home: text('HOME', "the system's data folder", 'Folder for profiles, trash, downloads, output and the log'),
@@ -91,41 +92,51 @@ export const SETTINGS = {
     ),
     kind: 'switch',
   } satisfies Setting<boolean | undefined>,
-  browserPath: text('BROWSER_PATH', 'found: Chrome, Edge, Chromium, Brave', 'The browser to launch'),
+  browserPath: text('BROWSER_PATH', 'the first found of Chrome, Edge, Chromium and Brave', 'The browser to launch'),
   cdpUrl: text('CDP_URL', 'none', 'Attach to the running browser at this http or ws address', {
-    alsoRead: 'NUPHUS_MCP_BROWSER_CDP_URL',
+    envAlias: 'NUPHUS_MCP_BROWSER_CDP_URL',
   }),
   attachExePath: text(
     'ATTACH_EXE_PATH',
     'none',
-    "An attached browser's executable, to find it after its port changed",
+    'The executable of the browser to attach to, used to find it when its port changes',
     {
-      alsoRead: 'NUPHUS_BROWSER_EXE_PATH',
+      envAlias: 'NUPHUS_BROWSER_EXE_PATH',
     },
   ),
-  attachName: text('ATTACH_NAME', 'none', "An attached browser's name, for messages and to find it again", {
-    alsoRead: 'NUPHUS_BROWSER_NAME',
-  }),
-  attachUserDataDir: text('ATTACH_USER_DATA_DIR', 'none', "An attached browser's user-data folder, to find it again", {
-    alsoRead: 'NUPHUS_BROWSER_USER_DATA_DIR',
-  }),
+  attachName: text(
+    'ATTACH_NAME',
+    'none',
+    'The name of the browser to attach to, used in messages and to find it again',
+    {
+      envAlias: 'NUPHUS_BROWSER_NAME',
+    },
+  ),
+  attachUserDataDir: text(
+    'ATTACH_USER_DATA_DIR',
+    'none',
+    'The user-data folder of the browser to attach to, used to find its port',
+    {
+      envAlias: 'NUPHUS_BROWSER_USER_DATA_DIR',
+    },
+  ),
   allowPrivateNav: toggle('ALLOW_PRIVATE_NAV', 'Let the browser open all private address ranges', {
-    alsoRead: 'NUPHUS_MCP_ALLOW_PRIVATE_NAV',
+    envAlias: 'NUPHUS_MCP_ALLOW_PRIVATE_NAV',
   }),
   privateHost: list('PRIVATE_HOSTS', 'An intranet host that the browser may open'),
-  onlyHost: list('ONLY_HOSTS', 'A host that may load; with any given, nothing else may'),
-  blockHost: list('BLOCK_HOSTS', 'A host that may not load'),
-  trustCertificate: list('TRUST_CERTIFICATES', 'A host whose certificate is accepted although it does not verify'),
-  allowCookieImport: list('ALLOW_COOKIE_IMPORT', 'A domain whose cookies may be taken from your installed browser'),
+  onlyHost: list('ONLY_HOSTS', 'Let the browser load only these hosts and their subdomains'),
+  blockHost: list('BLOCK_HOSTS', 'Block this host and its subdomains in the browser'),
+  trustCertificate: list('TRUST_CERTIFICATES', 'A host whose TLS certificate is accepted even if it is invalid'),
+  allowCookieImport: list('ALLOW_COOKIE_IMPORT', 'A domain whose cookies may be imported from your installed browser'),
   allowOwnWindows: toggle('ALLOW_OWN_WINDOWS', "Let input reach the MCP client's own windows"),
   proxyEchoUrl: setting(
     'PROXY_ECHO_URL',
     'https://ipinfo.io/json',
-    "The service that tells a proxy's exit",
+    "The service that reports a proxy's exit IP address and location",
     (given = 'https://ipinfo.io/json') => given,
   ),
   effectTimeoutMs: count('EFFECT_TIMEOUT_MS', 3000, 45_000, 'The longest wait for a page to settle after an action', {
-    alsoRead: 'NUPHUS_MCP_EFFECT_TIMEOUT_MS',
+    envAlias: 'NUPHUS_MCP_EFFECT_TIMEOUT_MS',
   }),
   secrets: text(
     'SECRETS',
@@ -133,31 +144,31 @@ export const SETTINGS = {
     'A dotenv file: NAME=value, with NAME_HOSTS or NAME_APPS to say where it may be typed',
   ),
   modelsDir: text('MODELS_DIR', 'the bundled models', 'Folder of text and icon models', {
-    alsoRead: 'NUPHUS_MODELS_DIR',
+    envAlias: 'NUPHUS_MODELS_DIR',
   }),
   yoloModelUrl: text('YOLO_MODEL_URL', 'none', 'Where to download an icon model', {
-    alsoRead: 'NUPHUS_MCP_YOLO_MODEL_URL',
+    envAlias: 'NUPHUS_MCP_YOLO_MODEL_URL',
   }),
-  yoloModelSha256: text('YOLO_MODEL_SHA256', 'none', "That model's SHA-256, without which nothing is downloaded"),
-  noModelDownload: toggle('NO_MODEL_DOWNLOAD', 'Never download a model', { alsoRead: 'NUPHUS_MCP_NO_MODEL_DOWNLOAD' }),
-  visionApiKey: text('VISION_API_KEY', 'none', 'The key for desktop_vision', {
-    alsoRead: 'NUPHUS_MCP_VISION_API_KEY',
+  yoloModelSha256: text('YOLO_MODEL_SHA256', 'none', 'The SHA-256 of the icon model; required for the download'),
+  noModelDownload: toggle('NO_MODEL_DOWNLOAD', 'Never download a model', { envAlias: 'NUPHUS_MCP_NO_MODEL_DOWNLOAD' }),
+  visionApiKey: text('VISION_API_KEY', 'none', 'The API key for desktop_vision', {
+    envAlias: 'NUPHUS_MCP_VISION_API_KEY',
     envOnly: true,
   }),
-  visionModel: text('VISION_MODEL', 'none', 'The model for desktop_vision', { alsoRead: 'NUPHUS_MCP_VISION_MODEL' }),
+  visionModel: text('VISION_MODEL', 'none', 'The model for desktop_vision', { envAlias: 'NUPHUS_MCP_VISION_MODEL' }),
   visionBaseUrl: text('VISION_BASE_URL', "the provider's own", 'The endpoint for desktop_vision', {
-    alsoRead: 'NUPHUS_MCP_VISION_BASE_URL',
+    envAlias: 'NUPHUS_MCP_VISION_BASE_URL',
   }),
   visionProvider: choice(
     'VISION_PROVIDER',
     ['auto', 'openai', 'anthropic'],
-    'Request format: auto, openai or anthropic',
+    'The API format for desktop_vision: auto, openai or anthropic',
     {
-      alsoRead: 'NUPHUS_MCP_VISION_PROVIDER',
+      envAlias: 'NUPHUS_MCP_VISION_PROVIDER',
     },
   ),
-  visionMaxTokens: count('VISION_MAX_TOKENS', 1024, 1_000_000, 'The longest description, in tokens', {
-    alsoRead: 'NUPHUS_MCP_VISION_MAX_TOKENS',
+  visionMaxTokens: count('VISION_MAX_TOKENS', 1024, 1_000_000, 'The most tokens that desktop_vision may return', {
+    envAlias: 'NUPHUS_MCP_VISION_MAX_TOKENS',
   }),
 } satisfies Record<string, Setting<unknown>>;
 

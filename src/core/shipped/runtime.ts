@@ -4,15 +4,18 @@ import { basename, join } from 'node:path';
 import { isSea } from 'node:sea';
 import { unpackHome, unpackPackage, unpackPath, unpackUnder } from './unpack.ts';
 
-/** The single executable has no Node beside it, so it starts itself with this word to run a worker. */
+/** The single executable has no separate Node, so it runs a worker by starting itself with this command. */
 export const WORKER_COMMAND = 'run-worker';
 
-/** A file or folder that ships beside the bundle: a model, a worker. The single executable unpacks it now. */
+/** The path of a file or folder that ships with the bundle, such as a model. The single executable unpacks it first. */
 export function runtimePath(...parts: string[]): string {
   return join(isSea() ? unpackPath(parts.join('/')) : import.meta.dirname, ...parts);
 }
 
-/** Loads a script that ships beside the bundle. */
+/**
+ * Loads a script that ships with the bundle.
+ * @public Imported by the loaders that scripts/build/plugins.ts generates.
+ */
 export function loadShipped(file: string): unknown {
   const path = runtimePath(file);
   return createRequire(path)(path);

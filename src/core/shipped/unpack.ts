@@ -1,4 +1,4 @@
-// The single executable holds its native libraries, workers and models as assets, which only work as real files.
+// The single executable embeds its native libraries, workers and models, and must write them to disk to load them.
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { getAsset, getRawAsset } from 'node:sea';
@@ -14,20 +14,20 @@ export interface Manifest {
   packages: Record<string, string[]>;
 }
 
-const HOME = 'deskhand:home';
+const HOME_KEY = 'deskhand:home';
 const KEEP_UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
-const checked = new Set<string>();
+const verified = new Set<string>();
 
-/** Chooses the place, for this thread and the workers that it starts. No tool can reach into Deskhand's home. */
+/** Sets the home folder to unpack into, for this thread and its workers. Tools cannot write there. */
 export function unpackUnder(home: string): void {
-  setEnvironmentData(HOME, home);
+  setEnvironmentData(HOME_KEY, home);
 }
 
 export function unpackHome(): string {
-  return getEnvironmentData(HOME) as string;
+  return getEnvironmentData(HOME_KEY) as string;
 }
 
-/** Unpacks a file or folder, and gives the folder that `path` is relative to. */
+/** Unpacks a file or folder, and returns the folder that `path` is relative to. */
 export function unpackPath(path: string): string {
   return unpack(() => [path]);
 }
@@ -42,15 +42,15 @@ function unpack(choose: (manifest: Manifest) => string[]): string {
   const root = join(parent, manifest.id);
   const wanted = choose(manifest);
   const files = manifest.files.filter(
-    (file) => !checked.has(file) && wanted.some((path) => file === path || file.startsWith(`${path}/`)),
+    (file) => !verified.has(file) && wanted.some((path) => file === path || file.startsWith(`${path}/`)),
   );
   if (files.length === 0) return root;
   try {
     for (const folder of [parent, root]) makePrivate(folder);
     fs.utimesSync(root, new Date(), new Date());
     for (const file of files) {
-      place(join(root, file), Buffer.from(getRawAsset(file) as ArrayBuffer));
-      checked.add(file);
+      ensureFile(join(root, file), Buffer.from(getRawAsset(file) as ArrayBuffer));
+      verified.add(file);
     }
   } catch (cause) {
     const remedy = 'Choose a folder of your own, with 100 MB free, with --home.';
@@ -62,7 +62,7 @@ function unpack(choose: (manifest: Manifest) => string[]): string {
 
 function makePrivate(folder: string): void {
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-  // Windows has no such modes: there the folder inherits the rights of the person's profile.
+  // Windows has no file modes: the folder inherits the permissions of the user's profile.
   if (!process.getuid) return;
   const found = fs.lstatSync(folder);
   if (!found.isDirectory() || found.uid !== process.getuid() || found.mode & 0o022) {
@@ -70,22 +70,22 @@ function makePrivate(folder: string): void {
   }
 }
 
-/** Comparing with the executable's own copy is a stricter check than a hash, and a faster one. */
-function place(path: string, bytes: Buffer): void {
-  if (holds(path, bytes)) return;
-  const draft = `${path}.${process.pid}-${threadId}.tmp`;
+/** Writes the file unless it is already identical. Comparing the bytes is faster than hashing them. */
+function ensureFile(path: string, bytes: Buffer): void {
+  if (hasContent(path, bytes)) return;
+  const tempFile = `${path}.${process.pid}-${threadId}.tmp`;
   try {
     fs.mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    fs.writeFileSync(draft, bytes, { mode: 0o600 });
-    fs.renameSync(draft, path);
+    fs.writeFileSync(tempFile, bytes, { mode: 0o600 });
+    fs.renameSync(tempFile, path);
   } catch (error) {
-    fs.rmSync(draft, { force: true });
+    fs.rmSync(tempFile, { force: true });
     // Another server got there first, and Windows does not replace a library that is loaded.
-    if (!holds(path, bytes)) throw error;
+    if (!hasContent(path, bytes)) throw error;
   }
 }
 
-function holds(path: string, bytes: Buffer): boolean {
+function hasContent(path: string, bytes: Buffer): boolean {
   try {
     return fs.readFileSync(path).equals(bytes);
   } catch (error) {
@@ -94,7 +94,7 @@ function holds(path: string, bytes: Buffer): boolean {
   }
 }
 
-/** Each version has a folder of its own, which would otherwise stay for ever. */
+/** Removes the folders of versions that have not been used for `KEEP_UNUSED_MS`. */
 function removeUnused(parent: string): void {
   for (const name of fs.readdirSync(parent).filter((each) => /^[\da-f]{16}$/.test(each))) {
     const folder = join(parent, name);

@@ -18,45 +18,53 @@ const PROTOCOLS = new Map<string, ProxyAddress['protocol']>([
   ['socks5', 'socks5'],
   ['socks5h', 'socks5'],
 ]);
-const USUAL_PORTS = { http: 80, https: 443, socks5: 1080 };
-const MOST_CHARACTERS = 2048;
-/** RFC 1929 gives each of the two one byte for its length. */
-const MOST_SOCKS_BYTES = 255;
+const DEFAULT_PORTS = { http: 80, https: 443, socks5: 1080 };
+const MAX_LENGTH = 2048;
+/** RFC 1929 stores the lengths of the user name and the password in one byte each. */
+const MAX_SOCKS_BYTES = 255;
 
 const HOST = String.raw`(?<host>\[[\da-fA-F:.]+\]|[\p{L}\p{N}_.-]+)`;
 const PORT = String.raw`(?<port>\d{1,5})`;
 const LOGIN = '(?<username>[^:]*)(?::(?<password>.*))?';
 const form = (source: string) => new RegExp(`^${source}$`, 'u');
-const BARE = form(`${HOST}(?::${PORT})?/?`);
-const AS_URL = form(`${LOGIN}@${HOST}(?::${PORT})?/?`);
-const AS_LISTED = form(`${HOST}:${PORT}:${LOGIN}`);
+const HOST_ONLY_FORM = form(`${HOST}(?::${PORT})?/?`);
+const URL_FORM = form(`${LOGIN}@${HOST}(?::${PORT})?/?`);
+const COLON_FORM = form(`${HOST}:${PORT}:${LOGIN}`);
 /** The commonest first. */
-const FORMS = [BARE, AS_URL, AS_LISTED, form(`${HOST}:${PORT}@${LOGIN}`), form(`${LOGIN}:${HOST}:${PORT}`)];
+const FORMS = [
+  HOST_ONLY_FORM,
+  URL_FORM,
+  COLON_FORM,
+  form(`${HOST}:${PORT}@${LOGIN}`),
+  form(`${LOGIN}:${HOST}:${PORT}`),
+];
 
-/** Reads a proxy as a URL, or in the orders in which sellers list them. No error repeats the text. */
+/**
+ * Parses a proxy URL, or a form such as `host:port:user:password`. Errors never quote the text: it holds a password.
+ */
 export function parseProxy(given: string): ProxyAddress {
-  if (given.length > MOST_CHARACTERS) throw malformed(`it is longer than ${MOST_CHARACTERS} characters`);
+  if (given.length > MAX_LENGTH) throw malformed(`it is longer than ${MAX_LENGTH} characters`);
   const text = given.trim().replace(/^(["'])(.*)\1$/, '$2');
   const [, scheme, rest = ''] = /^(?:([a-z][a-z\d]*):\/\/)?(.*)$/is.exec(text) ?? [];
   const protocol = PROTOCOLS.get(scheme?.toLowerCase() ?? 'http');
   if (!protocol) throw malformed('its scheme is not http, https or socks5');
 
-  const { parts, pattern } = likeliestReading(rest, scheme !== undefined);
+  const { parts, pattern } = bestMatch(rest, scheme !== undefined);
   const host = URL.parse(`http://${parts.host}`)?.hostname;
-  const port = Number(parts.port ?? USUAL_PORTS[protocol]);
+  const port = Number(parts.port ?? DEFAULT_PORTS[protocol]);
   if (!host) throw malformed('its host is not valid');
   if (port < 1 || port > 65_535) throw malformed('its port is not between 1 and 65535');
   if (!parts.username && !parts.password) return { protocol, host, port };
   const [username = '', password = ''] = [parts.username, parts.password].map((part = '') =>
-    pattern === AS_URL ? unescaped(part) : part,
+    pattern === URL_FORM ? unescaped(part) : part,
   );
-  if (protocol === 'socks5' && [username, password].some((part) => Buffer.byteLength(part) > MOST_SOCKS_BYTES)) {
-    throw malformed(`SOCKS5 takes a user name and a password of at most ${MOST_SOCKS_BYTES} bytes`);
+  if (protocol === 'socks5' && [username, password].some((part) => Buffer.byteLength(part) > MAX_SOCKS_BYTES)) {
+    throw malformed(`SOCKS5 takes a user name and a password of at most ${MAX_SOCKS_BYTES} bytes`);
   }
   return { protocol, host, port, username, password };
 }
 
-/** Clients send "" for an option that they leave unset, so taking a proxy away needs a word. */
+/** Removing a proxy takes an explicit word, because clients send "" for an option that they leave unset. */
 export function meansNoProxy(given: string): boolean {
   return /^\s*(none|direct|off)\s*$/i.test(given);
 }
@@ -66,21 +74,23 @@ export function proxyOrigin({ protocol, host, port }: ProxyAddress): string {
   return `${protocol}://${host}:${port}`;
 }
 
-/** A host as sockets take it. */
+/** Removes the brackets of an IPv6 address, as `net.connect` requires. */
 export function unbracketed(host: string): string {
   return host.replace(/^\[(.*)\]$/, '$1');
 }
 
-/** A password may hold `:` and `@`, so several forms can fit. The one whose host looks like a host is meant. */
-function likeliestReading(text: string, portIsOptional: boolean) {
-  const readings = FORMS.flatMap((pattern) => {
+/**
+ * A password may hold `:` and `@`, so several forms can match. Picks the one whose host part looks most like a host.
+ */
+function bestMatch(text: string, portIsOptional: boolean) {
+  const matches = FORMS.flatMap((pattern) => {
     const parts = pattern.exec(text)?.groups;
     return parts && (parts.port || portIsOptional) ? [{ parts, pattern, score: likelihood(parts) }] : [];
   });
-  const [best, next] = readings.sort((a, b) => b.score - a.score);
+  const [best, next] = matches.sort((a, b) => b.score - a.score);
   if (!best) throw malformed('it does not give a host and a port');
   // A wrong guess would send the password to a stranger.
-  if (best.pattern === AS_URL && next?.pattern === AS_LISTED && next.score === best.score) {
+  if (best.pattern === URL_FORM && next?.pattern === COLON_FORM && next.score === best.score) {
     throw malformed('either end could be the host; write a colon in the password of a URL as %3A');
   }
   return best;
@@ -91,7 +101,7 @@ function likelihood({ host = '', port }: Record<string, string | undefined>): nu
   return Number(looksLikeHost) * 2 + Number(port !== undefined);
 }
 
-/** A `%` that starts no escape was meant as itself. */
+/** Decodes percent escapes. Text with an invalid one is taken literally. */
 function unescaped(text: string): string {
   try {
     return decodeURIComponent(text);
@@ -100,7 +110,7 @@ function unescaped(text: string): string {
   }
 }
 
-function malformed(fault: string): DeskhandError {
+function malformed(reason: string): DeskhandError {
   const remedy = 'Write it as scheme://user:password@host:port or host:port:user:password.';
-  return new DeskhandError('bad_argument', `The proxy cannot be read: ${fault}.`, remedy);
+  return new DeskhandError('bad_argument', `The proxy cannot be read: ${reason}.`, remedy);
 }

@@ -5,7 +5,7 @@ import type { Settings } from '../../core/settings/settings.ts';
 import type { ProxyAddress } from './address.ts';
 import { Upstream } from './upstream.ts';
 
-/** Where a proxy's traffic comes out, as the echo service sees it. */
+/** A proxy's public IP address and location, as reported by the echo service (ipinfo.io by default). */
 export interface Exit {
   ip: string;
   country?: string;
@@ -15,8 +15,8 @@ export interface Exit {
 
 export type ExitLookup = { ok: true; exit: Exit; latencyMs: number } | { ok: false; error: string };
 
-const LOOKUP_MS = 15_000;
-const MOST_CHARACTERS = 100_000;
+const LOOKUP_TIMEOUT_MS = 15_000;
+const MAX_BODY_LENGTH = 100_000;
 
 export function echoUrl({ proxyEchoUrl }: Settings): URL {
   const url = URL.parse(proxyEchoUrl);
@@ -24,14 +24,15 @@ export function echoUrl({ proxyEchoUrl }: Settings): URL {
   throw new DeskhandError('bad_argument', 'DESKHAND_PROXY_ECHO_URL is not an http or https address.');
 }
 
-/** Asks the echo service through the proxy. A proxy that fails is a result, not an error. */
+/** Requests the echo service through the proxy. A proxy failure is returned as `ok: false`, not thrown. */
 export async function lookUpExit(proxy: ProxyAddress, settings: Settings, deadline: Deadline): Promise<ExitLookup> {
   const url = echoUrl(settings);
   using upstream = new Upstream(proxy, settings.trustCertificate);
   const started = performance.now();
   try {
-    const body = await deadline.atMost(LOOKUP_MS, fetchText(upstream, url));
-    if (body === undefined) return { ok: false, error: `The proxy gave no answer within ${LOOKUP_MS / 1000} s.` };
+    const body = await deadline.atMost(LOOKUP_TIMEOUT_MS, fetchText(upstream, url));
+    if (body === undefined)
+      return { ok: false, error: `The proxy gave no answer within ${LOOKUP_TIMEOUT_MS / 1000} s.` };
     return { ok: true, exit: readExit(body), latencyMs: Math.round(performance.now() - started) };
   } catch (error) {
     deadline.check();
@@ -48,7 +49,7 @@ async function fetchText(upstream: Upstream, url: URL): Promise<string> {
   let text = '';
   for await (const chunk of response.setEncoding('utf8')) {
     text += chunk;
-    if (text.length > MOST_CHARACTERS) throw new Error('The echo service sent far more than an address.');
+    if (text.length > MAX_BODY_LENGTH) throw new Error('The echo service sent far more than an address.');
   }
   return text;
 }

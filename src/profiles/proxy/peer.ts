@@ -6,37 +6,37 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 
 /** The ports from which one process and its children are connected to `port` on 127.0.0.1. */
-type Survey = (port: number, pid: number) => Promise<Set<number>>;
+type PortLookup = (port: number, pid: number) => Promise<Set<number>>;
 
 const run = async (program: string, ...args: string[]) =>
   (await promisify(execFile)(program, args, { windowsHide: true, maxBuffer: 64 * 1024 * 1024 })).stdout;
 
-/** Tells one browser's connections from those of every other program on the machine. */
+/** Checks that a loopback connection was made by one browser's processes, and not by another program. */
 export class PeerCheck {
   readonly #pid: number;
-  readonly #survey: Survey;
+  readonly #lookup: PortLookup;
   #running: Promise<unknown> = Promise.resolve();
   #next: Promise<Set<number>> | undefined;
 
   constructor(pid: number) {
     this.#pid = pid;
-    this.#survey = process.platform === 'linux' ? onLinux() : process.platform === 'win32' ? onWindows() : onMac;
+    this.#lookup = process.platform === 'linux' ? onLinux() : process.platform === 'win32' ? onWindows() : onMac;
   }
 
-  /** Connections that arrive together share one survey, which always starts after they were made. */
-  async admits({ localPort = 0, remoteAddress, remotePort = 0 }: Socket): Promise<boolean> {
+  /** Connections that arrive together share one lookup, which always starts after they were made. */
+  async isFromBrowser({ localPort = 0, remoteAddress, remotePort = 0 }: Socket): Promise<boolean> {
     this.#next ??= this.#running.then(() => {
       this.#next = undefined;
-      const survey = this.#survey(localPort, this.#pid);
-      this.#running = survey.catch(() => {});
-      return survey;
+      const lookup = this.#lookup(localPort, this.#pid);
+      this.#running = lookup.catch(() => {});
+      return lookup;
     });
     return (await this.#next).has(remotePort) && remoteAddress === '127.0.0.1';
   }
 }
 
-function onLinux(): Survey {
-  // One process of the browser makes all its connections, so the search for it is seldom repeated.
+function onLinux(): PortLookup {
+  // Chrome's network service makes all its connections, so remember that process instead of scanning /proc each time.
   let networkPid: number | undefined;
   return async (port, pid) => {
     const rows = (await readFile('/proc/net/tcp', 'latin1')).matchAll(
@@ -49,30 +49,32 @@ function onLinux(): Survey {
         held.has(`socket:[${inode}]`) ? [Number.parseInt(from, 16)] : [],
       );
     };
-    const known = networkPid !== undefined && descends(networkPid, pid) ? portsOf(networkPid) : [];
+    const known = networkPid !== undefined && isInProcessTree(networkPid, pid) ? portsOf(networkPid) : [];
     if (known.length === clients.length) return new Set(known);
-    const family = readdirSync('/proc')
+    const processTree = readdirSync('/proc')
       .map(Number)
-      .filter((each) => descends(each, pid));
-    const found = family.map((each) => ({ each, ports: portsOf(each) })).filter(({ ports }) => ports.length > 0);
+      .filter((each) => isInProcessTree(each, pid));
+    const found = processTree.map((each) => ({ each, ports: portsOf(each) })).filter(({ ports }) => ports.length > 0);
     networkPid = found[0]?.each;
     return new Set(found.flatMap(({ ports }) => ports));
   };
 }
 
-function descends(pid: number, ancestor: number): boolean {
+function isInProcessTree(pid: number, ancestor: number): boolean {
   if (pid === ancestor) return true;
-  const stat = pid > 1 ? unlessGone(() => readFileSync(`/proc/${pid}/stat`, 'latin1')) : undefined;
-  return stat !== undefined && descends(Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2]), ancestor);
+  const stat = pid > 1 ? ignoreErrors(() => readFileSync(`/proc/${pid}/stat`, 'latin1')) : undefined;
+  return stat !== undefined && isInProcessTree(Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2]), ancestor);
 }
 
 function openFiles(pid: number): Set<string | undefined> {
   const folder = `/proc/${pid}/fd`;
-  return new Set(unlessGone(() => readdirSync(folder))?.map((fd) => unlessGone(() => readlinkSync(join(folder, fd)))));
+  return new Set(
+    ignoreErrors(() => readdirSync(folder))?.map((fd) => ignoreErrors(() => readlinkSync(join(folder, fd)))),
+  );
 }
 
-/** Processes and their files come and go while they are being listed. */
-function unlessGone<T>(read: () => T): T | undefined {
+/** A process can exit, or close a file, while /proc is being read. */
+function ignoreErrors<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {
@@ -80,7 +82,7 @@ function unlessGone<T>(read: () => T): T | undefined {
   }
 }
 
-const onMac: Survey = async (port, pid) =>
+const onMac: PortLookup = async (port, pid) =>
   portsInLsof(await run('/usr/sbin/lsof', '-nPw', `-iTCP@127.0.0.1:${port}`, '-FpRn'), port, pid);
 
 /** `lsof -F` gives each process as `pPID`, `RPARENT`, and `nFROM->TO` for each connection. */
@@ -90,7 +92,7 @@ export function portsInLsof(output: string, port: number, pid: number): Set<numb
   return new Set([...ours.join('').matchAll(connection)].map(([, from]) => Number(from)));
 }
 
-function onWindows(): Survey {
+function onWindows(): PortLookup {
   const system = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32');
   const parents = new Map<number, number>();
   return async (port, pid) => {

@@ -3,25 +3,29 @@ import { hostMatches } from '../../policy/hosts.ts';
 import { type ProxyAddress, proxyOrigin, unbracketed } from './address.ts';
 import { Relay } from './relay.ts';
 
-/** How one browser reaches the network. Whoever opens a route disposes of its relay. */
+/** The Chrome flags for a profile's proxy, and the relay if there is one. The caller must dispose of the relay. */
 export interface Route {
   flags: string[];
   relay?: Relay;
 }
 
-/** Chrome talks to a proxy itself, unless there is a password to give, a certificate to overlook or a host to refuse. */
+/**
+ * Chrome connects to the proxy directly, unless a relay is needed: to send the proxy's credentials, to accept an HTTPS
+ * proxy under `--trust-certificate`, or to apply `--only-host` and `--block-host`.
+ */
 export async function openRoute(proxy: ProxyAddress | null, settings: Settings): Promise<Route> {
   if (!proxy) return { flags: [] };
   const { trustCertificate, onlyHost, blockHost } = settings;
-  const overlooked = proxy.protocol === 'https' && hostMatches(proxy.host, trustCertificate);
-  const limited = onlyHost.length + blockHost.length > 0;
-  const relay = proxy.username !== undefined || overlooked || limited ? new Relay(proxy, settings) : undefined;
+  const skipsCertificateCheck = proxy.protocol === 'https' && hostMatches(proxy.host, trustCertificate);
+  const filtersHosts = onlyHost.length + blockHost.length > 0;
+  const relay =
+    proxy.username !== undefined || skipsCertificateCheck || filtersHosts ? new Relay(proxy, settings) : undefined;
   const firstHop = (await relay?.listen()) ?? proxy;
   const flags = [
     `--proxy-server=${proxyOrigin(firstHop)}`,
     // Chrome would otherwise go straight to loopback and link-local addresses.
     '--proxy-bypass-list=<-loopback>',
-    // Prefetching and WebRTC look names up by themselves, proxy or not.
+    // Prefetching and WebRTC would resolve names locally, bypassing the proxy.
     `--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE ${unbracketed(firstHop.host)}`,
     '--webrtc-ip-handling-policy=disable_non_proxied_udp',
     '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',

@@ -72,7 +72,7 @@ const importCookies = defineTool({
   async run(args, app, call) {
     const { applyImport, readImport } = await import('../../browser/cookies/import.ts');
     const browsers = await browsersOf(app);
-    // All in the profile's turn, so that a navigation sent just after it finds the cookies there.
+    // Read the source inside the profile's queue too, so that a navigation queued next already has the cookies.
     return browsers.withBrowser(args, call, async (browser) => {
       const cookieImport = await readImport(args, app, call);
       call.recordTarget([args.domain, cookieImport.source].filter(Boolean).join(' from '));

@@ -53,16 +53,18 @@ export async function readRows(profile: InstalledProfile): Promise<Row[]> {
   }
 }
 
-/** The rows as cookies, with one fault for each that stays sealed. */
+/** Decrypts the rows. Each one that cannot be decrypted adds an entry to `faults`. */
 export async function decryptRows(profile: InstalledProfile, rows: Row[], signal: AbortSignal): Promise<ParsedCookies> {
   const decrypter = new Decrypter(profile, signal);
   const result: ParsedCookies = { cookies: [], faults: [] };
   for (const row of rows) {
-    const sealed = Buffer.from(row.encrypted_value ?? []);
+    const encrypted = Buffer.from(row.encrypted_value ?? []);
     try {
-      result.cookies.push(toCookie(row, sealed.length > 0 ? await decrypter.open(sealed, row.host_key) : row.value));
-    } catch (fault) {
-      result.faults.push(messageOf(fault));
+      result.cookies.push(
+        toCookie(row, encrypted.length > 0 ? await decrypter.decrypt(encrypted, row.host_key) : row.value),
+      );
+    } catch (error) {
+      result.faults.push(messageOf(error));
     }
   }
   return result;

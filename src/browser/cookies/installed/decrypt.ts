@@ -5,11 +5,11 @@ import { type InstalledProfile, localState } from './profiles.ts';
 
 const UNPROTECT = [
   'Add-Type -AssemblyName System.Security',
-  '$sealed = [Convert]::FromBase64String($env:DESKHAND_SEALED_KEY)',
-  "[Convert]::ToBase64String([Security.Cryptography.ProtectedData]::Unprotect($sealed, $null, 'CurrentUser'))",
+  '$encrypted = [Convert]::FromBase64String($env:DESKHAND_ENCRYPTED_KEY)',
+  "[Convert]::ToBase64String([Security.Cryptography.ProtectedData]::Unprotect($encrypted, $null, 'CurrentUser'))",
 ].join('; ');
 
-/** Opens the values in one Chrome profile's cookie database. A key is asked for only when a value needs it. */
+/** Decrypts the cookie values of one Chrome profile. It asks the system for a key only when a value needs one. */
 export class Decrypter {
   readonly #profile: InstalledProfile;
   readonly #signal: AbortSignal;
@@ -20,15 +20,15 @@ export class Decrypter {
     this.#signal = signal;
   }
 
-  /** Throws, in words for the person, what stands in the way. */
-  async open(sealed: Buffer, host: string): Promise<string> {
-    const scheme = sealed.toString('latin1', 0, 3);
+  /** Throws an error whose message can be shown to the user. */
+  async decrypt(encrypted: Buffer, host: string): Promise<string> {
+    const scheme = encrypted.toString('latin1', 0, 3);
     const key = this.#keys.get(scheme) ?? this.#key(scheme);
     this.#keys.set(scheme, key);
-    const plain = decrypt(sealed.subarray(3), await key);
-    // From version 24 of the database, the value follows a hash of its host.
-    const bound = plain.subarray(0, 32).equals(createHash('sha256').update(host).digest());
-    return plain.toString('utf8', bound ? 32 : 0);
+    const plain = decrypt(encrypted.subarray(3), await key);
+    // From database version 24, the plaintext starts with the SHA-256 of the host.
+    const hasHostHash = plain.subarray(0, 32).equals(createHash('sha256').update(host).digest());
+    return plain.toString('utf8', hasHostHash ? 32 : 0);
   }
 
   async #key(scheme: string): Promise<Buffer> {
@@ -40,31 +40,31 @@ export class Decrypter {
         return derive('peanuts', 1);
       case 'linux v11':
         return derive(
-          await this.#ask('the desktop keyring', 'secret-tool', ['lookup', 'application', browser.keyring]),
+          await this.#readKeyStore('the desktop keyring', 'secret-tool', ['lookup', 'application', browser.keyring]),
           1,
         );
       case 'darwin v10': {
         const args = ['find-generic-password', '-w', '-s', `${browser.keychain} Safe Storage`];
-        return derive(await this.#ask('the Keychain', '/usr/bin/security', args), 1003);
+        return derive(await this.#readKeyStore('the Keychain', '/usr/bin/security', args), 1003);
       }
       case 'win32 v10': {
-        const sealed = Buffer.from(localState(userDataDir).os_crypt?.encrypted_key ?? '', 'base64').subarray(
+        const encrypted = Buffer.from(localState(userDataDir).os_crypt?.encrypted_key ?? '', 'base64').subarray(
           'DPAPI'.length,
         );
-        const env = { ...process.env, DESKHAND_SEALED_KEY: sealed.toString('base64') };
+        const env = { ...process.env, DESKHAND_ENCRYPTED_KEY: encrypted.toString('base64') };
         const args = ['-NoProfile', '-NonInteractive', '-Command', UNPROTECT];
-        return Buffer.from(await this.#ask("Windows' data protection", 'powershell.exe', args, env), 'base64');
+        return Buffer.from(await this.#readKeyStore("Windows' data protection", 'powershell.exe', args, env), 'base64');
       }
       default:
         throw new Error('their encryption is of a kind that Deskhand cannot open');
     }
   }
 
-  async #ask(keeper: string, program: string, args: string[], env = process.env): Promise<string> {
+  async #readKeyStore(keyStore: string, program: string, args: string[], env = process.env): Promise<string> {
     try {
       return (await promisify(execFile)(program, args, { env, signal: this.#signal, windowsHide: true })).stdout.trim();
     } catch (cause) {
-      throw new Error(`their encryption key is in ${keeper}, and ${program} could not get it`, { cause });
+      throw new Error(`their encryption key is in ${keyStore}, and ${program} could not get it`, { cause });
     }
   }
 }

@@ -9,8 +9,8 @@ import { type InstalledProfile, installedProfiles } from './profiles.ts';
 const USE_A_FILE = 'Export them with a cookie extension and pass the file, or log in with `deskhand profile open`.';
 
 /**
- * A domain's cookies from the person's own browser. They all come from one profile, the last to use that domain,
- * since two profiles may hold two accounts.
+ * Reads a domain's cookies from the user's installed browser. They all come from the profile that used the domain last,
+ * because two profiles may be logged in to different accounts.
  */
 export async function readInstalledCookies(
   domain: string,
@@ -34,11 +34,11 @@ export async function readInstalledCookies(
   const read = await Promise.allSettled(
     profiles.map(async (profile) => ({ profile, rows: (await readRows(profile)).filter(isWanted) })),
   );
-  const holders = read.flatMap((each) =>
+  const candidates = read.flatMap((each) =>
     each.status === 'fulfilled' && each.value.rows.length > 0 ? [each.value] : [],
   );
-  const latest = holders.sort((a, b) => lastUse(b.rows) - lastUse(a.rows))[0];
-  if (!latest) throw read.find((each) => each.status === 'rejected')?.reason ?? noneHolds(domain, profiles);
+  const latest = candidates.sort((a, b) => lastUse(b.rows) - lastUse(a.rows))[0];
+  if (!latest) throw read.find((each) => each.status === 'rejected')?.reason ?? noCookiesError(domain, profiles);
 
   const source = describe(latest.profile);
   const found = await decryptRows(latest.profile, latest.rows, signal);
@@ -54,7 +54,7 @@ function describe({ browser, label }: InstalledProfile): string {
   return `${browser.name} profile ${quote(label)}`;
 }
 
-function noneHolds(domain: string, profiles: InstalledProfile[]): DeskhandError {
+function noCookiesError(domain: string, profiles: InstalledProfile[]): DeskhandError {
   const cause =
     profiles.length === 0
       ? 'No profile of Chrome, Edge, Chromium or Brave was found.'

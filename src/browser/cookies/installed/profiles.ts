@@ -2,8 +2,11 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-/** A browser of the Chrome family, and the names under which each system keeps its data and its key. */
-export interface Family {
+/**
+ * A Chromium-based browser: its user-data folder on each system, and the name of its key in the Keychain and the
+ * keyring.
+ */
+export interface BrowserBrand {
   name: 'chrome' | 'edge' | 'chromium' | 'brave';
   linux: string[];
   darwin: string;
@@ -12,17 +15,17 @@ export interface Family {
   keyring: string;
 }
 
-/** One profile of a browser that the person uses. */
+/** A profile of one of the user's installed browsers. */
 export interface InstalledProfile {
-  browser: Family;
+  browser: BrowserBrand;
   userDataDir: string;
   /** `Default`, `Profile 1`. */
   directory: string;
-  /** What the browser's own menu calls it. */
+  /** The name shown in the browser's profile menu. */
   label: string;
 }
 
-const FAMILIES: Family[] = [
+const BRANDS: BrowserBrand[] = [
   {
     name: 'chrome',
     linux: ['google-chrome', '~/.var/app/com.google.Chrome/config/google-chrome'],
@@ -58,11 +61,11 @@ const FAMILIES: Family[] = [
 ];
 
 export function installedProfiles(): InstalledProfile[] {
-  return FAMILIES.flatMap((browser) => userDataDirs(browser).flatMap((folder) => profilesIn(folder, browser)));
+  return BRANDS.flatMap((browser) => userDataDirs(browser).flatMap((folder) => profilesIn(folder, browser)));
 }
 
-/** The profiles in a user-data folder. One that lies in no usual place is taken for Chrome's. */
-export function profilesIn(userDataDir: string, browser = familyAt(userDataDir)): InstalledProfile[] {
+/** The profiles in a user-data folder. A folder in an unknown location is assumed to be Chrome's. */
+export function profilesIn(userDataDir: string, browser = brandAt(userDataDir)): InstalledProfile[] {
   if (!existsSync(userDataDir)) return [];
   const names = localState(userDataDir).profile?.info_cache;
   return readdirSync(userDataDir)
@@ -80,7 +83,7 @@ interface LocalState {
   os_crypt?: { encrypted_key?: string };
 }
 
-/** What a browser keeps for all its profiles. Without it they are still usable, under their folders' names. */
+/** Reads the `Local State` file. If that fails, the profiles are listed by their folder names. */
 export function localState(userDataDir: string): LocalState {
   try {
     return Object(JSON.parse(readFileSync(join(userDataDir, 'Local State'), 'utf8')));
@@ -89,11 +92,11 @@ export function localState(userDataDir: string): LocalState {
   }
 }
 
-function familyAt(userDataDir: string): Family {
-  return FAMILIES.find((family) => userDataDirs(family).includes(userDataDir)) ?? (FAMILIES[0] as Family);
+function brandAt(userDataDir: string): BrowserBrand {
+  return BRANDS.find((brand) => userDataDirs(brand).includes(userDataDir)) ?? (BRANDS[0] as BrowserBrand);
 }
 
-function userDataDirs({ linux, darwin, win32 }: Family): string[] {
+function userDataDirs({ linux, darwin, win32 }: BrowserBrand): string[] {
   const { LOCALAPPDATA, XDG_CONFIG_HOME } = process.env;
   if (process.platform === 'win32') return [join(LOCALAPPDATA || join(homedir(), 'AppData/Local'), win32, 'User Data')];
   if (process.platform === 'darwin') return [join(homedir(), 'Library/Application Support', darwin)];
