@@ -111,7 +111,7 @@ export class Profiles {
 
   #launch(name: string, headless: boolean | undefined, call: Call, { counts }: { counts: boolean }) {
     // The record must not change, nor the folder move, between its reading and the browser's start.
-    return this.store.editing(name, call.deadline, async () => {
+    return this.store.withEditLock(name, call.deadline, async () => {
       const profile = this.store.read(name);
       const folder = this.store.folderOf(name);
       const spec: BrowserSpec = isRemote(profile.engine)

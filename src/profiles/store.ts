@@ -68,7 +68,7 @@ export class Store {
 
   /** Builds the profile in a draft folder, which `populate` may add files to, and then renames it into place. */
   async add(profile: ProfileRecord, deadline: Deadline, populate?: (draft: string) => Promise<void>): Promise<void> {
-    await this.editing(profile.name, deadline, async () => {
+    await this.withEditLock(profile.name, deadline, async () => {
       this.refuseIfTaken(profile.name);
       // Removing this folder afterwards also clears any draft that a crash left for this name.
       const drafts = homeFolder(this.settings, 'profiles', DRAFTS, keyOf(profile.name));
@@ -84,7 +84,7 @@ export class Store {
   }
 
   update(name: string, deadline: Deadline, change: (profile: ProfileRecord) => void): Promise<ProfileRecord> {
-    return this.editing(name, deadline, async () => {
+    return this.withEditLock(name, deadline, async () => {
       const profile = this.read(name);
       change(profile);
       await writeRecord(this.folderOf(name), profile);
@@ -93,7 +93,7 @@ export class Store {
   }
 
   /** Runs `work` under the profile's edit lock, which also excludes other processes. */
-  async editing<T>(name: string, deadline: Deadline, work: () => Promise<T>): Promise<T> {
+  async withEditLock<T>(name: string, deadline: Deadline, work: () => Promise<T>): Promise<T> {
     for (;;) {
       using lock = this.#tryLock(`${keyOf(name)}#edit`);
       if (lock) return await work();

@@ -45,7 +45,7 @@ export class Trash {
   }
 
   put(name: string, deadline: Deadline): Promise<TrashEntry> {
-    return this.#store.editing(name, deadline, async () => {
+    return this.#store.withEditLock(name, deadline, async () => {
       const folder = this.#store.find(name);
       using _lock = this.#store.lockWhileStopped(name, 'deleted');
       await refuseIfOpen(folder, name);
@@ -59,7 +59,7 @@ export class Trash {
   }
 
   restore(name: string, id: string | undefined, deadline: Deadline): Promise<TrashEntry> {
-    return this.#store.editing(name, deadline, async () => {
+    return this.#store.withEditLock(name, deadline, async () => {
       const entry = this.find(name, id);
       this.#store.refuseIfTaken(name);
       await move(this.#path(`${entry.id}-${keyOf(name)}`), this.#store.folderOf(name));
