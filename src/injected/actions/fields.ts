@@ -1,11 +1,11 @@
 // Gets a field ready for typing, or sets those that take no typing.
 import { quote } from '../../core/text.ts';
+import { normalizeForMatch } from '../../elements/text.ts';
 import { ariaOf } from '../dom/aria.ts';
 import { idOf } from '../dom/ids.ts';
 import { recordInputTarget } from '../dom/items.ts';
 import { hasListener } from '../dom/listeners.ts';
 import { isEditor, isRadioGroup, roleOf } from '../dom/roles.ts';
-import { normalizeForMatch } from '../dom/text.ts';
 import { closest, focusedElement, isWithin, queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
 import { checkedOf, fieldValueOf, isEditorInput, isMasked, labelOfOption } from '../dom/values.ts';
 import { BACKING_SELECT, isVisible } from '../dom/visibility.ts';

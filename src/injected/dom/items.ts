@@ -1,7 +1,7 @@
 // Rows, cards and list items. Frameworks and virtual lists keep a row's elements and give them another item's
 // content, and then the "Delete" of that row is no longer the button that it was.
 
-import { normalizeWhiteSpace } from './text.ts';
+import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { closest, isWithin, parentOf, shadowRootOf, textNodesIn } from './tree.ts';
 
 const ITEM = 'tr,li,article,[role=row],[role=listitem],[role=option],[role=treeitem],[data-index]';

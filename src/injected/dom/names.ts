@@ -1,10 +1,10 @@
 // Accessible names, after the W3C's "Accessible Name and Description Computation".
 
+import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { generated } from '../extract/inline.ts';
 import { ariaOf } from './aria.ts';
 import { labelsOf } from './labels.ts';
 import { NAMED_BY_CONTENT } from './roles.ts';
-import { normalizeWhiteSpace } from './text.ts';
 import { childrenOf, shadowRootOf } from './tree.ts';
 import { isMasked } from './values.ts';
 

@@ -1,6 +1,7 @@
+import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { ariaOf } from './aria.ts';
 import { isEditor } from './roles.ts';
-import { normalizeWhiteSpace, renderedText } from './text.ts';
+import { renderedText } from './text.ts';
 
 const VALUELESS = new Set(['checkbox', 'radio', 'button', 'submit', 'reset', 'image']);
 const passwords = new WeakSet<Element>();

@@ -1,10 +1,11 @@
 // The readable content of a document as Markdown.
 
 import { renderMarkdown } from '../../elements/table.ts';
+import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
 import { idOf } from '../dom/ids.ts';
 import { roleOf } from '../dom/roles.ts';
-import { normalizeWhiteSpace, renderedText } from '../dom/text.ts';
+import { renderedText } from '../dom/text.ts';
 import { childrenOf, isClobberedForm, shadowRootOf } from '../dom/tree.ts';
 import { checkedOf, fieldValueOf, isMasked } from '../dom/values.ts';
 import { escapesClip, isCollapsed, isRendered, isVisuallyHidden } from '../dom/visibility.ts';

@@ -1,11 +1,12 @@
 import { clip, quote } from '../../core/text.ts';
 import type { Zone } from '../../elements/budget.ts';
+import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { idOf } from '../dom/ids.ts';
 import { itemTitleOf } from '../dom/items.ts';
 import { hasClickListener } from '../dom/listeners.ts';
 import { nameOf } from '../dom/names.ts';
 import { FIELDS, roleOf } from '../dom/roles.ts';
-import { normalizeWhiteSpace, renderedText } from '../dom/text.ts';
+import { renderedText } from '../dom/text.ts';
 import type { PageLine } from '../protocol.ts';
 import { describe } from './describe.ts';
 

@@ -1,9 +1,9 @@
 // Goes straight to the lines that hold some text, however long the page is.
 
+import { normalizeForMatch } from '../../elements/text.ts';
 import { elementOf } from '../dom/ids.ts';
 import { closestItem } from '../dom/items.ts';
 import { CONTROLS } from '../dom/roles.ts';
-import { normalizeForMatch } from '../dom/text.ts';
 import { isWithin, selfAndAncestors } from '../dom/tree.ts';
 import type { PageLine, Scope } from '../protocol.ts';
 import { type Entry, lineOf } from './entry.ts';

@@ -1,7 +1,7 @@
 // A walk that reads, of a long list, only the items in which some text may be found.
 
+import { normalizeForMatch } from '../../elements/text.ts';
 import { nameOf } from '../dom/names.ts';
-import { normalizeForMatch } from '../dom/text.ts';
 import { queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
 import { fieldValueOf } from '../dom/values.ts';
 import type { Entry } from './entry.ts';

@@ -1,12 +1,12 @@
 // Collects a snapshot's lines in one pass over what is drawn.
 
+import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { askForClosedRoots, checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
 import { areasOf } from '../dom/image-maps.ts';
 import { clearLabelCache } from '../dom/labels.ts';
 import { hasClickListener } from '../dom/listeners.ts';
 import { nameOf } from '../dom/names.ts';
 import { CELLS, CONTROLS, DIALOGS, isEditor, NAMED_BY_CONTENT, roleOf } from '../dom/roles.ts';
-import { normalizeWhiteSpace } from '../dom/text.ts';
 import {
   childrenOf,
   closest,

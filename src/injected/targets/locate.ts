@@ -1,9 +1,10 @@
 // Finds the elements that a ref, a selector, some text or a label stands for.
 import { quote } from '../../core/text.ts';
+import { normalizeForMatch } from '../../elements/text.ts';
 import { elementOf, idOf } from '../dom/ids.ts';
 import { clearLabelCache, labelsOf } from '../dom/labels.ts';
 import { explicitName } from '../dom/names.ts';
-import { normalizeForMatch, renderedText } from '../dom/text.ts';
+import { renderedText } from '../dom/text.ts';
 import { childrenOf, queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
 import { fieldValueOf, isMasked } from '../dom/values.ts';
 import { isVisible } from '../dom/visibility.ts';

@@ -1,8 +1,8 @@
 // Chooses among a walk's lines the elements that some words stand for.
 import { quote } from '../../core/text.ts';
+import { normalizeForMatch } from '../../elements/text.ts';
 import { explicitName } from '../dom/names.ts';
 import { CONTROLS, FIELDS, isRadioGroup } from '../dom/roles.ts';
-import { normalizeForMatch } from '../dom/text.ts';
 import { childrenOf, isWithin, selfAndAncestors } from '../dom/tree.ts';
 import { checkedOf } from '../dom/values.ts';
 import { Refusal } from '../refusal.ts';
