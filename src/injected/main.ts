@@ -1,3 +1,4 @@
+// The injected script. It runs in an isolated world of each document, and the server calls its methods over CDP.
 import { isMac } from './actions/fields.ts';
 import { actionMethods } from './actions/methods.ts';
 import { hasClosedShadowCandidates, takeClosedShadowCandidates } from './dom/closed-shadow-roots.ts';
@@ -32,12 +33,12 @@ const methods = {
     clearBaseline();
     endAction();
   },
-  beginAction(withBefore: boolean) {
-    if (withBefore) captureBaseline();
+  beginAction(withBaseline: boolean) {
+    if (withBaseline) captureBaseline();
     invalidateSnapshots();
     beginAction();
   },
-  /** `origin` is inherited by a blank frame, and is "null" in a sandbox. */
+  /** A blank frame inherits its `origin`, and a sandboxed one has the origin "null". */
   documentInfo: () => ({
     title: document.title,
     type: document.contentType,
@@ -54,7 +55,7 @@ const methods = {
     const element = focusedElement();
     return element && lineForElement(element);
   },
-  markdown: (ids: number[] | undefined, most: number) => markdown(ids?.map(elementOf), most),
+  markdown: (ids: number[] | undefined, maxChars: number) => markdown(ids?.map(elementOf), maxChars),
   ...actionMethods,
 };
 
@@ -62,7 +63,7 @@ export type Methods = typeof methods;
 
 /** The server holds this object, and calls one of its functions by name. */
 const entryPoints = {
-  /** Answers in JSON text, which crosses to the server much faster than objects do. */
+  /** Returns JSON text, which CDP transfers much faster than objects. */
   async call(name: keyof Methods, args: unknown[]): Promise<string> {
     let outcome: { value: unknown } | { refusal: Refusal['data'] };
     try {
@@ -79,7 +80,7 @@ const entryPoints = {
     }
     return JSON.stringify({ ...outcome, closedShadowCandidates: hasClosedShadowCandidates() } satisfies Reply<unknown>);
   },
-  // These take or give elements themselves.
+  // These take or return remote objects, so they cannot go through `call`.
   elementOf,
   idOf,
   takeClosedShadowCandidates,

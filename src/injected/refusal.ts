@@ -1,7 +1,7 @@
 import type { ErrorCode } from '../core/error.ts';
 import type { RefusalData } from './protocol.ts';
 
-/** Why something cannot be done. The server turns it into its own error. */
+/** An expected failure in the page. The server rethrows it as a `PageRefusal`. */
 export class Refusal extends Error {
   readonly data: RefusalData;
 

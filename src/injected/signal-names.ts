@@ -1,10 +1,10 @@
 export const PERMISSIONS = ['geolocation', 'notifications', 'camera', 'microphone', 'clipboard-read'] as const;
 export type Permission = (typeof PERMISSIONS)[number];
 
-/** What a document tells of that the protocol does not, or not in time. A page could forge one, and gains nothing. */
+/** An event that CDP reports too late or not at all, so the page reports it. A page gains nothing by forging one. */
 export type Signal = Permission | 'download' | 'print' | `${typeof SENT_PASSWORD}${string}`;
 
-/** Followed by `name=value`, as it will stand in the address that a form leads to. */
+/** Prefix of the signal for a password that a GET form puts in its URL. `name=value` follows. */
 export const SENT_PASSWORD = 'password:';
 
 /** The first argument of the console message that carries a signal. */

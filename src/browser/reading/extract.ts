@@ -5,16 +5,16 @@ import type { Tab } from '../tabs/tab.ts';
 import { scopeOf } from '../targets.ts';
 import { noteUnreadable } from './snapshot.ts';
 
-/** A page is read this far past what is asked for, so that the length of all but a huge one can be told. */
+/** Read this many characters more than requested, so that the total length of most pages can be reported. */
 const LOOK_AHEAD = 100_000;
 
-/** The Markdown of the page or of what a selector matches: all of it, or something more than `chars`. */
+/** The Markdown of the page, or of what `selector` matches. If `partial`, it is longer than `chars` but incomplete. */
 export async function extract(tab: Tab, selector: string | undefined, chars: number, call: Call) {
   const documents = tab.documents;
-  const most = chars + LOOK_AHEAD;
+  const maxChars = chars + LOOK_AHEAD;
 
   async function read(document: PageDocument, within?: number[]): Promise<string> {
-    const blocks = await document.call('markdown', within, most);
+    const blocks = await document.call('markdown', within, maxChars);
     const texts = blocks.map(async (block) => {
       if (typeof block === 'string') return block;
       const child = await childDocument(documents, document, block, call);
@@ -28,5 +28,5 @@ export async function extract(tab: Tab, selector: string | undefined, chars: num
     return read(document, within);
   });
   if (!text) await noteUnreadable(documents.main, call);
-  return { text, partial: text.length > most };
+  return { text, partial: text.length > maxChars };
 }

@@ -11,11 +11,11 @@ import { scopeOf } from '../targets.ts';
 export interface SnapshotRequest {
   selector?: string;
   find?: string;
-  /** In the page's own order from the top, with nothing shortened. */
+  /** In document order from the top, with nothing shortened. */
   full?: boolean;
   offset?: number;
   chars: number;
-  /** A page that does not fit is given as its view and outline alone. */
+  /** If the page does not fit, give only its viewport and outline. */
   brief?: boolean;
 }
 
@@ -25,39 +25,39 @@ export interface Snapshot {
   note?: string;
 }
 
-/** No line is shorter than this, so this many characters never need more lines than that. */
-const SHORTEST_LINE = 4;
-/** When whole words match, only so many of the matches within longer words are shown unasked. */
-const PARTIAL_MATCHES = 2;
+/** No line is shorter than this, which bounds the number of lines that a character budget needs. */
+const MIN_LINE_LENGTH = 4;
+/** When there are whole-word matches, the first page shows only this many matches inside longer words. */
+const MAX_PARTIAL_MATCHES = 2;
 
 export function snapshot(tab: Tab, request: SnapshotRequest, call: Call): Promise<Snapshot> {
   const documents = tab.documents;
   const read = async () => {
     const { selector, find, full, offset } = request;
-    // What a snapshot has seen is what an action builds on, so a snapshot that is asked for sees it afresh.
+    // Actions reuse what the last snapshot cached, so an explicit snapshot clears those caches.
     if (!offset && !request.brief) for (const document of documents.opened()) document.post('clearElementCaches');
     const { document, within } = await scopeOf(tab, selector, call);
-    const reader = new Reader(documents, call, request);
+    const reader = new SnapshotReader(documents, call, request);
     if (find?.trim()) return reader.find(find, document, within);
     return full || offset !== undefined ? reader.inOrder(document, within) : reader.byPriority(document, within);
   };
   return acrossNavigations(read);
 }
 
-/** For a reading that found next to nothing: says why, if the document is not a web page. */
+/** Call this when a read found almost nothing. It adds a notice if the document is a PDF. */
 export async function noteUnreadable(document: PageDocument, call: Call): Promise<void> {
   if ((await document.call('documentInfo')).type !== 'application/pdf') return;
   call.notices.push('This is a PDF, whose text is in no snapshot. browser_screenshot shows it.');
 }
 
-class Reader {
+class SnapshotReader {
   readonly #documents: Documents;
   readonly #call: Call;
   readonly #request: SnapshotRequest;
   readonly #lines: DocumentLine[] = [];
-  /** Lines or matches still to be passed over, and characters still to be filled. */
+  /** How many lines or matches are still to be skipped to reach `offset`. */
   #skip: number;
-  #room: number;
+  #charsLeft: number;
   #isFull = false;
   readonly #matches = { count: 0, shown: 0, virtual: false };
 
@@ -66,10 +66,10 @@ class Reader {
     this.#call = call;
     this.#request = request;
     this.#skip = request.offset ?? 0;
-    this.#room = request.chars;
+    this.#charsLeft = request.chars;
   }
 
-  get #nothing(): string {
+  get #emptyMessage(): string {
     return this.#request.selector === undefined ? 'The page shows nothing.' : 'What matches is hidden or empty.';
   }
 
@@ -80,7 +80,7 @@ class Reader {
       this.#call.notices.push('There are too many frames to read at once. Use find, or offset:0 to read in order.');
     if (all.length <= 1) await noteUnreadable(document, this.#call);
     const { lines, firstMissing } = selectLines(all, chars, !brief);
-    if (firstMissing === undefined) return { text: this.#documents.render(lines) || this.#nothing };
+    if (firstMissing === undefined) return { text: this.#documents.render(lines) || this.#emptyMessage };
     if (lines.every(({ gap }) => gap)) return this.inOrder(document, within);
     const note = `More is out of view: browser_snapshot with find, a ref as selector, or offset:${firstMissing} to read on.`;
     return { text: this.#documents.render(lines), note };
@@ -88,9 +88,9 @@ class Reader {
 
   async inOrder(document: PageDocument, within?: number[]): Promise<Snapshot> {
     const { offset = 0, full } = this.#request;
-    await this.#list(document, { within, whole: full }, 0);
+    await this.#addInOrder(document, { within, whole: full }, 0);
     const end = offset + this.#lines.length;
-    if (end === offset) return { text: offset > 0 ? `offset ${offset} is past the end.` : this.#nothing };
+    if (end === offset) return { text: offset > 0 ? `offset ${offset} is past the end.` : this.#emptyMessage };
     const note = this.#isFull
       ? `Lines ${offset + 1} to ${end}. For the rest, pass offset:${end} or a larger max_chars.`
       : undefined;
@@ -98,7 +98,7 @@ class Reader {
   }
 
   async find(text: string, document: PageDocument, within?: number[]): Promise<Snapshot> {
-    await this.#search(text, document, { within }, []);
+    await this.#addMatches(text, document, { within }, []);
     const { count, shown, virtual } = this.#matches;
     if (virtual)
       this.#call.notices.push('A grid here holds only the rows near its view: scroll, sort or filter it for others.');
@@ -114,8 +114,8 @@ class Reader {
     return { text: this.#documents.render(this.#lines), note };
   }
 
-  async #list(document: PageDocument, scope: Scope, depth: number): Promise<void> {
-    const needed = this.#skip + Math.ceil(this.#room / SHORTEST_LINE) + 1;
+  async #addInOrder(document: PageDocument, scope: Scope, depth: number): Promise<void> {
+    const needed = this.#skip + Math.ceil(this.#charsLeft / MIN_LINE_LENGTH) + 1;
     const { count, frames } = await document.call('prepareLines', scope, needed, !this.#request.offset);
     let from = 0;
     for (const frame of [...frames, undefined]) {
@@ -123,7 +123,7 @@ class Reader {
       const skipped = Math.min(this.#skip, to - from);
       this.#skip -= skipped;
       if (from + skipped < to) {
-        const lines = await document.call('readLines', from + skipped, to, this.#room, scope.whole ?? false);
+        const lines = await document.call('readLines', from + skipped, to, this.#charsLeft, scope.whole ?? false);
         for (const line of lines) this.#add([{ ...line, depth: line.depth + depth, document }]);
         this.#isFull ||= from + skipped + lines.length < to;
       }
@@ -132,47 +132,50 @@ class Reader {
       const child = await childDocument(this.#documents, document, frame.id, this.#call);
       if (child)
         await tryInDocument(child, this.#call, () =>
-          this.#list(child, { whole: scope.whole }, depth + frame.depth + 1),
+          this.#addInOrder(child, { whole: scope.whole }, depth + frame.depth + 1),
         );
       if (this.#isFull) return;
     }
   }
 
-  /** `frames` are the lines of the frames around the document. */
-  async #search(text: string, document: PageDocument, scope: Scope, frames: DocumentLine[]): Promise<void> {
-    const found = await document.call('find', text, scope, this.#skip, this.#isFull ? -1 : this.#room);
-    const most = this.#request.offset || found.whole === 0 ? Infinity : found.whole + PARTIAL_MATCHES;
-    for (const group of found.groups.slice(0, most)) {
+  /** `frames` are the lines of the iframes that enclose the document. */
+  async #addMatches(text: string, document: PageDocument, scope: Scope, frames: DocumentLine[]): Promise<void> {
+    const found = await document.call('find', text, scope, this.#skip, this.#isFull ? -1 : this.#charsLeft);
+    const maxGroups = this.#request.offset || found.whole === 0 ? Infinity : found.whole + MAX_PARTIAL_MATCHES;
+    for (const group of found.groups.slice(0, maxGroups)) {
       const lines = group.map((line) => ({ ...line, depth: line.depth + frames.length, document }));
       if (this.#add([...frames.filter((line) => !this.#lines.includes(line)), ...lines])) this.#matches.shown++;
     }
-    this.#isFull ||= this.#skip + Math.min(most, found.groups.length) < found.count;
+    this.#isFull ||= this.#skip + Math.min(maxGroups, found.groups.length) < found.count;
     this.#skip = Math.max(0, this.#skip - found.count);
     this.#matches.count += found.count;
     this.#matches.virtual ||= found.virtual;
     for (const line of found.frames) {
       const child = line.id && (await childDocument(this.#documents, document, line.id, this.#call));
-      const around = [...frames, { ...line, depth: frames.length, document }];
-      if (child) await tryInDocument(child, this.#call, () => this.#search(text, child, {}, around));
+      const enclosing = [...frames, { ...line, depth: frames.length, document }];
+      if (child) await tryInDocument(child, this.#call, () => this.#addMatches(text, child, {}, enclosing));
     }
   }
 
-  /** Adds all of the lines or none, and says which. The first are always taken, cut to fit, so that paging moves on. */
+  /**
+   * Adds all of the lines or none, and returns whether it did. The first call always adds, clipping to fit, so that
+   * paging advances.
+   */
   #add(lines: DocumentLine[]): boolean {
     const size = lines.reduce((sum, line) => sum + sizeOf(line), 0);
-    if (this.#isFull || (size > this.#room && this.#lines.length > 0)) {
+    if (this.#isFull || (size > this.#charsLeft && this.#lines.length > 0)) {
       this.#isFull = true;
       return false;
     }
-    const most = size > this.#room ? Math.max(20, Math.floor(this.#room / lines.length) - 30) : Infinity;
+    const maxLength = size > this.#charsLeft ? Math.max(20, Math.floor(this.#charsLeft / lines.length) - 30) : Infinity;
     for (const line of lines) {
       this.#lines.push(
-        most === Infinity
+        maxLength === Infinity
           ? line
-          : { ...line, name: clip(line.name, most), value: line.value && clip(line.value, most) },
+          : { ...line, name: clip(line.name, maxLength), value: line.value && clip(line.value, maxLength) },
       );
     }
-    this.#room -= size;
+    this.#charsLeft -= size;
     return true;
   }
 }

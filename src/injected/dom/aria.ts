@@ -1,19 +1,19 @@
-// ARIA as the markup gives it, or else as a custom element gives it to itself.
+// Reads ARIA from an element's attributes, falling back to a custom element's ElementInternals.
 import { ASK_INTERNALS, channel, INTERNALS } from '../main-world/channel.ts';
 
-let answer: unknown;
+let reply: unknown;
 channel.addEventListener(INTERNALS, (event) => {
-  answer = (event as CustomEvent).detail;
+  reply = (event as CustomEvent).detail;
 });
 
 function internalsOf(element: Element): Record<string, unknown> | undefined {
   if (!element.localName.includes('-') || !(element instanceof HTMLElement)) return undefined;
-  answer = undefined;
+  reply = undefined;
   channel.dispatchEvent(new SubmitEvent(ASK_INTERNALS, { submitter: element }));
   try {
-    return typeof answer === 'string' ? JSON.parse(answer) : undefined;
+    return typeof reply === 'string' ? JSON.parse(reply) : undefined;
   } catch {
-    // The page can send this message too.
+    // The page can forge this event, with any content.
     return undefined;
   }
 }

@@ -1,33 +1,33 @@
-// The document's own numbers for elements. A number names one element, showing one item, for good.
+// Element ids, unique within the document. An id is never reused, and goes stale if its element is recycled.
 
 import { Refusal } from '../refusal.ts';
 import { identityOf } from './items.ts';
 
-const issued = new WeakMap<Element, { id: number; item: string }>();
+const assigned = new WeakMap<Element, { id: number; item: string }>();
 const elements = new Map<number, WeakRef<Element>>();
 const collected = new FinalizationRegistry<number>((id) => elements.delete(id));
-let last = 0;
+let lastId = 0;
 
 export function idOf(element: Element): number {
-  const known = issued.get(element);
+  const known = assigned.get(element);
   if (known && !isRecycled(element)) return known.id;
-  issued.set(element, { id: ++last, item: identityOf(element) });
-  elements.set(last, new WeakRef(element));
-  collected.register(element, last);
-  return last;
+  assigned.set(element, { id: ++lastId, item: identityOf(element) });
+  elements.set(lastId, new WeakRef(element));
+  collected.register(element, lastId);
+  return lastId;
 }
 
 export function existingId(element: Element): number | undefined {
-  return issued.get(element)?.id;
+  return assigned.get(element)?.id;
 }
 
-/** Whether the element has a number that it no longer deserves. */
+/** Whether the element now belongs to another list item than when it got its id, as in a virtual list. */
 export function isRecycled(element: Element): boolean {
-  const known = issued.get(element);
+  const known = assigned.get(element);
   return known !== undefined && known.item !== identityOf(element);
 }
 
-/** The element that had this number, even if it has left the page or shows another item. */
+/** The element that had this id, even if it is now detached or recycled. */
 export function lastKnownElement(id: number): Element | undefined {
   return elements.get(id)?.deref();
 }

@@ -1,4 +1,4 @@
-// The links of an image map, which are drawn by their image and have no boxes of their own.
+// The `area` links of an image map have no layout boxes, so theirs are computed from the image.
 
 export function areasOf(image: Element): HTMLAreaElement[] {
   const name = image.getAttribute('usemap')?.slice(1);

@@ -1,11 +1,11 @@
-// An element's own `labels` searches the whole document each time, so they are indexed once for each piece of work.
+// `element.labels` searches the whole document each time, so labels are indexed once per walk or query.
 let indexes = new WeakMap<Node, Map<string, HTMLLabelElement[]>>();
 
 export function labelsOf(control: Element): HTMLLabelElement[] {
-  const around = control.closest<HTMLLabelElement>('label:not([for])');
+  const wrapping = control.closest<HTMLLabelElement>('label:not([for])');
   const id = control.getAttribute('id');
-  const pointing = (id && indexFor(control.getRootNode() as Document | ShadowRoot).get(id)) || [];
-  return (around ? [...pointing, around] : pointing).filter((label) => label.control === control);
+  const byFor = (id && indexFor(control.getRootNode() as Document | ShadowRoot).get(id)) || [];
+  return (wrapping ? [...byFor, wrapping] : byFor).filter((label) => label.control === control);
 }
 
 function indexFor(root: Document | ShadowRoot): Map<string, HTMLLabelElement[]> {

@@ -1,30 +1,31 @@
-import { channel, type LISTENS } from '../main-world/channel.ts';
+import { channel, type LISTENER_QUERIES } from '../main-world/channel.ts';
 
-/** Asks the page's world whether the page has listeners of a kind on `target`. */
-export function hasListener(target: EventTarget, question: keyof typeof LISTENS): boolean {
-  // As a submitter an element crosses unchanged, even out of a closed shadow root. Only HTML elements can be one.
+/** Asks the main world whether the page has listeners of this kind on `target`. */
+export function hasListener(target: EventTarget, query: keyof typeof LISTENER_QUERIES): boolean {
+  // `submitter` passes an element between worlds without retargeting, even from a closed shadow root, but it must be an
+  // HTML element.
   return target instanceof HTMLElement
-    ? !channel.dispatchEvent(new SubmitEvent(question, { cancelable: true, submitter: target }))
-    : !target.dispatchEvent(new Event(question, { cancelable: true, composed: true }));
+    ? !channel.dispatchEvent(new SubmitEvent(query, { cancelable: true, submitter: target }))
+    : !target.dispatchEvent(new Event(query, { cancelable: true, composed: true }));
 }
 
-let remembered = new WeakMap<Element, boolean>();
+let clickListenerCache = new WeakMap<Element, boolean>();
 
 export function hasClickListener(element: Element): boolean {
-  let answer = remembered.get(element);
-  if (answer === undefined) {
-    answer = hasListener(element, 'deskhand:clicks');
-    remembered.set(element, answer);
+  let listens = clickListenerCache.get(element);
+  if (listens === undefined) {
+    listens = hasListener(element, 'deskhand:clicks');
+    clickListenerCache.set(element, listens);
   }
-  return answer;
+  return listens;
 }
 
-/** What a script has changed, it may also have given a listener. */
+/** Call this for changed nodes: the script that changed them may also have added a listener. */
 export function invalidateListenersOf(nodes: Iterable<Node>): void {
-  for (const node of nodes) remembered.delete(node as Element);
+  for (const node of nodes) clickListenerCache.delete(node as Element);
 }
 
-/** Answers are kept from one snapshot to the next, which spares every action the asking. */
+/** The cache lasts from one explicit snapshot to the next, so that actions need not ask again. */
 export function clearListenerCache(): void {
-  remembered = new WeakMap();
+  clickListenerCache = new WeakMap();
 }

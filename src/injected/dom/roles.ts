@@ -1,35 +1,35 @@
 import { ariaOf } from './aria.ts';
 import { closest } from './tree.ts';
 
-const words = (list: string) => new Set(list.split(' '));
+const setOf = (list: string) => new Set(list.split(' '));
 
-/** Roles that a person operates. */
-export const CONTROLS = words(
+/** Interactive roles. `clickable` is our own, for an element that takes clicks but has no role. */
+export const CONTROLS = setOf(
   'button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab treeitem ' +
     'menuitem menuitemcheckbox menuitemradio gridcell clickable',
 );
 
-export const FIELDS = words('textbox searchbox combobox listbox checkbox radio switch slider spinbutton');
+export const FIELDS = setOf('textbox searchbox combobox listbox checkbox radio switch slider spinbutton');
 
-export const NAMED_BY_CONTENT = words(
+export const NAMED_BY_CONTENT = setOf(
   'button link checkbox radio switch option tab treeitem menuitem menuitemcheckbox menuitemradio gridcell ' +
     'columnheader rowheader cell heading clickable',
 );
 
-export const LANDMARKS = words('banner navigation main complementary contentinfo search form region');
-export const DIALOGS = words('dialog alertdialog');
-export const CELLS = words('cell gridcell columnheader rowheader');
+const LANDMARKS = setOf('banner navigation main complementary contentinfo search form region');
+export const DIALOGS = setOf('dialog alertdialog');
+export const CELLS = setOf('cell gridcell columnheader rowheader');
 
 /** Roles that get a line only if they have a name. */
-export const NEED_A_NAME = words('group region form img figure list article separator application document');
+export const NEED_A_NAME = setOf('group region form img figure list article separator application document');
 
-/** The other roles that get a line. Any role not listed anywhere is structure that the indentation can do without. */
-const OTHERS = words(
+/** The remaining roles that get a line. Any other role is mere structure, and is left out of snapshots. */
+const OTHER_ROLES = setOf(
   'heading table grid treegrid row tree tablist tabpanel menu menubar toolbar radiogroup alert status log ' +
     'tooltip progressbar meter timer',
 );
 
-const LISTED = new Set([...CONTROLS, ...LANDMARKS, ...DIALOGS, ...CELLS, ...NEED_A_NAME, ...OTHERS]);
+const SNAPSHOT_ROLES = new Set([...CONTROLS, ...LANDMARKS, ...DIALOGS, ...CELLS, ...NEED_A_NAME, ...OTHER_ROLES]);
 
 const BY_TAG = new Map(
   Object.entries({
@@ -85,12 +85,12 @@ const BY_INPUT_TYPE: Record<string, string> = {
 
 /** The element's ARIA role, if it is one that a snapshot shows. */
 export function roleOf(element: Element): string | undefined {
-  const given = ariaOf(element, 'role')?.trim().toLowerCase().split(/\s+/)[0];
-  if (given && LISTED.has(given)) return given;
+  const explicit = ariaOf(element, 'role')?.trim().toLowerCase().split(/\s+/)[0];
+  if (explicit && SNAPSHOT_ROLES.has(explicit)) return explicit;
   const native = nativeRole(element);
-  if (given === 'image') return 'img';
-  // No role can make a control or a frame stop being one.
-  return !given || (native && (CONTROLS.has(native) || native === 'iframe')) ? native : undefined;
+  if (explicit === 'image') return 'img';
+  // A native control or iframe keeps its role when the explicit role is one that snapshots leave out.
+  return !explicit || (native && (CONTROLS.has(native) || native === 'iframe')) ? native : undefined;
 }
 
 function nativeRole(element: Element): string | undefined {
@@ -120,7 +120,7 @@ function nativeRole(element: Element): string | undefined {
   }
 }
 
-/** The outermost element of a piece of editable content. */
+/** Whether the element is an editing host: the root of contenteditable content. */
 export function isEditor(element: Element): element is HTMLElement {
   if (element.hasAttribute('contenteditable')) {
     return (element as HTMLElement).isContentEditable && !element.parentElement?.isContentEditable;

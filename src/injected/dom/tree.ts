@@ -1,20 +1,20 @@
-// The tree as it is drawn: through shadow roots, open and closed, and their slots.
+// Traverses the flat tree: through open and closed shadow roots, and their slots.
 
-/** Leaves out the commonest of the elements that cannot have a shadow root, which is most of a long table. */
+/** Skips the most common elements that cannot host a shadow root, which is most of a long table. */
 const POSSIBLE_HOSTS = ':not(td,tr,a,li,button,img,input,label,option,path,svg,th,code,em,b,i,br)';
 
-// A form's fields hide whatever of the form's own has their names, so the tree is asked through the prototypes.
+// DOM clobbering: `<input name="firstChild">` shadows that property of its form, so these come from the prototypes.
 const getter = <Name extends keyof Node>(name: Name) =>
   Object.getOwnPropertyDescriptor(Node.prototype, name)?.get as (this: Node) => Node[Name];
 const [firstChild, nextSibling, parentNode] = [getter('firstChild'), getter('nextSibling'), getter('parentNode')];
 const { matches, querySelectorAll } = Element.prototype;
 
-/** Whether this is a form that cannot be read as other elements are. An `id` field is common, and harmless. */
+/** Whether this is a form whose fields shadow its Element properties. A field named `id` is common, and harmless. */
 export function isClobberedForm(element: Element): boolean {
   if (!(element instanceof HTMLFormElement)) return false;
-  const hides = (name: string | null) => name && name !== 'id' && name in Element.prototype;
+  const clobbers = (name: string | null) => name && name !== 'id' && name in Element.prototype;
   return [...querySelectorAll.call(element, '[name],[id]')].some(
-    (field) => hides(field.getAttribute('name')) || hides(field.id),
+    (field) => clobbers(field.getAttribute('name')) || clobbers(field.id),
   );
 }
 
@@ -38,12 +38,12 @@ export function childrenOf(element: Element): Node[] {
   const children: Node[] = [];
   const first = firstChild.call(shadowRootOf(element) ?? element);
   for (let child = first; child; child = nextSibling.call(child)) children.push(child);
-  // A virtual grid adds rows wherever it is quickest, and says where they belong.
+  // A virtual grid appends rows in any order, and gives the real order in `aria-rowindex`.
   if (element.firstElementChild?.hasAttribute('aria-rowindex')) children.sort((a, b) => rowIndexOf(a) - rowIndexOf(b));
   return children;
 }
 
-/** The text nodes in an element, but for those in what `skip` matches. */
+/** The text nodes in an element, except those inside elements that match `skip`. */
 export function* textNodesIn(element: Element, skip: string): Generator<Text> {
   for (const child of matches.call(element, skip) ? [] : childrenOf(element)) {
     if (child instanceof Element) yield* textNodesIn(child, skip);
@@ -62,7 +62,7 @@ export function parentOf(node: Node): Element | undefined {
   return slot ?? parent;
 }
 
-/** `node` if it is an element, then each element around it. */
+/** `node` if it is an element, then its ancestors, innermost first. */
 export function* selfAndAncestors(node: Node): Generator<Element> {
   for (let at = node instanceof Element ? node : parentOf(node); at; at = parentOf(at)) yield at;
 }
@@ -75,7 +75,7 @@ export function isWithin(node: Node, container: Node): boolean {
   return node === container || selfAndAncestors(node).some((element) => element === container);
 }
 
-/** Adds the elements around `node` to a set in which every member already has its own. */
+/** Adds `node` and its ancestors to `set`, stopping at the first that is already there. */
 export function addAncestors(set: Set<Element>, node: Node): void {
   for (let at = node instanceof Element ? node : parentOf(node); at && !set.has(at); at = parentOf(at)) set.add(at);
 }

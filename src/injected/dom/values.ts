@@ -3,35 +3,35 @@ import { ariaOf } from './aria.ts';
 import { isEditor } from './roles.ts';
 import { renderedText } from './text.ts';
 
-const VALUELESS = new Set(['checkbox', 'radio', 'button', 'submit', 'reset', 'image']);
+const TYPES_WITHOUT_VALUE = new Set(['checkbox', 'radio', 'button', 'submit', 'reset', 'image']);
 const passwords = new WeakSet<Element>();
 
-/** A password field stays one when the page offers to show what is in it. */
+/** Whether this is a password field. It remains one after a "show password" toggle changes its type. */
 export function isMasked(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
-  const drawnAsDots = () => getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
-  // Pages also say "new-password" of any field that the browser is not to fill in.
+  const isTextSecured = () => getComputedStyle(element).getPropertyValue('-webkit-text-security') !== 'none';
+  // Pages also use "new-password" just to turn off autofill, most often on a combobox.
   const isNew = element.autocomplete.endsWith('new-password') && element.role !== 'combobox';
   const declared = isNew || element.autocomplete.endsWith('current-password');
-  if (element.type === 'password' || declared || (element.value && drawnAsDots())) {
+  if (element.type === 'password' || declared || (element.value && isTextSecured())) {
     passwords.add(element);
   }
   return passwords.has(element);
 }
 
-/** The unseen field through which a code editor takes keys. It holds a scrap of the text at most. */
+/** The hidden field that receives a code editor's keystrokes. It holds only a fragment of the editor's text. */
 export function isEditorInput(element: Element): boolean {
   if (Reflect.get(element, 'editContext')) return true;
   return element.localName === 'textarea' && element.closest('.monaco-editor,.CodeMirror,.ace_editor') !== null;
 }
 
-/** What a field holds, a password included. Undefined for what is not a field. */
+/** A field's value, even if it is a password. Undefined for other elements. */
 export function fieldValueOf(element: Element): string | undefined {
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
-    return VALUELESS.has(element.type) ? undefined : element.value;
+    return TYPES_WITHOUT_VALUE.has(element.type) ? undefined : element.value;
   }
-  // A terminal's input keeps scraps too, but takes keys as they are.
+  // A terminal's hidden textarea also holds only fragments.
   if (isEditorInput(element) || element.matches('.xterm textarea')) return undefined;
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(labelOfOption).join(', ');
@@ -46,14 +46,14 @@ export function labelOfOption(option: HTMLOptionElement): string {
 }
 
 export function checkedOf(element: Element): boolean | 'mixed' | undefined {
-  const given = ariaOf(element, 'aria-checked');
-  // A page that keeps the state itself may leave its input's own behind.
+  const aria = ariaOf(element, 'aria-checked');
+  // A page that manages `aria-checked` itself may not update the native `checked`.
   if (
-    given !== 'true' &&
+    aria !== 'true' &&
     element instanceof HTMLInputElement &&
     (element.type === 'checkbox' || element.type === 'radio')
   ) {
     return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked;
   }
-  return given === 'mixed' ? given : given === undefined ? undefined : given === 'true';
+  return aria === 'mixed' ? aria : aria === undefined ? undefined : aria === 'true';
 }

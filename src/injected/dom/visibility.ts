@@ -1,7 +1,7 @@
 import { boxOfArea, imageOf } from './image-maps.ts';
 import { childrenOf, isWithin, selfAndAncestors } from './tree.ts';
 
-// As in tree.ts, a form's fields may hide these.
+// From the prototype, because a form's fields can shadow them (DOM clobbering).
 const { checkVisibility, getAttribute } = Element.prototype;
 
 /** Whether an element with this style is laid out at all. */
@@ -10,13 +10,13 @@ export function isRendered(element: Element, display: string): boolean {
   return display === 'contents' || (display !== 'none' && checkVisibility.call(element));
 }
 
-/** A box with no room that cuts off what is in it, as a closed accordion does. */
+/** A box with no width or height that clips its content, as a closed accordion does. */
 export function isCollapsed(element: Element, box: DOMRect, style: CSSStyleDeclaration): boolean {
   if (element === document.body || element === document.documentElement) return false;
   return (box.height === 0 && style.overflowY !== 'visible') || (box.width === 0 && style.overflowX !== 'visible');
 }
 
-/** Whether an element is placed by something outside `clipper`, which then cannot cut it off. */
+/** Whether an element's containing block is outside `clipper`, which therefore does not clip it. */
 export function escapesClip(element: Element, { position }: CSSStyleDeclaration, clipper: Element): boolean {
   const { offsetParent } = element as HTMLElement;
   return (
@@ -25,33 +25,34 @@ export function escapesClip(element: Element, { position }: CSSStyleDeclaration,
   );
 }
 
-/** Pages put what no one is to see this far off their edge. */
+/** Pages hide an element by positioning it at least this far off the top or left edge. */
 export const OFFSCREEN_PX = -999;
-/** The native select that a drawn one keeps for its form. */
+/** The hidden native select that a custom dropdown keeps for form submission. */
 export const BACKING_SELECT = 'select[tabindex="-1"]';
-const LIVE = '[aria-live],[role=log],[role=status],[role=alert]';
-/** Fields that are often unseen themselves, and are used through what is drawn for them. */
-const STAND_INS = '[type=checkbox],[type=radio],[type=file],[type=range],textarea,[role=textbox],[role=combobox]';
+const LIVE_REGION = '[aria-live],[role=log],[role=status],[role=alert]';
+/** Fields that are often invisible themselves, and are operated through a styled replacement. */
+const OFTEN_HIDDEN_FIELDS =
+  '[type=checkbox],[type=radio],[type=file],[type=range],textarea,[role=textbox],[role=combobox]';
 
-/** Laid out, but in such a way that no one can see it or scroll to it. */
+/** Whether the element is laid out but cannot be seen or scrolled to: tiny, transparent or off screen. */
 export function isVisuallyHidden(element: Element, box: DOMRect, style: CSSStyleDeclaration): boolean {
   const tiny = box.width <= 1.5 && box.height <= 1.5 && box.width > 0;
   // Scaled down to nothing.
   if (box.width + box.height === 0 && (element as HTMLElement).offsetWidth > 0)
-    return !element.matches(STAND_INS) && element.getAnimations().length === 0;
+    return !element.matches(OFTEN_HIDDEN_FIELDS) && element.getAnimations().length === 0;
   const { position } = style;
-  const floats = position === 'absolute' || position === 'fixed';
-  if (!tiny && !floats) return false;
-  const clear = style.opacity === '0';
-  const unseen = tiny || clear || style.clip.startsWith('rect(0px, 0px');
-  // The twin that a drawn control keeps for its form, and what is said to screen readers alone.
-  if (unseen && (element.ariaHidden === 'true' || element.matches(BACKING_SELECT))) {
+  const outOfFlow = position === 'absolute' || position === 'fixed';
+  if (!tiny && !outOfFlow) return false;
+  const transparent = style.opacity === '0';
+  const invisible = tiny || transparent || style.clip.startsWith('rect(0px, 0px');
+  // A custom control's hidden native field, or text for screen readers only.
+  if (invisible && (element.ariaHidden === 'true' || element.matches(BACKING_SELECT))) {
     return element.matches('input,select,textarea') || tiny;
   }
   if (element.ariaHidden === 'true' && element.matches('textarea[readonly][tabindex="-1"]')) return true;
-  if (tiny && (element.matches(LIVE) || element.firstElementChild?.matches(LIVE))) return true;
-  if (!floats || element.matches(STAND_INS)) return false;
-  if (clear && style.pointerEvents === 'none') return element.getAnimations().length === 0;
+  if (tiny && (element.matches(LIVE_REGION) || element.firstElementChild?.matches(LIVE_REGION))) return true;
+  if (!outOfFlow || element.matches(OFTEN_HIDDEN_FIELDS)) return false;
+  if (transparent && style.pointerEvents === 'none') return element.getAnimations().length === 0;
   const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
   if (!outside || box.width * box.height === 0) return false;
   if (position === 'fixed') return (element as HTMLElement).offsetParent === null;
@@ -66,18 +67,18 @@ export function isVisuallyHidden(element: Element, box: DOMRect, style: CSSStyle
 export function isVisible(element: Element): boolean {
   const style = getComputedStyle(element);
   if (!isRendered(element, style.display) || style.visibility !== 'visible') return false;
-  const floating: [Element, CSSStyleDeclaration][] = [];
-  for (const around of selfAndAncestors(element)) {
-    const aroundStyle = getComputedStyle(around);
-    const boxed = aroundStyle.display !== 'contents' && aroundStyle.display !== 'inline';
-    const clips = boxed && isCollapsed(around, around.getBoundingClientRect(), aroundStyle);
-    if (clips && !floating.some(([inner, innerStyle]) => escapesClip(inner, innerStyle, around))) return false;
-    floating.push([around, aroundStyle]);
+  const descendants: [Element, CSSStyleDeclaration][] = [];
+  for (const ancestor of selfAndAncestors(element)) {
+    const ancestorStyle = getComputedStyle(ancestor);
+    const hasBox = ancestorStyle.display !== 'contents' && ancestorStyle.display !== 'inline';
+    const clips = hasBox && isCollapsed(ancestor, ancestor.getBoundingClientRect(), ancestorStyle);
+    if (clips && !descendants.some(([inner, innerStyle]) => escapesClip(inner, innerStyle, ancestor))) return false;
+    descendants.push([ancestor, ancestorStyle]);
   }
   return boxesOf(element).length > 0;
 }
 
-/** The boxes that an element draws in: its own or, if it has none with an area, those of its content. */
+/** The element's client rects or, if none has an area, those of its content. */
 export function boxesOf(node: Node): DOMRect[] {
   const hasArea = (box: DOMRect) => box.width > 0 && box.height > 0;
   const image = node instanceof HTMLAreaElement && imageOf(node);

@@ -1,15 +1,15 @@
-// Runs in the page's own world before its scripts. A component can keep a shadow root to itself, and its role and
-// states in its ElementInternals. Only its own code is handed either.
+// Runs in the main world before the page's scripts. It records closed shadow roots and ElementInternals as they are
+// created, since only the component itself can reach them afterwards.
 import { ASK_CLOSED, ASK_INTERNALS, CLOSED, channel, INTERNALS } from './channel.ts';
 
 const ARIA = 'Label Checked Selected Pressed Expanded Disabled Required Invalid ValueNow ValueText ValueMin ValueMax';
 const PROPERTIES = ['role', ...ARIA.split(' ').map((name) => `aria${name}`)] as (keyof ElementInternals)[];
-const MOST_UNTOLD = 10_000;
+const MAX_UNREPORTED = 10_000;
 
 // The page may replace any of these later.
 const { apply } = Reflect;
 const { stringify } = JSON;
-const { CustomEvent: Message, SubmitEvent: Pointing, WeakRef: Weak } = globalThis;
+const { CustomEvent: NativeCustomEvent, SubmitEvent: NativeSubmitEvent, WeakRef: NativeWeakRef } = globalThis;
 const send = channel.dispatchEvent.bind(channel);
 
 const attached = new WeakMap<HTMLElement, ElementInternals>();
@@ -27,24 +27,24 @@ channel.addEventListener(ASK_INTERNALS, (event) => {
   if (!internals) return;
   const attributes: Record<string, unknown> = {};
   for (const name of PROPERTIES) attributes[name.replace('aria', 'aria-').toLowerCase()] = internals[name] ?? undefined;
-  send(new Message(INTERNALS, { detail: stringify(attributes) }));
+  send(new NativeCustomEvent(INTERNALS, { detail: stringify(attributes) }));
 });
 
-/** Elements with a closed root that have not been told of, which they are once they are in the page. */
-const untold = new Set<WeakRef<Element>>();
+/** Hosts of closed shadow roots. Each is reported once, after it is connected. */
+const unreportedHosts = new Set<WeakRef<Element>>();
 
 Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
   apply(native, self: Element, args) {
     const root: ShadowRoot = apply(native, self, args);
-    if (root.mode === 'closed' && untold.size < MOST_UNTOLD) untold.add(new Weak(self));
+    if (root.mode === 'closed' && unreportedHosts.size < MAX_UNREPORTED) unreportedHosts.add(new NativeWeakRef(self));
     return root;
   },
 });
 
 channel.addEventListener(ASK_CLOSED, () => {
-  untold.forEach((held) => {
-    const host = held.deref();
-    if (host?.isConnected) send(new Pointing(CLOSED, { submitter: host as HTMLElement }));
-    if (!host || host.isConnected) untold.delete(held);
+  unreportedHosts.forEach((ref) => {
+    const host = ref.deref();
+    if (host?.isConnected) send(new NativeSubmitEvent(CLOSED, { submitter: host as HTMLElement }));
+    if (!host || host.isConnected) unreportedHosts.delete(ref);
   });
 });

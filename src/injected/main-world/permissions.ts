@@ -1,38 +1,43 @@
-// The protocol has no event for a permission prompt, and with no window nobody would see one. So a request is held
-// here, and announced, until the permission has been decided.
+// CDP has no event for a permission prompt, and a headless browser shows none. So each request is reported to the
+// server, and delayed until the permission is granted or denied.
 import type { Permission } from '../signal-names.ts';
 
 type Method = (...args: unknown[]) => unknown;
 
-let announce: (permission: Permission) => void;
+let reportRequest: (permission: Permission) => void;
 const query = globalThis.navigator.permissions?.query;
 
-async function decided(name: Permission): Promise<void> {
+async function waitForDecision(name: Permission): Promise<void> {
   const status = await query.call(navigator.permissions, { name: name as PermissionName });
   if (status.state !== 'prompt') return;
   await new Promise((resolve) => {
     status.addEventListener('change', resolve, { once: true });
-    announce(name);
+    reportRequest(name);
   });
 }
 
 /** Makes a method wait for the permissions that its arguments need. */
-function hold(owner: object | undefined, name: string, needs: (args: unknown[]) => Permission[], returns = true) {
+function delayUntilDecided(
+  owner: object | undefined,
+  name: string,
+  needs: (args: unknown[]) => Permission[],
+  returnsPromise = true,
+) {
   const methods = owner as Record<string, Method> | undefined;
   if (!methods?.[name]) return;
   methods[name] = new Proxy(methods[name], {
     apply(method, self, args) {
       const result = (async () => {
-        for (const permission of needs(args)) await decided(permission).catch(() => {});
+        for (const permission of needs(args)) await waitForDecision(permission).catch(() => {});
         return method.apply(self, args);
       })();
-      return returns ? result : undefined;
+      return returnsPromise ? result : undefined;
     },
   });
 }
 
-/** A watch must give its id at once, and can be started late only if clearing it is followed too. */
-function holdWatches(): void {
+/** `watchPosition` must return an id at once, so it returns one of ours, which `clearWatch` maps to the real one. */
+function delayWatchPosition(): void {
   const { prototype } = Geolocation;
   const started = new Map<number, number | undefined>();
   let lastId = 0;
@@ -41,7 +46,7 @@ function holdWatches(): void {
       const id = ++lastId;
       const start = () => started.has(id) && started.set(id, watch.apply(self, args));
       started.set(id, undefined);
-      decided('geolocation').then(start, start);
+      waitForDecision('geolocation').then(start, start);
       return id;
     },
   });
@@ -53,16 +58,17 @@ function holdWatches(): void {
   });
 }
 
-function devices([constraints]: unknown[]): Permission[] {
+function mediaPermissions([constraints]: unknown[]): Permission[] {
   const { video, audio } = (constraints ?? {}) as MediaStreamConstraints;
   return [...(video ? (['camera'] as const) : []), ...(audio ? (['microphone'] as const) : [])];
 }
 
-export function holdPermissions(signal: typeof announce): void {
-  announce = signal;
-  hold(Geolocation.prototype, 'getCurrentPosition', () => ['geolocation'], false);
-  holdWatches();
-  hold(globalThis.Notification, 'requestPermission', () => ['notifications']);
-  hold(globalThis.MediaDevices?.prototype, 'getUserMedia', devices);
-  for (const name of ['read', 'readText']) hold(globalThis.Clipboard?.prototype, name, () => ['clipboard-read']);
+export function interceptPermissionRequests(signal: typeof reportRequest): void {
+  reportRequest = signal;
+  delayUntilDecided(Geolocation.prototype, 'getCurrentPosition', () => ['geolocation'], false);
+  delayWatchPosition();
+  delayUntilDecided(globalThis.Notification, 'requestPermission', () => ['notifications']);
+  delayUntilDecided(globalThis.MediaDevices?.prototype, 'getUserMedia', mediaPermissions);
+  for (const name of ['read', 'readText'])
+    delayUntilDecided(globalThis.Clipboard?.prototype, name, () => ['clipboard-read']);
 }

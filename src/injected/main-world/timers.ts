@@ -1,15 +1,15 @@
-// Runs in the page's own world before its scripts, and tells ours which timers an action has started.
-// Nothing else can see a timer short of the debugger, which would slow the page down.
+// Runs in the main world before the page's scripts, and reports the timers that an action starts. The only other way to
+// see timers is the debugger, which would slow the page down.
 import { ACTING, ASK_PENDING, channel, PENDING } from './channel.ts';
 
 type Schedule = (callback: unknown, delay?: number, ...rest: unknown[]) => number;
 
-/** A callback that has come round this often, for this long, is a loop that may never end. */
-const LOOP = { turns: 3, ms: 500 };
-/** A timer this long is waited for only until the page shows a result. */
-const ANSWER_MS = 600;
-/** What is asked of another thread or process is answered later, with no timer or request to show for it. */
-const ANSWERED_LATER = {
+/** A callback that has run this often, for this long, is taken for an endless loop. */
+const LOOP = { runs: 3, ms: 500 };
+/** The delay of the placeholder timer for an async method. It is waited for only until the page shows a result. */
+const ASYNC_RESULT_MS = 600;
+/** Methods whose result comes later from another thread or process, with no timer or request to wait for. */
+const ASYNC_METHODS = {
   Blob: ['text', 'arrayBuffer'],
   Clipboard: ['write', 'writeText'],
   Document: ['startViewTransition'],
@@ -23,23 +23,23 @@ const ANSWERED_LATER = {
   WebSocket: ['send'],
   Worker: ['postMessage'],
 };
-const MOST_SITES = 500;
-/** A document that no call looks at stops counting as newly loaded. */
+const MAX_SITES = 500;
+/** After this long, a document that has had no action no longer counts as loading. */
 const LOAD_MS = 30_000;
 
 // The page may replace any of these later.
 const { apply } = Reflect;
-const { CustomEvent: Message, Map: Table } = globalThis;
+const { CustomEvent: NativeCustomEvent, Map: NativeMap } = globalThis;
 const sourceOf = Function.prototype.toString;
 const send = channel.dispatchEvent.bind(channel);
 const now = performance.now.bind(performance);
 
 let phase: 'loading' | 'acting' | 'idle' = 'loading';
-/** The action's unfired timers. Animation frames have ids of their own, and are kept under their negatives. */
-const pending = new Table<number, { site: string; delay: number }>();
-/** Where the page sets timers of its own accord. A site is a callback's source and its delay. */
-const ambient = new Table<string, true>();
-const turns = new Table<string, { count: number; since: number }>();
+/** The action's pending timers by id. Animation frames are numbered separately, so their ids are negated. */
+const pending = new NativeMap<number, { site: string; delay: number }>();
+/** Call sites at which the page sets timers by itself. A site is a callback's source and its delay. */
+const backgroundSites = new NativeMap<string, true>();
+const runCounts = new NativeMap<string, { count: number; since: number }>();
 
 function isHandlingInput(): boolean {
   const { event } = window;
@@ -51,27 +51,27 @@ function report(): void {
   pending.forEach(({ delay }) => {
     if (delay < detail) detail = delay;
   });
-  send(new Message(PENDING, { detail }));
+  send(new NativeCustomEvent(PENDING, { detail }));
 }
 
-function noteAmbient(site: string): void {
-  if (ambient.size >= MOST_SITES) ambient.clear();
-  ambient.set(site, true);
+function markAsBackground(site: string): void {
+  if (backgroundSites.size >= MAX_SITES) backgroundSites.clear();
+  backgroundSites.set(site, true);
 }
 
 function isLooping(site: string): boolean {
-  const turn = turns.get(site) ?? { count: 0, since: now() };
-  turns.set(site, turn);
-  turn.count++;
-  return turn.count >= LOOP.turns && (phase === 'loading' || now() - turn.since > LOOP.ms);
+  const runs = runCounts.get(site) ?? { count: 0, since: now() };
+  runCounts.set(site, runs);
+  runs.count++;
+  return runs.count >= LOOP.runs && (phase === 'loading' || now() - runs.since > LOOP.ms);
 }
 
-function enter(next: typeof phase): void {
+function setPhase(next: typeof phase): void {
   pending.forEach(({ site }) => {
-    noteAmbient(site);
+    markAsBackground(site);
   });
   pending.clear();
-  turns.clear();
+  runCounts.clear();
   phase = next;
 }
 
@@ -79,18 +79,18 @@ function watchScheduling(name: 'setTimeout' | 'setInterval' | 'requestAnimationF
   const schedule = (native: Schedule, self: unknown, args: Parameters<Schedule>) => {
     const callback = args[0];
     if (typeof callback !== 'function') return apply(native, self, args);
-    if (phase === 'loading' && now() > LOAD_MS) enter('idle');
+    if (phase === 'loading' && now() > LOAD_MS) setPhase('idle');
     const delay = sign > 0 ? Number(args[1]) || 0 : 0;
     const site = `${delay} ${apply(sourceOf, callback, []).slice(0, 200)}`;
-    if (phase === 'idle') noteAmbient(site);
-    const byInput = isHandlingInput();
-    if (phase === 'idle' || (ambient.has(site) && !byInput)) return apply(native, self, args);
-    args[0] = function (this: unknown, ...given: unknown[]) {
-      if (!pending.has(sign * id)) return apply(callback, this, given);
-      if (isLooping(site)) noteAmbient(site);
-      if (name !== 'setInterval' || ambient.has(site)) pending.delete(sign * id);
+    if (phase === 'idle') markAsBackground(site);
+    const fromInput = isHandlingInput();
+    if (phase === 'idle' || (backgroundSites.has(site) && !fromInput)) return apply(native, self, args);
+    args[0] = function (this: unknown, ...callbackArgs: unknown[]) {
+      if (!pending.has(sign * id)) return apply(callback, this, callbackArgs);
+      if (isLooping(site)) markAsBackground(site);
+      if (name !== 'setInterval' || backgroundSites.has(site)) pending.delete(sign * id);
       try {
-        return apply(callback, this, given);
+        return apply(callback, this, callbackArgs);
       } finally {
         report();
       }
@@ -110,22 +110,22 @@ function watchClearing(name: 'clearTimeout' | 'clearInterval' | 'cancelAnimation
   Reflect.set(window, name, new Proxy(window[name], { apply: clear }));
 }
 
-function expectAnswer(owner: Record<string, object> | undefined, name: string): void {
-  const ask = (native: () => unknown, self: unknown, args: unknown[]) => {
-    if (phase === 'acting' && isHandlingInput()) setTimeout(() => {}, ANSWER_MS);
+function watchAsyncMethod(owner: Record<string, object> | undefined, name: string): void {
+  const call = (native: () => unknown, self: unknown, args: unknown[]) => {
+    if (phase === 'acting' && isHandlingInput()) setTimeout(() => {}, ASYNC_RESULT_MS);
     return apply(native, self, args);
   };
-  // Some are only for secure pages.
-  if (owner?.[name]) owner[name] = new Proxy(owner[name], { apply: ask });
+  // Some exist only in secure contexts.
+  if (owner?.[name]) owner[name] = new Proxy(owner[name], { apply: call });
 }
 
-for (const [kind, names] of Object.entries(ANSWERED_LATER))
-  for (const name of names) expectAnswer(Reflect.get(window, kind)?.prototype, name);
+for (const [kind, names] of Object.entries(ASYNC_METHODS))
+  for (const name of names) watchAsyncMethod(Reflect.get(window, kind)?.prototype, name);
 watchScheduling('setTimeout', 1);
 watchScheduling('setInterval', 1);
 watchScheduling('requestAnimationFrame', -1);
 watchClearing('clearTimeout', 1);
 watchClearing('clearInterval', 1);
 watchClearing('cancelAnimationFrame', -1);
-channel.addEventListener(ACTING, (event) => enter((event as CustomEvent<boolean>).detail ? 'acting' : 'idle'));
+channel.addEventListener(ACTING, (event) => setPhase((event as CustomEvent<boolean>).detail ? 'acting' : 'idle'));
 channel.addEventListener(ASK_PENDING, report);

@@ -5,7 +5,7 @@ declare const SharedWorkerGlobalScope: unknown;
 declare const ServiceWorkerGlobalScope: unknown;
 
 const SCRIPT = '/probe.js';
-const ANSWER_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
 const { locale, timeZone } = new Intl.DateTimeFormat().resolvedOptions();
 const view: View = {
@@ -25,10 +25,10 @@ else Object.assign(window, { measure, shownText });
 
 async function measure(frameUrl: string): Promise<Findings> {
   const [frame, worker, shared, service, location, candidates] = await Promise.all([
-    answerOf(window, () =>
+    firstMessageFrom(window, () =>
       document.documentElement.append(Object.assign(document.createElement('iframe'), { src: frameUrl })),
     ),
-    answerOf(new Worker(SCRIPT)),
+    firstMessageFrom(new Worker(SCRIPT)),
     fromSharedWorker(),
     fromServiceWorker(),
     position(),
@@ -43,22 +43,22 @@ function shownText(): string {
   return (document.querySelector('pre') ?? document.body).textContent;
 }
 
-function answerOf(source: EventTarget, ask?: () => unknown): Promise<View | null> {
+function firstMessageFrom(source: EventTarget, ask?: () => unknown): Promise<View | null> {
   return new Promise((resolve) => {
     source.addEventListener('message', (event) => resolve((event as MessageEvent<View>).data));
-    setTimeout(resolve, ANSWER_MS, null);
+    setTimeout(resolve, TIMEOUT_MS, null);
     Promise.resolve(ask?.()).catch(() => resolve(null));
   });
 }
 
 function fromSharedWorker(): Promise<View | null> {
   const { port } = new SharedWorker(SCRIPT);
-  return answerOf(port, () => port.start());
+  return firstMessageFrom(port, () => port.start());
 }
 
 async function fromServiceWorker(): Promise<View | null> {
   const { serviceWorker } = navigator;
-  const seen = await answerOf(serviceWorker, async () => {
+  const seen = await firstMessageFrom(serviceWorker, async () => {
     serviceWorker.startMessages();
     await serviceWorker.register(SCRIPT);
     (await serviceWorker.ready).active?.postMessage(null);
@@ -72,18 +72,18 @@ function position(): Promise<Findings['location']> {
     navigator.geolocation.getCurrentPosition(
       ({ coords: { latitude, longitude } }) => resolve({ latitude, longitude }),
       () => resolve(null),
-      { timeout: ANSWER_MS },
+      { timeout: TIMEOUT_MS },
     );
   });
 }
 
-/** With no ICE server to ask, every candidate is one of this machine's own ways out. */
+/** With no ICE server configured, every candidate is a local address of this machine. */
 async function iceCandidates(): Promise<number> {
   const connection = new RTCPeerConnection();
   let count = 0;
   const gathered = new Promise((resolve) => {
     connection.addEventListener('icecandidate', ({ candidate }) => (candidate ? count++ : resolve(null)));
-    setTimeout(resolve, ANSWER_MS);
+    setTimeout(resolve, TIMEOUT_MS);
   });
   connection.createDataChannel('probe');
   await connection.setLocalDescription();

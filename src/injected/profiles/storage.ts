@@ -1,31 +1,31 @@
-// Runs in a page, apart from its scripts, and reads or writes what its site keeps there.
+// Reads a site's IndexedDB databases, and restores them and its localStorage.
 import type { Database, SiteStorage } from './protocol.ts';
 
-/** Logins are small. A database past this is a cache, which the site can fill again. */
-const MOST_RECORDS = 5_000;
-const MOST_CHARACTERS = 2_000_000;
+/** Login data is small. A larger database is taken for a cache, which the site can fill again. */
+const MAX_RECORDS = 5_000;
+const MAX_CHARACTERS = 2_000_000;
 
 Object.assign(globalThis, { readDatabases, writeStorage });
 
-function outcome<T>(request: IDBRequest<T>): Promise<T> {
+function resultOf<T>(request: IDBRequest<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
 }
 
-/** The databases that JSON can hold, and the names of the others. */
+/** The databases that can be saved as JSON. `left` names the others. */
 async function readDatabases(): Promise<{ origin: string; databases: Database[]; left: string[] }> {
   const found = { origin, databases: [] as Database[], left: [] as string[] };
   for (const { name = '' } of await indexedDB.databases()) {
     const opening = indexedDB.open(name);
-    // The site has deleted it meanwhile, and opening must not make it again.
+    // If the site has deleted the database meanwhile, opening it must not create it again.
     opening.onupgradeneeded = () => opening.transaction?.abort();
-    const connection = await outcome(opening).catch(() => undefined);
+    const connection = await resultOf(opening).catch(() => undefined);
     if (!connection) continue;
     try {
       const stores = await Promise.all([...connection.objectStoreNames].map((store) => readStore(connection, store)));
-      if (JSON.stringify(stores, onlyPlain).length > MOST_CHARACTERS) throw new RangeError();
+      if (JSON.stringify(stores, rejectNonJson).length > MAX_CHARACTERS) throw new RangeError();
       found.databases.push({ name, version: connection.version, stores });
     } catch {
       found.left.push(name);
@@ -42,13 +42,13 @@ async function readStore(connection: IDBDatabase, name: string): Promise<Databas
     const { name, keyPath, unique, multiEntry } = store.index(each);
     return { name, keyPath, unique, multiEntry };
   });
-  if ((await outcome(store.count())) > MOST_RECORDS) throw new RangeError();
-  const [keys, values] = await Promise.all([outcome(store.getAllKeys()), outcome(store.getAll())]);
+  if ((await resultOf(store.count())) > MAX_RECORDS) throw new RangeError();
+  const [keys, values] = await Promise.all([resultOf(store.getAllKeys()), resultOf(store.getAll())]);
   return { name, keyPath: store.keyPath, autoIncrement: store.autoIncrement, indexes, keys, values };
 }
 
-/** A date, a blob or a key that cannot be exported would come back as something else. */
-function onlyPlain(this: Record<string, unknown>, key: string, value: unknown): unknown {
+/** A JSON replacer that throws on a Date, Blob, CryptoKey or other value that JSON would not restore. */
+function rejectNonJson(this: Record<string, unknown>, key: string, value: unknown): unknown {
   const original = this[key];
   const plain =
     typeof original !== 'object' ||
@@ -71,6 +71,6 @@ async function writeStorage({ local, databases }: SiteStorage): Promise<void> {
           store.put(value, keyPath === null ? (keys[at] as IDBValidKey) : undefined);
       }
     };
-    (await outcome(opening)).close();
+    (await resultOf(opening)).close();
   }
 }

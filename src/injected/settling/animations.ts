@@ -1,22 +1,23 @@
 import { knownRoots } from './mutations.ts';
-import { atMost } from './waits.ts';
+import { waitAtMost } from './waits.ts';
 
-const LONGEST_MS = 1000;
-const RESHAPES = /height|width|^(top|left|right|bottom|inset|margin|visibility|display|grid|flex|contentVisibility)/i;
-const MOVES = /^(transform|translate|scale|rotate)$/;
+const MAX_WAIT_MS = 1000;
+const LAYOUT_PROPERTIES =
+  /height|width|^(top|left|right|bottom|inset|margin|visibility|display|grid|flex|contentVisibility)/i;
+const TRANSFORM_PROPERTIES = /^(transform|translate|scale|rotate)$/;
 
-export interface Motion {
+export interface RunningAnimation {
   animation: Animation;
   target: Element;
-  /** It changes what is laid out or shown. */
+  /** It animates a property that affects layout or visibility. */
   reshapes: boolean;
   moves: boolean;
-  /** A page may wait for the end of a fade before it takes the element away. */
+  /** It animates opacity. A page may wait for a fade to end before it removes the element. */
   fades: boolean;
 }
 
 /** The transitions and animations that are running and will soon end. */
-export function runningAnimations(): Motion[] {
+export function runningAnimations(): RunningAnimation[] {
   return knownRoots()
     .flatMap((root) => root.getAnimations())
     .flatMap((animation) => {
@@ -24,16 +25,18 @@ export function runningAnimations(): Motion[] {
       if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement)
         return [];
       const { endTime } = effect.getComputedTiming();
-      if (typeof endTime !== 'number' || endTime - Number(currentTime) > LONGEST_MS) return [];
+      if (typeof endTime !== 'number' || endTime - Number(currentTime) > MAX_WAIT_MS) return [];
       const properties = effect.getKeyframes().flatMap(Object.keys);
-      const reshapes = properties.some((name) => RESHAPES.test(name) && !/^(border|outline|stroke)/.test(name));
-      const moves = properties.some((name) => MOVES.test(name));
+      const reshapes = properties.some(
+        (name) => LAYOUT_PROPERTIES.test(name) && !/^(border|outline|stroke)/.test(name),
+      );
+      const moves = properties.some((name) => TRANSFORM_PROPERTIES.test(name));
       return { animation, target: effect.target, reshapes, moves, fades: properties.includes('opacity') };
     });
 }
 
-export function waitForAnimations(running: Motion[], ms: number): Promise<void> {
-  return atMost(Math.min(ms, LONGEST_MS), (done) => {
+export function waitForAnimations(running: RunningAnimation[], ms: number): Promise<void> {
+  return waitAtMost(Math.min(ms, MAX_WAIT_MS), (done) => {
     void Promise.allSettled(running.map(({ animation }) => animation.finished)).then(done);
   });
 }

@@ -1,13 +1,13 @@
-// Watches the document from the first look at it, to tell what an action changed from what changes by itself.
+// Observes the document from its first snapshot on, to tell an action's mutations from background ones.
 
 const OPTIONS = { subtree: true, childList: true, attributes: true, characterData: true };
-const MOST_TOUCHED = 300;
-/** An element is restless once it has changed this often with no action under way, the last time this recently. */
-const RESTLESS = { changes: 2, withinMs: 2500 };
+const MAX_TOUCHED = 300;
+/** A node changes in the background if it has changed this often between actions, last within `withinMs`. */
+const BACKGROUND = { changes: 2, withinMs: 2500 };
 /** An element that changes this often within one action is being animated, and is no longer waited for. */
-const ANIMATED = 4;
+const ANIMATION_CHANGES = 4;
 
-const observer = new MutationObserver(note);
+const observer = new MutationObserver(onMutations);
 const observed = new WeakSet<Node>();
 const shadowRoots = new Set<ShadowRoot>();
 const idleChanges = new WeakMap<Node, { count: number; at: number }>();
@@ -15,13 +15,13 @@ let action: { changes: Map<Node, number>; since: number } | undefined;
 let lastInput: Event | undefined;
 
 export const mutations = {
-  /** Goes up with every change. */
+  /** Counts every batch of mutations. */
   version: 0,
-  /** Goes up with every change that the action may have made. */
-  news: 0,
-  /** The same, but not for a change of text alone, which no observer of sizes or positions is likely to follow up. */
-  reshapes: 0,
-  /** What has changed during the action. */
+  /** Counts the batches that the action may have caused. */
+  actionChanges: 0,
+  /** The same, without changes to text alone, which are unlikely to trigger a resize or intersection observer. */
+  layoutChanges: 0,
+  /** The nodes that changed during the action. */
   touched: new Set<Node>(),
   events: new EventTarget(),
 };
@@ -32,36 +32,36 @@ for (const type of ['pointerdown', 'mousedown', 'mouseup', 'click', 'keydown', '
 
 const targetOf = ({ target }: MutationRecord) => (target instanceof Text && target.parentNode) || target;
 
-function note(records: MutationRecord[]): void {
+function onMutations(records: MutationRecord[]): void {
   if (records.length === 0) return;
   mutations.version++;
   const at = performance.now();
-  const news = new Set<Node>();
+  const byAction = new Set<Node>();
   for (const target of new Set(records.map(targetOf))) {
     if (!action) {
       idleChanges.set(target, { count: (idleChanges.get(target)?.count ?? 0) + 1, at });
       continue;
     }
-    // What changes while the input is being handled is the input's doing, whatever its past.
+    // A change made inside an input handler is caused by the action, even if the node also changes in the background.
     if (lastInput?.eventPhase) idleChanges.delete(target);
     const count = (action.changes.get(target) ?? 0) + 1;
     action.changes.set(target, count);
-    if (count < ANIMATED && !changesInBackground(target)) news.add(target);
+    if (count < ANIMATION_CHANGES && !changesInBackground(target)) byAction.add(target);
   }
-  if (news.size > 0) mutations.news++;
-  if (records.some((record) => news.has(targetOf(record)) && !isOfText(record))) mutations.reshapes++;
-  if (action) noteTouched(records);
+  if (byAction.size > 0) mutations.actionChanges++;
+  if (records.some((record) => byAction.has(targetOf(record)) && !isTextOnly(record))) mutations.layoutChanges++;
+  if (action) recordTouched(records);
   mutations.events.dispatchEvent(new Event('change'));
 }
 
-function isOfText({ type, addedNodes, removedNodes }: MutationRecord): boolean {
+function isTextOnly({ type, addedNodes, removedNodes }: MutationRecord): boolean {
   return type !== 'attributes' && [...addedNodes, ...removedNodes].every((node) => node instanceof Text);
 }
 
-function noteTouched(records: MutationRecord[]): void {
+function recordTouched(records: MutationRecord[]): void {
   const { touched } = mutations;
   for (const record of records) {
-    if (touched.size >= MOST_TOUCHED) return;
+    if (touched.size >= MAX_TOUCHED) return;
     touched.add(targetOf(record));
     const { addedNodes } = record;
     for (const added of [addedNodes[0], addedNodes[addedNodes.length - 1]])
@@ -83,9 +83,9 @@ export function knownRoots(): (Document | ShadowRoot)[] {
 }
 
 export function changesInBackground(node: Node): boolean {
-  const past = idleChanges.get(node);
+  const previous = idleChanges.get(node);
   const since = action?.since ?? performance.now();
-  return past !== undefined && past.count >= RESTLESS.changes && since - past.at < RESTLESS.withinMs;
+  return previous !== undefined && previous.count >= BACKGROUND.changes && since - previous.at < BACKGROUND.withinMs;
 }
 
 export function setActing(acting: boolean): void {

@@ -1,7 +1,7 @@
 import { mutations } from './mutations.ts';
 
-/** A tab that is not being drawn gets no frames. */
-const FRAME_MS = 100;
+/** A background tab gets no animation frames, so the wait for one times out. */
+const FRAME_TIMEOUT_MS = 100;
 
 /** Lets the tasks that the page has queued so far run. */
 export function nextTask(): Promise<unknown> {
@@ -13,7 +13,7 @@ export function nextTask(): Promise<unknown> {
 }
 
 /** Resolves when `listen` calls back or after `ms`, and then aborts the signal that it was given. */
-export function atMost(ms: number, listen: (done: () => void, signal: AbortSignal) => void): Promise<void> {
+export function waitAtMost(ms: number, listen: (done: () => void, signal: AbortSignal) => void): Promise<void> {
   const controller = new AbortController();
   return new Promise((resolve) => {
     const done = () => {
@@ -27,12 +27,14 @@ export function atMost(ms: number, listen: (done: () => void, signal: AbortSigna
 }
 
 export async function nextFrame(): Promise<void> {
-  await atMost(FRAME_MS, (done) => requestAnimationFrame(done));
+  await waitAtMost(FRAME_TIMEOUT_MS, (done) => requestAnimationFrame(done));
   await nextTask();
 }
 
-/** Styles, layout and new shadow roots change with no event to wait on, so this also ends after a short while. */
+/** Waits for a mutation, but only briefly: styles, layout and shadow roots can change without one. */
 export async function nextChange(ms: number): Promise<void> {
-  await atMost(Math.min(ms, FRAME_MS), (done, signal) => mutations.events.addEventListener('change', done, { signal }));
+  await waitAtMost(Math.min(ms, FRAME_TIMEOUT_MS), (done, signal) =>
+    mutations.events.addEventListener('change', done, { signal }),
+  );
   await nextFrame();
 }

@@ -1,4 +1,4 @@
-// What has no role, but that a person can click. Pages listen on wrappers and lists as often as on the thing itself.
+// Finds clickable elements that have no role. Pages often put the listener on a wrapper or a list instead.
 import { clip } from '../../core/text.ts';
 import { closestItem } from '../dom/items.ts';
 import { hasClickListener } from '../dom/listeners.ts';
@@ -9,57 +9,62 @@ import { boxesOf } from '../dom/visibility.ts';
 import { describe } from './describe.ts';
 import type { Entry } from './entry.ts';
 
-/** `shows`: the pointer changes over it. `listens`: it, or its list, has a listener. `focuses`: only Tab stops there. */
-export type Sign = 'shows' | 'listens' | 'focuses';
+/**
+ * Why an element may be clickable. `cursor`: it has a pointer cursor or is draggable. `listener`: it or its list has a
+ * click listener. `tabindex`: it is only focusable.
+ */
+export type ClickEvidence = 'cursor' | 'listener' | 'tabindex';
 
-export interface Surroundings {
-  /** The pointer is already a hand. */
+export interface ClickContext {
+  /** The parent already has `cursor: pointer`. */
   pointer: boolean;
-  /** The list around that takes clicks for its items. */
+  /** The enclosing list that handles clicks for its items. */
   list: Element | undefined;
-  /** The button, tab or the like that this is a part of. */
+  /** The enclosing control, such as a button or a tab. */
   control: Element | undefined;
 }
 
-/** With more text than this, an element that listens for clicks is doing so on behalf of what is in it. */
-const MOST_TEXT = { name: 300, item: 2000 };
-const NEVER = new Set(['html', 'body', 'slot', 'form']);
+/** An element with a click listener and more text than this is taken to be delegating for its content. */
+const MAX_TEXT = { name: 300, item: 2000 };
+const NEVER_CLICKABLE = new Set(['html', 'body', 'slot', 'form']);
 const LISTS = new Set(['ul', 'ol', 'tbody']);
-/** What a card or a row may hold and still be one thing to click. */
-const TRIMMINGS = new Set(
+/** Roles that a card or a row may contain and still be one click target. */
+const ROLES_ALLOWED_INSIDE = new Set(
   'button link checkbox radio switch clickable heading img figure progressbar meter'.split(' '),
 );
-const WORDS_OF_A_NAME = new Set([undefined, 'heading', 'img']);
-/** Markup that a script which listens on the whole document goes by. */
-const WIRED =
+const NAME_SOURCE_ROLES = new Set([undefined, 'heading', 'img']);
+/** Attributes that common libraries match from a listener on the document. */
+const DELEGATED_CLICK_ATTRIBUTES =
   '[data-action],[data-toggle],[data-bs-toggle],[data-dismiss],[data-bs-dismiss],[data-href],[jsaction*=click]';
 const EXPANDER = /expand|toggle|switcher|twist|caret|chevron/i;
 
-export function signOf(element: Element, cursor: string, outer: Surroundings): Sign | undefined {
-  if (NEVER.has(element.localName) || cursor.endsWith('-resize')) return undefined;
-  if (outer.control) return isOwnPart(element, outer.control) ? 'listens' : undefined;
-  if (cursor === 'pointer' && !outer.pointer) return 'shows';
-  if (element.getAttribute('draggable') === 'true' && element.localName !== 'img') return 'shows';
-  if (hasClickListener(element) || element.matches(WIRED)) return 'listens';
-  if (outer.list === element.parentElement && !element.querySelector('a[href],button,input')) return 'listens';
-  return element.getAttribute('tabindex') === '0' ? 'focuses' : undefined;
+export function clickEvidenceOf(element: Element, cursor: string, outer: ClickContext): ClickEvidence | undefined {
+  if (NEVER_CLICKABLE.has(element.localName) || cursor.endsWith('-resize')) return undefined;
+  if (outer.control) return isSubControl(element, outer.control) ? 'listener' : undefined;
+  if (cursor === 'pointer' && !outer.pointer) return 'cursor';
+  if (element.getAttribute('draggable') === 'true' && element.localName !== 'img') return 'cursor';
+  if (hasClickListener(element) || element.matches(DELEGATED_CLICK_ATTRIBUTES)) return 'listener';
+  if (outer.list === element.parentElement && !element.querySelector('a[href],button,input')) return 'listener';
+  return element.getAttribute('tabindex') === '0' ? 'tabindex' : undefined;
 }
 
-/** The cross of a chip, the arrow of a tree's item. */
-function isOwnPart(element: Element, control: Element): boolean {
+/** A small part of a control with its own action, such as a chip's close button or a tree item's arrow. */
+function isSubControl(element: Element, control: Element): boolean {
   const expands = control.role === 'treeitem' && control.ariaExpanded && EXPANDER.test(`${element.classList}`);
   if (!expands && !hasClickListener(element)) return false;
   return element.getBoundingClientRect().width * 2 < control.getBoundingClientRect().width;
 }
 
-/** The list of like items that is all there is to the element, so that a click on it is for one of them. */
-export function listIn(element: Element, sign: Sign): Element | undefined {
-  if (LISTS.has(element.localName) || isList(element, sign)) return element;
+/** If the element is just a list of similar items, or wraps one, returns that list: its clicks belong to the items. */
+export function delegatingListIn(element: Element, evidence: ClickEvidence): Element | undefined {
+  if (LISTS.has(element.localName) || isList(element, evidence)) return element;
   const only = element.firstElementChild;
-  return only && element.childElementCount === 1 && only.localName !== 'table' ? listIn(only, sign) : undefined;
+  return only && element.childElementCount === 1 && only.localName !== 'table'
+    ? delegatingListIn(only, evidence)
+    : undefined;
 }
 
-function isList(element: Element, sign: Sign): boolean {
+function isList(element: Element, evidence: ClickEvidence): boolean {
   const last = element.lastElementChild;
   const kindOf = (item: Element | null) =>
     item &&
@@ -67,32 +72,38 @@ function isList(element: Element, sign: Sign): boolean {
   const kind = kindOf(last);
   if (!last || kind?.endsWith(' ') || kindOf(last.previousElementSibling) !== kind || !last.textContent.trim())
     return false;
-  // The like parts of a card, or the cells of a row, are not items of their own.
-  if (sign === 'shows' && (element.childElementCount < 3 || kindOf(element.firstElementChild) !== kind)) return false;
+  // Similar parts of one card, or the cells of one row, are not separate items.
+  if (evidence === 'cursor' && (element.childElementCount < 3 || kindOf(element.firstElementChild) !== kind))
+    return false;
   return closestItem(last) !== element;
 }
 
 /**
- * The lines of an element that shows a sign of being clickable, given those of its content: its own first, then what
- * its name does not say. Undefined if it only wraps what is clicked. `said` is the name of the line around.
+ * The lines for a possibly clickable element: its own, then any of `content` that its name does not cover. Undefined if
+ * it only wraps the real targets. `parentName` is the name of the enclosing line.
  */
-export function clickableLines(own: Entry, sign: Sign, content: Entry[], said: string): Entry[] | undefined {
+export function clickableLines(
+  own: Entry,
+  evidence: ClickEvidence,
+  content: Entry[],
+  parentName: string,
+): Entry[] | undefined {
   const { node } = own;
-  if (content.some(({ role, gap }) => gap || (role && !TRIMMINGS.has(role)))) return undefined;
-  const isWords = ({ role, depth }: Entry) => depth === own.depth && WORDS_OF_A_NAME.has(role);
-  const words = content.filter(isWords);
-  const text = words.map(({ name }) => name).join(' ');
+  if (content.some(({ role, gap }) => gap || (role && !ROLES_ALLOWED_INSIDE.has(role)))) return undefined;
+  const isNameSource = ({ role, depth }: Entry) => depth === own.depth && NAME_SOURCE_ROLES.has(role);
+  const nameSources = content.filter(isNameSource);
+  const text = nameSources.map(({ name }) => name).join(' ');
   const controls = content.filter(({ role = '' }) => CONTROLS.has(role));
   const isItem = () => closestItem(node.firstElementChild ?? node) === node;
   if (controls.some(({ name }) => name.includes(text))) return undefined;
-  if ((controls.length > 2 && !isItem()) || (sign !== 'shows' && fillsDialog(node))) return undefined;
-  const isOnePiece = () => text.length <= MOST_TEXT.item && (content.length <= 3 || isItem());
-  if (sign !== 'shows' && text.length > MOST_TEXT.name && !isOnePiece()) return undefined;
+  if ((controls.length > 2 && !isItem()) || (evidence !== 'cursor' && fillsDialog(node))) return undefined;
+  const isSingleTarget = () => text.length <= MAX_TEXT.item && (content.length <= 3 || isItem());
+  if (evidence !== 'cursor' && text.length > MAX_TEXT.name && !isSingleTarget()) return undefined;
   const name = explicitName(node) || text || nameOf(node, 'clickable');
-  if ((name && name === said) || (!name && isBlank(node, sign))) return undefined;
-  const shown = name.length > MOST_TEXT.name ? clip(name, 60) : name;
-  const rest = content.filter((line) => !isWords(line) || line.role === 'heading' || !shown.includes(line.name));
-  // A link with no address, which a script follows.
+  if ((name && name === parentName) || (!name && isNotATarget(node, evidence))) return undefined;
+  const shown = name.length > MAX_TEXT.name ? clip(name, 60) : name;
+  const rest = content.filter((line) => !isNameSource(line) || line.role === 'heading' || !shown.includes(line.name));
+  // An `a` without `href` that a script handles is still listed as a link.
   const line = { ...own, ...describe(node, node.localName === 'a' ? 'link' : 'clickable', { name: shown }) };
   return [line, ...rest.map((each) => ({ ...each, depth: each.depth + 1 }))];
 }
@@ -102,9 +113,9 @@ function fillsDialog(element: Element): boolean {
   return dialog !== undefined && element.clientHeight > dialog.clientHeight * 0.8;
 }
 
-/** A stop for the focus, a backdrop, a grip, or the box that is drawn for the check box before it. */
-function isBlank(element: Element, sign: Sign): boolean {
-  if (sign === 'focuses' || element.previousElementSibling?.matches('[type=checkbox],[type=radio]')) return true;
+/** For an element with no name: a focus trap, a backdrop, a resize handle, or the styled box of a checkbox. */
+function isNotATarget(element: Element, evidence: ClickEvidence): boolean {
+  if (evidence === 'tabindex' || element.previousElementSibling?.matches('[type=checkbox],[type=radio]')) return true;
   if (/resize/i.test(`${element.classList}`)) return true;
   const { width, height } = element.getBoundingClientRect();
   const coversView = width > innerWidth * 0.9 && height > innerHeight * 0.9;

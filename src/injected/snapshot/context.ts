@@ -1,44 +1,44 @@
-// What a walk carries down to an element, and what that means for the element's own line.
+// The state that a walk passes down the tree, and how it affects an element's line.
 import type { Zone } from '../../elements/budget.ts';
 import { hasClickListener } from '../dom/listeners.ts';
 import { nameOf } from '../dom/names.ts';
 import { CONTROLS, NEED_A_NAME } from '../dom/roles.ts';
 import { escapesClip, isCollapsed, isVisuallyHidden } from '../dom/visibility.ts';
-import type { Surroundings } from './clickables.ts';
+import type { ClickContext } from './clickables.ts';
 
 /** What an element's content inherits from it. */
-export interface Context extends Surroundings {
+export interface WalkContext extends ClickContext {
   depth: number;
   zone: Zone;
-  /** Text that an enclosing name has said already. */
-  said: string;
-  /** The name of the table or group around, which its caption need not repeat. */
+  /** Text that is already in an ancestor's or a label's name, and is not repeated. */
+  nameAbove: string;
+  /** The name of the enclosing line, such as a table or group. A caption with the same text is left out. */
   caption: string;
-  /** The element that text here is a line of. */
+  /** The block element that text here belongs to. */
   block: Element;
   view: { width: number; height: number };
   visible: boolean;
-  /** The box with no room that cuts this off. */
+  /** The collapsed ancestor that clips this content. */
   clippedBy: Element | undefined;
-  /** Inside a label, a slider or an editor, where nothing is clickable in its own right. */
-  sealed: boolean;
-  /** Inside an editor, whose text is its value, or a control's icon. */
-  muted: boolean;
-  /** Inside what is marked as mere decoration. */
+  /** Inside a label, a slider or an editor, whose parts are not listed as clickable. */
+  noClickables: boolean;
+  /** Inside an editor, whose text is reported as its value, or inside a control's icon. */
+  noText: boolean;
+  /** Inside an `aria-hidden` element. */
   decorative: boolean;
   preformatted: boolean;
-  /** Where each cell begins, for the row that is being walked. */
+  /** In a row, the index of the first line of each cell. */
   cellStarts: number[] | undefined;
 }
 
-/** Elements whose children are not drawn as such. */
-export const OPAQUE = new Set('input select textarea iframe frame img video audio progress meter'.split(' '));
+/** Elements whose children are not walked. */
+export const LEAF_TAGS = new Set('input select textarea iframe frame img video audio progress meter'.split(' '));
 
-export function contextFor(root: Element): Context {
+export function rootContext(root: Element): WalkContext {
   return {
     depth: 0,
     zone: 'view',
-    said: '',
+    nameAbove: '',
     caption: '',
     block: root,
     view: { width: innerWidth, height: innerHeight },
@@ -47,26 +47,26 @@ export function contextFor(root: Element): Context {
     pointer: false,
     list: undefined,
     control: undefined,
-    sealed: false,
-    muted: false,
+    noClickables: false,
+    noText: false,
     decorative: false,
     preformatted: false,
     cellStarts: undefined,
   };
 }
 
-/** Notes in `context` where the element is. False if that is where no one can see it. */
-export function place(
+/** Updates the zone and clipping in `context` from the element's box. False if the element is visually hidden. */
+export function applyLayout(
   element: Element,
   role: string | undefined,
   style: CSSStyleDeclaration,
-  context: Context,
+  context: WalkContext,
 ): boolean {
   const box = element.getBoundingClientRect();
   if (isVisuallyHidden(element, box, style) || (context.decorative && !role && style.opacity === '0')) return false;
   if (context.clippedBy && escapesClip(element, style, context.clippedBy)) context.clippedBy = undefined;
-  // A field with no size is often the real one behind a drawn check box or an editor.
-  const isField = OPAQUE.has(element.localName) || role === 'textbox';
+  // A field with no size is often the native one behind a styled checkbox or an editor.
+  const isField = LEAF_TAGS.has(element.localName) || role === 'textbox';
   if (!isField && isCollapsed(element, box, style)) context.clippedBy = element;
   if (role === 'iframe' && box.width * box.height <= 1) context.clippedBy = element;
   const { width, height } = context.view;
@@ -75,12 +75,16 @@ export function place(
   return true;
 }
 
-/** Whether an element does without the line that its role would give it. */
-export function saysNothing(element: Element, role: string, { muted, decorative, control, caption }: Context): boolean {
-  if (role === 'cell' || role === 'rowheader' || (muted && !CONTROLS.has(role))) return true;
+/** Whether the element's role adds nothing, so that only its content is listed. */
+export function isRoleRedundant(
+  element: Element,
+  role: string,
+  { noText, decorative, control, caption }: WalkContext,
+): boolean {
+  if (role === 'cell' || role === 'rowheader' || (noText && !CONTROLS.has(role))) return true;
   if (role === 'columnheader')
     return !element.hasAttribute('aria-sort') && !hasClickListener(element) && !element.closest('[role$=grid]');
   if (role === 'img' && control && caption) return true;
-  const isOrnament = decorative && (role === 'img' || role === 'group') && element.localName !== 'img';
-  return isOrnament || (NEED_A_NAME.has(role) && !nameOf(element, role));
+  const isDecoration = decorative && (role === 'img' || role === 'group') && element.localName !== 'img';
+  return isDecoration || (NEED_A_NAME.has(role) && !nameOf(element, role));
 }

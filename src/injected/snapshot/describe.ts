@@ -13,27 +13,31 @@ export interface Description {
 }
 
 /** Input types whose role does not say what they take. */
-const TYPED = new Set(['password', 'file', 'date', 'time', 'datetime-local', 'month', 'week', 'color']);
+const TYPES_SHOWN = new Set(['password', 'file', 'date', 'time', 'datetime-local', 'month', 'week', 'color']);
 const FLAGS = ['selected', 'pressed', 'required', 'readonly', 'invalid', 'current', 'busy', 'modal'];
 const SORTS = new Set(['ascending', 'descending']);
-/** Much that is only clickable shows its state by its style alone. */
-const STYLED = new Set(['clickable', 'link', 'button']);
+/** These roles often show their state only through a class name. */
+const ROLES_WITH_CLASS_STATE = new Set(['clickable', 'link', 'button']);
 const STATE_CLASS =
   /(?:^|\s|\bis-|state-|--|_|(?<!\bnot?|\bun)-(?=sel|comp))(active|selected|checked|completed|disabled)(?=\s|$)/i;
-const OPTIONS_SHOWN = 12;
+const MAX_OPTIONS_SHOWN = 12;
 
-/** What a snapshot says of one element. `whole` lists every option of a select. */
-export function describe(element: Element, role: string, given: { whole?: boolean; name?: string } = {}): Description {
-  const { whole = false, name = nameOf(element, role) } = given;
+/** An element's name, value and states. `whole` lists every option of a select. */
+export function describe(
+  element: Element,
+  role: string,
+  options: { whole?: boolean; name?: string } = {},
+): Description {
+  const { whole = false, name = nameOf(element, role) } = options;
   const states = ariaStates(element);
   const description: Description = { role, name, states };
   if (role === 'heading') states.push(`level=${Number(element.ariaLevel ?? element.localName[1]) || 2}`);
   const value = fieldValueOf(element);
   if (value && isMasked(element)) states.push('filled');
   else if (value) description.value = value;
-  const most =
+  const max =
     value && (role === 'progressbar' || role === 'meter') && (limitOf(element, 'max') ?? (element.role ? 100 : 1));
-  if (most) states.push(`max=${most}`);
+  if (max) states.push(`max=${max}`);
   if (!CONTROLS.has(role)) return description;
 
   const checked = checkedOf(element);
@@ -44,11 +48,14 @@ export function describe(element: Element, role: string, given: { whole?: boolea
   }
   if (role === 'slider') states.push(`min=${limitOf(element, 'min') ?? 0}`, `max=${limitOf(element, 'max') ?? 100}`);
   if (element.matches('input,textarea,select')) states.push(...fieldStates(element, description, whole));
-  const styled = states.length === 0 && STYLED.has(role) && STATE_CLASS.exec(element.getAttribute('class') ?? '')?.[1];
-  if (styled) states.push(`class=${styled.toLowerCase()}`);
+  const classState =
+    states.length === 0 &&
+    ROLES_WITH_CLASS_STATE.has(role) &&
+    STATE_CLASS.exec(element.getAttribute('class') ?? '')?.[1];
+  if (classState) states.push(`class=${classState.toLowerCase()}`);
   const hint = role !== 'gridcell' && (role !== 'listbox' || element.localName === 'select') && hintOf(element, name);
   if (hint && hint !== value) states.push(`hint=${quote(clip(hint, 40))}`);
-  // A list that takes no typing can still be chosen from.
+  // A read-only combobox takes no typing, but an option can still be picked.
   description.states = [...new Set(states)].filter((state) => state !== 'readonly' || role !== 'combobox');
   return description;
 }
@@ -72,22 +79,22 @@ function ariaStates(element: Element): string[] {
 }
 
 function fieldStates(element: Element, { name, value }: Description, whole: boolean): string[] {
-  const more: string[] = [];
+  const states: string[] = [];
   const field = element as HTMLInputElement;
-  if (field.required) more.push('required');
-  if (field.readOnly) more.push('readonly');
-  if (TYPED.has(field.type)) more.push(`type=${field.type}`);
+  if (field.required) states.push('required');
+  if (field.readOnly) states.push('readonly');
+  if (TYPES_SHOWN.has(field.type)) states.push(`type=${field.type}`);
   if (field.placeholder && !value && field.placeholder.trim() !== name) {
-    more.push(`placeholder=${quote(clip(field.placeholder, 80))}`);
+    states.push(`placeholder=${quote(clip(field.placeholder, 80))}`);
   }
-  // The browser shows this in a bubble of its own, which is in no document.
-  if (field.matches(':user-invalid')) more.push(`invalid=${quote(field.validationMessage)}`);
+  // The browser's validation bubble is not in the DOM, so its message is listed here.
+  if (field.matches(':user-invalid')) states.push(`invalid=${quote(field.validationMessage)}`);
   const choices = element instanceof HTMLSelectElement ? element : field.list;
-  if (choices) more.push(`options=${listOptions(choices, whole ? Infinity : OPTIONS_SHOWN)}`);
-  return more;
+  if (choices) states.push(`options=${listOptions(choices, whole ? Infinity : MAX_OPTIONS_SHOWN)}`);
+  return states;
 }
 
-export function listOptions({ options }: HTMLSelectElement | HTMLDataListElement, most: number): string {
-  const labels = [...options].slice(0, most).map((option) => quote(clip(labelOfOption(option) || option.value, 80)));
-  return `[${labels.join(',')}]${options.length > most ? `+${options.length - most}` : ''}`;
+export function listOptions({ options }: HTMLSelectElement | HTMLDataListElement, max: number): string {
+  const labels = [...options].slice(0, max).map((option) => quote(clip(labelOfOption(option) || option.value, 80)));
+  return `[${labels.join(',')}]${options.length > max ? `+${options.length - max}` : ''}`;
 }

@@ -10,44 +10,44 @@ import { renderedText } from '../dom/text.ts';
 import type { PageLine } from '../protocol.ts';
 import { describe } from './describe.ts';
 
-/** A snapshot line that still knows where it came from: its element, or the block that its text is in. */
+/** A snapshot line with its DOM node: its element or, for text, the block that contains it. */
 export interface Entry extends Omit<PageLine, 'id'> {
   node: Element;
   zone: Zone;
-  /** It was read later than the lines around it, so its place among them says nothing. */
+  /** It was appended to the baseline later, so its position must not be used to detect a move. */
   late?: boolean;
 }
 
-/** The roles that snapshots have given to elements that have none. */
-const givenRoles = new WeakMap<Element, string>();
+/** Roles that snapshots have assigned to elements without one, such as `clickable`. */
+const assignedRoles = new WeakMap<Element, string>();
 
 export const MAX_LENGTH = { name: 300, value: 500, row: 1000 };
 
-/** Numbers the element, so call it only for lines that are sent. `whole` leaves long text uncut. */
+/** Assigns the element an id, so call it only for lines that are sent. `whole` leaves long text uncut. */
 export function lineOf({ node, late: _late, ...line }: Entry, whole = false): PageLine {
   const sent: PageLine = line;
   if (line.role && node.isConnected) sent.id = idOf(node);
-  if (line.role && !roleOf(node)) givenRoles.set(node, line.role);
+  if (line.role && !roleOf(node)) assignedRoles.set(node, line.role);
   if (whole) return sent;
   if (line.role) sent.name = clip(line.name, line.role === 'row' ? MAX_LENGTH.row : MAX_LENGTH.name);
   if (line.value) sent.value = clip(line.value, MAX_LENGTH.value);
   return sent;
 }
 
-const plainRole = (element: Element) =>
+const fallbackRole = (element: Element) =>
   hasClickListener(element) || getComputedStyle(element).cursor === 'pointer' ? 'clickable' : 'generic';
 
-/** Any element on a line of its own, as an answer or an error names it. */
-export function lineForElement(element: Element, withCaption = false): PageLine {
-  const role = roleOf(element) ?? givenRoles.get(element);
+/** A single line for any element, for use in a result or an error. */
+export function lineForElement(element: Element, withItemTitle = false): PageLine {
+  const role = roleOf(element) ?? assignedRoles.get(element);
   const description = role
     ? describe(element, role)
-    : { role: plainRole(element), name: nameOf(element, role), states: [] };
+    : { role: fallbackRole(element), name: nameOf(element, role), states: [] };
   if (!description.name && !FIELDS.has(role ?? '')) {
     description.name = normalizeWhiteSpace(renderedText(element).slice(0, 400));
   }
   description.name = clip(description.name, 80);
-  const caption = withCaption && itemTitleOf(element);
-  const states = caption && caption !== description.name ? [`in=${quote(caption)}`] : [];
+  const itemTitle = withItemTitle && itemTitleOf(element);
+  const states = itemTitle && itemTitle !== description.name ? [`in=${quote(itemTitle)}`] : [];
   return lineOf({ ...description, states: [...description.states, ...states], depth: 0, zone: 'view', node: element });
 }
