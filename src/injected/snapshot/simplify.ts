@@ -1,5 +1,6 @@
 // Removes and merges redundant snapshot lines, once an element's content is known.
 import { centerOf, contains } from '../../core/geometry.ts';
+import { renderRow } from '../../elements/table.ts';
 import { closestItem } from '../dom/items.ts';
 import { CONTROLS, FIELDS } from '../dom/roles.ts';
 import type { Entry } from './entry.ts';
@@ -94,7 +95,6 @@ function collapseRow(row: Entry, cells: Entry[][]): Entry[] | undefined {
       .map((entry) => entry.name)
       .join(' '),
   );
-  while (texts.at(-1) === '') texts.pop();
-  row.name = texts.join(' | ').trim();
+  row.name = renderRow(texts);
   return lines.filter((entry) => !isData(entry));
 }
