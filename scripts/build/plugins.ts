@@ -36,6 +36,7 @@ export const englishOnly: Plugin = {
 export const LIBRARIES: Record<string, string> = {
   'quickjs.lib': '@jitl/quickjs-singlefile-cjs-release-sync',
   'cdp.lib': 'chrome-remote-interface',
+  'public-suffixes.lib': './src/browser/network/public-suffixes.ts',
 };
 
 /** Keeps those packages out of the server's bundle, which is read whole at every start. */

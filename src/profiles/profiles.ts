@@ -1,7 +1,8 @@
 import type { App } from '../app/app.ts';
 import type { Browser } from '../browser/browser.ts';
 import { Browsers } from '../browser/browsers.ts';
-import { type BrowserSpec, DEFAULT_PROFILE } from '../browser/sources/spec.ts';
+import type { InstanceSpec } from '../browser/instance.ts';
+import { DEFAULT_PROFILE } from '../browser/sources/spec.ts';
 import { waitForEarlierCalls } from '../browser/tabs/list.ts';
 import type { Call } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';
@@ -114,7 +115,7 @@ export class Profiles {
     return this.store.withEditLock(name, call.deadline, async () => {
       const profile = this.store.read(name);
       const folder = this.store.folderOf(name);
-      const spec: BrowserSpec = isRemote(profile.engine)
+      const spec: InstanceSpec = isRemote(profile.engine)
         ? remoteSpec(profile, folder)
         : await localSpec(profile, folder, this.#app.settings, headless);
       this.#maskCredentials(profile);

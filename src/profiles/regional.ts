@@ -1,5 +1,5 @@
 import type { CdpSession } from '../browser/cdp/session.ts';
-import type { Target } from '../browser/tabs/target.ts';
+import type { AttachedTarget } from '../browser/tabs/target.ts';
 import type { Identity } from './record.ts';
 
 /** A process lets go of a page some time after the browser has told of it, and nothing tells when. */
@@ -19,13 +19,13 @@ export class RegionalOverrides {
     this.#identity = identity;
   }
 
-  follow({ session, tab }: Target): void {
+  follow({ session, browserSession, tab }: AttachedTarget): void {
     this.#sessions.add(session);
     this.#ask(session);
     session.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#renew());
     // This is also how a service worker's stop is told.
     session.on('Inspector.targetCrashed', () => this.#renew());
-    for (const parent of [session, tab?.browser.session]) {
+    for (const parent of [session, tab && browserSession]) {
       if (!parent || this.#watched.has(parent)) continue;
       this.#watched.add(parent);
       parent.on('Target.detachedFromTarget', () => this.#renew());

@@ -1,9 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Browser } from '../browser/browser.ts';
 import { withoutCredentials } from '../browser/tabs/notices.ts';
 import type { Deadline } from '../core/deadline.ts';
-import { DEBUG_FLAG, PORT_FILE } from './spec.ts';
 
 const PORT_MS = 5_000;
 const RETRY_MS = 20;
@@ -15,23 +13,23 @@ export async function statusOf(browser: Browser, deadline: Deadline) {
     opened_at: browser.openedAt.toISOString(),
     idle_seconds: Math.floor((Date.now() - browser.usedAt.getTime()) / 1000),
     url: browser.selected ? withoutCredentials(browser.selected.url) : null,
-    ...(await outsideDebugging(browser, deadline)),
+    ...(await debugEndpoint(browser, deadline)),
   };
 }
 
-async function outsideDebugging({ spec: { source } }: Browser, deadline: Deadline) {
+async function debugEndpoint({ capabilities, spec: { debugPortFile } }: Browser, deadline: Deadline) {
   const unavailable = (reason: string, note: string) => ({
     cdp_endpoint: null,
     cdp_unavailable: reason,
     cdp_note: note,
   });
-  if (source.kind !== 'launch') return unavailable('remote', 'Outside debugging cannot work with a remote engine.');
-  if (!source.flags?.includes(DEBUG_FLAG)) {
+  if (!capabilities.ownsProcess) return unavailable('remote', 'Outside debugging cannot work with a remote engine.');
+  if (!debugPortFile) {
     return unavailable('debug_off', 'Only the person can turn it on, with: deskhand profile debug NAME on');
   }
   // Chrome writes the file from another thread, and announces nothing over the pipe.
   for (let waited = 0; waited < PORT_MS; waited += RETRY_MS) {
-    const port = /^(\d+)\n/.exec(await readFile(join(source.userDataDir, PORT_FILE), 'utf8').catch(() => ''))?.[1];
+    const port = /^(\d+)\n/.exec(await readFile(debugPortFile, 'utf8').catch(() => ''))?.[1];
     const cdp_note = 'Any program on this machine can use this profile through it.';
     if (port) return { cdp_endpoint: `http://127.0.0.1:${port}`, cdp_unavailable: null, cdp_note };
     await deadline.sleep(RETRY_MS);

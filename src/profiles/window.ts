@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { findBrowser } from '../browser/sources/launch/find.ts';
 import { joinFeatureLists, profileFlags } from '../browser/sources/launch/flags.ts';
 import { readyFolder } from '../browser/sources/launch/folder.ts';
-import { browserEnvironment, hasDisplay } from '../browser/sources/launch/process.ts';
-import { DEFAULT_PROFILE, defaultProfileFolder, type LaunchSource } from '../browser/sources/spec.ts';
+import { browserEnvironment, hasDisplay, type LaunchOptions } from '../browser/sources/launch/process.ts';
+import { DEFAULT_PROFILE, defaultProfileFolder } from '../browser/sources/spec.ts';
 import { DeskhandError } from '../core/error.ts';
 import { parseAddress } from '../policy/addresses.ts';
 import { isRemote, unsupportedOnGrid } from './engines.ts';
 import { keyOf } from './names.ts';
-import { launchOf } from './spec.ts';
+import { launchOptionsOf } from './spec.ts';
 import type { Store } from './store.ts';
 
 const STDERR_KEPT = 1_500;
@@ -23,11 +23,7 @@ export async function openWindow(store: Store, name: string, addresses: string[]
   const urls = addresses.map((address) => parseAddress(address).href);
   using _held = store.lockWhileStopped(name, 'opened');
   if (keyOf(name) === DEFAULT_PROFILE) {
-    return await show(
-      { kind: 'launch', userDataDir: defaultProfileFolder(settings), executable: findBrowser(settings) },
-      urls,
-      stop,
-    );
+    return await show({ userDataDir: defaultProfileFolder(settings), executable: findBrowser(settings) }, urls, stop);
   }
   const profile = store.read(name);
   if (isRemote(profile.engine)) {
@@ -37,13 +33,13 @@ export async function openWindow(store: Store, name: string, addresses: string[]
     );
   }
   // The lists of hosts are for the agent.
-  const launch = await launchOf(profile, store.folderOf(name), { ...settings, onlyHost: [], blockHost: [] });
+  const launch = await launchOptionsOf(profile, store.folderOf(name), { ...settings, onlyHost: [], blockHost: [] });
   using _relay = launch.relay;
-  await show(launch.source, urls.length > 0 ? urls : profile.urls, stop);
+  await show(launch.options, urls.length > 0 ? urls : profile.urls, stop);
 }
 
-async function show(source: LaunchSource & { executable: string }, urls: string[], stop: AbortSignal): Promise<void> {
-  const env = { ...browserEnvironment(), ...readyFolder(source.userDataDir), ...source.env };
+async function show(options: LaunchOptions & { executable: string }, urls: string[], stop: AbortSignal): Promise<void> {
+  const env = { ...browserEnvironment(), ...readyFolder(options.userDataDir), ...options.env };
   if (!hasDisplay(env)) {
     throw new DeskhandError(
       'unavailable',
@@ -51,21 +47,21 @@ async function show(source: LaunchSource & { executable: string }, urls: string[
       'Run this on a desktop.',
     );
   }
-  const flags = joinFeatureLists([...profileFlags(source.userDataDir), ...(source.flags ?? [])]);
-  const browser = spawn(source.executable, [...flags, ...(urls.length > 0 ? urls : ['about:blank'])], {
+  const flags = joinFeatureLists([...profileFlags(options.userDataDir), ...(options.flags ?? [])]);
+  const browser = spawn(options.executable, [...flags, ...(urls.length > 0 ? urls : ['about:blank'])], {
     env,
     stdio: ['ignore', 'ignore', 'pipe'],
     // Ctrl+C must reach the browser alone and not its helpers, or it cannot save its cookies.
     detached: process.platform !== 'win32',
   });
-  if (browser.pid !== undefined) source.spawned?.(browser.pid);
-  let said = '';
+  if (browser.pid !== undefined) options.spawned?.(browser.pid);
+  let stderr = '';
   browser.stderr.setEncoding('utf8').on('data', (text: string) => {
-    said = (said + text).slice(-STDERR_KEPT);
+    stderr = (stderr + text).slice(-STDERR_KEPT);
   });
   // Chrome takes SIGINT as an order to quit in full; on SIGTERM it leaves recent cookies unsaved. Windows passes Ctrl+C on by itself.
   stop.addEventListener('abort', () => process.platform === 'win32' || browser.kill('SIGINT'));
   const [code, signal] = await once(browser, 'exit');
   if (code === 0 || stop.aborted) return;
-  throw new DeskhandError('unavailable', `The browser ended with ${signal ?? `exit code ${code}`}:\n${said.trim()}`);
+  throw new DeskhandError('unavailable', `The browser ended with ${signal ?? `exit code ${code}`}:\n${stderr.trim()}`);
 }

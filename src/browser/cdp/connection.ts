@@ -1,7 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import { DeskhandError } from '../../core/error.ts';
 import { CdpSession } from './session.ts';
-import type { Link } from './transport.ts';
+import type { CdpTransport } from './transport.ts';
 
 export interface TargetListener {
   attached(session: CdpSession, event: Protocol.Target.AttachedToTargetEvent, parent: CdpSession): void;
@@ -10,18 +10,18 @@ export interface TargetListener {
   closed(): void;
 }
 
-/** Routes one link's events to its flat sessions, and ends each session with its target. */
+/** Routes one transport's events to its flat sessions, and ends each session with its target. */
 export class Connection {
   readonly root: CdpSession;
-  readonly #link: Link;
+  readonly #transport: CdpTransport;
   readonly #listener: TargetListener;
   readonly #sessions = new Map<string | undefined, { session: CdpSession; parent?: CdpSession }>();
 
-  constructor(link: Link, listener: TargetListener) {
-    this.#link = link;
+  constructor(transport: CdpTransport, listener: TargetListener) {
+    this.#transport = transport;
     this.#listener = listener;
     this.root = this.#add(undefined);
-    link.listen({
+    transport.listen({
       event: ({ method, params, sessionId }) => this.#sessions.get(sessionId)?.session.deliver(method, params),
       closed: () => listener.closed(),
     });
@@ -30,11 +30,11 @@ export class Connection {
   close(reason: Error): void {
     for (const { session } of this.#sessions.values()) session.end(reason);
     this.#sessions.clear();
-    this.#link.close();
+    this.#transport.close();
   }
 
   #add(id: string | undefined, parent?: CdpSession): CdpSession {
-    const session = new CdpSession(this.#link, id);
+    const session = new CdpSession(this.#transport, id);
     this.#sessions.set(id, { session, parent });
     session.on('Target.attachedToTarget', (event) =>
       this.#listener.attached(this.#add(event.sessionId, session), event, session),

@@ -1,11 +1,11 @@
 import type { Readable, Writable } from 'node:stream';
-import { CdpError, type CdpEvent, type Link } from './transport.ts';
+import { CdpError, type CdpEvent, type CdpTransport } from './transport.ts';
 
 type Reply = { id: number; result?: unknown; error?: { message: string } };
 type Waiting = { method: string; sessionId: string | undefined } & PromiseWithResolvers<unknown>;
 
 /** `--remote-debugging-pipe`: JSON messages, each ended by a NUL. */
-export function pipeLink(toBrowser: Writable, fromBrowser: Readable): Link {
+export function pipeTransport(toBrowser: Writable, fromBrowser: Readable): CdpTransport {
   const waiting = new Map<number, Waiting>();
   let lastId = 0;
   // A broken pipe also closes, which is reported below.

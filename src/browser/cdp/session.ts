@@ -1,23 +1,28 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping.js';
 import { messageOf } from '../../core/error.ts';
-import type { Link } from './transport.ts';
+import type { CdpTransport } from './transport.ts';
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
 type Listener = (...params: never) => void;
 
-/** The protocol of one target: the browser, a page, an out-of-process frame or a worker. */
+/** A CDP session with one target: the browser, a page, an out-of-process frame or a worker. */
 export class CdpSession {
   readonly id: string | undefined;
-  /** Why nothing more can be sent, once that is so. */
-  ended: Error | undefined;
-  readonly #link: Link;
+  readonly #transport: CdpTransport;
   readonly #listeners = new Map<string, Set<Listener>>();
   readonly #pending = new Set<(error: Error) => void>();
 
-  constructor(link: Link, id?: string) {
-    this.#link = link;
+  #ended: Error | undefined;
+
+  constructor(transport: CdpTransport, id?: string) {
+    this.#transport = transport;
     this.id = id;
+  }
+
+  /** Set once the target has gone: the error that every further command gets. */
+  get ended(): Error | undefined {
+    return this.#ended;
   }
 
   send<Method extends keyof Commands>(
@@ -27,7 +32,7 @@ export class CdpSession {
     if (this.ended) return Promise.reject(this.ended);
     return new Promise<unknown>((resolve, reject) => {
       this.#pending.add(reject);
-      this.#link
+      this.#transport
         .send(method, params, this.id)
         .then(resolve, reject)
         .finally(() => this.#pending.delete(reject));
@@ -51,7 +56,7 @@ export class CdpSession {
       try {
         (listener as (params: unknown) => void)(params);
       } catch (error) {
-        // One listener's fault must not lose the messages behind this one.
+        // A listener that throws must not stop the events after this one.
         console.error(`deskhand: while handling ${name}: ${messageOf(error)}`);
       }
     }
@@ -64,7 +69,7 @@ export class CdpSession {
   }
 
   end(error: Error): void {
-    this.ended ??= error;
-    this.interrupt(this.ended);
+    this.#ended ??= error;
+    this.interrupt(this.#ended);
   }
 }

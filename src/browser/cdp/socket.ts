@@ -1,10 +1,10 @@
 import connect from 'chrome-remote-interface';
-import { CdpError, type Link } from './transport.ts';
+import { CdpError, type CdpTransport } from './transport.ts';
 
 type UntypedSend = (method: string, params?: object, sessionId?: string) => Promise<unknown>;
 
-/** A link to the browser behind a `ws://` address, which need have no `/json` endpoints. */
-export async function socketLink(address: string): Promise<Link> {
+/** A transport to the browser behind a `ws://` address, which need have no `/json` endpoints. */
+export async function socketTransport(address: string): Promise<CdpTransport> {
   // The library calls url.parse, of which Node would warn in the client's log.
   process.noDeprecation = true;
   // Given a protocol, the library does not fetch one; only its `send` is used.

@@ -6,17 +6,17 @@ export interface CdpEvent {
   sessionId?: string;
 }
 
-/** What carries the protocol to one browser: a pipe or a WebSocket. */
-export interface Link {
+/** Carries CDP messages to and from one browser: a pipe or a WebSocket. */
+export interface CdpTransport {
   send(method: string, params: object | undefined, sessionId: string | undefined): Promise<unknown>;
   listen(listener: { event(event: CdpEvent): void; closed(): void }): void;
   close(): void;
 }
 
-/** The browser's own refusal of a command. */
+/** The browser's error response to a command. */
 export class CdpError extends DeskhandError {
   readonly method: string;
-  /** The browser's words alone. */
+  /** The browser's message, without our prefix. */
   readonly reason: string;
 
   constructor(method: string, reason: string) {

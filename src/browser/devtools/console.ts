@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
+import type { App } from '../../app/app.ts';
 import { clip, quote } from '../../core/text.ts';
 import { SIGNAL_MARK } from '../../injected/signal-names.ts';
 import type { CdpSession } from '../cdp/session.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
-import type { Tab } from '../tabs/tab.ts';
 
 const LEVELS = ['debug', 'info', 'warning', 'error'] as const;
 type Level = (typeof LEVELS)[number];
@@ -28,13 +28,16 @@ const RELEASE_EVERY = 200;
 /** A tab's latest console messages and uncaught errors. Only the devtools group keeps them. */
 export class ConsoleLog {
   readonly #messages: Message[] = [];
-  readonly #tab: Tab;
+  readonly #secrets: App['secrets'];
   readonly #keeps: boolean;
+  readonly #uncaught: (summary: string) => void;
   #lastId = 0;
 
-  constructor(tab: Tab) {
-    this.#tab = tab;
-    this.#keeps = tab.app.settings.tools.has('devtools');
+  /** `uncaught` gets the first line of each uncaught error, with or without the devtools group. */
+  constructor({ settings, secrets }: Pick<App, 'settings' | 'secrets'>, uncaught: (summary: string) => void) {
+    this.#secrets = secrets;
+    this.#keeps = settings.tools.has('devtools');
+    this.#uncaught = uncaught;
   }
 
   follow(session: CdpSession): Promise<unknown> {
@@ -56,8 +59,7 @@ export class ConsoleLog {
       // Enabling the domain replays what a tab threw before it was ours.
       if (timestamp < since - 1000) return;
       const summary = this.#clip((thrown || details.text).split('\n', 1)[0] ?? '', 200);
-      this.#tab.notice(`Uncaught error: ${quote(summary)}`);
-      this.#tab.events.emit('pageError', summary);
+      this.#uncaught(summary);
     });
     if (this.#keeps) {
       session.on('Log.entryAdded', ({ entry }) => {
@@ -69,9 +71,9 @@ export class ConsoleLog {
     return session.send('Runtime.enable');
   }
 
-  /** One line a message, for those of `least` or above that came after the one numbered `since`. */
-  list(least = 'debug', since = 0): string[] {
-    const wanted = LEVELS.slice(LEVELS.indexOf(LEVEL_OF[least] ?? 'info'));
+  /** One line a message, for those of `minLevel` or above that came after the one numbered `since`. */
+  list(minLevel = 'debug', since = 0): string[] {
+    const wanted = LEVELS.slice(LEVELS.indexOf(LEVEL_OF[minLevel] ?? 'info'));
     return this.#messages
       .filter(({ id, level }) => id > since && wanted.includes(level))
       .map(({ id, level, text, source }) => `${id} ${level} ${quote(text)}${source ? ` at ${quote(source)}` : ''}`);
@@ -85,9 +87,9 @@ export class ConsoleLog {
     if (this.#messages.length > BROWSER_LIMITS.consoleMessages) this.#messages.shift();
   }
 
-  /** A secret that is cut in two would no longer be recognised, and a slice would keep the whole text alive. */
-  #clip(text: string, most: number): string {
-    return text.length <= most ? text : structuredClone(clip(this.#tab.app.secrets.redact(text), most));
+  /** Redacts before cutting, since half a secret is not recognised. Copies, since V8 keeps a sliced string whole. */
+  #clip(text: string, max: number): string {
+    return text.length <= max ? text : structuredClone(clip(this.#secrets.redact(text), max));
   }
 }
 

@@ -1,7 +1,8 @@
 import { DeskhandError } from '../../core/error.ts';
 import { quote } from '../../core/text.ts';
 import type { CdpSession } from '../cdp/session.ts';
-import type { Tab } from '../tabs/tab.ts';
+import type { TabListeners } from '../tabs/events.ts';
+import type { Frames } from '../tabs/frames.ts';
 
 export interface Emulated {
   /** 0 × 0 is the window's own size. */
@@ -10,14 +11,16 @@ export interface Emulated {
   offline?: boolean;
 }
 
-/** What one tab pretends, in all its frames, until it is told otherwise. */
+/** A tab's emulated viewport, colour scheme and connection. They apply to all its frames until changed. */
 export class Emulation {
-  readonly #tab: Tab;
+  readonly #frames: Frames;
+  readonly #profile: { name: string; frozen?: boolean };
   #state: Emulated = {};
 
-  constructor(tab: Tab) {
-    this.#tab = tab;
-    tab.events.on('session', (session) => void this.#apply(session, this.#state).catch(() => {}));
+  constructor(frames: Frames, events: TabListeners, profile: { name: string; frozen?: boolean }) {
+    this.#frames = frames;
+    this.#profile = profile;
+    events.on('session', (session) => void this.#apply(session, this.#state).catch(() => {}));
   }
 
   get offline(): boolean {
@@ -25,12 +28,11 @@ export class Emulation {
   }
 
   async change(wanted: Emulated): Promise<Emulated> {
-    const { browser, frames } = this.#tab;
-    if (wanted.viewport && browser.spec.frozen) {
-      const cause = `The screen of the profile ${quote(browser.name)} is frozen, and a viewport would contradict it.`;
+    if (wanted.viewport && this.#profile.frozen) {
+      const cause = `The screen of the profile ${quote(this.#profile.name)} is frozen, and a viewport would contradict it.`;
       throw new DeskhandError('refused', cause, 'Use the default profile, or create one with that viewport.');
     }
-    await Promise.all(frames.sessions().map((session) => this.#apply(session, wanted)));
+    await Promise.all(this.#frames.sessions().map((session) => this.#apply(session, wanted)));
     const given = Object.entries(wanted).filter(([, value]) => value !== undefined);
     this.#state = { ...this.#state, ...Object.fromEntries(given) };
     return this.#state;
@@ -40,7 +42,7 @@ export class Emulation {
     const features = [{ name: 'prefers-color-scheme', value: scheme === 'default' ? '' : (scheme ?? '') }];
     const unthrottled = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
     return Promise.all([
-      viewport && session === this.#tab.session && resize(session, viewport),
+      viewport && session === this.#frames.mainSession && resize(session, viewport),
       scheme && session.send('Emulation.setEmulatedMedia', { features }),
       offline !== undefined && session.send('Network.emulateNetworkConditions', { offline, ...unthrottled }),
     ]);

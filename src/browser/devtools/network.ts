@@ -1,11 +1,10 @@
 import type { Protocol } from 'devtools-protocol';
 import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
+import type { Secrets } from '../../policy/secrets.ts';
 import type { CdpSession } from '../cdp/session.ts';
 import { CdpError } from '../cdp/transport.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
-import { reportRequests } from '../network/network-events.ts';
-import type { Tab } from '../tabs/tab.ts';
 import { maskCredentials, maskHeaders } from './credentials.ts';
 
 interface Exchange {
@@ -26,18 +25,16 @@ const URL_CHARS = 4_000;
 
 /** A tab's latest requests. The bodies stay in the browser until they are asked for. */
 export class NetworkLog {
-  readonly #tab: Tab;
+  readonly #secrets: Secrets;
   readonly #exchanges = new Map<number, Exchange>();
   readonly #current = new Map<string, Exchange>();
   #lastId = 0;
 
-  constructor(tab: Tab) {
-    this.#tab = tab;
+  constructor(secrets: Secrets) {
+    this.#secrets = secrets;
   }
 
-  follow(session: CdpSession, isWorker: boolean): void {
-    // A page's own session reports its requests in any case.
-    if (isWorker) reportRequests(this.#tab, session).catch(() => {});
+  follow(session: CdpSession): void {
     const respond = (requestId: string, { status, headers, mimeType }: Protocol.Network.Response) => {
       const exchange = this.#current.get(requestId);
       // A frame's document is asked for in one process and received in another.
@@ -126,8 +123,8 @@ export class NetworkLog {
     return [id, method, quote(this.#shown(url, urlChars)), type, ...outcome].filter(Boolean).join(' ');
   }
 
-  #shown(url: string, most: number): string {
-    return clip(this.#tab.app.secrets.redact(maskCredentials(url)), most);
+  #shown(url: string, max: number): string {
+    return clip(this.#secrets.redact(maskCredentials(url)), max);
   }
 }
 

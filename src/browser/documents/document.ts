@@ -4,17 +4,16 @@ import { clip, quote } from '../../core/text.ts';
 import type { EntryPoints, Methods } from '../../injected/main.ts';
 import source from '../../injected/main.ts?script';
 import listeners from '../../injected/main-world/listeners.ts?script';
-import type { RefusalData, Reply } from '../../injected/protocol.ts';
+import type { PageLine, RefusalData, Reply } from '../../injected/protocol.ts';
 import type { CdpSession } from '../cdp/session.ts';
 import { CdpError } from '../cdp/transport.ts';
-import type { Frame } from '../tabs/frames.ts';
-import type { Documents } from './documents.ts';
+import type { Frame, Frames } from '../tabs/frames.ts';
 
 const WORLD = 'deskhand';
 const CALL_BY_NAME = 'function (name, ...args) { return this[name](...args); }';
 const CONTEXT_LOST = /context|Could not find object|navigated or closed|No frame|Frame with the given/i;
 /** How deep closed shadow roots are followed inside one another. */
-const MOST_CLOSED_LEVELS = 16;
+const MAX_CLOSED_LEVELS = 16;
 const WITH_SHADOW_ROOTS: Protocol.Runtime.SerializationOptions = {
   serialization: 'deep',
   maxDepth: 1,
@@ -38,30 +37,54 @@ export class PageRefusal extends DeskhandError {
   }
 }
 
+/** What a document needs from the tab's collection of documents. */
+interface DocumentOwner {
+  readonly frames: Frames;
+  mainWorldOf(frameId: string): string | undefined;
+  render(lines: (PageLine & { document: PageDocument })[]): string;
+  drop(document: PageDocument): void;
+}
+
 interface World {
   objectId: string;
   executionContextId: number;
 }
 
-/** One frame's document, for as long as it lasts, and the way to our code in it. */
+/** One frame's document, until the frame navigates. It calls our injected script, which runs in an isolated world. */
 export class PageDocument {
   readonly frame: Frame;
   readonly session: CdpSession;
   readonly loaderId: string;
   /** The refs that have been given, by the document's own number for the element. */
   readonly refs = new Map<number, number>();
-  gone = false;
-  /** Set when it has been too slow, and resolves once its process answers anything. */
-  recovery: Promise<unknown> | undefined;
-  readonly #documents: Documents;
+  readonly #owner: DocumentOwner;
+  #gone = false;
+  #responsive: Promise<unknown> | undefined;
   #world: Promise<World> | undefined;
   readonly #frameIds = new Map<number, string | undefined>();
 
-  constructor(documents: Documents, frame: Frame, session: CdpSession) {
-    this.#documents = documents;
+  constructor(owner: DocumentOwner, frame: Frame, session: CdpSession) {
+    this.#owner = owner;
     this.frame = frame;
     this.session = session;
     this.loaderId = frame.loaderId;
+  }
+
+  get gone(): boolean {
+    return this.#gone;
+  }
+
+  markGone(): void {
+    this.#gone = true;
+  }
+
+  /** Set once the document has timed out. Resolves when its process answers a command again. */
+  get responsive(): Promise<unknown> | undefined {
+    return this.#responsive;
+  }
+
+  markUnresponsive(): void {
+    this.#responsive = this.session.send('Runtime.getIsolateId').catch(() => true);
   }
 
   async call<Name extends keyof Methods>(
@@ -69,18 +92,18 @@ export class PageDocument {
     ...args: Parameters<Methods[Name]>
   ): Promise<Awaited<ReturnType<Methods[Name]>>> {
     for (let level = 0; ; level++) {
-      const { value } = await this.#enter('call', [{ value: name }, { value: args }], { returnByValue: true });
+      const { value } = await this.#callEntryPoint('call', [{ value: name }, { value: args }], { returnByValue: true });
       const reply: Reply<Awaited<ReturnType<Methods[Name]>>> = JSON.parse(value);
-      // Only a call that reads raises closedShadowCandidates, so it can be made again once more is visible.
-      if (reply.closedShadowCandidates && (await this.#adoptClosedRoots()) && level < MOST_CLOSED_LEVELS) continue;
+      // Only read-only calls report closed shadow roots, so it is safe to call again once those are reachable.
+      if (reply.closedShadowCandidates && (await this.#adoptClosedRoots()) && level < MAX_CLOSED_LEVELS) continue;
       if (!('refusal' in reply)) return reply.value;
       const lines = (reply.refusal.lines ?? []).map((line) => ({ ...line, document: this }));
-      throw new PageRefusal(reply.refusal, this.#documents.render(lines));
+      throw new PageRefusal(reply.refusal, this.#owner.render(lines));
     }
   }
 
-  /** Puts our code into the document ahead of the first call. */
-  warm(): void {
+  /** Injects our script before the first call needs it. */
+  preload(): void {
     this.#open().catch(() => {});
   }
 
@@ -89,10 +112,10 @@ export class PageDocument {
     this.call(name, ...args).catch(() => {});
   }
 
-  /** The browser's own name for an element, and for the frame that it holds. */
+  /** An element's CDP node id and, for an `<iframe>`, its frame id. */
   async nodeOf(id: number): Promise<{ backendNodeId: number; frameId?: string }> {
     const serializationOptions = { serialization: 'deep' } as const;
-    const { deepSerializedValue } = await this.#enter('elementOf', [{ value: id }], { serializationOptions });
+    const { deepSerializedValue } = await this.#callEntryPoint('elementOf', [{ value: id }], { serializationOptions });
     return deepSerializedValue?.value;
   }
 
@@ -103,39 +126,40 @@ export class PageDocument {
 
   /** The number of the element that holds a frame. */
   async ownerOf(frameId: string): Promise<number> {
-    const { backendNodeId } = await this.#guarded(this.session.send('DOM.getFrameOwner', { frameId }));
-    return (await this.#enter('idOf', [await this.#argumentFor(backendNodeId)], { returnByValue: true })).value;
+    const { backendNodeId } = await this.#unlessGone(this.session.send('DOM.getFrameOwner', { frameId }));
+    return (await this.#callEntryPoint('idOf', [await this.#argumentFor(backendNodeId)], { returnByValue: true }))
+      .value;
   }
 
   async #adoptClosedRoots(): Promise<boolean> {
-    const closedShadowCandidates = await this.#enter('takeClosedShadowCandidates', [], {
+    const candidates = await this.#callEntryPoint('takeClosedShadowCandidates', [], {
       serializationOptions: WITH_SHADOW_ROOTS,
     });
     type Host = { value?: { shadowRoot?: { value: { mode: string; backendNodeId: number } } } };
-    const hosts: Host[] = closedShadowCandidates.deepSerializedValue?.value ?? [];
+    const hosts: Host[] = candidates.deepSerializedValue?.value ?? [];
     const closed = hosts.flatMap(({ value }) =>
       value?.shadowRoot?.value.mode === 'closed' ? value.shadowRoot.value : [],
     );
     if (closed.length === 0) return false;
     const roots = await Promise.all(closed.map(({ backendNodeId }) => this.#argumentFor(backendNodeId)));
-    await this.#enter('adoptClosedRoots', roots, { returnByValue: true });
+    await this.#callEntryPoint('adoptClosedRoots', roots, { returnByValue: true });
     return true;
   }
 
   async #argumentFor(backendNodeId: number): Promise<Protocol.Runtime.CallArgument> {
     const { executionContextId } = await this.#open();
     const resolving = this.session.send('DOM.resolveNode', { backendNodeId, executionContextId });
-    return { objectId: (await this.#guarded(resolving)).object.objectId };
+    return { objectId: (await this.#unlessGone(resolving)).object.objectId };
   }
 
-  async #enter(
+  async #callEntryPoint(
     name: keyof EntryPoints,
     args: Protocol.Runtime.CallArgument[],
     form: Pick<Protocol.Runtime.CallFunctionOnRequest, 'returnByValue' | 'serializationOptions'>,
   ): Promise<Protocol.Runtime.RemoteObject> {
     if (this.gone) throw new DocumentGone();
     const { objectId } = await this.#open();
-    const { result, exceptionDetails } = await this.#guarded(
+    const { result, exceptionDetails } = await this.#unlessGone(
       this.session.send('Runtime.callFunctionOn', {
         objectId,
         functionDeclaration: CALL_BY_NAME,
@@ -153,7 +177,7 @@ export class PageDocument {
   }
 
   #open(): Promise<World> {
-    this.#world ??= this.#guarded(this.#inject()).catch((error: unknown) => {
+    this.#world ??= this.#unlessGone(this.#inject()).catch((error: unknown) => {
       this.#world = undefined;
       throw error;
     });
@@ -164,7 +188,7 @@ export class PageDocument {
     const { session, frame } = this;
     const creating = session.send('Page.createIsolatedWorld', { frameId: frame.id, worldName: WORLD });
     const { executionContextId } = await creating;
-    const uniqueContextId = this.#documents.pageWorldOf(frame.id);
+    const uniqueContextId = this.#owner.mainWorldOf(frame.id);
     if (uniqueContextId) {
       session.post('Runtime.evaluate', {
         expression: listeners,
@@ -184,13 +208,13 @@ export class PageDocument {
     return { objectId: result.objectId, executionContextId };
   }
 
-  async #guarded<T>(command: Promise<T>): Promise<T> {
+  async #unlessGone<T>(command: Promise<T>): Promise<T> {
     try {
       return await command;
     } catch (error) {
-      const frameEnded = this.session.ended && !this.#documents.tab.session.ended;
+      const frameEnded = this.session.ended && !this.#owner.frames.mainSession.ended;
       if (!frameEnded && !(error instanceof CdpError && CONTEXT_LOST.test(error.reason))) throw error;
-      this.#documents.drop(this);
+      this.#owner.drop(this);
       throw new DocumentGone();
     }
   }

@@ -2,8 +2,10 @@ import { DeskhandError } from '../../core/error.ts';
 import { renderZoned } from '../../elements/budget.ts';
 import type { PageLine } from '../../injected/protocol.ts';
 import type { CdpSession } from '../cdp/session.ts';
-import type { Tab } from '../tabs/tab.ts';
+import type { TabListeners } from '../tabs/events.ts';
+import type { Frames } from '../tabs/frames.ts';
 import { PageDocument } from './document.ts';
+import type { RefRanges } from './ref-ranges.ts';
 
 /** An element, by its document's own number for it. */
 export interface ElementHandle {
@@ -16,52 +18,62 @@ export interface DocumentLine extends PageLine {
 }
 
 /** Past this many in one document, the oldest refs go stale. */
-const MOST_REFS = 500_000;
+const MAX_REFS = 500_000;
+
+interface DocumentsOptions {
+  frames: Frames;
+  events: TabListeners;
+  refs: RefRanges;
+  /** Whether a call is running on the tab, and so will soon need a new page's document. */
+  isBusy(): boolean;
+}
 
 /** A tab's documents, one for each frame, and the refs that point into them. */
 export class Documents {
-  readonly tab: Tab;
+  readonly frames: Frames;
+  readonly #refs: RefRanges;
   readonly #byFrame = new Map<string, PageDocument>();
   readonly #byRef = new Map<number, ElementHandle>();
-  /** The context of each frame's own scripts. */
-  readonly #pageWorlds = new Map<string, string>();
+  /** The execution context of each frame's main world. */
+  readonly #mainWorlds = new Map<string, string>();
 
-  constructor(tab: Tab) {
-    this.tab = tab;
-    tab.events.on('navigated', ({ id }) => {
+  constructor({ frames, events, refs, isBusy }: DocumentsOptions) {
+    this.frames = frames;
+    this.#refs = refs;
+    events.on('navigated', ({ id }) => {
       for (const document of this.#byFrame.values())
         if (document.frame.id === id || !this.#isCurrent(document)) this.drop(document);
-      for (const frameId of this.#pageWorlds.keys()) if (!tab.frames.get(frameId)) this.#pageWorlds.delete(frameId);
-      if (id === tab.id && tab.calls > 0) this.main.warm();
+      for (const frameId of this.#mainWorlds.keys()) if (!frames.get(frameId)) this.#mainWorlds.delete(frameId);
+      if (id === frames.main.id && isBusy()) this.main.preload();
     });
   }
 
   follow(session: CdpSession): void {
     session.on('Runtime.executionContextCreated', ({ context: { auxData, uniqueId } }) => {
-      if (auxData?.isDefault) this.#pageWorlds.set(auxData.frameId, uniqueId);
+      if (auxData?.isDefault) this.#mainWorlds.set(auxData.frameId, uniqueId);
     });
   }
 
-  pageWorldOf(frameId: string): string | undefined {
-    return this.#pageWorlds.get(frameId);
+  mainWorldOf(frameId: string): string | undefined {
+    return this.#mainWorlds.get(frameId);
   }
 
   get main(): PageDocument {
-    return this.of(this.tab.id) as PageDocument;
+    return this.of(this.frames.main.id) as PageDocument;
   }
 
   of(frameId: string | undefined): PageDocument | undefined {
-    const frame = frameId === undefined ? undefined : this.tab.frames.get(frameId);
+    const frame = frameId === undefined ? undefined : this.frames.get(frameId);
     if (!frame) return undefined;
     const known = this.#byFrame.get(frame.id);
     if (known && this.#isCurrent(known)) return known;
     if (known) this.drop(known);
-    const document = new PageDocument(this, frame, this.tab.frames.sessionOf(frame.id));
+    const document = new PageDocument(this, frame, this.frames.sessionOf(frame.id));
     this.#byFrame.set(frame.id, document);
     return document;
   }
 
-  /** Those that something has been asked of. */
+  /** The current documents that have been used. */
   opened(): PageDocument[] {
     return [...this.#byFrame.values()].filter((document) => this.#isCurrent(document));
   }
@@ -71,14 +83,14 @@ export class Documents {
     return this.of(await document.frameIdOf(id));
   }
 
-  /** The frame element around a document. */
+  /** The `<iframe>` element that holds a document. */
   async around({ frame }: PageDocument): Promise<ElementHandle | undefined> {
     const document = this.of(frame.parentId);
     return document && { document, id: await document.ownerOf(frame.id) };
   }
 
   drop(document: PageDocument): void {
-    document.gone = true;
+    document.markGone();
     for (const ref of document.refs.values()) this.#byRef.delete(ref);
     document.refs.clear();
     if (this.#byFrame.get(document.frame.id) === document) this.#byFrame.delete(document.frame.id);
@@ -92,7 +104,7 @@ export class Documents {
   element(ref: number): ElementHandle {
     const element = this.find(ref);
     if (element) return element;
-    const cause = this.tab.hasRef(ref)
+    const cause = this.#refs.has(ref)
       ? 'is stale: its page has been left or reloaded'
       : 'is stale, or is not of this tab';
     throw new DeskhandError('stale_ref', `The ref @${ref} ${cause}.`, 'Take a new snapshot.');
@@ -101,11 +113,11 @@ export class Documents {
   refOf({ document, id }: ElementHandle): number {
     let ref = document.refs.get(id);
     if (ref !== undefined) return ref;
-    ref = this.tab.takeRefs();
+    ref = this.#refs.take();
     if (document.gone) return ref;
     document.refs.set(id, ref);
     this.#byRef.set(ref, { document, id });
-    for (const [oldId, oldRef] of document.refs.size > MOST_REFS ? document.refs : []) {
+    for (const [oldId, oldRef] of document.refs.size > MAX_REFS ? document.refs : []) {
       document.refs.delete(oldId);
       this.#byRef.delete(oldRef);
       break;
@@ -123,7 +135,7 @@ export class Documents {
   }
 
   #isCurrent({ frame, loaderId, session }: PageDocument): boolean {
-    const { frames } = this.tab;
+    const { frames } = this;
     return frames.get(frame.id) === frame && frame.loaderId === loaderId && frames.sessionOf(frame.id) === session;
   }
 }

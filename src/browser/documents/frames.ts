@@ -6,11 +6,11 @@ import type { DocumentLine, Documents } from './documents.ts';
 
 const FRAME_MS = 3000;
 const RECOVERY_MS = 100;
-/** A snapshot reads so many of a document's frames, those in view first. */
-const MOST_FRAMES = 50;
-const MOST_NESTING = 8;
-/** How often a reading starts again because the page navigated under it. */
-const MOST_RESTARTS = 5;
+/** A snapshot reads this many of a document's frames, those in view first. */
+const MAX_FRAMES = 50;
+const MAX_NESTING = 8;
+/** How often a read is retried because the page navigated during it. */
+const MAX_RESTARTS = 5;
 
 /** Undefined if the document went away or, being in a frame, did not answer in time. */
 export async function tryInDocument<T>(
@@ -19,21 +19,21 @@ export async function tryInDocument<T>(
   work: () => Promise<T>,
 ): Promise<T | undefined> {
   try {
-    return await (document.frame.parentId ? askFrame(document, call, work) : work());
+    return await (document.frame.parentId ? withFrameTimeout(document, call, work) : work());
   } catch (error) {
     if (error instanceof DocumentGone) return undefined;
     throw error;
   }
 }
 
-/** A frame that hangs costs one long wait, and not one at every step. */
-async function askFrame<T>(document: PageDocument, call: Call, work: () => Promise<T>): Promise<T | undefined> {
-  if (document.recovery && !(await call.deadline.atMost(RECOVERY_MS, document.recovery))) return undefined;
+/** A frame that has timed out once gets only a short wait, until it answers again. */
+async function withFrameTimeout<T>(document: PageDocument, call: Call, work: () => Promise<T>): Promise<T | undefined> {
+  if (document.responsive && !(await call.deadline.atMost(RECOVERY_MS, document.responsive))) return undefined;
   const answer = await call.deadline.atMost(
     FRAME_MS,
     work().then((value) => ({ value })),
   );
-  if (!answer) document.recovery = document.session.send('Runtime.getIsolateId').catch(() => true);
+  if (!answer) document.markUnresponsive();
   return answer?.value;
 }
 
@@ -43,19 +43,19 @@ export async function acrossNavigations<T>(read: () => Promise<T>): Promise<T> {
     try {
       return await read();
     } catch (error) {
-      if (!(error instanceof DocumentGone) || restarts === MOST_RESTARTS) throw error;
+      if (!(error instanceof DocumentGone) || restarts === MAX_RESTARTS) throw error;
     }
   }
 }
 
 /** The main document first. */
 export function allDocuments(documents: Documents): PageDocument[] {
-  const frames = documents.tab.frames.all();
+  const frames = documents.frames.all();
   return frames.flatMap(({ id }) => documents.of(id) ?? []);
 }
 
 export async function childDocument(documents: Documents, document: PageDocument, id: number, call: Call) {
-  if (documents.tab.frames.lineage(document.frame.id).length > MOST_NESTING) return undefined;
+  if (documents.frames.withAncestors(document.frame.id).length > MAX_NESTING) return undefined;
   return tryInDocument(document, call, () => documents.inside({ document, id }));
 }
 
@@ -69,7 +69,7 @@ export async function withFrames(
   const frames = lines.filter(({ role, mark = '+' }) => role === 'iframe' && mark === '+');
   if (frames.length === 0) return lines;
   const outOfView = ({ zone }: DocumentLine) => Number(zone === 'rest');
-  const read = new Set(frames.toSorted((a, b) => outOfView(a) - outOfView(b)).slice(0, MOST_FRAMES));
+  const read = new Set(frames.toSorted((a, b) => outOfView(a) - outOfView(b)).slice(0, MAX_FRAMES));
   const contents = new Map(await Promise.all(frames.map(async (line) => [line, await contentOf(line)] as const)));
   return lines.flatMap((line) => (contents.has(line) ? (contents.get(line) ?? []) : line));
 

@@ -1,5 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import type { Protocol } from 'devtools-protocol';
+import { LRUCache } from 'lru-cache';
 import { DeskhandError } from '../../core/error.ts';
 import {
   type AddressRules,
@@ -11,14 +12,24 @@ import {
 } from '../../policy/addresses.ts';
 import type { CdpSession } from '../cdp/session.ts';
 import { quoteUrl } from '../tabs/notices.ts';
-import type { Tab } from '../tabs/tab.ts';
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 type Resolver = (hostname: string) => Promise<string[]>;
 
-const REMEMBERED = 500;
-const LOOKUP_LASTS_MS = 60_000;
-/** Chrome has put every spelling of an IP address into its plain form before it matches these. */
+/** Delays the request for a page or frame that the rules allow. If it returns an error, the request is stopped. */
+export type DocumentHook = (url: URL) => Promise<DeskhandError | undefined> | undefined;
+
+/** What the guard needs from a tab. */
+interface GuardedTab {
+  readonly id: string;
+  readonly session: CdpSession;
+  ancestorUrls(frameId: string | undefined): string[];
+  reportFailure(error: DeskhandError, frameId?: string): void;
+}
+
+const MAX_CACHED = 500;
+const LOOKUP_TTL_MS = 60_000;
+/** Chrome normalises every spelling of an IP address before it matches these patterns. */
 const NUMERIC_HOSTS = ['10.', '100.', '169.254.', '172.', '192.168.', '['].flatMap((start) =>
   ['http://', 'https://', 'http*://*@'].map((scheme) => `${scheme}${start}*`),
 );
@@ -27,20 +38,22 @@ const NUMERIC_HOSTS = ['10.', '100.', '169.254.', '172.', '192.168.', '['].flatM
 export const systemResolver: Resolver = async (hostname) =>
   (await lookup(hostname, { all: true }).catch(() => [])).map(({ address }) => address);
 
-/** Holds one profile's tabs to the address rules. */
+/** Enforces the address rules on one profile's tabs. */
 export class AddressGuard {
   readonly #settings: AddressRules;
   readonly #resolve: Resolver | undefined;
+  readonly #beforeDocument: DocumentHook | undefined;
   /** The origins that the agent itself has opened. */
   readonly #opened = new Set<string>();
-  readonly #lookups = new Map<string, { at: number; range: Promise<Range> }>();
+  readonly #lookups = new LRUCache<string, Promise<Range>>({ max: MAX_CACHED, ttl: LOOKUP_TTL_MS });
   /** The address of each recent request, which is the source of the redirect that may follow it. */
-  readonly #hops = new Map<string, string>();
+  readonly #requestUrls = new LRUCache<string, string>({ max: MAX_CACHED });
   /** The hosts that have asked a frame to navigate since it last showed a web page. They may be another tab's. */
-  readonly #askers = new Map<string, Set<string>>();
+  readonly #initiators = new LRUCache<string, Set<string>>({ max: MAX_CACHED });
 
   /** With no `resolve`, as under a proxy, hosts are judged by their names alone. */
-  constructor(settings: AddressRules, resolve: Resolver | undefined) {
+  constructor(settings: AddressRules, resolve: Resolver | undefined, beforeDocument?: DocumentHook) {
+    this.#beforeDocument = beforeDocument;
     this.#settings = settings;
     this.#resolve = resolve;
   }
@@ -53,13 +66,13 @@ export class AddressGuard {
   }
 
   /** Checks a target's documents, and those of its other requests that a rule could refuse. The rest are not paused. */
-  follow(session: CdpSession, tab: Tab | undefined, rootId = tab?.id): Promise<unknown> {
+  follow(session: CdpSession, tab: GuardedTab | undefined, rootId = tab?.id): Promise<unknown> {
     session.on('Fetch.requestPaused', (paused) => void this.decide(session, paused, tab));
     session.on('Network.responseReceived', (event) => void (tab && this.#verify(event, tab)));
     session.on('Page.frameRequestedNavigation', ({ frameId }) =>
-      remember(this.#askers, frameId, new Set([...(this.#askers.get(frameId) ?? []), ...hostsAround(tab, rootId)])),
+      this.#initiators.set(frameId, new Set([...(this.#initiators.get(frameId) ?? []), ...ancestorHosts(tab, rootId)])),
     );
-    session.on('Page.frameNavigated', ({ frame }) => frame.url.startsWith('http') && this.#askers.delete(frame.id));
+    session.on('Page.frameNavigated', ({ frame }) => frame.url.startsWith('http') && this.#initiators.delete(frame.id));
     const { onlyHost, blockHost } = this.#settings;
     const urls = onlyHost.length + blockHost.length > 0 ? ['*'] : NUMERIC_HOSTS;
     const patterns = [{ resourceType: 'Document' as const }, ...urls.map((urlPattern) => ({ urlPattern }))];
@@ -67,18 +80,20 @@ export class AddressGuard {
   }
 
   /** Lets a paused request go on, or stops it and says why. */
-  async decide(session: CdpSession, paused: Paused, tab: Tab | undefined): Promise<void> {
+  async decide(session: CdpSession, paused: Paused, tab: GuardedTab | undefined): Promise<void> {
     const { requestId, request, frameId, resourceType } = paused;
     const url = URL.parse(request.url);
     const isDocument = resourceType === 'Document';
-    if (isDocument) remember(this.#hops, requestId, request.url);
-    const hop = this.#hops.get(paused.redirectedRequestId ?? '');
+    if (isDocument) this.#requestUrls.set(requestId, request.url);
+    const redirectedFrom = this.#requestUrls.get(paused.redirectedRequestId ?? '');
     const sources = () =>
-      hop ? hostsOf([hop]) : [...this.#sources(frameId, tab), ...hostsOf([request.headers.Referer ?? ''])];
-    const invited = async () => !isDocument || this.#invited(request.url, sources());
+      redirectedFrom
+        ? hostsOf([redirectedFrom])
+        : [...this.#sources(frameId, tab), ...hostsOf([request.headers.Referer ?? ''])];
+    const mayReachLoopback = async () => !isDocument || this.#mayReachLoopback(request.url, sources());
     // The browser's own pages, such as its PDF viewer, load parts of their own; no web page can.
-    let refusal = url?.protocol.startsWith('http') ? await this.#refusal(url, invited, isDocument) : undefined;
-    if (url && isDocument) refusal ??= await tab?.browser.spec.beforeDocument?.(url);
+    let refusal = url?.protocol.startsWith('http') ? await this.#refusal(url, mayReachLoopback, isDocument) : undefined;
+    if (url && isDocument && tab) refusal ??= await this.#beforeDocument?.(url);
     if (!refusal) return session.post('Fetch.continueRequest', { requestId });
     tab?.reportFailure(
       blocked(isDocument ? quoteUrl(request.url) : 'a request', refusal),
@@ -88,42 +103,46 @@ export class AddressGuard {
     session.post('Fetch.failRequest', { requestId, errorReason: isDocument ? 'Aborted' : 'BlockedByClient' });
   }
 
-  /** Leaves a page that got past the check of its request. */
-  async #verify({ type, response, frameId }: Protocol.Network.ResponseReceivedEvent, tab: Tab): Promise<void> {
+  /** Checks a document's response, and navigates away if it should not have loaded. */
+  async #verify({ type, response, frameId }: Protocol.Network.ResponseReceivedEvent, tab: GuardedTab): Promise<void> {
     const url = type === 'Document' ? URL.parse(response.url) : null;
     if (!url) return;
-    // A page can have the next one fetched ahead, and then no request is paused.
+    // A prefetched document has no request to pause.
     const sources = response.fromPrefetchCache && this.#sources(frameId, tab);
-    const unchecked = sources && (await this.#refusal(url, () => this.#invited(url.href, sources)));
-    const refusal = unchecked || (await this.#refusalByAnswer(url, response));
+    const unchecked = sources && (await this.#refusal(url, () => this.#mayReachLoopback(url.href, sources)));
+    const refusal = unchecked || (await this.#refusalByRemoteAddress(url, response));
     if (!refusal) return;
     tab.reportFailure(blocked(quoteUrl(response.url), refusal), frameId);
     tab.session.post('Page.navigate', { url: 'about:blank' });
   }
 
   /** A name can resolve one way for us and another for the browser, so the address that answered is checked too. */
-  async #refusalByAnswer(url: URL, { remoteIPAddress, remotePort }: Protocol.Network.Response) {
+  async #refusalByRemoteAddress(url: URL, { remoteIPAddress, remotePort }: Protocol.Network.Response) {
     if (!this.#resolve || !remoteIPAddress || rangeWithoutDns(url.hostname)) return undefined;
-    // Another port than the address names is that of the system's proxy.
+    // A port other than the URL's means that the system's proxy answered.
     if (remotePort !== Number(url.port || (url.protocol === 'https:' ? 443 : 80))) return undefined;
     const range = rangeWithoutDns(remoteIPAddress) ?? 'public';
     if (range === (await this.#rangeOf(url.hostname))) return undefined;
     return refusalByRange(url, range, this.#opened.has(url.origin), this.#settings);
   }
 
-  async #refusal(url: URL, invited: () => Promise<boolean>, resolves = true): Promise<DeskhandError | undefined> {
+  async #refusal(
+    url: URL,
+    mayReachLoopback: () => Promise<boolean>,
+    resolves = true,
+  ): Promise<DeskhandError | undefined> {
     const refusal = refusalByName(url, this.#settings);
     if (refusal || !url.hostname) return refusal;
     const range = resolves ? await this.#rangeOf(url.hostname) : (rangeWithoutDns(url.hostname) ?? 'public');
-    return refusalByRange(url, range, range === 'loopback' && (await invited()), this.#settings);
+    return refusalByRange(url, range, range === 'loopback' && (await mayReachLoopback()), this.#settings);
   }
 
   /** The hosts of the pages that may have caused a navigation. */
-  #sources(frameId: string | undefined, tab: Tab | undefined): string[] {
-    return [...hostsAround(tab, frameId), ...(this.#askers.get(frameId ?? '') ?? [])];
+  #sources(frameId: string | undefined, tab: GuardedTab | undefined): string[] {
+    return [...ancestorHosts(tab, frameId), ...(this.#initiators.get(frameId ?? '') ?? [])];
   }
 
-  async #invited(url: string, hosts: string[]): Promise<boolean> {
+  async #mayReachLoopback(url: string, hosts: string[]): Promise<boolean> {
     if (this.#opened.has(new URL(url).origin)) return true;
     return (await Promise.all(hosts.map((host) => this.#rangeOf(host)))).every((range) => range === 'loopback');
   }
@@ -132,15 +151,15 @@ export class AddressGuard {
     const evident = rangeWithoutDns(hostname);
     if (evident || !this.#resolve) return evident ?? 'public';
     const known = this.#lookups.get(hostname);
-    if (known && performance.now() - known.at < LOOKUP_LASTS_MS) return known.range;
+    if (known) return known;
     const range = this.#resolve(hostname).then(rangeOf);
-    remember(this.#lookups, hostname, { at: performance.now(), range });
+    this.#lookups.set(hostname, range);
     return range;
   }
 }
 
-function hostsAround(tab: Tab | undefined, frameId: string | undefined): string[] {
-  return hostsOf(tab?.pagesAround(frameId) ?? []);
+function ancestorHosts(tab: GuardedTab | undefined, frameId: string | undefined): string[] {
+  return hostsOf(tab?.ancestorUrls(frameId) ?? []);
 }
 
 function hostsOf(addresses: string[]): string[] {
@@ -149,9 +168,4 @@ function hostsOf(addresses: string[]): string[] {
 
 function blocked(what: string, { message, remedy }: DeskhandError): DeskhandError {
   return new DeskhandError('refused', `Blocked ${what}. ${message}`, remedy);
-}
-
-function remember<T>(map: Map<string, T>, key: string, value: T): void {
-  map.set(key, value);
-  if (map.size > REMEMBERED) map.delete(map.keys().next().value ?? key);
 }

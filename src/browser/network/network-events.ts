@@ -1,26 +1,31 @@
-// While it reports a page's requests, the browser keeps a record of each, until the page is left or the reports stop.
 import type { CdpSession } from '../cdp/session.ts';
-import { Emulation } from '../devtools/emulation.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
-import type { Tab } from '../tabs/tab.ts';
 
-/** Has a target report its requests, and drop its records of them from time to time. */
-export function reportRequests(tab: Tab, session: CdpSession): Promise<unknown> {
-  // Bodies are kept only for browser_network.
-  const keeps = tab.app.settings.tools.has('devtools');
+interface NetworkEventOptions {
+  mainFrameId: string;
+  /** Only browser_network reads bodies. */
+  keepBodies: boolean;
+  /** Whether the events may be turned off for a moment. */
+  canRestart(): boolean;
+}
+
+/**
+ * Enables a target's `Network` events. Chrome then keeps a record of every request until the page is left, so on a
+ * long-lived page the domain is restarted now and then to free that memory.
+ */
+export function enableNetworkEvents(session: CdpSession, options: NetworkEventOptions): Promise<unknown> {
+  const { mainFrameId, keepBodies, canRestart } = options;
   const buffers = {
-    maxTotalBufferSize: keeps ? BROWSER_LIMITS.responseBufferBytes : 0,
-    maxResourceBufferSize: keeps ? BROWSER_LIMITS.responseBodyBytes : 0,
-    maxPostDataSize: keeps ? 65_536 : 1,
+    maxTotalBufferSize: keepBodies ? BROWSER_LIMITS.responseBufferBytes : 0,
+    maxResourceBufferSize: keepBodies ? BROWSER_LIMITS.responseBodyBytes : 0,
+    maxPostDataSize: keepBodies ? 65_536 : 1,
   };
   let records = 0;
   session.on('Page.frameNavigated', ({ frame }) => {
-    if (frame.id === tab.id) records = 0;
+    if (frame.id === mainFrameId) records = 0;
   });
   session.on('Network.requestWillBeSent', () => {
-    // A call could miss a request in the moment without reports, and a tab that is to be offline would be online in it.
-    if (++records <= BROWSER_LIMITS.recordedRequests || tab.calls > 0 || tab.loading || tab.use(Emulation).offline)
-      return;
+    if (++records <= BROWSER_LIMITS.recordedRequests || !canRestart()) return;
     records = 0;
     session.post('Network.disable');
     session.post('Network.enable', buffers);

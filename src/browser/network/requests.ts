@@ -1,9 +1,7 @@
 import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from '../cdp/session.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
-import type { Tab } from '../tabs/tab.ts';
-import { loadFailure } from './load-errors.ts';
-import { reportRequests } from './network-events.ts';
+import type { Frames } from '../tabs/frames.ts';
 
 export interface PendingRequest {
   readonly id: string;
@@ -18,53 +16,95 @@ export interface PendingRequest {
   status?: number;
 }
 
-/** Keeps `tab.requests` to the requests that are in flight. */
-export function followRequests(tab: Tab, session: CdpSession): Promise<unknown> {
-  session.on('Network.requestWillBeSent', ({ requestId: id, request, type = 'Other', frameId, loaderId }) => {
-    const redirected = tab.requests.get(id);
-    if (redirected) redirected.url = request.url;
-    // A worker's script is reported as finished only to the worker.
-    if (redirected || (loaderId === '' && type === 'Script')) return;
-    const pending = {
-      id,
-      url: request.url,
-      method: request.method,
-      type,
-      frameId,
-      loaderId,
-      startedAt: performance.now(),
-    };
-    tab.requests.set(id, pending);
-    if (tab.requests.size > BROWSER_LIMITS.requestsInFlight) endRequest(tab, tab.requests.keys().next().value ?? id);
-    tab.events.emit('request', pending);
-  });
-  session.on('Network.responseReceived', ({ requestId, response, type, frameId, loaderId }) => {
-    const pending = tab.requests.get(requestId);
-    if (pending) pending.status = response.status;
-    if (type === 'Document' && frameId === tab.id) tab.response = { loaderId, status: response.status };
-  });
-  session.on('Network.loadingFinished', ({ requestId }) => endRequest(tab, requestId));
-  session.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
-    const { type, frameId, url = '', status } = tab.requests.get(requestId) ?? {};
-    if (type === 'Document' && frameId === tab.id && !canceled && status === undefined) {
-      tab.reportFailure(loadFailure(new URL(url), errorText, tab.browser.spec.explainFailure?.()), frameId);
-    }
-    endRequest(tab, requestId);
-  });
-  return reportRequests(tab, session);
+/** The response that gave the main frame its last document. */
+export interface DocumentResponse {
+  readonly loaderId: string;
+  readonly status: number;
 }
 
-/** The browser reports no end for the requests of a document that has gone. */
-export function dropOrphanedRequests(tab: Tab): void {
-  for (const { id, type, frameId, loaderId } of tab.requests.values()) {
-    const frame = frameId === undefined ? undefined : tab.frames.get(frameId);
-    if (!frame || (type !== 'Document' && frame.loaderId !== loaderId)) endRequest(tab, id);
+interface RequestListener {
+  started(request: PendingRequest): void;
+  ended(request: PendingRequest): void;
+  /** The main frame's document got no response. */
+  documentFailed(url: URL, errorText: string): void;
+}
+
+/** The requests that a tab has in flight, in all its frames. */
+export class RequestTracker {
+  readonly #frames: Frames;
+  readonly #listener: RequestListener;
+  readonly #inFlight = new Map<string, PendingRequest>();
+  #response: DocumentResponse | undefined;
+
+  constructor(frames: Frames, listener: RequestListener) {
+    this.#frames = frames;
+    this.#listener = listener;
   }
-}
 
-function endRequest(tab: Tab, id: string): void {
-  const pending = tab.requests.get(id);
-  if (!pending) return;
-  tab.requests.delete(id);
-  tab.events.emit('requestEnded', pending);
+  get inFlight(): ReadonlyMap<string, PendingRequest> {
+    return this.#inFlight;
+  }
+
+  get response(): DocumentResponse | undefined {
+    return this.#response;
+  }
+
+  /** The URL that the main frame has requested and has had no response from yet. */
+  get pendingUrl(): string | undefined {
+    return this.#inFlight.values().find((request) => this.#isMainDocument(request) && !request.status)?.url;
+  }
+
+  follow(session: CdpSession): void {
+    session.on('Page.frameDetached', () => this.dropOrphans());
+    session.on('Network.requestWillBeSent', (event) => this.#start(event));
+    session.on('Network.responseReceived', (event) => {
+      const { status } = event.response;
+      const request = this.#inFlight.get(event.requestId);
+      if (request) request.status = status;
+      if (this.#isMainDocument(event)) this.#response = { loaderId: event.loaderId, status };
+    });
+    session.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
+    session.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
+      const request = this.#inFlight.get(requestId);
+      if (request && this.#isMainDocument(request) && !canceled && request.status === undefined)
+        this.#listener.documentFailed(new URL(request.url), errorText);
+      this.#end(requestId);
+    });
+  }
+
+  /** Ends the requests of documents that have gone. Chrome sends no event for them. */
+  dropOrphans(): void {
+    for (const { id, type, frameId, loaderId } of this.#inFlight.values()) {
+      const frame = frameId === undefined ? undefined : this.#frames.get(frameId);
+      if (!frame || (type !== 'Document' && frame.loaderId !== loaderId)) this.#end(id);
+    }
+  }
+
+  clear(): void {
+    this.#inFlight.clear();
+  }
+
+  #isMainDocument({ type, frameId }: { type: string; frameId?: string }): boolean {
+    return type === 'Document' && frameId === this.#frames.main.id;
+  }
+
+  #start(event: Protocol.Network.RequestWillBeSentEvent): void {
+    const { requestId: id, type = 'Other', frameId, loaderId } = event;
+    const { url, method } = event.request;
+    const redirected = this.#inFlight.get(id);
+    if (redirected) redirected.url = url;
+    // Only the worker's own session is told when a worker's script has loaded.
+    if (redirected || (loaderId === '' && type === 'Script')) return;
+    const request = { id, url, method, type, frameId, loaderId, startedAt: performance.now() };
+    this.#inFlight.set(id, request);
+    if (this.#inFlight.size > BROWSER_LIMITS.requestsInFlight) this.#end(this.#inFlight.keys().next().value ?? id);
+    this.#listener.started(request);
+  }
+
+  #end(id: string): void {
+    const request = this.#inFlight.get(id);
+    if (!request) return;
+    this.#inFlight.delete(id);
+    this.#listener.ended(request);
+  }
 }

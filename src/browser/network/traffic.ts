@@ -1,13 +1,13 @@
 // Tells the requests that an action started from those that the page makes anyway.
-
-import type { Tab } from '../tabs/tab.ts';
+import { LRUCache } from 'lru-cache';
+import type { TabListeners } from '../tabs/events.ts';
 import type { PendingRequest } from './requests.ts';
 
-/** What can change a snapshot when it arrives. */
+/** The resource types that can change a snapshot when they arrive. */
 const AWAITED = new Set(['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet']);
 /** A request that is made again this often, each time after the last has ended, is a poll. */
-const POLL_TURNS = 2;
-const MOST_REMEMBERED = 200;
+const POLL_REPEATS = 2;
+const MAX_PATHS = 200;
 
 const pathOf = ({ method, url }: PendingRequest) => `${method} ${url.split('?', 1)[0]?.slice(0, 300)}`;
 /** Without the time or random number that keeps a poll out of caches. */
@@ -25,16 +25,16 @@ interface Watch {
 
 export class Traffic {
   /** How often each path has been asked for with no action under way. */
-  readonly #idle = new Map<string, number>();
+  readonly #idle = new LRUCache<string, number>({ max: MAX_PATHS });
   #watch: Watch | undefined;
 
-  constructor(tab: Tab) {
-    tab.events.on('request', (request) => this.#started(request));
-    tab.events.on('requestEnded', (request) => {
+  constructor(mainFrameId: string, events: TabListeners) {
+    events.on('request', (request) => this.#started(request));
+    events.on('requestEnded', (request) => {
       if (this.#watch?.pending.delete(request)) this.#watch.ended.add(addressOf(request));
     });
-    tab.events.on('navigated', ({ id }) => {
-      if (id === tab.id) this.#idle.clear();
+    events.on('navigated', ({ id }) => {
+      if (id === mainFrameId) this.#idle.clear();
     });
   }
 
@@ -70,15 +70,14 @@ export class Traffic {
     const watch = this.#watch;
     const idle = this.#idle.get(pathOf(request)) ?? 0;
     if (!watch) {
-      if (this.#idle.size >= MOST_REMEMBERED) this.#idle.clear();
       this.#idle.set(pathOf(request), idle + 1);
       return;
     }
     const address = addressOf(request);
     const repeats = (watch.repeats.get(address) ?? 0) + (watch.ended.has(address) ? 1 : 0);
     watch.repeats.set(address, repeats);
-    if (repeats >= POLL_TURNS) this.#idle.set(pathOf(request), POLL_TURNS);
-    else if (watch.prompt || idle < POLL_TURNS) {
+    if (repeats >= POLL_REPEATS) this.#idle.set(pathOf(request), POLL_REPEATS);
+    else if (watch.prompt || idle < POLL_REPEATS) {
       if (request.type === 'Document' || watch.concerns(request.frameId)) watch.pending.add(request);
     }
   }

@@ -7,7 +7,7 @@ import type { Tab } from '../tabs/tab.ts';
  * Accepts the bad certificates of the hosts named by --trust-certificate, and refuses the rest outright: Chrome's own
  * warning page has a link to go on, which the agent could click.
  */
-export function judgeCertificates(tab: Tab, session: CdpSession): void {
+export function handleCertificateErrors(tab: Tab, session: CdpSession): void {
   session.on('Security.certificateError', ({ eventId, errorType, requestURL }) => {
     const url = new URL(requestURL);
     const trusted = hostMatches(url.hostname, tab.app.settings.trustCertificate);

@@ -1,7 +1,6 @@
 import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
 import type { CdpSession } from '../cdp/session.ts';
-import type { Tab } from '../tabs/tab.ts';
 
 export interface Reply {
   accept: boolean;
@@ -32,18 +31,26 @@ export function dialogError(dialog: Dialog): DeskhandError {
   return new DeskhandError('dialog_open', `The ${describeDialog(dialog)} is open.`, remedy);
 }
 
-/** The dialogs that some answer has named. */
-const told = new WeakSet<Dialog>();
+/** The dialogs that some answer has mentioned. One dialog can block several tabs, and is reported once. */
+const reported = new WeakSet<Dialog>();
 
-/** What a tab is asking. All but a permission prompt hold the page until they are answered. */
+interface DialogHost {
+  opened(dialog: Dialog): void;
+  /** Whether the agent itself is leaving the page, in which case `beforeunload` is accepted without asking. */
+  isLeaving(): boolean;
+  /** The dialogs of the other tabs in this tab's renderer process. A JavaScript dialog blocks those tabs too. */
+  sameProcess(): Dialogs[];
+}
+
+/** A tab's open dialogs. All but a permission prompt block the page until they are answered. */
 export class Dialogs {
-  /** Set while the agent itself is leaving the page, which is answer enough to a leave-page prompt. */
-  leaving = false;
-  readonly #tab: Tab;
+  readonly #host: DialogHost;
   readonly #open = new Set<Dialog>();
+  /** Removes this tab's JavaScript dialog from every tab that it blocks. */
+  #closeOwn = () => {};
 
-  constructor(tab: Tab) {
-    this.#tab = tab;
+  constructor(host: DialogHost) {
+    this.#host = host;
   }
 
   get modal(): Dialog | undefined {
@@ -60,49 +67,51 @@ export class Dialogs {
 
   open(dialog: Dialog): void {
     this.#open.add(dialog);
-    this.#tab.events.emit('dialog', dialog);
-    if (dialog.type !== 'permission') this.#tab.interrupt(dialogError(dialog));
+    this.#host.opened(dialog);
   }
 
-  /** Forgets the dialogs that have gone without an answer of ours. */
-  forget(gone: (dialog: Dialog) => boolean): void {
-    for (const dialog of this.#open) if (gone(dialog)) this.#open.delete(dialog);
+  /** Permission and authentication prompts go with the page that asked. */
+  pageLeft(): void {
+    for (const dialog of this.#open)
+      if (dialog.type === 'permission' || dialog.type === 'authentication') this.#open.delete(dialog);
+  }
+
+  tabClosed(): void {
+    this.#closeOwn();
   }
 
   async answer(dialog: Dialog, reply: Reply): Promise<void> {
-    this.#close(dialog);
+    this.#open.delete(dialog);
     await dialog.answer(reply);
   }
 
-  /** The open dialogs that no answer has named yet. */
-  takeUntold(): Dialog[] {
-    const untold = [...this.#open].filter((dialog) => !told.has(dialog));
-    for (const dialog of untold) told.add(dialog);
-    return untold;
+  /** The open dialogs that no answer has mentioned yet. */
+  takeUnreported(): Dialog[] {
+    const unreported = [...this.#open].filter((dialog) => !reported.has(dialog));
+    for (const dialog of unreported) reported.add(dialog);
+    return unreported;
   }
 
   follow(session: CdpSession): void {
-    let current: Dialog | undefined;
     session.on('Page.javascriptDialogOpening', ({ type, message, url, defaultPrompt }) => {
-      if (type === 'beforeunload' && this.leaving) return session.post('Page.handleJavaScriptDialog', { accept: true });
-      const answer = ({ accept, text = defaultPrompt }: Reply) =>
-        session.send('Page.handleJavaScriptDialog', { accept, promptText: text }).catch((error: unknown) => {
+      if (type === 'beforeunload' && this.#host.isLeaving())
+        return session.post('Page.handleJavaScriptDialog', { accept: true });
+      const blocked = [this, ...this.#host.sameProcess()];
+      const close = () => {
+        for (const dialogs of blocked) dialogs.#open.delete(dialog);
+      };
+      const answer = ({ accept, text = defaultPrompt }: Reply) => {
+        close();
+        return session.send('Page.handleJavaScriptDialog', { accept, promptText: text }).catch((error: unknown) => {
           // The page may open its next dialog, or close, before the browser has replied.
           if (!(error instanceof DeskhandError && ['dialog_open', 'not_found'].includes(error.code))) throw error;
         });
-      current = { type, message, url, answer };
-      for (const tab of [this.#tab, ...this.#tab.kin]) tab.dialogs.open(current);
+      };
+      const dialog: Dialog = { type, message, url, answer };
+      this.#closeOwn = close;
+      for (const dialogs of blocked) dialogs.open(dialog);
     });
-    const closed = () => current && this.#close(current);
-    session.on('Page.javascriptDialogClosed', closed);
-    this.#tab.events.on('closed', closed);
+    session.on('Page.javascriptDialogClosed', () => this.#closeOwn());
     session.on('Inspector.targetCrashed', () => this.#open.clear());
-    this.#tab.events.on('navigated', (frame) => {
-      if (frame.id === this.#tab.id) this.forget(({ type }) => type === 'permission' || type === 'authentication');
-    });
-  }
-
-  #close(dialog: Dialog): void {
-    for (const { dialogs } of this.#tab.browser.tabs) dialogs.#open.delete(dialog);
   }
 }

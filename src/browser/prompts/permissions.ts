@@ -1,18 +1,23 @@
 import type { Permission } from '../../injected/signal-names.ts';
-import type { Tab } from '../tabs/tab.ts';
-import type { Reply } from './dialogs.ts';
+import type { CdpSession } from '../cdp/session.ts';
+import type { Dialogs, Reply } from './dialogs.ts';
 
-/** Turns a request for a permission into a dialog. Frames ask in the name of the tab's site, as they do in Chrome. */
-export function askPermission(tab: Tab, name: Permission): void {
-  const { session, contextId: browserContextId } = tab.browser;
-  const origin = URL.parse(tab.url)?.origin ?? '';
+/** Where a permission is granted. */
+export interface PermissionScope {
+  browserSession: CdpSession;
+  contextId: string | undefined;
+}
+
+/** Turns a permission request into a dialog. As in Chrome, a frame asks in the name of the top-level page. */
+export function askPermission(dialogs: Dialogs, pageUrl: string, name: Permission, scope: PermissionScope): void {
+  const origin = URL.parse(pageUrl)?.origin ?? '';
   const message = `${origin} asks for ${name}`;
   const answer = ({ accept }: Reply) =>
-    session.send('Browser.setPermission', {
+    scope.browserSession.send('Browser.setPermission', {
       permission: { name },
       setting: accept ? 'granted' : 'denied',
       origin,
-      browserContextId,
+      browserContextId: scope.contextId,
     });
-  if (!tab.dialogs.has(message)) tab.dialogs.open({ type: 'permission', message, url: origin, answer });
+  if (!dialogs.has(message)) dialogs.open({ type: 'permission', message, url: origin, answer });
 }

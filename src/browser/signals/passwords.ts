@@ -1,21 +1,21 @@
-import type { Tab } from '../tabs/tab.ts';
+import type { Secrets } from '../../policy/secrets.ts';
 
 /** A page can forge the signal, and each masked value costs every later answer some time. */
-const MOST_PER_TAB = 50;
-const LONGEST = 500;
+const MAX_PER_TAB = 50;
+const MAX_LENGTH = 500;
 
-/** Keeps out of answers the passwords that a tab's forms put into addresses, whoever filled them in. */
+/** Masks the passwords that a tab's GET forms put into URLs, whoever typed them. */
 export class SentPasswords {
-  readonly #tab: Tab;
+  readonly #secrets: Secrets;
   readonly #known = new Set<string>();
 
-  constructor(tab: Tab) {
-    this.#tab = tab;
+  constructor(secrets: Secrets) {
+    this.#secrets = secrets;
   }
 
   mask(field: string): void {
-    if (this.#known.size >= MOST_PER_TAB || field.length > LONGEST || !field.includes('=')) return;
+    if (this.#known.size >= MAX_PER_TAB || field.length > MAX_LENGTH || !field.includes('=')) return;
     this.#known.add(field);
-    this.#tab.app.secrets.mask(field);
+    this.#secrets.mask(field);
   }
 }

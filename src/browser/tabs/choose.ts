@@ -6,7 +6,7 @@ import type { Browser } from '../browser.ts';
 import { quoteUrl } from './notices.ts';
 import type { Tab } from './tab.ts';
 
-/** What a call says about the tab that it is for. */
+/** Which tab a call is for, and what it needs of that tab. */
 export interface Where {
   profile?: string;
   target_id?: string;
@@ -21,17 +21,22 @@ export interface Where {
   waits?: boolean;
 }
 
-const CRASH_NEWS_MS = 1_000;
+const CRASH_EVENT_MS = 1_000;
 const NEW_TAB_PAGE = /^(chrome|edge|brave):\/\/(newtab|new-tab-page)\/?$/;
 const WEB_PAGE = /^(https?:|data:|blob:|about:blank|chrome-error:)/;
 
-/** A call that needs nothing of the present page should not fail for a crash that has yet to be reported. */
-export async function awaitCrashNews(
+/** Whether a call can do without the present page, as a navigation can, and so can succeed after a crash. */
+export function survivesCrash(where: Where): boolean {
+  return where.opensTab === true && !where.refs?.length;
+}
+
+/** Lets the event of a crash that has just happened arrive first, so that such a call recovers instead of failing. */
+export async function waitForCrashEvent(
   where: Where,
   call: Call,
   ping: () => Promise<unknown> | undefined,
 ): Promise<void> {
-  if (where.opensTab && !where.refs?.length) await call.deadline.atMost(CRASH_NEWS_MS, Promise.allSettled([ping()]));
+  if (survivesCrash(where)) await call.deadline.atMost(CRASH_EVENT_MS, Promise.allSettled([ping()]));
 }
 
 export function noSuchTab(id: string): DeskhandError {
@@ -44,24 +49,21 @@ export async function chooseTab(browser: Browser, where: Where, named: Tab | und
   if (where.target_id !== undefined && named?.id !== where.target_id.trim().toUpperCase())
     throw noSuchTab(where.target_id);
   const tab = where.newTab ? undefined : (named ?? browser.selected);
-  if (tab && !tab.session.ended) return claim(tab);
+  if (tab && !tab.session.ended) return adoptWebTab(browser, tab);
   if (where.newTab?.url !== undefined) await browser.guard.admit(parseAddress(where.newTab.url));
-  if (where.opensTab || where.newTab) {
-    browser.selected = await browser.openTab();
-    return browser.selected;
-  }
+  if (where.opensTab || where.newTab) return browser.select(await browser.openTab());
   const remedy = 'Open one with browser_navigate, or choose one with browser_list_tabs and browser_switch_tab.';
   throw new DeskhandError('not_found', tab ? 'The selected tab has closed.' : 'No tab is selected.', remedy);
 }
 
 /** Makes a tab the agent's, unless it shows a local file or one of the browser's own pages. */
-export async function claim(tab: Tab): Promise<Tab> {
+export async function adoptWebTab(browser: Browser, tab: Tab): Promise<Tab> {
   const url = tab.ready
     ? tab.url
-    : (await tab.browser.session.send('Target.getTargetInfo', { targetId: tab.id })).targetInfo.url;
+    : (await browser.session.send('Target.getTargetInfo', { targetId: tab.id })).targetInfo.url;
   if (url !== '' && !WEB_PAGE.test(url) && !NEW_TAB_PAGE.test(url)) {
     const cause = `That tab shows ${quoteUrl(url)}, and such addresses are refused.`;
     throw new DeskhandError('refused', cause, 'Open another with browser_new_tab.');
   }
-  return tab.browser.adopt(tab);
+  return browser.adopt(tab);
 }

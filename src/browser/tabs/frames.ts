@@ -15,12 +15,12 @@ export class Frames {
   readonly #frames = new Map<string, Frame>();
   /** By the id of the frame at the root of each. */
   readonly #sessions = new Map<string, CdpSession>();
-  readonly #mainSession: CdpSession;
+  readonly mainSession: CdpSession;
 
   constructor(id: string, url: string, session: CdpSession) {
     this.main = this.#ensure(id, undefined);
     this.main.url = url;
-    this.#mainSession = session;
+    this.mainSession = session;
     this.#sessions.set(id, session);
   }
 
@@ -37,18 +37,18 @@ export class Frames {
     return [...this.#sessions.values()];
   }
 
-  /** A frame and those around it, innermost first. */
-  lineage(id: string | undefined): Frame[] {
+  /** A frame and its ancestors, innermost first. */
+  withAncestors(id: string | undefined): Frame[] {
     const frame = id === undefined ? undefined : this.#frames.get(id);
-    return frame ? [frame, ...this.lineage(frame.parentId)] : [];
+    return frame ? [frame, ...this.withAncestors(frame.parentId)] : [];
   }
 
   sessionOf(id: string): CdpSession {
-    const root = this.lineage(id).find((frame) => this.#sessions.has(frame.id));
-    return (root && this.#sessions.get(root.id)) ?? this.#mainSession;
+    const root = this.withAncestors(id).find((frame) => this.#sessions.has(frame.id));
+    return (root && this.#sessions.get(root.id)) ?? this.mainSession;
   }
 
-  /** Follows the frames of the session whose root is the frame `id`. `navigated` is told of each new document. */
+  /** Follows the frames of the session whose root is the frame `id`. `navigated` is called for each new document. */
   async follow(session: CdpSession, id: string, parentId: string | undefined, navigated: (frame: Frame) => void) {
     this.#sessions.set(id, session);
     this.#ensure(id, parentId);
@@ -77,7 +77,7 @@ export class Frames {
 
   async #read(session: CdpSession): Promise<void> {
     const add = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): void => {
-      // An event that came behind this reply may have been handled before it.
+      // An event that came after this reply may have been handled before it.
       if (!this.#frames.get(frame.id)?.loaderId) this.#update(frame);
       childFrames.forEach(add);
     };

@@ -1,27 +1,32 @@
-// Links that lead out of their tab. One that is opened with the middle button or a modifier, which a page can feign,
-// gets a tab that names no opener, and whose first request is on its way before the tab can be followed.
+// A link that is opened with the middle button or a modifier key (which a page can simulate) gets a tab with no
+// `openerId`, and that tab's first request goes out before we can attach to it. This file finds the opener and puts
+// that first request through the address guard.
 import type { Protocol } from 'devtools-protocol';
-import type { Browser } from '../browser.ts';
 import type { CdpSession } from '../cdp/session.ts';
+import type { AddressGuard } from '../network/address-guard.ts';
+import type { Interception } from '../network/interception.ts';
 import { quoteUrl } from './notices.ts';
-import { Aftermath } from './pending-popups.ts';
 import type { Opener, Tab } from './tab.ts';
 
-/** How long after a link has asked for a tab a new one is taken to be its. */
+/** A tab that opens this soon after a link asked for one is taken to be that link's. */
 const LINK_MS = 3_000;
-const MOST_LINKS = 20;
+const MAX_LINKS = 20;
 const BROWSER_SCHEMES = /^(https?|about|blob|data|javascript|file|chrome[\w-]*|edge|brave):/;
 
-export class Links {
-  readonly #browser: Browser;
+export class LinkTabs {
+  readonly #browserSession: CdpSession;
+  readonly #guard: AddressGuard;
+  readonly #interception: Interception;
   /** The links that have asked for a tab. One that the pop-up blocker stops never gets it. */
-  #asking: { opener: Opener; at: number }[] = [];
-  /** The tabs whose first document is awaited, by id. */
-  readonly #unfollowed = new Map<string, Tab>();
-  #holding: Promise<unknown> | undefined;
+  #requested: { opener: Opener; at: number }[] = [];
+  /** The tabs that have not loaded their first document yet, by id. */
+  readonly #firstLoads = new Map<string, Tab>();
+  #intercepting: Promise<unknown> | undefined;
 
-  constructor(browser: Browser) {
-    this.#browser = browser;
+  constructor(browserSession: CdpSession, guard: AddressGuard, interception: Interception) {
+    this.#browserSession = browserSession;
+    this.#guard = guard;
+    this.#interception = interception;
   }
 
   follow(tab: Tab, session: CdpSession): Promise<unknown> {
@@ -29,35 +34,34 @@ export class Links {
       if (url && !BROWSER_SCHEMES.test(url))
         tab.notice(`The page asked for ${quoteUrl(url)}, which is for another program.`);
       else if (disposition === 'newTab' || disposition === 'newWindow') {
-        this.#asking = [...this.#asking.slice(-MOST_LINKS), { opener: { tab, frameId }, at: performance.now() }];
-        tab.use(Aftermath).expectPopup(url);
+        this.#requested = [...this.#requested.slice(-MAX_LINKS), { opener: { tab, frameId }, at: performance.now() }];
+        tab.pendingPopups.expectPopup(url);
       }
     });
-    this.#holding ??= this.#holdDocuments();
-    return this.#holding;
+    this.#intercepting ??= this.#interceptDocuments();
+    return this.#intercepting;
   }
 
-  /** For a new tab that names no opener. A blank one, or a page of the browser's own, is no link's. */
+  /** The opener of a new tab that has no `openerId`. A blank tab or a browser page did not come from a link. */
   takeOpener({ url }: Protocol.Target.TargetInfo): Opener | undefined {
     if (/^(about|chrome|edge|brave):/.test(url)) return undefined;
-    const latest = this.#asking.pop();
+    const latest = this.#requested.pop();
     return latest && performance.now() - latest.at < LINK_MS ? latest.opener : undefined;
   }
 
   guardFirstLoad(tab: Tab): void {
-    const end = () => this.#unfollowed.delete(tab.id);
-    this.#unfollowed.set(tab.id, tab);
+    const end = () => this.#firstLoads.delete(tab.id);
+    this.#firstLoads.set(tab.id, tab);
     tab.events.once('navigated', end).once('closed', end);
   }
 
-  /** Only the browser's own session sees such a request in time. */
-  #holdDocuments(): Promise<unknown> {
-    const { session, guard, interception } = this.#browser;
-    return interception.add({
+  /** Only the browser's own session can pause such a request in time. */
+  #interceptDocuments(): Promise<unknown> {
+    return this.#interception.add({
       pattern: { resourceType: 'Document' },
       take: (paused) => {
-        const tab = this.#unfollowed.get(paused.frameId);
-        if (tab) void guard.decide(session, paused, tab);
+        const tab = this.#firstLoads.get(paused.frameId);
+        if (tab) void this.#guard.decide(this.#browserSession, paused, tab);
         return tab !== undefined;
       },
     });

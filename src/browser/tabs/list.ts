@@ -2,7 +2,7 @@ import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { clip } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
-import { claim, noSuchTab } from './choose.ts';
+import { adoptWebTab, noSuchTab } from './choose.ts';
 import { withoutCredentials } from './notices.ts';
 import type { Tab } from './tab.ts';
 
@@ -17,13 +17,13 @@ export interface TabEntry {
 }
 
 /** How long a tab's earlier calls may hold up its closing. A page in an endless loop never lets them finish. */
-const TURN_MS = 1_500;
+const EARLIER_CALLS_MS = 1_500;
 
-/** Asks the browser and no page, so that a page that hangs is listed too. */
+/** Sends no command to any page, so a page that hangs is listed too. */
 export async function listTabs(browser: Browser): Promise<TabEntry[]> {
   const { targetInfos } = await browser.session.send('Target.getTargets');
   const infos = new Map(targetInfos.map((info) => [info.targetId, info]));
-  const shown = (text: string, most: number) => clip(browser.app.secrets.redact(text), most);
+  const shown = (text: string, max: number) => clip(browser.app.secrets.redact(text), max);
   return browser.tabs.map((tab, index) => ({
     index,
     url: shown(withoutCredentials(infos.get(tab.id)?.url || tab.url), 2000),
@@ -31,7 +31,7 @@ export async function listTabs(browser: Browser): Promise<TabEntry[]> {
     target_id: tab.id,
     selected: tab === browser.selected,
     dialog: tab.dialogs.next?.type,
-    crashed: tab.crashed || undefined,
+    crashed: tab.loadState.crashed || undefined,
   }));
 }
 
@@ -49,23 +49,19 @@ export function findTab(browser: Browser, { index, target_id }: { index?: number
   throw new DeskhandError('not_found', cause, 'See browser_list_tabs.');
 }
 
-export async function entryOf({ browser, id }: Tab): Promise<TabEntry | undefined> {
+export async function entryOf(browser: Browser, { id }: Tab): Promise<TabEntry | undefined> {
   return (await listTabs(browser)).find(({ target_id }) => target_id === id);
 }
 
-export async function activateTab({ browser, id }: Tab): Promise<void> {
-  await browser.session.send('Target.activateTarget', { targetId: id });
-}
-
-export async function switchTab(tab: Tab, activate = false): Promise<TabEntry | undefined> {
-  tab.browser.selected = await claim(tab);
-  if (activate) await activateTab(tab);
-  return entryOf(tab);
+export async function switchTab(browser: Browser, tab: Tab, activate = false): Promise<TabEntry | undefined> {
+  browser.select(await adoptWebTab(browser, tab));
+  if (activate) await tab.bringToFront();
+  return entryOf(browser, tab);
 }
 
 /** Lets the calls that came earlier for these tabs finish, if they can. */
-export async function waitForEarlierCalls(tabs: Tab[], { deadline }: Call): Promise<void> {
-  await deadline.atMost(TURN_MS, Promise.all(tabs.map(({ queue }) => queue.run(deadline, async () => {}))));
+export async function waitForEarlierCalls(tabs: readonly Tab[], { deadline }: Call): Promise<void> {
+  await deadline.atMost(EARLIER_CALLS_MS, Promise.all(tabs.map((tab) => tab.drained(deadline))));
 }
 
 export async function closeTab(tab: Tab, call: Call): Promise<void> {

@@ -3,57 +3,60 @@ import { codeOf, DeskhandError } from '../../core/error.ts';
 import { parseAddress } from '../../policy/addresses.ts';
 import { loadFailure } from '../network/load-errors.ts';
 import { quoteUrl, withoutCredentials } from './notices.ts';
-import { Aftermath } from './pending-popups.ts';
 import type { Tab } from './tab.ts';
 
-export interface Arrival {
+export interface NavigationResult {
   url: string;
   /** Unset where no response was needed: within a document, or for `about:blank`. */
   status?: number;
-  /** The address was a file, and the tab stays where it was. */
+  /** The URL was a download, and the tab stays where it was. */
   download?: boolean;
 }
 
-/** A document whose scripts are slow to come is shown as far as it has got. */
+/** After this long, a document that is still waiting for its scripts is used as it is. */
 const PARSE_MS = 15_000;
 const STUCK_MS = 3_000;
-const MOST_REVIVALS = 4;
+const MAX_RECOVERY_TRIES = 4;
 const ABORTED = 'net::ERR_ABORTED';
 
-/** Opens what the agent wrote as an address, and waits until the document is parsed or a dialog holds it. */
-export async function navigate(tab: Tab, address: string, call: Call): Promise<Arrival> {
+/** Navigates to an address as the agent wrote it, and waits for `DOMContentLoaded` or a dialog. */
+export async function navigate(tab: Tab, address: string, call: Call): Promise<NavigationResult> {
   const url = parseAddress(address);
   if (url.password) tab.app.secrets.mask(url.password);
-  await call.deadline.race(tab.browser.guard.admit(url));
-  return leave(tab, call, async () => {
-    // A script's request that waits, as for a sign-in, holds the cache's entry for its address.
+  await call.deadline.race(tab.admit(url));
+  return runNavigation(tab, call, async () => {
+    // A pending `fetch` of the same URL (one waiting for a sign-in, say) locks its cache entry, and would block us.
     const unanswered = tab.requests.values().some((request) => request.url === url.href && !request.status);
     if (unanswered) await tab.session.send('Page.stopLoading').catch(() => {});
     using documents = watchDocuments(tab);
     const { loaderId, errorText, isDownload } = await tab.session.send('Page.navigate', { url: url.href });
     if (isDownload) {
-      tab.use(Aftermath).expectDownload();
+      tab.pendingPopups.expectDownload();
       return { download: true };
     }
     const status = tab.response?.loaderId === loaderId ? tab.response?.status : undefined;
     // An error status with no body, and 204 No Content, are answers rather than failures to load.
     const answered = status !== undefined && /HTTP_RESPONSE_CODE_FAILURE|INVALID_AUTH|ABORTED/.test(errorText ?? '');
-    if (errorText && !answered) throw loadFailure(url, errorText, tab.browser.spec.explainFailure?.());
+    if (errorText && !answered) throw tab.loadError(url, errorText);
     if (loaderId === undefined) return {};
     if (errorText === ABORTED) return { status };
-    await parsed(tab, call, () => documents.shown.has(loaderId) || documents.dropped.has(loaderId) || tab.crashed);
-    if (!documents.shown.has(loaderId) || tab.crashed) throw loadFailure(url, ABORTED);
+    await waitUntilParsed(
+      tab,
+      call,
+      () => documents.committed.has(loaderId) || documents.dropped.has(loaderId) || tab.loadState.crashed,
+    );
+    if (!documents.committed.has(loaderId) || tab.loadState.crashed) throw loadFailure(url, ABORTED);
     return { status: currentStatus(tab) ?? status };
   });
 }
 
 /** Goes one step back or forward in the tab's history. */
-export async function traverse(tab: Tab, step: -1 | 1, call: Call): Promise<Arrival> {
+export async function traverse(tab: Tab, step: -1 | 1, call: Call): Promise<NavigationResult> {
   const { currentIndex, entries } = await tab.session.send('Page.getNavigationHistory');
   const entry = entries[currentIndex + step];
   if (!entry) throw new DeskhandError('not_found', `There is no page to go ${step < 0 ? 'back' : 'forward'} to.`);
-  await call.deadline.race(tab.browser.guard.admit(new URL(entry.url.replace(/^blob:/, ''))));
-  return leave(tab, call, async () => {
+  await call.deadline.race(tab.admit(new URL(entry.url.replace(/^blob:/, ''))));
+  return runNavigation(tab, call, async () => {
     let moved = false;
     const move = () => {
       moved = true;
@@ -67,7 +70,7 @@ export async function traverse(tab: Tab, step: -1 | 1, call: Call): Promise<Arri
       ]);
     try {
       await tab.session.send('Page.navigateToHistoryEntry', { entryId: entry.id });
-      await parsed(tab, call, () => moved);
+      await waitUntilParsed(tab, call, () => moved);
       return { status: currentStatus(tab) };
     } finally {
       for (const stop of stops) stop();
@@ -75,14 +78,18 @@ export async function traverse(tab: Tab, step: -1 | 1, call: Call): Promise<Arri
   });
 }
 
-async function leave(tab: Tab, call: Call, go: () => Promise<Omit<Arrival, 'url'>>): Promise<Arrival> {
+async function runNavigation(
+  tab: Tab,
+  call: Call,
+  go: () => Promise<Omit<NavigationResult, 'url'>>,
+): Promise<NavigationResult> {
   let refusal: DeskhandError | undefined;
   const blocked = (error: DeskhandError, frameId: string) => {
     if (frameId === tab.id) refusal ??= error;
   };
   tab.events.on('loadFailed', blocked);
-  tab.dialogs.leaving = true;
-  // A script in an endless loop would hold up the next page of its site too.
+  using _leaving = tab.loadState.leave();
+  // A script in an endless loop would also block the next page, which shares its process.
   using _watch = tab.whenStuck(STUCK_MS, () => tab.session.post('Runtime.terminateExecution'));
   try {
     const outcome = await call.deadline.race(go());
@@ -94,38 +101,37 @@ async function leave(tab: Tab, call: Call, go: () => Promise<Omit<Arrival, 'url'
     if (call.deadline.signal.aborted) tab.session.post('Page.stopLoading');
     throw refusal ?? error;
   } finally {
-    tab.dialogs.leaving = false;
     tab.events.off('loadFailed', blocked);
   }
 }
 
 /** Loading the page again could repeat a write, so a crashed tab comes back blank. */
-export async function revive(tab: Tab, call: Call): Promise<void> {
+export async function recoverFromCrash(tab: Tab, call: Call): Promise<void> {
   tab.notice(`The tab had crashed at ${quoteUrl(tab.url)}, and was emptied.`);
   for (let tries = 1; ; tries++) {
     try {
       // From about:blank, Chrome crashes again if the next navigation follows at once.
       return void (await navigate(tab, 'data:text/html,', call));
     } catch (error) {
-      // The spare process that the tab is given may have died with its own. News of that must not fail the next try.
-      if (tries === MOST_REVIVALS) throw error;
+      // Chrome's spare renderer may have been killed too. Let that crash event arrive before the next try.
+      if (tries === MAX_RECOVERY_TRIES) throw error;
       await call.deadline.race(tab.ping());
     }
   }
 }
 
 /**
- * What becomes of the main frame's documents from now on, by loader. One may be replaced as soon as it is shown, or be
+ * Records, by loader id, which documents are committed or dropped from now on. One may be replaced as soon as it is committed, or be
  * dropped after its server has answered, as when the process that was to show it dies.
  */
 function watchDocuments({ session }: Tab) {
-  const [shown, dropped] = [new Set<string>(), new Set<string>()];
+  const [committed, dropped] = [new Set<string>(), new Set<string>()];
   const stops = [
-    session.on('Page.frameNavigated', ({ frame }) => shown.add(frame.loaderId)),
+    session.on('Page.frameNavigated', ({ frame }) => committed.add(frame.loaderId)),
     session.on('Network.loadingFailed', ({ requestId, canceled }) => canceled && dropped.add(requestId)),
   ];
   return {
-    shown,
+    committed,
     dropped,
     [Symbol.dispose]() {
       for (const stop of stops) stop();
@@ -137,7 +143,7 @@ function currentStatus({ response, frames }: Tab): number | undefined {
   return response?.loaderId === frames.main.loaderId ? response.status : undefined;
 }
 
-async function parsed(tab: Tab, call: Call, arrived: () => boolean): Promise<void> {
+async function waitUntilParsed(tab: Tab, call: Call, arrived: () => boolean): Promise<void> {
   const { promise, resolve } = Promise.withResolvers<true>();
   const check = () => arrived() && !tab.loading && resolve(true);
   const checkSoon = () => queueMicrotask(check);

@@ -1,42 +1,47 @@
-import type { Tab } from './tab.ts';
+import type { CdpSession } from '../cdp/session.ts';
+import type { TabListeners } from './events.ts';
 
 const IDLE_MS = 5_000;
-/** A recording that is too small and too sparse to send anything. */
-const NO_PICTURES = { format: 'jpeg', quality: 0, maxWidth: 1, maxHeight: 1, everyNthFrame: 1_000_000 } as const;
+/** A screencast so small and so sparse that it sends no frames. */
+const NO_FRAMES = { format: 'jpeg', quality: 0, maxWidth: 1, maxHeight: 1, everyNthFrame: 1_000_000 } as const;
 
 /**
- * Keeps a tab drawing while it is in use. Behind another tab, or in a minimised window, Chrome gives a page one frame a
- * second and never finishes its screenshot, unless the page is being recorded.
+ * Keeps a tab painting while it is in use. In a background tab or a minimised window Chrome paints one frame a second
+ * and never finishes a screenshot, unless a screencast is running.
  */
 export class Painting {
-  readonly #tab: Tab;
-  #recording = false;
+  readonly #session: CdpSession;
+  readonly #events: TabListeners;
+  readonly #isAlwaysVisible: () => boolean;
+  #casting = false;
   #idle: NodeJS.Timeout | undefined;
 
-  constructor(tab: Tab) {
-    this.#tab = tab;
+  constructor(session: CdpSession, events: TabListeners, isAlwaysVisible: () => boolean) {
+    this.#session = session;
+    this.#events = events;
+    this.#isAlwaysVisible = isAlwaysVisible;
   }
 
+  /** Until the result is disposed of, and for a few seconds more. */
   keep(): Disposable {
-    const { browser, session, events } = this.#tab;
-    const record = () => {
-      if (!this.#recording) session.post('Page.startScreencast', NO_PICTURES);
-      this.#recording = true;
+    const start = () => {
+      if (!this.#casting) this.#session.post('Page.startScreencast', NO_FRAMES);
+      this.#casting = true;
     };
     clearTimeout(this.#idle);
-    // Recording costs a little for each frame, and a lone tab with no window is always in front.
-    if (!browser.headless || browser.tabs.length > 1) record();
-    events.on('popup', record);
+    // A screencast costs a little for each frame, so the only tab of a headless browser goes without.
+    if (!this.#isAlwaysVisible()) start();
+    this.#events.on('popup', start);
     return {
       [Symbol.dispose]: () => {
-        events.off('popup', record);
-        if (this.#recording) this.#idle = setTimeout(() => this.#rest(), IDLE_MS).unref();
+        this.#events.off('popup', start);
+        if (this.#casting) this.#idle = setTimeout(() => this.#stop(), IDLE_MS).unref();
       },
     };
   }
 
-  #rest(): void {
-    this.#recording = false;
-    this.#tab.session.post('Page.stopScreencast');
+  #stop(): void {
+    this.#casting = false;
+    this.#session.post('Page.stopScreencast');
   }
 }

@@ -1,43 +1,43 @@
 import { EventEmitter, once } from 'node:events';
 import type { Protocol } from 'devtools-protocol';
 import type { App } from '../../app/app.ts';
+import type { Deadline } from '../../core/deadline.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { Queue } from '../../core/queue.ts';
-import type { Browser } from '../browser.ts';
+import { quote } from '../../core/text.ts';
 import type { CdpSession } from '../cdp/session.ts';
 import { CdpError } from '../cdp/transport.ts';
+import { ConsoleLog } from '../devtools/console.ts';
+import { Emulation } from '../devtools/emulation.ts';
+import { NetworkLog } from '../devtools/network.ts';
 import { Documents } from '../documents/documents.ts';
-import { BROWSER_LIMITS } from '../limits.ts';
-import type { Download } from '../network/downloads.ts';
-import { dropOrphanedRequests, followRequests, type PendingRequest } from '../network/requests.ts';
+import { RefRanges } from '../documents/ref-ranges.ts';
+import type { AddressGuard } from '../network/address-guard.ts';
+import { loadFailure } from '../network/load-errors.ts';
+import { enableNetworkEvents } from '../network/network-events.ts';
+import { type DocumentResponse, type PendingRequest, RequestTracker } from '../network/requests.ts';
+import { isSameSite } from '../network/site.ts';
 import { Traffic } from '../network/traffic.ts';
-import { type Dialog, Dialogs } from '../prompts/dialogs.ts';
+import { type Dialog, Dialogs, dialogError } from '../prompts/dialogs.ts';
 import { LastPicture } from '../reading/screenshot.ts';
-import { type Frame, Frames } from './frames.ts';
+import { SentPasswords } from '../signals/passwords.ts';
+import type { TabEventMap } from './events.ts';
+import { Frames } from './frames.ts';
+import { LoadState } from './load-state.ts';
 import { Notices, quoteUrl } from './notices.ts';
+import { Painting } from './painting.ts';
+import { PendingPopups } from './pending-popups.ts';
 import { Pointer } from './pointer.ts';
 
-export interface TabEvents {
-  /** An out-of-process frame came or went. */
-  session: [CdpSession];
-  sessionEnded: [CdpSession];
-  request: [PendingRequest];
-  requestEnded: [PendingRequest];
-  /** The main frame is about to load, or has begun to. */
-  navigating: [];
-  /** A frame has a new document. */
-  navigated: [Frame];
-  /** The main frame's document is parsed, or its navigation came to nothing. */
-  loaded: [];
-  dialog: [Dialog];
-  popup: [Tab];
-  /** One began or ended. */
-  download: [Download];
-  pageError: [string];
-  loadFailed: [DeskhandError, frameId: string];
-  /** The page can answer no more for now: a dialog holds it, or it crashed or closed. */
-  interrupted: [DeskhandError];
-  closed: [];
+/** What a tab needs from its browser. */
+export interface TabHost {
+  readonly app: App;
+  readonly profile: { name: string; frozen?: boolean; explainFailure?(): string | undefined };
+  readonly browserSession: CdpSession;
+  readonly guard: AddressGuard;
+  readonly headless: boolean;
+  readonly tabs: readonly Tab[];
+  uploadPath(localPath: string): Promise<string>;
 }
 
 /** The frame that opened a tab. */
@@ -46,83 +46,160 @@ export interface Opener {
   frameId: string;
 }
 
-/** One tab. Until it is `adopt`ed it is the person's, and is sent nothing. */
+/** One tab, made of parts that each own their state. Until it is adopted it is the user's, and is sent no commands. */
 export class Tab {
   readonly id: string;
   readonly app: App;
-  readonly browser: Browser;
   readonly session: CdpSession;
-  readonly frames: Frames;
-  readonly events = new EventEmitter<TabEvents>().setMaxListeners(0);
-  readonly queue = new Queue();
+  readonly events = new EventEmitter<TabEventMap>().setMaxListeners(0);
   readonly notices = new Notices();
-  readonly dialogs = new Dialogs(this);
-  readonly documents = new Documents(this);
-  readonly traffic = new Traffic(this);
   readonly pointer = new Pointer();
-  readonly lastPicture = new LastPicture(this);
-  readonly requests = new Map<string, PendingRequest>();
-  /** The status of the main frame's last document. */
-  response: { loaderId: string; status: number } | undefined;
-  /** From the start of a navigation of the main frame until its document is parsed. */
-  loading = false;
-  crashed = false;
-  /** Settles once the tab is set up. Unset while the tab is the person's. */
-  ready: Promise<unknown> | undefined;
-  /** How many calls are running on it or waiting to. */
-  calls = 0;
-  #pinging: Promise<void> | undefined;
+  readonly pendingPopups = new PendingPopups(this.events);
+  readonly frames: Frames;
+  readonly loadState: LoadState;
+  readonly dialogs: Dialogs;
+  readonly documents: Documents;
+  readonly traffic: Traffic;
+  readonly painting: Painting;
+  readonly lastPicture: LastPicture;
+  readonly sentPasswords: SentPasswords;
+  readonly emulation: Emulation;
+  readonly consoleLog: ConsoleLog;
+  readonly networkLog: NetworkLog;
+  readonly #host: TabHost;
+  readonly #queue = new Queue();
+  readonly #refs: RefRanges;
+  readonly #requests: RequestTracker;
   readonly #openerId: string | undefined;
-  /** For a pop-up, the addresses of the frame that opened it and of those around that. */
-  readonly #openedFrom: string[];
-  readonly #parts = new Map<unknown, unknown>();
-  readonly #refRanges: { first: number; end: number }[] = [];
+  /** For a pop-up, the URLs of the frame that opened it and of that frame's ancestors. */
+  readonly #openerUrls: string[];
+  #ready: Promise<unknown> | undefined;
+  #calls = 0;
+  #pinging: Promise<void> | undefined;
 
-  constructor(browser: Browser, session: CdpSession, info: Protocol.Target.TargetInfo, opener: Opener | undefined) {
+  constructor(host: TabHost, session: CdpSession, info: Protocol.Target.TargetInfo, opener: Opener | undefined) {
+    const { events } = this;
+    const { app } = host;
+    const frames = new Frames(info.targetId, info.url || 'about:blank', session);
     this.id = info.targetId;
-    this.app = browser.app;
-    this.browser = browser;
+    this.app = app;
     this.session = session;
-    this.#openedFrom = opener?.tab.pagesAround(opener.frameId) ?? [];
+    this.frames = frames;
+    this.#host = host;
+    this.#openerUrls = opener?.tab.ancestorUrls(opener.frameId) ?? [];
     this.#openerId = info.canAccessOpener ? opener?.tab.id : undefined;
-    this.frames = new Frames(this.id, info.url || 'about:blank', session);
+    this.#refs = new RefRanges(app.refs);
+    this.#requests = new RequestTracker(frames, {
+      started: (request) => events.emit('request', request),
+      ended: (request) => events.emit('requestEnded', request),
+      documentFailed: (url, errorText) => this.reportFailure(this.loadError(url, errorText), this.id),
+    });
+    this.loadState = new LoadState(this.id, {
+      loadingChanged: (loading) => events.emit(loading ? 'navigating' : 'loaded'),
+      crashed: () => this.#crashed(),
+    });
+    this.dialogs = new Dialogs({
+      opened: (dialog) => this.#dialogOpened(dialog),
+      isLeaving: () => this.loadState.leaving,
+      sameProcess: () => this.#sameProcessTabs().map(({ dialogs }) => dialogs),
+    });
+    this.documents = new Documents({ frames, events, refs: this.#refs, isBusy: () => this.busy });
+    this.traffic = new Traffic(this.id, events);
+    this.painting = new Painting(session, events, () => host.headless && host.tabs.length <= 1);
+    this.lastPicture = new LastPicture(this);
+    this.sentPasswords = new SentPasswords(app.secrets);
+    this.emulation = new Emulation(frames, events, host.profile);
+    this.networkLog = new NetworkLog(app.secrets);
+    this.consoleLog = new ConsoleLog(app, (summary) => {
+      this.notice(`Uncaught error: ${quote(summary)}`);
+      events.emit('pageError', summary);
+    });
+  }
+
+  get profile(): string {
+    return this.#host.profile.name;
   }
 
   get url(): string {
     return this.frames.main.url;
   }
 
-  get profile(): string {
-    return this.browser.name;
+  /** The requests in flight, by id. */
+  get requests(): ReadonlyMap<string, PendingRequest> {
+    return this.#requests.inFlight;
   }
 
-  uploadPaths(paths: string[]): Promise<string[]> {
-    return this.browser.reach(paths);
+  get response(): DocumentResponse | undefined {
+    return this.#requests.response;
   }
 
-  /** The address that the main frame has asked for and not yet had an answer from. */
-  get destination(): string | undefined {
-    const awaited = ({ type, frameId, status }: PendingRequest) =>
-      type === 'Document' && frameId === this.id && !status;
-    return this.requests.values().find(awaited)?.url;
+  /** The URL that the main frame has requested and has had no response from yet. */
+  get pendingUrl(): string | undefined {
+    return this.#requests.pendingUrl;
   }
 
-  /** The open dialog that holds the page, if there is one. */
+  get loading(): boolean {
+    return this.loadState.loading;
+  }
+
+  /** The open dialog that blocks the page, if there is one. */
   get dialog(): Dialog | undefined {
     return this.dialogs.modal;
   }
 
-  /** The tabs that run in this one's process, as a pop-up of the same site does. A dialog in one holds them all. */
-  get kin(): Tab[] {
-    const siteOf = ({ url }: Tab) => URL.parse(url)?.hostname.split('.').slice(-2).join('.');
-    const related = this.browser.tabs.filter((tab) => tab.#openerId === this.id || tab.id === this.#openerId);
-    return related.filter((tab) => !siteOf(tab) || !siteOf(this) || siteOf(tab) === siteOf(this));
+  /** Settles once the tab is set up. Undefined until it is adopted. */
+  get ready(): Promise<unknown> | undefined {
+    return this.#ready;
   }
 
-  /** The addresses of a frame and of the frames around it. A blank pop-up does its opener's bidding. */
-  pagesAround(frameId: string | undefined): string[] {
-    const pages = this.frames.lineage(frameId).map(({ url }) => url);
-    return this.url.startsWith('http') ? pages : [...pages, ...this.#openedFrom];
+  /** Whether a call is running on the tab, or queued for it. */
+  get busy(): boolean {
+    return this.#calls > 0;
+  }
+
+  /** Runs `setUp`, unless the tab is adopted already. */
+  adopt(setUp: () => Promise<unknown>): void {
+    this.#ready ??= setUp();
+  }
+
+  /** Runs a call's work after the earlier calls on this tab. */
+  async enqueue<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
+    this.#calls++;
+    try {
+      return await this.#queue.run(deadline, work);
+    } finally {
+      this.#calls--;
+    }
+  }
+
+  /** Resolves once the calls that are queued now have finished. */
+  drained(deadline: Deadline): Promise<void> {
+    return this.#queue.run(deadline, async () => {});
+  }
+
+  /** The first of `count` new ref numbers, which from now on imply this tab. */
+  takeRefs(count = 1): number {
+    return this.#refs.take(count);
+  }
+
+  hasRef(ref: number): boolean {
+    return this.#refs.has(ref);
+  }
+
+  /** The paths at which the browser can open these local files. A remote browser is sent copies. */
+  uploadPaths(paths: string[]): Promise<string[]> {
+    return Promise.all(paths.map((path) => this.#host.uploadPath(path)));
+  }
+
+  /** Throws unless the address rules let the agent open `url`. */
+  admit(url: URL): Promise<void> {
+    return this.#host.guard.admit(url);
+  }
+
+  /** The URLs of a frame and its ancestors. A blank pop-up is scripted by its opener, so the opener's count too. */
+  ancestorUrls(frameId: string | undefined): string[] {
+    const urls = this.frames.withAncestors(frameId).map(({ url }) => url);
+    return this.url.startsWith('http') ? urls : [...urls, ...this.#openerUrls];
   }
 
   /** Adds a line to the next answer. */
@@ -130,55 +207,62 @@ export class Tab {
     this.notices.add(line);
   }
 
-  /** Tells of something that was not loaded: a frame's document, or with no `frameId` a part of a page. */
+  /** The error for one of Chrome's `net::ERR_…` codes. */
+  loadError(url: URL, errorText: string): DeskhandError {
+    return loadFailure(url, errorText, this.#host.profile.explainFailure?.());
+  }
+
+  /** Reports that a frame's document did not load or, with no `frameId`, that a subresource did not. */
   reportFailure(error: DeskhandError, frameId?: string): void {
-    // The navigation that the agent asked for reports its own failure, as an error.
-    if (frameId !== this.id || !this.dialogs.leaving)
+    // A navigation that the agent asked for throws its own error, and needs no notice.
+    if (frameId !== this.id || !this.loadState.leaving)
       this.notice([error.message, error.remedy].filter(Boolean).join(' '));
     if (frameId !== undefined) this.events.emit('loadFailed', error, frameId);
   }
 
-  /** This tab's one instance of a part that keeps state for it. */
-  use<T>(kind: new (tab: Tab) => T): T {
-    if (!this.#parts.has(kind)) this.#parts.set(kind, new kind(this));
-    return this.#parts.get(kind) as T;
-  }
-
-  /** The first of `count` new ref numbers, which from now on imply this tab. */
-  takeRefs(count = 1): number {
-    const first = this.app.refs.take(count);
-    const last = this.#refRanges.at(-1);
-    if (last?.end === first) last.end += count;
-    else if (this.#refRanges.push({ first, end: first + count }) > BROWSER_LIMITS.refRanges) this.#refRanges.shift();
-    return first;
-  }
-
-  hasRef(ref: number): boolean {
-    return this.#refRanges.some(({ first, end }) => ref >= first && ref < end);
-  }
-
-  /** Follows the tab's own session, or that of an out-of-process frame. */
+  /** Starts tracking the tab's own session, or that of an out-of-process frame. */
   follow(session: CdpSession, frameId: string, parentId?: string): Promise<unknown> {
-    session.on('Page.frameDetached', () => dropOrphanedRequests(this));
+    this.#requests.follow(session);
+    this.documents.follow(session);
     const commands = [
       session.send('Page.enable'),
       this.frames.follow(session, frameId, parentId, (frame) => {
-        dropOrphanedRequests(this);
+        this.#requests.dropOrphans();
+        if (frame.id === this.id) this.dialogs.pageLeft();
         this.events.emit('navigated', frame);
       }),
-      followRequests(this, session),
+      this.enableNetworkEvents(session),
       // Without this a background tab counts as hidden, and fires no focus events.
       session.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
     ];
-    if (session === this.session) this.#followMainFrame();
-    else {
+    if (session === this.session) {
+      this.loadState.follow(session);
+      this.dialogs.follow(session);
+      // A prerendered page would replace the tab's page without passing the address guard.
+      session.post('Page.setPrerenderingAllowed', { isAllowed: false });
+    } else {
       session.on('Inspector.targetCrashed', () => session.interrupt(new CdpError('a command', 'the frame crashed')));
       this.events.emit('session', session);
     }
     return Promise.all(commands);
   }
 
-  /** Calls `stuck` if the page's script has not given way within `ms`, unless disposed of first. */
+  /** Stops tracking the session of an out-of-process frame. */
+  unfollow(session: CdpSession): void {
+    if (this.frames.release(session)) this.events.emit('sessionEnded', session);
+  }
+
+  /** For the session of one of the tab's frames or workers. */
+  enableNetworkEvents(session: CdpSession): Promise<unknown> {
+    return enableNetworkEvents(session, {
+      mainFrameId: this.id,
+      keepBodies: this.app.settings.tools.has('devtools'),
+      // While the events are off a call could miss a request, and an offline tab would be online.
+      canRestart: () => !this.busy && !this.loading && !this.emulation.offline,
+    });
+  }
+
+  /** Calls `stuck` if the page's main thread stays busy for `ms`, unless the result is disposed of first. */
   whenStuck(ms: number, stuck: () => void): Disposable {
     const timer = setTimeout(stuck, ms);
     const clear = () => clearTimeout(timer);
@@ -186,10 +270,10 @@ export class Tab {
     return { [Symbol.dispose]: clear };
   }
 
-  /** Resolves once the page has answered, or is known to be unable to. */
+  /** Resolves once the page has answered a command, or is known to be unable to. */
   async ping(): Promise<void> {
-    // A page answers nothing while the next one is awaited, or a dialog is open.
-    if (this.destination || this.dialog || this.crashed) return;
+    // A page answers no commands while a navigation is pending or a dialog is open.
+    if (this.pendingUrl || this.dialog || this.loadState.crashed) return;
     const answered = () => {
       this.#pinging = undefined;
     };
@@ -197,59 +281,48 @@ export class Tab {
     await this.#pinging;
   }
 
-  /** Closes it whatever its page is doing, and without asking the page. */
+  async bringToFront(): Promise<void> {
+    await this.#host.browserSession.send('Target.activateTarget', { targetId: this.id });
+  }
+
+  /** Closes the tab whatever its page is doing, with no `beforeunload` dialog. */
   async close(): Promise<void> {
     if (this.session.ended) return;
     const closed = once(this.events, 'closed');
-    this.dialogs.leaving = true;
-    this.browser.session.post('Target.closeTarget', { targetId: this.id });
+    using _leaving = this.loadState.leave();
+    this.#host.browserSession.post('Target.closeTarget', { targetId: this.id });
     await closed;
   }
 
-  /** Fails whatever is waiting on the page. */
-  interrupt(error: DeskhandError): void {
-    for (const session of this.frames.sessions()) session.interrupt(error);
-    this.events.emit('interrupted', error);
-  }
-
+  /** The tab has closed or its browser has disconnected: fails all present and future commands with `error`. */
   end(error: DeskhandError): void {
     for (const session of this.frames.sessions()) session.end(error);
+    this.dialogs.tabClosed();
     this.events.emit('interrupted', error);
     this.events.emit('closed');
   }
 
-  #followMainFrame(): void {
-    const { session } = this;
-    let leavePrompt = false;
-    const setLoading = (loading: boolean, frameId = this.id) => {
-      if (frameId !== this.id || this.loading === loading) return;
-      this.loading = loading;
-      this.events.emit(loading ? 'navigating' : 'loaded');
-    };
-    session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
-      if (disposition === 'currentTab') setLoading(true, frameId);
-    });
-    // A navigation that a leave-page prompt stops never starts, so the browser reports no end to it.
-    session.on('Page.javascriptDialogClosed', ({ result }) => {
-      if (!result && leavePrompt) setLoading(false);
-    });
-    session.on('Page.javascriptDialogOpening', ({ type }) => {
-      leavePrompt = type === 'beforeunload';
-    });
-    session.on('Page.frameStartedLoading', ({ frameId }) => setLoading(true, frameId));
-    session.on('Page.frameStoppedLoading', ({ frameId }) => setLoading(false, frameId));
-    session.on('Page.frameNavigated', ({ frame, type }) => setLoading(type === 'Navigation', frame.id));
-    session.on('Page.domContentEventFired', () => setLoading(false));
-    session.on('Inspector.targetReloadedAfterCrash', () => {
-      this.crashed = false;
-    });
-    session.on('Inspector.targetCrashed', () => {
-      this.crashed = true;
-      this.requests.clear();
-      this.interrupt(new DeskhandError('unavailable', `The tab crashed at ${quoteUrl(this.url)}.`, 'Navigate again.'));
-      setLoading(false);
-    });
-    // A prerendered page would take the tab's place without passing the address guard.
-    session.post('Page.setPrerenderingAllowed', { isAllowed: false });
+  /** Fails the commands and the call that are waiting on the page. */
+  #interrupt(error: DeskhandError): void {
+    for (const session of this.frames.sessions()) session.interrupt(error);
+    this.events.emit('interrupted', error);
+  }
+
+  #crashed(): void {
+    this.#requests.clear();
+    this.#interrupt(new DeskhandError('unavailable', `The tab crashed at ${quoteUrl(this.url)}.`, 'Navigate again.'));
+  }
+
+  #dialogOpened(dialog: Dialog): void {
+    this.events.emit('dialog', dialog);
+    if (dialog.type !== 'permission') this.#interrupt(dialogError(dialog));
+  }
+
+  /** A pop-up shares its opener's renderer process if both show one site, or if either is blank. */
+  #sameProcessTabs(): Tab[] {
+    const isBlank = ({ url }: Tab) => !URL.parse(url)?.hostname;
+    return this.#host.tabs
+      .filter((tab) => tab.#openerId === this.id || tab.id === this.#openerId)
+      .filter((tab) => isBlank(tab) || isBlank(this) || isSameSite(tab.url, this.url));
   }
 }

@@ -1,21 +1,19 @@
 import type { CdpSession } from '../cdp/session.ts';
-import { prepareForActions } from '../documents/setup.ts';
 import type { Tab } from './tab.ts';
 
-export interface Target {
+/** A page, out-of-process frame or worker that Deskhand has a session with. */
+export interface AttachedTarget {
   session: CdpSession;
+  browserSession: CdpSession;
   type: 'page' | 'iframe' | 'worker' | 'shared_worker' | 'service_worker';
-  /** Unset for the workers that belong to no one tab. */
+  /** Unset for shared and service workers. */
   tab?: Tab;
-  /** Whether this is the tab's own session. */
-  isMain: boolean;
+  /** The frame at the root of a page or an out-of-process frame. */
+  frame?: { id: string; parentId?: string };
 }
 
 /**
- * Prepares a target before its first script runs. It must send all its commands at once: the command that resumes the
- * target follows straight behind them, because a paused target does not answer them all.
+ * Prepares a target before its first script runs. It must send all its commands without awaiting any: a paused target
+ * does not answer them all, so the command that resumes it is sent straight afterwards.
  */
-export type TargetSetup = (target: Target) => Promise<unknown> | undefined;
-
-/** What every target of every browser is given. */
-export const SETUPS: TargetSetup[] = [prepareForActions];
+export type TargetSetup = (target: AttachedTarget) => Promise<unknown> | undefined;

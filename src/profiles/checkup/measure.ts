@@ -29,15 +29,14 @@ export async function measure(browser: Browser, call: Call): Promise<Findings & 
   const tab = await browser.openTab();
   try {
     await tab.ready;
-    const findings = await call.deadline.race(lookAround(tab, call));
-    return { ...findings, witness: await sendRequest(tab, call) };
+    const findings = await call.deadline.race(probePage(browser, tab, call));
+    return { ...findings, witness: await sendRequest(browser, tab, call) };
   } finally {
     await tab.close();
   }
 }
 
-async function lookAround(tab: Tab, call: Call): Promise<Findings> {
-  const { browser } = tab;
+async function probePage(browser: Browser, tab: Tab, call: Call): Promise<Findings> {
   using _site = await standIn(browser, 'deskhand-checkup.localhost', ({ pathname }) =>
     pathname.endsWith('.js')
       ? { type: 'text/javascript', body: probe }
@@ -50,13 +49,14 @@ async function lookAround(tab: Tab, call: Call): Promise<Findings> {
 }
 
 /** Through a proxy or on a grid, the request goes to the echo service. Otherwise it need not leave this machine. */
-async function sendRequest(tab: Tab, call: Call): Promise<Witness> {
-  const { browser, session } = tab;
+async function sendRequest(browser: Browser, tab: Tab, call: Call): Promise<Witness> {
+  const { session } = tab;
   const witness: Witness = {};
   const stop = session.on('Network.requestWillBeSentExtraInfo', ({ headers }) => {
     witness.acceptLanguage ??= Object.entries(headers).find(([name]) => /^accept-language$/i.test(name))?.[1];
   });
-  const local = browser.spec.proxied || browser.remote ? undefined : createServer((_, response) => response.end('ok'));
+  const local =
+    browser.spec.proxied || !browser.capabilities.local ? undefined : createServer((_, response) => response.end('ok'));
   using deadline = call.deadline.within(REQUEST_MS, () => new DeskhandError('timeout', 'The request got no answer.'));
   try {
     if (local) await once(local.listen(0, '127.0.0.1'), 'listening');

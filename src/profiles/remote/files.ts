@@ -2,32 +2,35 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import type { Browser } from '../../browser/browser.ts';
 import type { CdpSession } from '../../browser/cdp/session.ts';
-import type { RemoteFiles } from '../../browser/sources/spec.ts';
+import type { BrowserHandle, FileTransfer, FinishedDownload } from '../../browser/sources/source.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { quote } from '../../core/text.ts';
-import ferry from '../../injected/profiles/file-transfer.ts?script';
+import transferScript from '../../injected/profiles/file-transfer.ts?script';
 import { callScript } from '../local-pages.ts';
 
 const PIECE_BYTES = 1024 * 1024;
 /** An upload is held in the remote browser's memory on its way. */
-const MOST_UPLOAD_BYTES = 200_000_000;
+const MAX_UPLOAD_BYTES = 200_000_000;
 
 /**
  * Carries files to and from a grid by the protocol alone, which is all that grids have in common. A blank page there
  * downloads what is to be uploaded, and is handed what was downloaded; the site's own page sees ordinary files.
  */
-export class GridFiles implements RemoteFiles {
-  readonly remoteFolder = `/tmp/deskhand-${randomUUID()}`;
+export class GridFiles implements FileTransfer {
+  readonly #remoteFolder = `/tmp/deskhand-${randomUUID()}`;
   readonly #uploads: { folder: string; name: string }[] = [];
 
-  async fetch(browser: Browser, guid: string, localPath: string): Promise<void> {
+  downloadFolder(): string {
+    return this.#remoteFolder;
+  }
+
+  async fetchDownload(browser: BrowserHandle, { guid }: FinishedDownload, localPath: string): Promise<void> {
     await using page = await openBlankPage(browser);
     const { session } = page;
-    const input = await callScript(session, ferry, { entry: 'fileInput', byValue: false });
-    await session.send('DOM.setFileInputFiles', { objectId: input.objectId, files: [`${this.remoteFolder}/${guid}`] });
-    const { objectId } = await callScript(session, ferry, { entry: 'chosenFile', byValue: false });
+    const input = await callScript(session, transferScript, { entry: 'fileInput', byValue: false });
+    await session.send('DOM.setFileInputFiles', { objectId: input.objectId, files: [`${this.#remoteFolder}/${guid}`] });
+    const { objectId } = await callScript(session, transferScript, { entry: 'chosenFile', byValue: false });
     if (!objectId) throw new DeskhandError('refused', 'this grid does not let a download be read back');
     const handle = `blob:${(await session.send('IO.resolveBlob', { objectId })).uuid}`;
     await using file = await open(localPath, 'w', 0o600);
@@ -37,21 +40,21 @@ export class GridFiles implements RemoteFiles {
       ended = eof;
     }
     // The download is whole here whether or not its copy there can be emptied.
-    await save(page, this.remoteFolder, guid).catch(() => {});
+    await save(page, this.#remoteFolder, guid).catch(() => {});
   }
 
-  async send(browser: Browser, localPath: string): Promise<string> {
-    if ((await stat(localPath)).size > MOST_UPLOAD_BYTES) {
+  async uploadPath(browser: BrowserHandle, localPath: string): Promise<string> {
+    if ((await stat(localPath)).size > MAX_UPLOAD_BYTES) {
       throw new DeskhandError(
         'limit',
-        `${quote(localPath)} is over ${MOST_UPLOAD_BYTES / 1e6} MB, the limit for a remote engine.`,
+        `${quote(localPath)} is over ${MAX_UPLOAD_BYTES / 1e6} MB, the limit for a remote engine.`,
       );
     }
     await using page = await openBlankPage(browser);
     for await (const piece of createReadStream(localPath, { highWaterMark: PIECE_BYTES })) {
-      await callScript(page.session, ferry, { entry: 'addPiece', args: [piece.toString('base64')] });
+      await callScript(page.session, transferScript, { entry: 'addPiece', args: [piece.toString('base64')] });
     }
-    const folder = `${this.remoteFolder}/${randomUUID()}`;
+    const folder = `${this.#remoteFolder}/${randomUUID()}`;
     const wanted = basename(localPath);
     let name = '';
     // A browser that runs in the C locale drops a name that is not ASCII, and its ending with it.
@@ -68,7 +71,7 @@ export class GridFiles implements RemoteFiles {
   }
 
   /** The protocol cannot remove a file, but it can put an empty one in its place. */
-  async emptyUploads(browser: Browser): Promise<void> {
+  async emptyUploads(browser: BrowserHandle): Promise<void> {
     await Promise.all(
       this.#uploads.splice(0).map(async ({ folder, name }) => {
         await using page = await openBlankPage(browser);
@@ -86,19 +89,19 @@ function inAscii(name: string): string {
 }
 
 interface BlankPage extends AsyncDisposable {
-  browser: Browser;
+  browser: BrowserHandle;
   session: CdpSession;
   browserContextId: string;
   targetId: string;
 }
 
 /** In a context of its own, it is none of the profile's tabs and can have its own downloads folder. */
-async function openBlankPage(browser: Browser): Promise<BlankPage> {
+async function openBlankPage(browser: BrowserHandle): Promise<BlankPage> {
   const { browserContextId } = await browser.session.send('Target.createBrowserContext', { disposeOnDetach: true });
   const { targetId } = await browser.session.send('Target.createTarget', { url: 'about:blank', browserContextId });
   return {
     browser,
-    session: await browser.attachAside(targetId),
+    session: await browser.attachToHelperPage(targetId),
     browserContextId,
     targetId,
     [Symbol.asyncDispose]: async () => browser.session.post('Target.disposeBrowserContext', { browserContextId }),
@@ -132,7 +135,7 @@ async function save(
     });
     return await Promise.race([
       saved,
-      callScript(session, ferry, { entry: 'savePieces', args: [name] }).then(() => saved),
+      callScript(session, transferScript, { entry: 'savePieces', args: [name] }).then(() => saved),
     ]);
   } finally {
     for (const stop of stops) stop();

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import type { BrowserSpec } from '../../browser/sources/spec.ts';
+import type { InstanceSpec } from '../../browser/instance.ts';
+import { remoteSource } from '../../browser/sources/remote.ts';
 import { identityLaunch, identitySetup } from '../emulation.ts';
 import type { ProfileRecord } from '../record.ts';
 import { GridFiles } from './files.ts';
@@ -8,16 +9,16 @@ import { LoginKeeper } from './keeper.ts';
 const BROWSERLESS_PATH = /^\/((chromium|chrome|edge)\/?)?$/;
 
 /** How to drive the profile that is stored in `folder` in a browser on a grid. */
-export function remoteSpec(profile: ProfileRecord, folder: string): BrowserSpec {
+export function remoteSpec(profile: ProfileRecord, folder: string): InstanceSpec {
   const keeper = new LoginKeeper(join(folder, 'logins.json'));
   const files = new GridFiles();
   const giveIdentity = identitySetup(profile, true);
   return {
     name: profile.name,
-    source: { kind: 'remote', endpoint: endpointOf(profile), files },
+    source: remoteSource(endpointOf(profile), files),
     frozen: true,
     setup(target) {
-      if (target.tab && target.isMain) keeper.mirror.follow(target.tab);
+      if (target.tab && target.type === 'page') keeper.mirror.follow(target.tab);
       return giveIdentity(target);
     },
     started: (browser) => keeper.restore(browser),

@@ -14,8 +14,9 @@ async function tabIntent(action: string, where: Where & { index?: number }, app:
   const browsers = await browsersOf(app);
   const profile = browsers.profileOf(where);
   const named = where.target_id !== undefined || where.index === undefined;
-  const tab = named ? browsers.peek(where) : browsers.running(profile)?.tabs[where.index ?? 0];
-  return siteIntent(action, tab && (await (await tabList()).entryOf(tab))?.url, profile);
+  const browser = browsers.running(profile);
+  const tab = named ? browsers.peek(where) : browser?.tabs[where.index ?? 0];
+  return siteIntent(action, browser && tab && (await (await tabList()).entryOf(browser, tab))?.url, profile);
 }
 
 export const tabTools: Tool[] = [
@@ -51,8 +52,7 @@ export const tabTools: Tool[] = [
     async run({ url, activate, snapshot, profile }, app, call) {
       const browsers = await browsersOf(app);
       return browsers.withTab({ profile, newTab: { url } }, call, async (tab, inner) => {
-        const { activateTab } = await tabList();
-        if (activate) await activateTab(tab);
+        if (activate) await tab.bringToFront();
         const opened = `Opened and selected the tab with target_id ${tab.id}.`;
         if (url === undefined) return { text: opened };
         const page = await (await actions()).go(tab, url, { snapshot }, inner).catch((error: unknown) => {
@@ -85,7 +85,7 @@ export const tabTools: Tool[] = [
       const browsers = await browsersOf(app);
       return browsers.withBrowser(args, call, async (browser) => {
         const { findTab, switchTab } = await tabList();
-        return { json: await switchTab(findTab(browser, args), args.activate) };
+        return { json: await switchTab(browser, findTab(browser, args), args.activate) };
       });
     },
   }),
@@ -114,7 +114,7 @@ export const tabTools: Tool[] = [
         const browser = browsers.running(profile);
         await (await tabList()).waitForEarlierCalls(browser?.tabs ?? [], call);
         if (!(await browsers.stop(profile))) return { text: 'No browser is running.' };
-        const attached = browser?.spec.source.kind === 'attach';
+        const attached = browser?.capabilities.shared;
         return {
           text: attached ? 'Let go of the attached browser; it and its tabs stay open.' : 'Closed the browser.',
         };
@@ -131,7 +131,7 @@ export const tabTools: Tool[] = [
       const browsers = await browsersOf(app);
       return browsers.inTurn({ profile }, call, async (name) => {
         const { listDownloads } = await import('../../browser/network/downloads.ts');
-        return { json: await listDownloads(app.settings, name, browsers.running(name)) };
+        return { json: await listDownloads(app.settings, name, browsers.running(name)?.downloads) };
       });
     },
   }),

@@ -18,8 +18,7 @@ export const inspectTools: Tool[] = [
     budget: LIMITS.answerChars,
     duringDialog: true,
     async run({ level, since }, tab) {
-      const { ConsoleLog } = await import('../../browser/devtools/console.ts');
-      return { text: tab.use(ConsoleLog).list(level, since).join('\n') || 'No messages.' };
+      return { text: tab.consoleLog.list(level, since).join('\n') || 'No messages.' };
     },
   }),
   pageTool({
@@ -32,7 +31,7 @@ export const inspectTools: Tool[] = [
     writes: false,
     budget: LIMITS.answerChars,
     async run({ filter, id }, tab) {
-      const log = tab.use((await import('../../browser/devtools/network.ts')).NetworkLog);
+      const log = tab.networkLog;
       return { text: id === undefined ? log.list(filter).join('\n') || 'No requests.' : await log.detail(id) };
     },
   }),
@@ -59,8 +58,7 @@ export const inspectTools: Tool[] = [
     opensTab: true,
     writes: { destructive: false, action: () => 'change the viewport, colour scheme or connection' },
     async run({ viewport, color_scheme, offline }, tab) {
-      const { Emulation } = await import('../../browser/devtools/emulation.ts');
-      return { json: await tab.use(Emulation).change({ viewport, color_scheme, offline }) };
+      return { json: await tab.emulation.change({ viewport, color_scheme, offline }) };
     },
   }),
 ];

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DeskhandError, messageOf } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
-import type { Link } from '../../cdp/transport.ts';
+import type { CdpTransport } from '../../cdp/transport.ts';
 import { rediscover } from './rediscover.ts';
 
 /** Long enough for a person to answer the browser's "Allow remote debugging?". */
@@ -9,7 +9,7 @@ const SOCKET_MS = 30_000;
 const HTTP_MS = 5_000;
 
 /** Connects to the person's browser: at its address, or wherever it now listens. It never starts one. */
-export async function attach(settings: Settings): Promise<Link> {
+export async function attach(settings: Settings): Promise<CdpTransport> {
   const { cdpUrl } = settings;
   let failure: unknown;
   const attempt = (endpoint: string) =>
@@ -30,13 +30,13 @@ export async function attach(settings: Settings): Promise<Link> {
 }
 
 /** Connects to the browser at a `ws://` address, or at the `http://` address of its debugging port. */
-export async function connectTo(endpoint: string): Promise<Link> {
+export async function connectTo(endpoint: string): Promise<CdpTransport> {
   const waiting = new AbortController();
   try {
-    const { socketLink } = await import('../../cdp/socket.ts');
-    const connecting = socketLink(await socketAddress(endpoint));
-    const link = await Promise.race([connecting, sleep(SOCKET_MS, undefined, { signal: waiting.signal })]);
-    if (link) return link;
+    const { socketTransport } = await import('../../cdp/socket.ts');
+    const connecting = socketTransport(await socketAddress(endpoint));
+    const transport = await Promise.race([connecting, sleep(SOCKET_MS, undefined, { signal: waiting.signal })]);
+    if (transport) return transport;
     connecting.then((late) => late.close()).catch(() => {});
     throw new Error('it did not answer');
   } catch (error) {

@@ -2,14 +2,22 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { DeskhandError } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
-import { pipeLink } from '../../cdp/pipe.ts';
-import type { Link } from '../../cdp/transport.ts';
-import type { LaunchSource } from '../spec.ts';
+import { pipeTransport } from '../../cdp/pipe.ts';
+import type { CdpTransport } from '../../cdp/transport.ts';
 import { findBrowser } from './find.ts';
 import { automationFlags, joinFeatureLists, profileFlags } from './flags.ts';
 import { readyFolder } from './folder.ts';
 
 const STDERR_KEPT = 8_000;
+
+export interface LaunchOptions {
+  userDataDir: string;
+  executable?: string;
+  flags?: string[];
+  env?: NodeJS.ProcessEnv;
+  headless?: boolean;
+  spawned?(pid: number): void;
+}
 
 /** Deskhand's own settings can hold keys, so a browser does not get them. */
 export function browserEnvironment(): NodeJS.ProcessEnv {
@@ -25,21 +33,21 @@ export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
 
 /** A browser that we started. It ends by itself when its pipe closes, so it cannot outlive a killed server. */
 export class BrowserProcess {
-  readonly transport: Link;
+  readonly transport: CdpTransport;
   readonly headless: boolean;
   readonly exited: Promise<void>;
   readonly #child: ChildProcess;
   readonly #executable: string;
   #stderr = '';
 
-  constructor(settings: Settings, source: Omit<LaunchSource, 'kind'>) {
-    const { userDataDir } = source;
-    const env = { ...browserEnvironment(), ...readyFolder(userDataDir), ...source.env };
-    const headless = source.headless ?? settings.headless ?? !hasDisplay(env);
+  constructor(settings: Settings, options: LaunchOptions) {
+    const { userDataDir } = options;
+    const env = { ...browserEnvironment(), ...readyFolder(userDataDir), ...options.env };
+    const headless = options.headless ?? settings.headless ?? !hasDisplay(env);
     this.headless = headless;
-    const flags = [...profileFlags(userDataDir), ...automationFlags(headless), ...(source.flags ?? [])];
+    const flags = [...profileFlags(userDataDir), ...automationFlags(headless), ...(options.flags ?? [])];
     if (!headless && !env.DISPLAY && env.WAYLAND_DISPLAY) flags.push('--ozone-platform=wayland');
-    this.#executable = source.executable ?? findBrowser(settings);
+    this.#executable = options.executable ?? findBrowser(settings);
     const child = spawn(this.#executable, [...joinFeatureLists(flags), 'about:blank'], {
       env,
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
@@ -47,7 +55,7 @@ export class BrowserProcess {
       detached: process.platform !== 'win32',
     });
     this.#child = child;
-    if (child.pid !== undefined) source.spawned?.(child.pid);
+    if (child.pid !== undefined) options.spawned?.(child.pid);
     child.stderr?.setEncoding('utf8').on('data', (text: string) => {
       this.#stderr = (this.#stderr + text).slice(-STDERR_KEPT);
     });
@@ -58,7 +66,7 @@ export class BrowserProcess {
         resolve();
       });
     });
-    this.transport = pipeLink(child.stdio[3] as Writable, child.stdio[4] as Readable);
+    this.transport = pipeTransport(child.stdio[3] as Writable, child.stdio[4] as Readable);
   }
 
   /** Gives it `ms` to end by itself, then ends what is left of it. True if it did end by itself. */

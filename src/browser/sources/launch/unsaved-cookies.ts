@@ -5,12 +5,12 @@ import type { CdpSession } from '../../cdp/session.ts';
 
 const FILE = 'unsaved-cookies.json';
 
-/** Chrome writes its cookies only now and then. One that had to be killed leaves them here for its next start. */
-export function rescueCookies(userDataDir: string, cookies: Protocol.Network.Cookie[]): Promise<void> {
+/** Chrome writes its cookies only now and then. When it has to be killed, they are saved here for its next start. */
+export function writeUnsavedCookies(userDataDir: string, cookies: Protocol.Network.Cookie[]): Promise<void> {
   return writeFile(join(userDataDir, FILE), JSON.stringify(cookies), { mode: 0o600 });
 }
 
-export async function restoreCookies(userDataDir: string, session: CdpSession): Promise<void> {
+export async function restoreUnsavedCookies(userDataDir: string, session: CdpSession): Promise<void> {
   const path = join(userDataDir, FILE);
   const cookies = await readFile(path, 'utf8')
     .then((text) => JSON.parse(text) as Protocol.Network.Cookie[])
