@@ -1,5 +1,5 @@
 import { lockedProfiles } from '../browser/sources/launch/lock.ts';
-import { withoutCredentials } from '../browser/tabs/notices.ts';
+import { withoutCredentials } from '../core/text.ts';
 import { redactedEngine } from './engines.ts';
 import { keyOf } from './names.ts';
 import { proxyOrigin } from './proxy/address.ts';

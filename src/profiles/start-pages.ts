@@ -1,9 +1,9 @@
 import type { Browser } from '../browser/browser.ts';
 import { Browsers } from '../browser/browsers.ts';
 import { navigate } from '../browser/tabs/navigation.ts';
-import { quoteUrl } from '../browser/tabs/notices.ts';
 import type { Call } from '../core/call.ts';
 import { DeskhandError, messageOf } from '../core/error.ts';
+import { quoteUrl } from '../core/text.ts';
 
 const LOAD_MS = 20_000;
 

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Browser } from '../browser/browser.ts';
-import { withoutCredentials } from '../browser/tabs/notices.ts';
 import type { Deadline } from '../core/deadline.ts';
+import { withoutCredentials } from '../core/text.ts';
 
 const PORT_MS = 5_000;
 const RETRY_MS = 20;

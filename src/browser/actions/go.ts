@@ -1,8 +1,8 @@
 import type { Call } from '../../core/call.ts';
+import { quoteUrl } from '../../core/text.ts';
 import { answerDialog } from '../prompts/answer.ts';
 import type { Reply } from '../prompts/dialogs.ts';
 import { navigate, traverse } from '../tabs/navigation.ts';
-import { quoteUrl } from '../tabs/notices.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { act, type Reporting } from './page-action.ts';
 

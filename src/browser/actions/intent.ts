@@ -1,8 +1,7 @@
 // What an action is about to do, in words for the person who is asked.
 import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
-import { clip, quote } from '../../core/text.ts';
-import { quoteUrl } from '../tabs/notices.ts';
+import { clip, quote, quoteUrl } from '../../core/text.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { inWords, locate, type Target } from '../targets.ts';
 import type { Step } from './steps.ts';

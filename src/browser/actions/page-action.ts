@@ -2,13 +2,12 @@
 import type { Call } from '../../core/call.ts';
 import { codeOf } from '../../core/error.ts';
 import { LIMITS } from '../../core/limits.ts';
-import { clip, quote } from '../../core/text.ts';
+import { clip, quote, quoteUrl } from '../../core/text.ts';
 import { selectLines } from '../../elements/budget.ts';
 import type { PageDocument } from '../documents/document.ts';
 import type { DocumentLine, Documents, ElementHandle } from '../documents/documents.ts';
 import { acrossNavigations, snapshotDocument, tryInDocument, withFrames } from '../documents/frames.ts';
 import { snapshot } from '../reading/snapshot.ts';
-import { quoteUrl } from '../tabs/notices.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { Settler } from './settler.ts';
 

@@ -2,12 +2,12 @@
 // has the document wait for what it started inside.
 import type { Call } from '../../core/call.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { quoteUrl } from '../../core/text.ts';
 import type { CdpSession } from '../cdp/session.ts';
 import type { PageDocument } from '../documents/document.ts';
 import { tryInDocument } from '../documents/frames.ts';
 import type { PendingRequest } from '../network/requests.ts';
 import type { Traffic } from '../network/traffic.ts';
-import { quoteUrl } from '../tabs/notices.ts';
 import type { Tab } from '../tabs/tab.ts';
 
 /** A page that looks finished is not kept waiting longer by a request of its load, or by one to another site. */

@@ -1,7 +1,7 @@
 // Many actions in one call. The page is waited for between them only where the next may depend on it.
 import { DeskhandError, explain } from '../../core/error.ts';
 import type { Direction } from '../../core/geometry.ts';
-import { clip } from '../../core/text.ts';
+import { clip, quoteUrl } from '../../core/text.ts';
 import { parseRef } from '../../elements/refs.ts';
 import { parseAddress } from '../../policy/addresses.ts';
 import { assertSiteGranted } from '../../policy/grants.ts';
@@ -9,7 +9,6 @@ import { dialogError } from '../prompts/dialogs.ts';
 import { extract } from '../reading/extract.ts';
 import { snapshot } from '../reading/snapshot.ts';
 import { navigate } from '../tabs/navigation.ts';
-import { quoteUrl } from '../tabs/notices.ts';
 import { hasTarget, type Located, readTarget, type Target } from '../targets.ts';
 import { click } from './click.ts';
 import { chordFor } from './keys.ts';

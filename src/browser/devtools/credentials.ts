@@ -1,4 +1,4 @@
-import { withoutCredentials } from '../tabs/notices.ts';
+import { withoutCredentials } from '../../core/text.ts';
 
 const HEADER = /authorization|cookie|token|secret|passw|api[-_]?key|session|[cx]srf|signature|(^|-)auth(-|$)/i;
 const FIELD = /passw|passphrase|passcode|pwd|(^|[\W_])(pass|pw|pin|otp|cvc|cvv)($|[\W_])|secret|token|api[-_]?key/i;

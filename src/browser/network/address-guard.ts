@@ -2,6 +2,7 @@ import { lookup } from 'node:dns/promises';
 import type { Protocol } from 'devtools-protocol';
 import { LRUCache } from 'lru-cache';
 import { DeskhandError } from '../../core/error.ts';
+import { quoteUrl } from '../../core/text.ts';
 import {
   type AddressRules,
   type Range,
@@ -11,7 +12,6 @@ import {
   refusalByRange,
 } from '../../policy/addresses.ts';
 import type { CdpSession } from '../cdp/session.ts';
-import { quoteUrl } from '../tabs/notices.ts';
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 type Resolver = (hostname: string) => Promise<string[]>;

@@ -1,5 +1,5 @@
 import { DeskhandError } from '../../core/error.ts';
-import { quoteUrl } from '../tabs/notices.ts';
+import { quoteUrl } from '../../core/text.ts';
 
 /** Chrome's network errors, in words, with the way to go on. */
 const EXPLANATIONS: [RegExp, string, string][] = [

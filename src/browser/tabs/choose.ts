@@ -1,9 +1,8 @@
 import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
-import { clip, quote } from '../../core/text.ts';
+import { clip, quote, quoteUrl } from '../../core/text.ts';
 import { parseAddress } from '../../policy/addresses.ts';
 import type { Browser } from '../browser.ts';
-import { quoteUrl } from './notices.ts';
 import type { Tab } from './tab.ts';
 
 /** Which tab a call is for, and what it needs of that tab. */

@@ -1,7 +1,6 @@
-import { clip, quote } from '../../core/text.ts';
+import { clip, quote, quoteUrl } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
 import { type Dialog, dialogError } from '../prompts/dialogs.ts';
-import { quoteUrl } from './notices.ts';
 import type { Tab } from './tab.ts';
 
 /** What has happened in a browser since the last answer. A tab that is busy with another call keeps its notices. */

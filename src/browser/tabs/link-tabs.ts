@@ -2,10 +2,10 @@
 // `openerId`, and that tab's first request goes out before we can attach to it. This file finds the opener and puts
 // that first request through the address guard.
 import type { Protocol } from 'devtools-protocol';
+import { quoteUrl } from '../../core/text.ts';
 import type { CdpSession } from '../cdp/session.ts';
 import type { AddressGuard } from '../network/address-guard.ts';
 import type { Interception } from '../network/interception.ts';
-import { quoteUrl } from './notices.ts';
 import type { Opener, Tab } from './tab.ts';
 
 /** A tab that opens this soon after a link asked for one is taken to be that link's. */

@@ -1,9 +1,8 @@
 import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
-import { clip } from '../../core/text.ts';
+import { clip, withoutCredentials } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
 import { adoptWebTab, noSuchTab } from './choose.ts';
-import { withoutCredentials } from './notices.ts';
 import type { Tab } from './tab.ts';
 
 export interface TabEntry {

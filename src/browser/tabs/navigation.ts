@@ -1,8 +1,8 @@
 import type { Call } from '../../core/call.ts';
 import { codeOf, DeskhandError } from '../../core/error.ts';
+import { quoteUrl, withoutCredentials } from '../../core/text.ts';
 import { parseAddress } from '../../policy/addresses.ts';
 import { loadFailure } from '../network/load-errors.ts';
-import { quoteUrl, withoutCredentials } from './notices.ts';
 import type { Tab } from './tab.ts';
 
 export interface NavigationResult {

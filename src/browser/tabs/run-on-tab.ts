@@ -1,12 +1,12 @@
 import type { Call } from '../../core/call.ts';
 import { Deadline } from '../../core/deadline.ts';
 import { codeOf, DeskhandError } from '../../core/error.ts';
+import { quoteUrl } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
 import { dialogError } from '../prompts/dialogs.ts';
 import { type Where, waitForCrashEvent } from './choose.ts';
 import { collectNotices } from './collect-notices.ts';
 import { recoverFromCrash } from './navigation.ts';
-import { quoteUrl } from './notices.ts';
 import type { Tab } from './tab.ts';
 
 const STUCK_MS = 15_000;
