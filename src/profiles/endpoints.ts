@@ -3,10 +3,7 @@ import { type AddressRules, rangeOf, rangeWithoutDns, refusalByRange } from '../
 import { isRemote } from './engines.ts';
 import { meansNoProxy, parseProxy } from './proxy/address.ts';
 
-/**
- * Applies the address-range rules to a proxy or grid that the agent names. Those given on the command line are not
- * checked.
- */
+/** Applies the address-range rules to a proxy or grid that the agent names. `deskhand profile` does not check them. */
 export async function checkEndpoints(
   { proxy, engine }: { proxy?: string; engine?: string },
   rules: AddressRules,

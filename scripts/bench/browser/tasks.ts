@@ -25,7 +25,7 @@ export interface Task {
   floor?(tab: BareTab, origin: string): Promise<number>;
 }
 
-/** No new run starts after this long, so that a slow contender does not make the benchmark take hours. */
+/** No new run starts after this long, so a slow contender gets fewer runs. */
 const ROW_BUDGET_MS = 4000;
 
 const assertIncludes = (text: string, wanted: string) =>

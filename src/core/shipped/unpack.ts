@@ -18,7 +18,7 @@ const HOME_KEY = 'deskhand:home';
 const KEEP_UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
 const verified = new Set<string>();
 
-/** Sets the home folder to unpack into, for this thread and its workers. Tools cannot write there. */
+/** Sets the home folder whose `runtime/` receives the files, for this thread and its workers. */
 export function unpackUnder(home: string): void {
   setEnvironmentData(HOME_KEY, home);
 }
