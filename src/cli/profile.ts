@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { DeskhandError } from '../core/error.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import { quote } from '../core/text.ts';
-import { adoptProfile, findOwnProfile } from '../profiles/adopt.ts';
+import { findInstalledProfile, importProfile } from '../profiles/adopt.ts';
 import { checkUp } from '../profiles/checkup/checkup.ts';
 import { type Changes, type CreateOptions, changeProfile, draftProfile } from '../profiles/edit.ts';
 import { describeProfile, listProfiles } from '../profiles/listing.ts';
@@ -72,8 +72,13 @@ const COMMANDS = {
     options: { ...SETTINGS, ...IDENTITY, from: word },
     argumentCount: [1, 2],
     async run({ words: [name = '', from], values }, profiles, call) {
-      const installed = findOwnProfile(values.from ?? from);
-      const { source, imported } = await adoptProfile(installed, await createOptionsFrom(name, values), profiles, call);
+      const installed = findInstalledProfile(values.from ?? from);
+      const { source, imported } = await importProfile(
+        installed,
+        await createOptionsFrom(name, values),
+        profiles,
+        call,
+      );
       return `Created ${quote(name)} from a copy of ${source}, with ${imported} cookies.`;
     },
   }),

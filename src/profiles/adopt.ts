@@ -20,12 +20,12 @@ import { userDataOf } from './record.ts';
 const LEFT_BEHIND =
   /^(.*Cache|Service Worker\/CacheStorage|Sessions.*|(Network\/)?Cookies.*|(Login|Web|Account Web) Data.*|Sync Data|.*\/LOCK|LOCK|Singleton.*)$/;
 
-export function describeOwn({ browser, directory, label }: InstalledProfile): string {
+export function describeInstalled({ browser, directory, label }: InstalledProfile): string {
   return `${browser.name}:${directory}${label === directory ? '' : ` (${quote(label)})`}`;
 }
 
 /** One of the person's own profiles: by its path, its folder or its label, with `BROWSER:` in front where that is needed. */
-export function findOwnProfile(given: string | undefined): InstalledProfile {
+export function findInstalledProfile(given: string | undefined): InstalledProfile {
   const all = installedProfiles();
   const fits = ({ browser, directory, label }: InstalledProfile) =>
     [directory, label, browser.name, `${browser.name}:${directory}`, `${browser.name}:${label}`].some(
@@ -34,14 +34,14 @@ export function findOwnProfile(given: string | undefined): InstalledProfile {
   const named = given === undefined ? all : all.filter(fits);
   const found = named.length > 0 || given === undefined ? named : profilesAt(absolutePath(given));
   if (found.length === 1 && found[0]) return found[0];
-  const choices = (found.length > 0 ? found : all).map(describeOwn).join(', ');
+  const choices = (found.length > 0 ? found : all).map(describeInstalled).join(', ');
   const remedy = `Give --from the path of a profile's folder${choices && `, or one of: ${choices}`}.`;
   if (found.length > 0) throw new DeskhandError('ambiguous', 'Several browser profiles fit.', remedy);
   throw new DeskhandError('not_found', `No browser profile was found${given ? ` for ${quote(given)}` : ''}.`, remedy);
 }
 
 /** Makes a profile from a copy of `own`, which is only read. Returns what became of its cookies. */
-export async function adoptProfile(own: InstalledProfile, order: CreateOptions, profiles: Profiles, call: Call) {
+export async function importProfile(own: InstalledProfile, order: CreateOptions, profiles: Profiles, call: Call) {
   const { store } = profiles;
   const sameBrowser = installedBrowsers().find(({ name }) => name === own.browser.name)?.name;
   const profile = await draftProfile({ ...order, engine: order.engine ?? sameBrowser }, store, call);
@@ -49,7 +49,7 @@ export async function adoptProfile(own: InstalledProfile, order: CreateOptions, 
     throw unsupportedOnGrid('Importing a profile', 'Use browser_import_cookies on it instead.');
   const harvest = await decryptRows(own, await readRows(own), call.deadline.signal);
   await store.add(profile, call.deadline, (draft) => copy(own, join(userDataOf(draft), 'Default')));
-  const cookieImport = { ...harvest, source: describeOwn(own), otherDomains: 0 };
+  const cookieImport = { ...harvest, source: describeInstalled(own), otherDomains: 0 };
   return profiles.borrow(profile.name, call, (browser) => applyImport(browser, cookieImport, call.notices));
 }
 

@@ -6,7 +6,7 @@ import { centerOf, contains, type Point } from '../../core/geometry.ts';
 import { clip, quote } from '../../core/text.ts';
 import { renderLine } from '../../elements/line.ts';
 import { parseRef } from '../../elements/refs.ts';
-import { boxOf } from '../reading/screenshot.ts';
+import { boxOf, viewportPoint } from '../reading/coordinates.ts';
 import type { RecognisedText } from '../tabs/pointer.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { locate, mention, noteTarget, retryUntilActionable } from '../targets.ts';
@@ -58,7 +58,7 @@ export async function useMouse(action: Action, request: MouseRequest): Promise<s
 
 async function pointFor(action: Action, { x, y, space, ref, text, action: kind }: MouseRequest): Promise<Point> {
   const { tab, call } = action;
-  if (x !== undefined && y !== undefined) return tab.lastPicture.resolve({ x, y }, space);
+  if (x !== undefined && y !== undefined) return viewportPoint(tab, { x, y }, space);
   if (text !== undefined) return findText(tab, action, text);
   const seen = tab.pointer.candidate(parseRef(ref ?? '') ?? 0);
   if (seen) return findText(tab, action, seen.text, seen.at);
