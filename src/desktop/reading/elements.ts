@@ -6,7 +6,6 @@ import type { SeenElement } from '../../perception/element.ts';
 import { holdsText } from '../../perception/match.ts';
 import { modelsFolder } from '../../perception/model-files.ts';
 import { perceive } from '../../perception/perceive.ts';
-import { Keypad } from '../actions/keypad.ts';
 import type { DesktopContext } from '../context.ts';
 import { isOwn, Layers } from './layers.ts';
 import { DesktopRefs } from './refs.ts';
@@ -33,7 +32,6 @@ export async function elementsOnDesktop(
     : seeScreen(desktop, layers, region, true));
   const searched = find === undefined || window ? sightings : sightings.filter(({ layer }) => !isOwn(desktop, layer));
   const trace = tracer(sightings);
-  desktop.app.use(Keypad).saw(sightings);
   const listed = matching(searched, find).map((each) =>
     listing(desktop.app.use(DesktopRefs).forSighting(each, trace(each)), each),
   );
