@@ -109,7 +109,62 @@ test('text never clicks a word that only holds it', async () => {
   );
   await pages.fails('click', { text: 'Del' }, /No element matches/);
   await saidNothing();
-  await says({ text: '提交' }, 'sent');
+  await pages.fails('click', { text: '提交' }, /No element matches/);
+  await says({ text: '提交订单' }, 'sent');
+});
+
+const button = (html, said = 'wrong') => `<button onclick="say('${said}')">${html}</button>`;
+
+test('some words of a control are no match, however its label is marked up', async () => {
+  await pages.open(`${OUT}<p onclick="say('sentence')">Do you want to save your changes first?</p>
+    ${["Don't save", 'Delete <b>all</b>', 'Remove <span>everything</span>', '👎 Vote'].map((html) => button(html)).join('')}
+    <button style="display:flex" onclick="say('wrong')"><span>Never</span><span>ask</span></button>
+    <button aria-label=Wipe onclick="say('wrong')">Clear history</button>
+    <div>Archive all</div><script>document.onclick = () => say('delegated')</script>`);
+  for (const text of ['Save', 'Delete', 'all', 'Remove', '👍 Vote', 'ask', 'Clear', 'Archive']) {
+    await pages.fails('click', { text }, /No element matches/);
+  }
+  await pages.fails('click', { selector: 'button', text: 'Save' }, /No element matches/);
+  await saidNothing();
+});
+
+test('a control is found by a whole piece of its text, and whatever decorates it', async () => {
+  const controls = {
+    Inbox: 'Inbox <span>3</span>',
+    Print: 'Print <kbd>Ctrl+P</kbd>',
+    Pro: '<div>Pro</div><div>For larger teams</div>',
+    Drafts: 'Drafts<span style="background:red">new</span>',
+    'save as': 'Save As…',
+    'Open...': 'Open',
+    "Don't ask": 'Don’t&nbsp;ask',
+    Trash: '🗑️ Trash',
+    Export: '&#xe001; Export ▾',
+    'New row': '+ New row',
+    Paris: '<mark>Par</mark>is',
+  };
+  await pages.open(
+    OUT +
+      Object.values(controls)
+        .map((html, at) => button(html, `n${at}`))
+        .join(''),
+  );
+  for (const [at, text] of Object.keys(controls).entries()) await says({ text }, `n${at}`);
+});
+
+test('words of a sentence are still a target where no control has them', async () => {
+  await pages.open(`${OUT}<p id=terms>Read the terms, then sign.</p>
+    <script>document.onclick = ({ target }) => say(target.id)</script>`);
+  await says({ text: 'the terms' }, 'terms');
+});
+
+test("a field's label and an option's name must match whole", async () => {
+  await pages.open(`<label>Email of your manager <input id=manager></label><label>Name * <input id=own></label>
+    <div role=radiogroup aria-label=Plan><label><input type=radio id=plan>Not monthly</label></div>`);
+  const fill = (label, text) => ({ script: `await h.fill('${label}', '${text}')` });
+  await pages.fails('exec', fill('Email', 'a@example.com'), /No element matches/);
+  await pages.fails('exec', fill('Plan', 'Monthly'), /No option in sight matches.*Not monthly/s);
+  await pages.ok('exec', fill('name', 'Ana'));
+  assert.deepEqual(await pages.value('[manager.value, own.value, plan.checked]'), ['', 'Ana', false]);
 });
 
 test('a modal dialog is all that a snapshot shows, and what it hides has not gone', async () => {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { holdsText, matchText, nearestTexts } from '../../src/perception/match.ts';
+import { holdsText } from '../../src/elements/search.ts';
+import { matchText, nearestTexts } from '../../src/perception/match.ts';
 
 const rect = { x: 100, y: 10, width: 200, height: 20 };
 const items = (...texts) => texts.map((text) => ({ rect, ...(typeof text === 'string' ? { text } : text) }));

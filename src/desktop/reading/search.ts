@@ -1,7 +1,8 @@
 import { DeskhandError } from '../../core/error.ts';
 import { centerOf, contains, type Rect } from '../../core/geometry.ts';
 import { clip, quote } from '../../core/text.ts';
-import { holdsText, type Labelled, type Match, matchText, nearestItems } from '../../perception/match.ts';
+import { holdsText, nearestItems } from '../../elements/search.ts';
+import { type Match, matchText, type ScreenText } from '../../perception/match.ts';
 import { refuseOwn } from '../actions/guards.ts';
 import { type DesktopContext, nameOf } from '../context.ts';
 import type { Control, DesktopWindow } from '../platform/platform.ts';
@@ -19,7 +20,7 @@ const MOST_SEARCHES = 3;
 /** A person knows these by what they hold, and not by their address or label. */
 const SHOW_THEIR_VALUE = new Set(['cell', 'gridcell', 'combobox']);
 
-interface Candidate extends Labelled {
+interface Candidate extends ScreenText {
   role: string;
   window?: DesktopWindow;
   control?: Control;
@@ -115,7 +116,7 @@ async function readWindow(desktop: DesktopContext, layers: Layers, window: Deskt
 }
 
 /** A menu is read once for each window of its program. */
-function withoutRepeats<T extends Labelled>(items: T[]): T[] {
+function withoutRepeats<T extends ScreenText>(items: T[]): T[] {
   return [...new Map(items.map((each) => [`${each.rect.x},${each.rect.y},${each.text}`, each])).values()];
 }
 

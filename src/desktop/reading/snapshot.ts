@@ -1,8 +1,8 @@
 import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
 import { type Line, renderLine } from '../../elements/line.ts';
+import { holdsText } from '../../elements/search.ts';
 import { inRows, type SeenElement } from '../../perception/element.ts';
-import { holdsText } from '../../perception/match.ts';
 import { type DesktopContext, nameOf } from '../context.ts';
 import type { Control, DesktopWindow } from '../platform/platform.ts';
 import { Layers } from './layers.ts';

@@ -1,5 +1,6 @@
 // Goes straight to the lines that hold some text, however long the page is.
 
+import { SEARCH_RANK, searchRank } from '../../elements/search.ts';
 import { normalizeForMatch } from '../../elements/text.ts';
 import { elementOf } from '../dom/ids.ts';
 import { closestItem } from '../dom/items.ts';
@@ -7,12 +8,13 @@ import { CONTROLS } from '../dom/roles.ts';
 import { isWithin, selfAndAncestors } from '../dom/tree.ts';
 import type { PageLine, Scope } from '../protocol.ts';
 import { type Entry, lineOf } from './entry.ts';
-import { closeness, MOST_READ, walkFor } from './text-prefilter.ts';
+import { MAX_ITEMS_READ, walkMatching } from './text-prefilter.ts';
 import { walk } from './walk.ts';
 
-const CONTEXT = { item: 24, other: 8 };
-/** A search for a role has nothing to go by but the lines themselves. */
-const MOST_LINES = 20_000;
+/** The most lines shown around a match: of its row or card, or of anything else that it is in. */
+const MAX_CONTEXT_LINES = { item: 24, other: 8 };
+/** A search for a role cannot be prefiltered by text, so it reads this many lines. */
+const MAX_LINES = 20_000;
 
 export interface Found {
   /** The matches asked for, each with the lines around it. */
@@ -21,7 +23,7 @@ export interface Found {
   count: number;
   whole: number;
   frames: PageLine[];
-  /** Some grid draws only those of its rows that are in view. */
+  /** The page has a virtual grid, which renders only the rows in view. */
   virtual: boolean;
 }
 
@@ -30,15 +32,22 @@ export function find(text: string, { within }: Scope, skip: number, chars: numbe
   const roots = within?.map(elementOf);
   const { entries, unread } =
     CONTROLS.has(needle) || needle === 'heading'
-      ? { entries: walk({ roots, most: MOST_LINES }), unread: 0 }
-      : walkFor(needle, { roots, most: skip + Math.max(MOST_READ, chars / 30), closest: 1 });
+      ? { entries: walk({ roots, most: MAX_LINES }), unread: 0 }
+      : walkMatching([needle], {
+          roots,
+          maxItems: skip + Math.max(MAX_ITEMS_READ, chars / 30),
+          goodEnough: SEARCH_RANK.words,
+        });
   const ranked = entries.flatMap(({ role, name, value = '', states = [], gap }, at) => {
     const quoted = states.filter((state) => state.includes('"')).map((state) => state.slice(state.indexOf('"')));
-    const rank = role === needle ? 1 : Math.max(1, closeness([name, value, ...quoted].join(' '), needle));
+    const rank =
+      role === needle
+        ? SEARCH_RANK.words
+        : Math.max(SEARCH_RANK.words, searchRank([name, value, ...quoted].join(' '), needle));
     return gap || rank === Infinity ? [] : { at, rank };
   });
-  const hasPhrase = ranked.some(({ rank }) => rank < 3);
-  const hits = ranked.filter(({ rank }) => !hasPhrase || rank < 3).sort((a, b) => a.rank - b.rank);
+  const hasPhrase = ranked.some(({ rank }) => rank < SEARCH_RANK.anyOrder);
+  const hits = ranked.filter(({ rank }) => !hasPhrase || rank < SEARCH_RANK.anyOrder).sort((a, b) => a.rank - b.rank);
 
   const covered = new Set<number>();
   const matches = hits.flatMap(({ at, rank }) => {
@@ -52,7 +61,7 @@ export function find(text: string, { within }: Scope, skip: number, chars: numbe
   let spent = 0;
   for (const { range } of matches.slice(skip)) {
     if (spent > chars) break;
-    const indexes = [...headingsOver(entries, range[0] ?? 0).filter((index) => !sent.has(index)), ...range];
+    const indexes = [...ancestorLines(entries, range[0] ?? 0).filter((index) => !sent.has(index)), ...range];
     for (const index of indexes) sent.add(index);
     const lines = indexes.flatMap((index) => entries[index] ?? []).map((entry) => lineOf(entry));
     spent += lines.reduce((sum, { name }) => sum + name.length + 3, 0);
@@ -65,7 +74,7 @@ export function find(text: string, { within }: Scope, skip: number, chars: numbe
     virtual: entries.some(isVirtual),
     groups,
     count: matches.length + unread,
-    whole: matches.filter(({ rank }) => rank === 1).length,
+    whole: matches.filter(({ rank }) => rank === SEARCH_RANK.words).length,
     frames,
   };
 }
@@ -85,11 +94,11 @@ function rangeAround(entries: Entry[], at: number): number[] {
     return last - first < most ? Array.from({ length: last - first + 1 }, (_, index) => first + index) : undefined;
   };
   const item = closestItem(node);
-  const ofItem = item && linesOf(item, CONTEXT.item);
+  const ofItem = item && linesOf(item, MAX_CONTEXT_LINES.item);
   if (ofItem) return ofItem;
   let range = [at];
   for (const container of selfAndAncestors(node)) {
-    const wider = linesOf(container, CONTEXT.other);
+    const wider = linesOf(container, MAX_CONTEXT_LINES.other);
     if (!wider) break;
     range = wider;
     if (range.length > 2) break;
@@ -100,7 +109,7 @@ function rangeAround(entries: Entry[], at: number): number[] {
 }
 
 /** The lines that the line `at` is nested in, and the header row of its table. */
-function headingsOver(entries: Entry[], at: number): number[] {
+function ancestorLines(entries: Entry[], at: number): number[] {
   const over: number[] = [];
   for (let index = at - 1, depth = entries[at]?.depth ?? 0; index >= 0 && depth > 0; index--) {
     const entry = entries[index];

@@ -1,9 +1,12 @@
 // Finds the elements that a ref, a selector, some text or a label stands for.
 import { quote } from '../../core/text.ts';
+import { QUALITY, TextMatcher } from '../../elements/matching.ts';
+import { SEARCH_RANK, searchRank } from '../../elements/search.ts';
 import { normalizeForMatch } from '../../elements/text.ts';
 import { elementOf, idOf } from '../dom/ids.ts';
 import { clearLabelCache, labelsOf } from '../dom/labels.ts';
-import { explicitName } from '../dom/names.ts';
+import { explicitName, nameOf } from '../dom/names.ts';
+import { CONTROLS, FIELDS, roleOf } from '../dom/roles.ts';
 import { renderedText } from '../dom/text.ts';
 import { childrenOf, queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
 import { fieldValueOf, isMasked } from '../dom/values.ts';
@@ -11,39 +14,61 @@ import { isVisible } from '../dom/visibility.ts';
 import type { PageLine } from '../protocol.ts';
 import { Refusal } from '../refusal.ts';
 import { type Entry, lineOf } from '../snapshot/entry.ts';
-import { closeness, MOST_READ, walkFor } from '../snapshot/text-prefilter.ts';
+import { MAX_ITEMS_READ, walkMatching } from '../snapshot/text-prefilter.ts';
 import { pruneToViewport } from '../snapshot/viewport-pruning.ts';
 import { modalDialog, walk } from '../snapshot/walk.ts';
-import { byLabel, byText, matches } from './matching.ts';
-import type { Matches, Query } from './protocol.ts';
+import { bestOf, matchesOf, noMatch } from './candidates.ts';
+import { byLabel, byText, controlText } from './matching.ts';
+import type { Filters, Matches, Query } from './protocol.ts';
 
-/** Past this many, the rest of a selector's matches are counted without being looked at. */
-const MOST_EXAMINED = 500;
-/** The distance of matches that no one can see. */
-const HIDDEN = 1;
+/** Past this many, the rest of a selector's matches are counted without checking that they are visible. */
+const MAX_CHECKED = 500;
+/** The distance of matches that are all hidden: worse than that of any visible one. */
+const HIDDEN = 1000;
 
 export function locate(query: Query): Matches {
   clearLabelCache();
-  if ('id' in query) return matches([elementOf(query.id)]);
-  if (!('selector' in query)) {
-    const [search, needle] =
-      'text' in query ? [byText, normalizeForMatch(query.text)] : [byLabel, normalizeForMatch(query.label)];
-    const searchIn = (roots?: Element[]) => {
-      const { entries, unread } = walkFor(needle, { roots });
-      const found = search(entries, needle);
-      return found.count >= MOST_READ ? { ...found, count: found.count + unread } : found;
-    };
-    const found = searchIn();
-    // What is behind a dialog is found too, so that the error can name the dialog.
-    return found.count === 0 && modalDialog() ? searchIn([document.documentElement]) : found;
-  }
-  const all = bySelector(query.selector).filter((element) => holds(element, query.holding));
-  const visible: Element[] = [];
-  for (const element of all) if (visible.length >= MOST_EXAMINED || isShown(element)) visible.push(element);
-  return visible.length > 0 ? matches(visible) : matches(all, HIDDEN);
+  if ('id' in query) return matchesOf([elementOf(query.id)]);
+  if ('selector' in query) return locateBySelector(query, true);
+  const [search, wanted] = 'text' in query ? [byText, query.text] : [byLabel, query.label];
+  const needles = [wanted, ...(query.within?.trim() ? [query.within] : [])].map(normalizeForMatch);
+  const searchIn = (roots?: Element[]) => {
+    const { entries, unread } = walkMatching(needles, { roots });
+    const found = search(entries, wanted, query);
+    return found.count >= MAX_ITEMS_READ ? { ...found, count: found.count + unread } : found;
+  };
+  const found = searchIn();
+  if (found.count > 0 || !modalDialog()) return found;
+  // What is behind a modal dialog is found too, so that the error can name the dialog.
+  const behind = searchIn([document.documentElement]);
+  return behind.count > 0 ? behind : found;
 }
 
-/** Every match, but for those inside another. */
+/** With `wholeNames`, as for an action, `holding` must name a control as `text` would. A wait takes any of its words. */
+function locateBySelector(query: Filters & { selector: string; holding?: string }, wholeNames: boolean): Matches {
+  const { selector, holding, within, role } = query;
+  const holders = bySelector(selector).filter((element) => holds(element, holding));
+  const matcher = holding && wholeNames ? new TextMatcher(holding) : undefined;
+  const all = matcher ? holders.filter((element) => !isOnlyPartOfName(matcher, element)) : holders;
+  if (all.length === 0) return noMatch(holders);
+  const visible: Element[] = [];
+  for (const element of all) if ((visible.length >= MAX_CHECKED && !within) || isShown(element)) visible.push(element);
+  const [elements, distance] = visible.length > 0 ? [visible, 0] : [all, HIDDEN];
+  if (!within && !role) return matchesOf(elements, distance);
+  return bestOf(
+    elements.map((element) => ({ element, distance })),
+    query,
+    () => [],
+  );
+}
+
+function isOnlyPartOfName(matcher: TextMatcher, element: Element): boolean {
+  const role = roleOf(element) ?? '';
+  if (!CONTROLS.has(role) || (FIELDS.has(role) && fieldValueOf(element))) return false;
+  return matcher.qualityOf(controlText(matcher, nameOf(element, role), element)) === QUALITY.none;
+}
+
+/** The ids of a selector's matches, except those inside another match. */
 export function everyMatch(selector: string): number[] {
   const found = new Set(bySelector(selector));
   const isOutermost = (element: Element) =>
@@ -53,12 +78,12 @@ export function everyMatch(selector: string): number[] {
   return [...found].filter(isOutermost).map(idOf);
 }
 
-/** As `locate`, for an element that is gone or hidden too. */
+/** Whether what the query names is in the document, and visible. For waits. */
 export function presence(query: Query): { attached: boolean; visible: boolean; lines: PageLine[] } {
   try {
-    if ('text' in query) {
+    if ('text' in query && !query.within && !query.role) {
       const needle = normalizeForMatch(query.text);
-      const { entries } = walkFor(needle);
+      const { entries } = walkMatching([needle]);
       const textOf = ({ name, value = '' }: Entry) => normalizeForMatch(`${name.replaceAll(' | ', ' ')} ${value}`);
       const visible = entries.map(textOf).join(' ').includes(needle);
       const lines = entries
@@ -71,8 +96,12 @@ export function presence(query: Query): { attached: boolean; visible: boolean; l
       const attached = holds(elementOf(query.id), query.holding);
       return { attached, visible: attached && isShown(elementOf(query.id)), lines: [] };
     }
-    const { count, distance, lines } = locate(query);
-    return { attached: count > 0, visible: count > 0 && distance !== HIDDEN, lines: lines.slice(0, 3) };
+    const { count, distance, lines } = 'selector' in query ? locateBySelector(query, false) : locate(query);
+    return {
+      attached: count > 0,
+      visible: count > 0 && distance !== HIDDEN,
+      lines: lines.slice(0, Math.min(count, 3)),
+    };
   } catch (error) {
     if (error instanceof Refusal && error.data.code === 'stale_ref')
       return { attached: false, visible: false, lines: [] };
@@ -84,7 +113,7 @@ function holds(element: Element, text: string | undefined): boolean {
   if (!text) return true;
   const value = isMasked(element) ? '' : fieldValueOf(element);
   return [renderedText(element), explicitName(element), value].some(
-    (each) => each && closeness(each, normalizeForMatch(text)) < 2,
+    (each) => each && searchRank(each, normalizeForMatch(text)) <= SEARCH_RANK.words,
   );
 }
 
@@ -113,7 +142,7 @@ function bySelector(selector: string): Element[] {
     });
   }
   const found = queryAll(selector, rootsIn(document));
-  // A walk brings to light the closed shadow roots, and then the server asks again.
+  // A walk notices possible closed shadow roots; the server then opens them and asks again.
   if (found.length === 0) walk({ childFilter: pruneToViewport(0, [], false) });
   return found;
 }

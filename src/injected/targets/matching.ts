@@ -1,97 +1,117 @@
-// Chooses among a walk's lines the elements that some words stand for.
+// Finds, among the lines of a walk, the element that some text, a field's label or an option's name stands for.
 import { quote } from '../../core/text.ts';
+import { type Matchable, QUALITY, TextMatcher } from '../../elements/matching.ts';
+import { splitRow } from '../../elements/table.ts';
 import { normalizeForMatch } from '../../elements/text.ts';
 import { explicitName } from '../dom/names.ts';
 import { CONTROLS, FIELDS, isRadioGroup } from '../dom/roles.ts';
-import { childrenOf, isWithin, selfAndAncestors } from '../dom/tree.ts';
+import { childrenOf, selfAndAncestors } from '../dom/tree.ts';
 import { checkedOf } from '../dom/values.ts';
 import { Refusal } from '../refusal.ts';
-import { type Entry, lineForElement, lineOf } from '../snapshot/entry.ts';
-import { stripLabelMarks } from '../snapshot/simplify.ts';
-import { closeness, walkFor } from '../snapshot/text-prefilter.ts';
-import type { Matches } from './protocol.ts';
+import { type Entry, lineOf } from '../snapshot/entry.ts';
+import { walkMatching } from '../snapshot/text-prefilter.ts';
+import { bestOf, type Candidate, distanceOf, nearestElements } from './candidates.ts';
+import { FORMATTING, piecesOf } from './pieces.ts';
+import type { Filters, Matches } from './protocol.ts';
 
-const MOST_LISTED = 10;
-/** From this rank on, text matches only inside a word or out of order, which is too loose to act on. */
-const NO_MATCH = 20;
-/** From this rank on, text matches only some of the words. */
-const SOME_WORDS = 10;
+const MAX_OPTIONS_LISTED = 20;
+/** Controls whose parts can be clicked one by one. */
+const COMPOSITES = new Set(['clickable', 'gridcell', 'listbox', 'combobox']);
+/** Up to three bare words. Such text may be a control whose clicks the whole document handles. */
+const LIKE_A_LABEL = /^\s*[\p{L}'’]+(?:\s+[\p{L}'’]+){1,2}\s*$/u;
 
-export function matches(elements: Element[], distance = 0): Matches {
-  const lines = elements.slice(0, MOST_LISTED).map((element) => lineForElement(element, elements.length > 1));
-  return { lines, count: elements.length, distance };
+export function controlText(matcher: TextMatcher, name: string, element: Element): Matchable {
+  // Splitting into pieces reads styles, so it is done only where the text is present.
+  const pieces = () => (matcher.mayMatch(`${name} ${element.textContent}`) ? piecesOf(element) : []);
+  return { text: name, isControl: true, pieces };
 }
 
-/** Those with the lowest rank, if it is one that counts. */
-function best(candidates: { element: Element; rank: number }[]): Matches {
-  const least = candidates.reduce((low, { rank }) => Math.min(low, rank), NO_MATCH);
-  const elements = [
-    ...new Set(candidates.filter(({ rank }) => rank === least && rank < NO_MATCH).map(({ element }) => element)),
-  ];
-  // A link in a menu item of the same name is one thing to click.
-  const holdsAnother = (outer: Element) => elements.some((inner) => inner !== outer && isWithin(inner, outer));
-  return matches(
-    elements.length > MOST_LISTED ? elements : elements.filter((element) => !holdsAnother(element)),
-    least,
-  );
-}
+export function byText(entries: Entry[], wanted: string, filters: Filters): Matches {
+  const matcher = new TextMatcher(wanted);
+  const controls = new Map<Element, { entry: Entry; quality: number }>();
+  const candidates: Candidate[] = [];
+  const inSentences: Candidate[] = [];
+  let hasNearMiss = false;
 
-/** The closest match wins; between equals, one in an open dialog, and then a control over plain text. */
-function rankOf(text: string, needle: string, { zone }: Entry, isControl: boolean): number {
-  return closeness(text, needle) * 10 + (zone === 'dialog' ? 0 : 2) + (isControl ? 0 : 1);
-}
-
-export function byText(entries: Entry[], needle: string): Matches {
-  const candidates = entries.flatMap((entry) => {
+  for (const entry of entries) {
     const { role, name, node } = entry;
-    if (entry.gap) return [];
-    if (role && CONTROLS.has(role)) {
-      // A control can be named one thing and show another.
-      const shown = node.matches('input,select,textarea') ? name : node.textContent;
-      return {
-        element: node,
-        rank: Math.min(rankOf(name, needle, entry, true), rankOf(shown, needle, entry, true) + 0.5),
-      };
+    if (!role || !CONTROLS.has(role)) continue;
+    const text = controlText(matcher, name, node);
+    // A locator of a control with no name has only its role and its container.
+    const quality = name === '' && wanted === '' ? QUALITY.exact : matcher.qualityOf(text);
+    controls.set(node, { entry, quality });
+    candidates.push({ element: node, role, distance: distanceOf(quality, entry, true) });
+    hasNearMiss ||= matcher.isNearMiss(text);
+  }
+
+  const others = entries.filter(({ role = '', name, gap }) => !gap && !CONTROLS.has(role) && matcher.mayMatch(name));
+  for (const entry of wanted === '' ? [] : others) {
+    for (const { element, text, role } of textsOf(entry, matcher, filters)) {
+      const matchable = { text, isControl: entry.role !== 'heading' && LIKE_A_LABEL.test(text) };
+      const quality = matcher.qualityOf(matchable);
+      const around = selfAndAncestors(element).find((each) => controls.has(each));
+      const control = around && controls.get(around);
+      if (!control) {
+        const candidate = { element, role, distance: distanceOf(quality, entry, false) };
+        (quality < QUALITY.words ? candidates : inSentences).push(candidate);
+      } else if (quality < QUALITY.words && COMPOSITES.has(control.entry.role ?? '')) {
+        const isPart = control.quality >= QUALITY.piece;
+        if (isPart) candidates.push({ element, role, distance: distanceOf(QUALITY.piece, entry, true) });
+      }
     }
-    if (!normalizeForMatch(name).includes(needle)) return [];
-    const inner = innermost(node, needle).map((element) => ({ element, text: element.textContent }));
-    return (inner.length > 0 ? inner : [{ element: node, text: name }]).map(({ element, text }) => ({
-      element,
-      rank: Math.min(
-        rankOf(text, needle, entry, false),
-        element === node ? rankOf(name, needle, entry, false) : NO_MATCH,
-      ),
-    }));
-  });
-  return best(candidates);
+  }
+  const nearMisses = () => [
+    ...nearestElements(
+      [...controls.values()].map(({ entry }) => entry),
+      wanted,
+    ),
+    ...nearestElements(others, wanted),
+  ];
+  return bestOf(hasNearMiss ? candidates : [...candidates, ...inSentences], filters, nearMisses);
 }
 
-function innermost(element: Element, needle: string): Element[] {
-  if (!normalizeForMatch(element.textContent).includes(needle) || !element.checkVisibility()) return [];
-  const inner = childrenOf(element).flatMap((child) => (child instanceof Element ? innermost(child, needle) : []));
+/** The elements that show a line's text: the smallest that hold what is wanted, or else the line's own. */
+function textsOf({ node, name, role }: Entry, matcher: TextMatcher, filters: Filters) {
+  const own = { element: node, text: name, role };
+  const inner = role && role === filters.role ? [] : innermost(node, matcher);
+  if (inner.length === 0) return [own];
+  return inner.flatMap((element) => {
+    const shown = { element, text: element.textContent, role: element === node ? role : undefined };
+    return element === node ? [own, shown] : [shown];
+  });
+}
+
+function innermost(element: Element, matcher: TextMatcher): Element[] {
+  if (!matcher.mayMatch(element.textContent) || !element.checkVisibility()) return [];
+  const isPartOfLabel = (child: Element) => child.matches(FORMATTING) && LIKE_A_LABEL.test(element.textContent);
+  const inner = childrenOf(element).flatMap((child) =>
+    child instanceof Element && !isPartOfLabel(child) ? innermost(child, matcher) : [],
+  );
   return inner.length > 0 ? inner : [element];
 }
 
-export function byLabel(entries: Entry[], needle: string): Matches {
-  const wanted = stripLabelMarks(needle) || needle;
+export function byLabel(entries: Entry[], wanted: string, filters: Filters): Matches {
+  const matcher = new TextMatcher(wanted);
+  const fields: Entry[] = [];
   const candidates = entries.flatMap((entry, at) => {
-    if (!FIELDS.has(entry.role ?? '') && !(entry.role && isRadioGroup(entry.node))) return [];
-    const { node } = entry;
-    const rankAs = (text: string | null | undefined) =>
-      text ? rankOf(stripLabelMarks(text), wanted, entry, false) : NO_MATCH;
-    // Many forms only put a label beside its field: after a box that is ticked, before anything else, or in its row.
+    const { node, role, name } = entry;
+    if (!role || !(FIELDS.has(role) || isRadioGroup(node))) return [];
+    // Many forms only put a label beside its field: after a check box, before anything else, or in its row.
     const [previous, next] = [entries[at - 1], entries[at + 1]];
-    const beside = previous?.role === 'row' || checkedOf(node) === undefined ? previous : next;
-    const words = beside && (!beside.role || beside.role === 'row') ? beside.name.split(' | ').find(Boolean) : '';
-    // A drawn select is often named by its value.
-    const counts = !explicitName(node) || (entry.role === 'combobox' && rankAs(words) < SOME_WORDS);
-    const others = [counts ? words : '', node.getAttribute('placeholder'), node.getAttribute('name')];
-    return {
-      element: node,
-      rank: Math.min(rankOf(stripLabelMarks(entry.name), wanted, entry, true), ...others.map(rankAs)),
-    };
+    const neighbour = previous?.role === 'row' || checkedOf(node) === undefined ? previous : next;
+    const beside = neighbour && (neighbour.role ?? 'row') === 'row' ? splitRow(neighbour.name).find(Boolean) : '';
+    // A custom select is often named by its value.
+    const usesBeside = !explicitName(node) || role === 'combobox';
+    const fallbacks = [usesBeside ? beside : '', node.getAttribute('placeholder'), node.getAttribute('name')];
+    // What a field holds is not its label, so only a name that matches in part is split into pieces.
+    const own = matcher.mayMatch(name) ? matcher.qualityOf(controlText(matcher, name, node)) : QUALITY.none;
+    const distances = fallbacks.map((text) =>
+      text ? distanceOf(matcher.qualityOf({ text, isControl: true }), entry, false) : Infinity,
+    );
+    fields.push({ ...entry, name: name || beside || '' });
+    return { element: node, role, distance: Math.min(distanceOf(own, entry, true), ...distances) };
   });
-  return best(candidates);
+  return bestOf(candidates, filters, () => nearestElements(fields, wanted));
 }
 
 const isFloating = (element: Element) =>
@@ -99,18 +119,24 @@ const isFloating = (element: Element) =>
 
 /** The radio button of a group, or the option of the list that a field has opened. */
 export function optionFor(field: Element | undefined, text: string): number {
-  const needle = normalizeForMatch(text);
+  const matcher = new TextMatcher(text);
   const group = field && isRadioGroup(field) ? field : undefined;
-  // Some lists draw their options with no role, or as the items of a menu or a tree.
+  // Some lists render their options with no role, or as the items of a menu or a tree.
   const isOption = ({ role = '', node }: Entry) =>
     group ? role === 'radio' : role === 'option' || (/^(clickable|menuitem|treeitem)/.test(role) && isFloating(node));
-  const options = walkFor(needle, { roots: group && [group] }).entries.filter(isOption);
-  // Some selects draw their present value as an option too, outside the list that opens.
-  const rank = ({ name, role, node }: Entry) =>
-    closeness(name, needle) * 15 + (role === 'option' ? 0 : 2) + (isFloating(node) ? 0 : 1);
-  const { count, lines } = best(options.map((entry) => ({ element: entry.node, rank: rank(entry) })));
+  const options = walkMatching([normalizeForMatch(text)], { roots: group && [group] }).entries.filter(isOption);
+  const candidates = options.map(({ name, role, node }) => {
+    const quality = matcher.qualityOf(controlText(matcher, name, node));
+    // Some selects also render their current value as an option, outside the list that opens.
+    const place = (role === 'option' ? 0 : 2) + (isFloating(node) ? 0 : 1);
+    return { element: node, distance: quality === QUALITY.none ? Infinity : place * QUALITY.none + quality };
+  });
+  const { count, lines } = bestOf(candidates, {}, () => []);
   if (count === 1 && lines[0]?.id) return lines[0].id;
-  const listed = count > 1 ? lines : options.slice(0, 20).map((entry) => lineOf({ ...entry, depth: 0 }));
+  const near = new Set(nearestElements(options, text));
+  const nearestFirst = options.toSorted((a, b) => Number(near.has(b.node)) - Number(near.has(a.node)));
+  const listed =
+    count > 1 ? lines : nearestFirst.slice(0, MAX_OPTIONS_LISTED).map((entry) => lineOf({ ...entry, depth: 0 }));
   const cause = `${count > 1 ? 'Several options match' : 'No option in sight matches'} ${quote(text)}${group ? '' : ', and the list is open'}.`;
   throw new Refusal(count > 1 ? 'ambiguous' : 'not_found', cause, { lines: listed, retryable: count === 0 });
 }

@@ -1,6 +1,9 @@
-/** One character of a text as it is compared: case, width and spaces are gone. */
+// Compares text letter by letter, to find where words stand in a line and to allow for OCR's look-alikes.
+import { normalizeForMatch } from './text.ts';
+
+/** One character of a text, other than a space. */
 export interface Letter {
-  /** In lower case. */
+  /** After `normalizeForMatch`. */
   plain: string;
   /** As it was written, for telling a capital I from a small i. */
   written: string;
@@ -9,31 +12,44 @@ export interface Letter {
   spaceBefore: boolean;
 }
 
-const SAME_SIGN: Record<string, string> = { '‘': "'", '’': "'", '“': '"', '”': '"', '−': '-', '–': '-', '—': '-' };
 const SIGNS_ALIKE = ['x×*', '/÷', '-一', 'l|'];
 const DIGITS_ALIKE: Record<string, string> = { 0: 'oO', 1: 'lI' };
 
-export function spell(text: string): Letter[] {
+export function lettersOf(text: string): Letter[] {
   const letters: Letter[] = [];
   let spaceBefore = false;
   for (const { 0: cluster, index: at } of text.matchAll(/\P{M}\p{M}*/gu)) {
     if (/^\p{Cf}/u.test(cluster)) continue;
     for (const written of cluster.normalize('NFKC')) {
       const space = /\s/.test(written);
-      if (!space) letters.push({ plain: SAME_SIGN[written] ?? written.toLowerCase(), written, at, spaceBefore });
+      if (!space) letters.push({ plain: normalizeForMatch(written), written, at, spaceBefore });
       spaceBefore = space;
     }
   }
   return letters;
 }
 
-export function isDigit(letter: Letter | undefined): boolean {
+/** Each index of `seen` at which `wanted` begins. */
+export function findLetters(wanted: Letter[], seen: Letter[], lookAlikes: boolean): number[] {
+  const standsAt = (start: number) =>
+    wanted.every((letter, index) => {
+      const other = seen[start + index];
+      if (!other) return false;
+      // Spaces are ignored, except that "1 2" is not 12.
+      if (isDigit(letter) && isDigit(wanted[index - 1]) && letter.spaceBefore !== other.spaceBefore) return false;
+      return letter.plain === other.plain || (lookAlikes && looksLike(letter, seen, start + index));
+    });
+  return [...seen.keys()].filter(standsAt);
+}
+
+function isDigit(letter: Letter | undefined): boolean {
   return letter !== undefined && letter.plain >= '0' && letter.plain <= '9';
 }
 
 /** Whether recognition could have read `wanted` as `seen[at]`. */
-export function looksLike(wanted: Letter, seen: Letter[], at: number): boolean {
-  const letter = seen[at]!;
+function looksLike(wanted: Letter, seen: Letter[], at: number): boolean {
+  const letter = seen[at];
+  if (!letter) return false;
   if (SIGNS_ALIKE.some((signs) => signs.includes(wanted.plain) && signs.includes(letter.plain))) return true;
   // The bundled model knows few accented letters, and reads the others without their accents.
   if (wanted.plain.normalize('NFD')[0] === letter.plain) return true;
