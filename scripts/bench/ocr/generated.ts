@@ -37,7 +37,7 @@ function texture(seed: number): string {
   return `body{background-image:url("data:image/svg+xml,${encodeURIComponent(svg)}")}header,nav,section{background:none}`;
 }
 
-function randomFrom(seed: number): (below: number) => number {
+export function randomFrom(seed: number): (below: number) => number {
   let state = Math.imul(seed + 1, 0x9e3779b1);
   return (below) => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0;

@@ -10,7 +10,7 @@ import type { Label, Screen } from './score.ts';
 
 /** Runs in the page. A label is as much of one block's line as has no gap wider than its font size. */
 function visibleLabels(): Label[] {
-  const runs: { text: string; block: Element; box: DOMRect; whole: boolean }[] = [];
+  const runs: { text: string; block: Element; box: DOMRect; whole: boolean; face: string }[] = [];
   const blockOf = (element: Element): Element =>
     getComputedStyle(element).display === 'inline' && element.parentElement ? blockOf(element.parentElement) : element;
   const isClipped = (box: DOMRect, element: Element | null): boolean => {
@@ -25,7 +25,7 @@ function visibleLabels(): Label[] {
       for (const child of [...(node.shadowRoot?.childNodes ?? []), ...node.childNodes]) visit(child, node);
     }
     if (!(node instanceof Text) || !parent.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return;
-    const { fontSize, textTransform } = getComputedStyle(parent);
+    const { fontSize, fontFamily, textTransform } = getComputedStyle(parent);
     const block = blockOf(parent);
     const root = parent.shadowRoot?.contains(node) ? parent.shadowRoot : (parent.getRootNode() as Document);
     const text = textTransform === 'uppercase' ? node.data.toUpperCase() : node.data;
@@ -47,15 +47,16 @@ function visibleLabels(): Label[] {
         run.text += gap > size / 6 ? ` ${word}` : word;
         run.box.width = box.right - run.box.left;
         run.whole &&= whole;
-      } else runs.push({ text: word, block, box, whole });
+      } else runs.push({ text: word, block, box, whole, face: fontFamily });
     }
   };
   visit(document.body, document.body);
   const k = devicePixelRatio;
   return runs
     .filter(({ whole, text }) => whole && /[\p{L}\p{N}]/u.test(text))
-    .map(({ text, box }) => ({
+    .map(({ text, box, face }) => ({
       text,
+      face,
       rect: { x: box.x * k, y: box.y * k, width: box.width * k, height: box.height * k },
     }));
 }

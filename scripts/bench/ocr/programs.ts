@@ -13,12 +13,15 @@ export interface Desk {
   theme: string;
   font: string;
   programs: Program[];
+  /** A gettext language, and Tesseract's name for it. */
+  language?: [string, string];
 }
 
 const chooser = (folder: string) => ['zenity', '--file-selection', '--title=Choose', `--filename=${folder}/`];
 const CALCULATOR: Program = [['galculator'], 'galculator', 1160, 40];
 const EDITOR: Program = [['mousepad', '--disable-server'], 'Mousepad', 1260, 520];
 const PREFERENCES: Program = [['mousepad', '--preferences'], 'Preferences', 1200, 440];
+const FILE_SETTINGS: Program = [['thunar-settings'], '[Mm]anager|менеджер', 400, 100];
 const GALLERY: Program = [['gtk3-widget-factory'], 'widget-factory', 20, 20];
 
 export const DESKS: Desk[] = [
@@ -41,6 +44,23 @@ export const DESKS: Desk[] = [
     font: 'Liberation Sans 9',
     programs: [[['gtk3-demo'], 'Application Class', 20, 40], CALCULATOR, PREFERENCES],
   },
+  { theme: 'Adwaita', font: 'Lato 10', programs: [FILE_SETTINGS], language: ['de', 'deu'] },
+  { theme: 'Adwaita:dark', font: 'PT Sans 10', programs: [FILE_SETTINGS], language: ['ru', 'rus'] },
+];
+
+export const TUNING_DESKS: Desk[] = [
+  { theme: 'Adwaita', font: 'Clear Sans 10', programs: [GALLERY] },
+  {
+    theme: 'Adwaita:dark',
+    font: 'Go 10',
+    programs: [[chooser('/usr/lib'), 'Choose', 20, 40], CALCULATOR, PREFERENCES],
+  },
+  {
+    theme: 'Adwaita',
+    font: 'Liberation Sans 11',
+    programs: [[chooser('/var'), 'Choose', 20, 40], CALCULATOR],
+    language: ['fr', 'fra'],
+  },
 ];
 
 function configure(home: string, font: string): void {
@@ -57,10 +77,16 @@ function configure(home: string, font: string): void {
 }
 
 /** A screen of 1920 × 1080 times `scale`, with the programs scaled likewise. */
-export async function shootDesk({ theme, font, programs }: Desk, scale: number): Promise<Screen> {
+export async function shootDesk({ theme, font, programs, language }: Desk, scale: number): Promise<Screen> {
   await using display = await startDisplay({ size: `${1920 * scale}x${1080 * scale}` });
   configure(display.env.HOME, font);
-  const env = { GTK_THEME: theme, GDK_SCALE: scale, QT_SCALE_FACTOR: scale, QT_LINUX_ACCESSIBILITY_ALWAYS_ON: 1 };
+  const env = {
+    GTK_THEME: theme,
+    GDK_SCALE: scale,
+    QT_SCALE_FACTOR: scale,
+    QT_LINUX_ACCESSIBILITY_ALWAYS_ON: 1,
+    ...(language && { LANG: 'en_US.UTF-8', LANGUAGE: language[0] }),
+  };
   for (const [[command = '', ...args], title, x, y] of programs) {
     const { hwnd } = await display.open(command, args, title, { env });
     // A file chooser would open over its neighbours.
@@ -80,5 +106,5 @@ export async function shootDesk({ theme, font, programs }: Desk, scale: number):
   };
   await until(settled, 'the programs to settle', 120_000);
   await server.call('desktop_screenshot', { path, confirm: true });
-  return { png: readFileSync(path), labels: JSON.parse(last) };
+  return { png: readFileSync(path), labels: JSON.parse(last), language: language?.[1] };
 }
