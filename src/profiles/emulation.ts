@@ -3,10 +3,10 @@ import screenScript from '../injected/profiles/screen.ts?script';
 import type { ProfileRecord } from './record.ts';
 import { RegionalOverrides } from './regional.ts';
 
-/** As a desktop that finds its place by Wi-Fi would report. */
+/** Typical of a desktop computer that is located by Wi-Fi. */
 const ACCURACY_METRES = 100;
 
-/** What a browser can be told of an identity at its start, which is all that a window without automation gets. */
+/** The part of an identity that flags and environment variables can set. A window without automation gets only this. */
 export function identityLaunch({ identity, force_dark }: ProfileRecord): { flags: string[]; env: NodeJS.ProcessEnv } {
   const { locale, languages, timezone } = identity;
   return {

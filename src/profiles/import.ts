@@ -14,13 +14,13 @@ import type { Profiles } from './profiles.ts';
 import { userDataOf } from './record.ts';
 
 /**
- * Left behind: caches, the open tabs, and what is sealed with the key of the person's browser (cookies, which are carried
- * over opened, and saved passwords, cards and account tokens, which an agent's browser should not hold).
+ * Caches, open tabs, and what is encrypted with the key of the user's browser: cookies, which are decrypted and imported
+ * separately, and saved passwords, cards and account tokens, which an agent's browser should not hold.
  */
-const LEFT_BEHIND =
+const NOT_COPIED =
   /^(.*Cache|Service Worker\/CacheStorage|Sessions.*|(Network\/)?Cookies.*|(Login|Web|Account Web) Data.*|Sync Data|.*\/LOCK|LOCK|Singleton.*)$/;
 
-export function describeInstalled({ browser, directory, label }: InstalledProfile): string {
+function describeInstalled({ browser, directory, label }: InstalledProfile): string {
   return `${browser.name}:${directory}${label === directory ? '' : ` (${quote(label)})`}`;
 }
 
@@ -40,16 +40,21 @@ export function findInstalledProfile(given: string | undefined): InstalledProfil
   throw new DeskhandError('not_found', `No browser profile was found${given ? ` for ${quote(given)}` : ''}.`, remedy);
 }
 
-/** Makes a profile from a copy of `own`, which is only read. Returns what became of its cookies. */
-export async function importProfile(own: InstalledProfile, order: CreateOptions, profiles: Profiles, call: Call) {
+/** Makes a profile from a copy of `installed`, which is only read. Returns what became of its cookies. */
+export async function importProfile(
+  installed: InstalledProfile,
+  options: CreateOptions,
+  profiles: Profiles,
+  call: Call,
+) {
   const { store } = profiles;
-  const sameBrowser = installedBrowsers().find(({ name }) => name === own.browser.name)?.name;
-  const profile = await draftProfile({ ...order, engine: order.engine ?? sameBrowser }, store, call);
+  const sameBrowser = installedBrowsers().find(({ name }) => name === installed.browser.name)?.name;
+  const profile = await draftProfile({ ...options, engine: options.engine ?? sameBrowser }, store, call);
   if (isRemote(profile.engine))
     throw unsupportedOnGrid('Importing a profile', 'Use browser_import_cookies on it instead.');
-  const harvest = await decryptRows(own, await readRows(own), call.deadline.signal);
-  await store.add(profile, call.deadline, (draft) => copy(own, join(userDataOf(draft), 'Default')));
-  const cookieImport = { ...harvest, source: describeInstalled(own), otherDomains: 0 };
+  const parsed = await decryptRows(installed, await readRows(installed), call.deadline.signal);
+  await store.add(profile, call.deadline, (draft) => copy(installed, join(userDataOf(draft), 'Default')));
+  const cookieImport = { ...parsed, source: describeInstalled(installed), otherDomains: 0 };
   return profiles.borrow(profile.name, call, (browser) => applyImport(browser, cookieImport, call.notices));
 }
 
@@ -66,7 +71,7 @@ async function copy({ userDataDir, directory }: InstalledProfile, to: string): P
     recursive: true,
     dereference: true,
     async filter(path) {
-      if (LEFT_BEHIND.test(relative(from, path).replaceAll(sep, '/'))) return false;
+      if (NOT_COPIED.test(relative(from, path).replaceAll(sep, '/'))) return false;
       const found = await stat(path).catch(() => undefined);
       return found !== undefined && (found.isFile() || found.isDirectory());
     },

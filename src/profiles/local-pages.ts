@@ -8,17 +8,17 @@ export interface Resource {
   body: string;
 }
 
-/** Answers the browser's requests to hosts that end so from here, so that a page needs no server and no network. */
-export function standIn(
+/** Fulfils the browser's requests to hosts that end in `hostSuffix`, so that a page loads with no server or network. */
+export function serveLocally(
   { session, interception }: Browser,
-  hostEnding: string,
+  hostSuffix: string,
   resourceAt: (url: URL) => Resource,
 ): Promise<Disposable> {
   return interception.add({
-    pattern: { urlPattern: `http://*${hostEnding}/*` },
+    pattern: { urlPattern: `http://*${hostSuffix}/*` },
     take({ requestId, request }) {
       const url = URL.parse(request.url);
-      if (!url?.host.endsWith(hostEnding)) return false;
+      if (!url?.host.endsWith(hostSuffix)) return false;
       fulfil(session, requestId, resourceAt(url));
       return true;
     },

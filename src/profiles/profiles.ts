@@ -23,7 +23,7 @@ export class Profiles {
   readonly trash: Trash;
   readonly #app: App;
   readonly #browsers: Browsers;
-  readonly #turns = new Map<string, { queue: Queue; calls: Set<Promise<unknown>> }>();
+  readonly #queues = new Map<string, { queue: Queue; calls: Set<Promise<unknown>> }>();
   /** The stored spelling of each name that was started here. */
   readonly #spellings = new Map([[DEFAULT_PROFILE, DEFAULT_PROFILE]]);
 
@@ -37,21 +37,21 @@ export class Profiles {
   /** Runs `work` after the earlier calls for that name, so that a create, a start and a stop sent together keep their order. */
   async inTurn<T>(name: string, call: Call, work: () => Promise<T>): Promise<T> {
     const key = keyOf(name);
-    const turn = this.#turns.get(key) ?? { queue: new Queue(), calls: new Set() };
-    const running = turn.queue.run(call.deadline, work);
-    this.#turns.set(key, turn);
-    turn.calls.add(running);
+    const entry = this.#queues.get(key) ?? { queue: new Queue(), calls: new Set() };
+    const running = entry.queue.run(call.deadline, work);
+    this.#queues.set(key, entry);
+    entry.calls.add(running);
     try {
       return await running;
     } finally {
-      turn.calls.delete(running);
-      if (turn.calls.size === 0) this.#turns.delete(key);
+      entry.calls.delete(running);
+      if (entry.calls.size === 0) this.#queues.delete(key);
     }
   }
 
-  /** Waits for the calls that came earlier, for a listing to show what they did. */
-  async caughtUp(call: Call): Promise<void> {
-    await call.deadline.race(Promise.allSettled([...this.#turns.values()].flatMap(({ calls }) => [...calls])));
+  /** Waits for the calls that came earlier, so that a listing shows what they did. */
+  async waitForEarlierCalls(call: Call): Promise<void> {
+    await call.deadline.race(Promise.allSettled([...this.#queues.values()].flatMap(({ calls }) => [...calls])));
   }
 
   running(name: string): Browser | undefined {
@@ -78,7 +78,7 @@ export class Profiles {
     if (keyOf(name) === DEFAULT_PROFILE) {
       return this.#browsers.withBrowser({ profile: DEFAULT_PROFILE }, call, async (browser) => browser);
     }
-    const { browser, profile } = await this.#launch(name, headless, call, { counts: true });
+    const { browser, profile } = await this.#launch(name, headless, call, { recordLaunch: true });
     await openStartPages(browser, profile.urls, call);
     return browser;
   }
@@ -98,11 +98,11 @@ export class Profiles {
     return { name: browser?.name ?? name, stopped: true, closed: browser !== undefined };
   }
 
-  /** Lends the profile's browser to `work`. One that was not running is started unseen, and stopped afterwards. */
+  /** Runs `work` in the profile's browser. If that was not running, it is started headless and stopped afterwards. */
   async borrow<T>(name: string, call: Call, work: (browser: Browser) => Promise<T>): Promise<T> {
     const running = this.running(name);
     if (running) return work(await this.#browsers.start(running.spec));
-    const { browser } = await this.#launch(name, true, call, { counts: false });
+    const { browser } = await this.#launch(name, true, call, { recordLaunch: false });
     try {
       return await call.deadline.race(work(browser));
     } finally {
@@ -110,7 +110,7 @@ export class Profiles {
     }
   }
 
-  #launch(name: string, headless: boolean | undefined, call: Call, { counts }: { counts: boolean }) {
+  #launch(name: string, headless: boolean | undefined, call: Call, { recordLaunch }: { recordLaunch: boolean }) {
     // The record must not change, nor the folder move, between its reading and the browser's start.
     return this.store.withEditLock(name, call.deadline, async () => {
       const profile = this.store.read(name);
@@ -121,7 +121,7 @@ export class Profiles {
       this.#maskCredentials(profile);
       this.#spellings.set(keyOf(name), profile.name);
       const browser = await this.#browsers.start({ ...spec, lockKey: keyOf(name) });
-      if (counts)
+      if (recordLaunch)
         await writeRecord(folder, {
           ...profile,
           meta: { ...profile.meta, last_launched: browser.openedAt.toISOString() },
@@ -130,7 +130,7 @@ export class Profiles {
     });
   }
 
-  /** Neither reaches a page, so this is a second line. A plain word is left alone: hiding it would garble pages. */
+  /** Masks the proxy's and the grid's credentials, in case one is ever echoed. Masking a plain word would garble pages. */
   #maskCredentials({ proxy, engine }: ProfileRecord): void {
     const grid = isRemote(engine) ? new URL(engine) : undefined;
     const tokens = [...(grid?.searchParams ?? [])].filter(([key]) => /token|key|secret|pass/i.test(key));

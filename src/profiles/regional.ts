@@ -2,12 +2,12 @@ import type { CdpSession } from '../browser/cdp/session.ts';
 import type { AttachedTarget } from '../browser/tabs/target.ts';
 import type { Identity } from './record.ts';
 
-/** A process lets go of a page some time after the browser has told of it, and nothing tells when. */
-const RENEWALS_MS = [0, 50, 250, 1000];
+/** A renderer releases a target some time after the detach event, and sends no event when it does. */
+const REAPPLY_DELAYS_MS = [0, 50, 250, 1000];
 
 /**
- * Keeps the locale and the time zone on every process of a browser. Chrome gives each of the two to the first target of a
- * process that asks, refuses the others, and takes it from all of them when that first one goes. So they ask again then.
+ * Keeps the locale and time zone overrides on every renderer process. Chrome lets only one target in a process own each
+ * override, and clears it for the whole process when that target goes. The remaining targets then set it again.
  */
 export class RegionalOverrides {
   readonly #identity: Identity;
@@ -21,31 +21,31 @@ export class RegionalOverrides {
 
   follow({ session, browserSession, tab }: AttachedTarget): void {
     this.#sessions.add(session);
-    this.#ask(session);
-    session.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#renew());
-    // This is also how a service worker's stop is told.
-    session.on('Inspector.targetCrashed', () => this.#renew());
+    this.#apply(session);
+    session.on('Page.frameNavigated', ({ frame }) => frame.parentId || this.#reapplySoon());
+    // Chrome also sends this event when a service worker stops.
+    session.on('Inspector.targetCrashed', () => this.#reapplySoon());
     for (const parent of [session, tab && browserSession]) {
       if (!parent || this.#watched.has(parent)) continue;
       this.#watched.add(parent);
-      parent.on('Target.detachedFromTarget', () => this.#renew());
+      parent.on('Target.detachedFromTarget', () => this.#reapplySoon());
     }
   }
 
-  #renew(): void {
+  #reapplySoon(): void {
     if (this.#sessions.size < 2) return;
     for (const timer of this.#timers) clearTimeout(timer);
-    this.#timers = RENEWALS_MS.map((ms) => setTimeout(() => this.#askAll(), ms).unref());
+    this.#timers = REAPPLY_DELAYS_MS.map((ms) => setTimeout(() => this.#applyToAll(), ms).unref());
   }
 
-  #askAll(): void {
+  #applyToAll(): void {
     for (const session of this.#sessions) {
       if (session.ended) this.#sessions.delete(session);
-      else this.#ask(session);
+      else this.#apply(session);
     }
   }
 
-  #ask(session: CdpSession): void {
+  #apply(session: CdpSession): void {
     session.post('Emulation.setLocaleOverride', { locale: this.#identity.locale });
     session.post('Emulation.setTimezoneOverride', { timezoneId: this.#identity.timezone });
   }

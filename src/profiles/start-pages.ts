@@ -7,7 +7,7 @@ import { quoteUrl } from '../core/text.ts';
 
 const LOAD_MS = 20_000;
 
-/** Opens each address in a tab, the first in the selected one. One that fails is told of, and does not undo the start. */
+/** Opens each address in a tab, the first in the selected one. A page that fails gives a notice, and the profile stays started. */
 export async function openStartPages(browser: Browser, urls: string[], call: Call): Promise<void> {
   const browsers = browser.app.use(Browsers);
   using deadline = call.deadline.within(LOAD_MS, () => new DeskhandError('timeout', 'It is still loading.'));

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { findBrowser } from '../browser/sources/launch/find.ts';
 import { joinFeatureLists, profileFlags } from '../browser/sources/launch/flags.ts';
-import { readyFolder } from '../browser/sources/launch/folder.ts';
+import { prepareUserDataDir } from '../browser/sources/launch/folder.ts';
 import { browserEnvironment, hasDisplay, type LaunchOptions } from '../browser/sources/launch/process.ts';
 import { DEFAULT_PROFILE, defaultProfileFolder } from '../browser/sources/spec.ts';
 import { DeskhandError } from '../core/error.ts';
@@ -16,7 +16,7 @@ const STDERR_KEPT = 1_500;
 
 /**
  * Shows a profile in an ordinary window, with no automation attached, until the person closes it or `stop` aborts.
- * It holds the profile meanwhile, and runs its relay.
+ * It locks the profile meanwhile, and runs its proxy relay.
  */
 export async function openWindow(store: Store, name: string, addresses: string[], stop: AbortSignal): Promise<void> {
   const { settings } = store;
@@ -32,14 +32,14 @@ export async function openWindow(store: Store, name: string, addresses: string[]
       'Log in through the tools, or bring the login in with browser_import_cookies.',
     );
   }
-  // The lists of hosts are for the agent.
+  // --only-host and --block-host restrict the agent, not the user.
   const launch = await launchOptionsOf(profile, store.folderOf(name), { ...settings, onlyHost: [], blockHost: [] });
   using _relay = launch.relay;
   await show(launch.options, urls.length > 0 ? urls : profile.urls, stop);
 }
 
 async function show(options: LaunchOptions & { executable: string }, urls: string[], stop: AbortSignal): Promise<void> {
-  const env = { ...browserEnvironment(), ...readyFolder(options.userDataDir), ...options.env };
+  const env = { ...browserEnvironment(), ...prepareUserDataDir(options.userDataDir), ...options.env };
   if (!hasDisplay(env)) {
     throw new DeskhandError(
       'unavailable',
@@ -59,7 +59,7 @@ async function show(options: LaunchOptions & { executable: string }, urls: strin
   browser.stderr.setEncoding('utf8').on('data', (text: string) => {
     stderr = (stderr + text).slice(-STDERR_KEPT);
   });
-  // Chrome takes SIGINT as an order to quit in full; on SIGTERM it leaves recent cookies unsaved. Windows passes Ctrl+C on by itself.
+  // Chrome shuts down cleanly on SIGINT; on SIGTERM it loses recent cookies. Windows forwards Ctrl+C itself.
   stop.addEventListener('abort', () => process.platform === 'win32' || browser.kill('SIGINT'));
   const [code, signal] = await once(browser, 'exit');
   if (code === 0 || stop.aborted) return;

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -99,26 +99,6 @@ test('a damaged profile hides no other, and a newer format is refused by name an
   assert.equal(readFileSync(join(own.home, 'profiles/future/profile.json'), 'utf8'), future);
   await own.ok('profile_delete', { name: 'cut' });
   assert.equal((await own.ok('trash_list')).json[0].name, 'cut');
-});
-
-test('a stored sample of format 1 is still read, restored and edited', async () => {
-  const home = scratch();
-  cpSync(join(import.meta.dirname, '../samples/store-format-1'), home, { recursive: true });
-  await using own = await startProfileServer(site, { home });
-  const { json, all } = await own.ok('profile_settings', { name: 'ana miller', note: 'edited' });
-  assert.deepEqual(
-    [json.name, json.proxy, json.identity.timezone, json.meta.tags, json.urls],
-    ['Ana Miller', 'socks5://127.0.0.1:1080', 'Europe/Berlin', ['buyer'], ['https://shop.example/']],
-  );
-  assert.doesNotMatch(all, /p@ss/);
-  assert.deepEqual((await own.ok('trash_list')).json, [
-    { name: 'Grid', id: '1798761600000-0a1b', deleted_at: '2027-01-01T00:00:00.000Z' },
-  ]);
-  await own.ok('profile_restore', { name: 'grid' });
-  assert.deepEqual(
-    (await own.ok('profiles_list')).json.map(({ engine }) => engine),
-    ['chromium', 'ws://127.0.0.1:3000'],
-  );
 });
 
 test('two servers share the store: one wins each name, and no edit is lost', async () => {

@@ -1,15 +1,15 @@
 import { extname } from 'node:path';
 import type { Protocol } from 'devtools-protocol';
 import type { Answer, Call } from '../../core/call.ts';
-import { contains, type Point } from '../../core/geometry.ts';
+import { contains } from '../../core/geometry.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { fitSize } from '../../core/pictures/fit.ts';
 import { quote } from '../../core/text.ts';
-import { describeScale, LastPicture as SharedLastPicture } from '../../elements/picture.ts';
+import { describeScale } from '../../elements/picture.ts';
 import { acrossNavigations } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { hasTarget, locate, retryUntilActionable, type Target } from '../targets.ts';
-import { boxOf, viewportPoint } from './coordinates.ts';
+import { boxOf } from './coordinates.ts';
 
 export interface ScreenshotRequest extends Target {
   path?: string;
@@ -20,17 +20,6 @@ export interface ScreenshotRequest extends Target {
 /** In page pixels. Chrome cannot draw more at once, and a model could read nothing in a longer strip. */
 const MAX_SIDE = { file: 16_000, image: 8000 };
 const FORMATS: Record<string, 'jpeg' | 'webp'> = { '.jpg': 'jpeg', '.jpeg': 'jpeg', '.webp': 'webp' };
-
-export { boxOf };
-
-export class LastPicture extends SharedLastPicture<string> {
-  readonly resolve: (point: Point, space: 'page' | 'screenshot' | undefined) => Promise<Point>;
-
-  constructor(tab: Tab) {
-    super('page');
-    this.resolve = (point, space) => viewportPoint(tab, point, space);
-  }
-}
 
 export async function screenshot(tab: Tab, request: ScreenshotRequest, call: Call): Promise<Answer> {
   const documents = tab.documents;

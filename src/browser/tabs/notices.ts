@@ -1,7 +1,6 @@
-import { clip, quote } from '../../core/text.ts';
 import { BROWSER_LIMITS } from '../limits.ts';
 
-/** What happened since the last answer. It stays small however long a page goes on. */
+/** What happened since the last answer. Repeats are counted, and the number of lines is limited. */
 export class Notices {
   readonly #counts = new Map<string, number>();
   #dropped = 0;
@@ -19,13 +18,4 @@ export class Notices {
     this.#dropped = 0;
     return lines;
   }
-}
-
-/** An address without the name and password that it may carry. */
-export function withoutCredentials(url: string): string {
-  return url.replace(/^([a-z]+:\/\/)[^/?#]*@/i, '$1');
-}
-
-export function quoteUrl(url: string): string {
-  return quote(clip(withoutCredentials(url), 200));
 }

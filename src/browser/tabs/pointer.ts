@@ -1,6 +1,6 @@
 import type { Point } from '../../core/geometry.ts';
 
-/** Text that was recognised in a picture of the tab. It has no element, so its ref stands for the text and a place. */
+/** Text that OCR found in a screenshot of the tab. It has no element, so its ref stands for the text and a place. */
 export interface RecognisedText {
   text: string;
   at: Point;

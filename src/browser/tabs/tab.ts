@@ -5,6 +5,7 @@ import type { Deadline } from '../../core/deadline.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { Queue } from '../../core/queue.ts';
 import { quote, quoteUrl } from '../../core/text.ts';
+import { LastPicture } from '../../elements/picture.ts';
 import type { CdpSession } from '../cdp/session.ts';
 import { CdpError } from '../cdp/transport.ts';
 import { ConsoleLog } from '../devtools/console.ts';
@@ -19,7 +20,6 @@ import { type DocumentResponse, type PendingRequest, RequestTracker } from '../n
 import { isSameSite } from '../network/site.ts';
 import { Traffic } from '../network/traffic.ts';
 import { type Dialog, Dialogs, dialogError } from '../prompts/dialogs.ts';
-import { LastPicture } from '../reading/screenshot.ts';
 import { SentPasswords } from '../signals/passwords.ts';
 import type { TabEventMap } from './events.ts';
 import { Frames } from './frames.ts';
@@ -54,6 +54,8 @@ export class Tab {
   readonly events = new EventEmitter<TabEventMap>().setMaxListeners(0);
   readonly notices = new Notices();
   readonly pointer = new Pointer();
+  /** Its source is the loader id of the document that it shows. */
+  readonly lastPicture = new LastPicture<string>('page');
   readonly pendingPopups = new PendingPopups(this.events);
   readonly frames: Frames;
   readonly loadState: LoadState;
@@ -61,7 +63,6 @@ export class Tab {
   readonly documents: Documents;
   readonly traffic: Traffic;
   readonly painting: Painting;
-  readonly lastPicture: LastPicture;
   readonly sentPasswords: SentPasswords;
   readonly emulation: Emulation;
   readonly consoleLog: ConsoleLog;
@@ -106,7 +107,6 @@ export class Tab {
     this.documents = new Documents({ frames, events, refs: this.#refs, isBusy: () => this.busy });
     this.traffic = new Traffic(this.id, events);
     this.painting = new Painting(session, events, () => host.headless && host.tabs.length <= 1);
-    this.lastPicture = new LastPicture(this);
     this.sentPasswords = new SentPasswords(app.secrets);
     this.emulation = new Emulation(frames, events, host.profile);
     this.networkLog = new NetworkLog(app.secrets);

@@ -3,13 +3,13 @@ import { isRemote } from '../engines.ts';
 import type { ProfileRecord } from '../record.ts';
 import { canonicalZone } from '../zones.ts';
 import { type Check, check, type Outcome } from './findings.ts';
-import type { Witness } from './measure.ts';
+import type { ObservedRequest } from './measure.ts';
 import { compareCountry } from './stored.ts';
 
-/** Holds what was measured in the browser against the frozen identity. */
-export function liveChecks(profile: ProfileRecord, measured: Findings & { witness: Witness }): Check[] {
+/** Compares what was measured in the browser with the frozen identity. */
+export function liveChecks(profile: ProfileRecord, measured: Findings & { request: ObservedRequest }): Check[] {
   const { identity, proxy } = profile;
-  const { views, location, witness, candidates } = measured;
+  const { views, location, request, candidates } = measured;
   const size = ({ screen }: Pick<View, 'screen'>) => screen && `${screen.width}x${screen.height}`;
   const point = (at: Findings['location']) => (at ? `${at.latitude}, ${at.longitude}` : 'no position');
   const formats = (locale: string) => new Intl.Locale(locale).maximize().baseName;
@@ -17,27 +17,27 @@ export function liveChecks(profile: ProfileRecord, measured: Findings & { witnes
     check(
       'language',
       'Language',
-      everywhere(views, identity, ({ languages }) => languages.join()),
+      sameInEveryView(views, identity, ({ languages }) => languages.join()),
     ),
     check(
       'locale',
       'Dates and numbers',
-      everywhere(views, identity, ({ locale }) => locale, formats),
+      sameInEveryView(views, identity, ({ locale }) => locale, formats),
     ),
     check(
       'timezone',
       'Time zone',
-      everywhere(views, identity, ({ timezone }) => timezone, canonicalZone),
+      sameInEveryView(views, identity, ({ timezone }) => timezone, canonicalZone),
     ),
-    check('screen', 'Screen', everywhere(views, identity, size)),
+    check('screen', 'Screen', sameInEveryView(views, identity, size)),
     check('location', 'Location', same(point(location), point(identity.location))),
-    check('headers', 'Accept-Language header', judgeHeader(witness, identity.languages)),
-    check('exit', 'Exit address', judgeExit(profile, witness)),
-    check('webrtc', 'WebRTC', judgeWebRtc(proxy !== null, candidates)),
+    check('headers', 'Accept-Language header', checkHeader(request, identity.languages)),
+    check('exit', 'Exit address', checkExit(profile, request)),
+    check('webrtc', 'WebRTC', checkWebRtc(proxy !== null, candidates)),
   ];
 }
 
-function everywhere(
+function sameInEveryView(
   views: Findings['views'],
   frozen: View,
   read: (view: View) => string | undefined,
@@ -64,19 +64,19 @@ function same(seen: string, frozen: string): Outcome {
   return seen === frozen ? ['pass', `${seen}.`] : ['fail', `Frozen as ${frozen}, but the browser gives ${seen}.`];
 }
 
-function judgeHeader({ acceptLanguage, fault }: Witness, languages: string[]): Outcome {
-  if (acceptLanguage === undefined) return ['warn', `Not measured. ${fault ?? 'No request was seen.'}`];
+function checkHeader({ acceptLanguage, error }: ObservedRequest, languages: string[]): Outcome {
+  if (acceptLanguage === undefined) return ['warn', `Not measured. ${error ?? 'No request was seen.'}`];
   return same(acceptLanguage.replace(/;q=[\d.]+| /g, ''), languages.join());
 }
 
-function judgeExit({ proxy, engine, identity }: ProfileRecord, { exit, fault = '' }: Witness): Outcome {
+function checkExit({ proxy, engine, identity }: ProfileRecord, { exit, error = '' }: ObservedRequest): Outcome {
   if (!proxy && !isRemote(engine)) return ['pass', "No proxy: sites see this machine's own address."];
-  if (!exit) return [proxy ? 'fail' : 'warn', fault];
+  if (!exit) return [proxy ? 'fail' : 'warn', error];
   const [verdict, detail] = compareCountry(exit.country, identity);
   return [verdict, `${exit.ip}. ${detail}`];
 }
 
-function judgeWebRtc(proxied: boolean, candidates: number): Outcome {
+function checkWebRtc(proxied: boolean, candidates: number): Outcome {
   if (!proxied) return ['pass', 'There is no proxy for it to go round.'];
   if (candidates === 0) return ['pass', 'It offers no way round the proxy.'];
   return ['fail', `It offers ${candidates} direct addresses, which go round the proxy.`];

@@ -8,36 +8,36 @@ import type { Call } from '../../core/call.ts';
 import { DeskhandError, messageOf } from '../../core/error.ts';
 import probe from '../../injected/profiles/probe.ts?script';
 import type { Findings } from '../../injected/profiles/protocol.ts';
-import { callScript, standIn } from '../local-pages.ts';
+import { callScript, serveLocally } from '../local-pages.ts';
 import { type Exit, echoUrl, readExit } from '../proxy/exit.ts';
 
-/** Names under `localhost` are secure contexts that no one looks up, and these two are sites of their own. */
+/** Names under `localhost` are secure contexts and need no DNS. These two are different sites, so the frame is out of process. */
 const PAGE = 'http://page.deskhand-checkup.localhost';
 const FRAME = 'http://frame-deskhand-checkup.localhost';
 const REQUEST_MS = 15_000;
 
 /** A request that the browser really sent. */
-export interface Witness {
+export interface ObservedRequest {
   acceptLanguage?: string;
   exit?: Exit;
   /** Why one of the two is missing. */
-  fault?: string;
+  error?: string;
 }
 
-/** Looks at the running profile from inside a tab of its own, which is closed afterwards. */
-export async function measure(browser: Browser, call: Call): Promise<Findings & { witness: Witness }> {
+/** Measures what a page sees of the running profile, in a temporary tab. */
+export async function measure(browser: Browser, call: Call): Promise<Findings & { request: ObservedRequest }> {
   const tab = await browser.openTab();
   try {
     await tab.ready;
     const findings = await call.deadline.race(probePage(browser, tab, call));
-    return { ...findings, witness: await sendRequest(browser, tab, call) };
+    return { ...findings, request: await sendRequest(browser, tab, call) };
   } finally {
     await tab.close();
   }
 }
 
 async function probePage(browser: Browser, tab: Tab, call: Call): Promise<Findings> {
-  using _site = await standIn(browser, 'deskhand-checkup.localhost', ({ pathname }) =>
+  using _site = await serveLocally(browser, 'deskhand-checkup.localhost', ({ pathname }) =>
     pathname.endsWith('.js')
       ? { type: 'text/javascript', body: probe }
       : { type: 'text/html', body: '<script src="/probe.js"></script>' },
@@ -49,11 +49,11 @@ async function probePage(browser: Browser, tab: Tab, call: Call): Promise<Findin
 }
 
 /** Through a proxy or on a grid, the request goes to the echo service. Otherwise it need not leave this machine. */
-async function sendRequest(browser: Browser, tab: Tab, call: Call): Promise<Witness> {
+async function sendRequest(browser: Browser, tab: Tab, call: Call): Promise<ObservedRequest> {
   const { session } = tab;
-  const witness: Witness = {};
+  const request: ObservedRequest = {};
   const stop = session.on('Network.requestWillBeSentExtraInfo', ({ headers }) => {
-    witness.acceptLanguage ??= Object.entries(headers).find(([name]) => /^accept-language$/i.test(name))?.[1];
+    request.acceptLanguage ??= Object.entries(headers).find(([name]) => /^accept-language$/i.test(name))?.[1];
   });
   const local =
     browser.spec.proxied || !browser.capabilities.local ? undefined : createServer((_, response) => response.end('ok'));
@@ -65,13 +65,13 @@ async function sendRequest(browser: Browser, tab: Tab, call: Call): Promise<Witn
       : echoUrl(browser.app.settings).href;
     const { status } = await deadline.race(navigate(tab, url, call.withDeadline(deadline)));
     if (status !== 200) throw new Error(`The request was answered with status ${status}.`);
-    if (!local) witness.exit = readExit((await callScript(session, probe, { entry: 'shownText' })).value);
+    if (!local) request.exit = readExit((await callScript(session, probe, { entry: 'shownText' })).value);
   } catch (error) {
     call.deadline.check();
-    witness.fault = messageOf(error);
+    request.error = messageOf(error);
   } finally {
     stop();
     local?.close().closeAllConnections();
   }
-  return witness;
+  return request;
 }

@@ -7,12 +7,12 @@ import type { Identity, ProfileRecord } from '../record.ts';
 import { canonicalZone } from '../zones.ts';
 import { type Check, check, type Outcome } from './findings.ts';
 
-/** What can be told from the record alone, with no browser and no request. */
+/** The checks that need only the stored record: no browser and no request. */
 export function storedChecks(profile: ProfileRecord, settings: Settings): Check[] {
   return [
-    check('engine', 'Browser', judgeEngine(profile, settings)),
-    check('identity', 'Frozen identity', judgeIdentity(profile.identity)),
-    check('proxy', 'Proxy', judgeProxy(profile)),
+    check('engine', 'Browser', checkEngine(profile, settings)),
+    check('identity', 'Frozen identity', checkIdentity(profile.identity)),
+    check('proxy', 'Proxy', checkProxy(profile)),
     check(
       'debug',
       'Outside debugging',
@@ -27,7 +27,7 @@ export function compareCountry(exit: string | undefined, { country }: Identity):
   return ['warn', `The exit's country is ${exit}, but the identity's is ${country ?? 'none'}.`];
 }
 
-function judgeEngine({ engine, os }: ProfileRecord, settings: Settings): Outcome {
+function checkEngine({ engine, os }: ProfileRecord, settings: Settings): Outcome {
   if (isRemote(engine)) return ['pass', `Remote, at ${redactedEngine(engine)}.`];
   try {
     const executable = executableOf(engine, settings);
@@ -38,7 +38,7 @@ function judgeEngine({ engine, os }: ProfileRecord, settings: Settings): Outcome
   }
 }
 
-function judgeIdentity({ locale, languages, timezone, screen, viewport }: Identity): Outcome {
+function checkIdentity({ locale, languages, timezone, screen, viewport }: Identity): Outcome {
   if (!canonicalZone(timezone)) return ['fail', `${timezone} is not a time zone.`];
   if (languages[0] !== locale) return ['fail', `The locale is ${locale}, but the first language is ${languages[0]}.`];
   if (viewport.width > screen.width || viewport.height > screen.height)
@@ -46,7 +46,7 @@ function judgeIdentity({ locale, languages, timezone, screen, viewport }: Identi
   return ['pass', `${locale}, ${timezone}, ${screen.width}x${screen.height}.`];
 }
 
-function judgeProxy({ proxy, identity }: ProfileRecord): Outcome {
+function checkProxy({ proxy, identity }: ProfileRecord): Outcome {
   if (!proxy) return ['pass', 'None.'];
   const [verdict, detail] = compareCountry(proxy.country, identity);
   return [verdict, `${proxyOrigin(proxy)}. ${detail}`];

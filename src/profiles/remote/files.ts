@@ -14,8 +14,8 @@ const PIECE_BYTES = 1024 * 1024;
 const MAX_UPLOAD_BYTES = 200_000_000;
 
 /**
- * Carries files to and from a grid by the protocol alone, which is all that grids have in common. A blank page there
- * downloads what is to be uploaded, and is handed what was downloaded; the site's own page sees ordinary files.
+ * Moves files to and from a grid over CDP alone, which is all that grids have in common. For an upload, a blank page on
+ * the grid downloads the file there. For a download, a blank page reads it through a file input.
  */
 export class GridFiles implements FileTransfer {
   readonly #remoteFolder = `/tmp/deskhand-${randomUUID()}`;
@@ -57,7 +57,7 @@ export class GridFiles implements FileTransfer {
     const folder = `${this.#remoteFolder}/${randomUUID()}`;
     const wanted = basename(localPath);
     let name = '';
-    // A browser that runs in the C locale drops a name that is not ASCII, and its ending with it.
+    // A browser that runs in the C locale drops a name that is not ASCII, extension included.
     for (const attempt of new Set([wanted, inAscii(wanted)])) {
       name = await save(page, folder, attempt);
       this.#uploads.push({ folder, name });
@@ -70,7 +70,7 @@ export class GridFiles implements FileTransfer {
     return `${folder}/${name}`;
   }
 
-  /** The protocol cannot remove a file, but it can put an empty one in its place. */
+  /** CDP cannot delete a file, but it can overwrite it with an empty one. */
   async emptyUploads(browser: BrowserHandle): Promise<void> {
     await Promise.all(
       this.#uploads.splice(0).map(async ({ folder, name }) => {
@@ -95,7 +95,7 @@ interface BlankPage extends AsyncDisposable {
   targetId: string;
 }
 
-/** In a context of its own, it is none of the profile's tabs and can have its own downloads folder. */
+/** It has its own browser context, so it is not one of the profile's tabs and can have its own downloads folder. */
 async function openBlankPage(browser: BrowserHandle): Promise<BlankPage> {
   const { browserContextId } = await browser.session.send('Target.createBrowserContext', { disposeOnDetach: true });
   const { targetId } = await browser.session.send('Target.createTarget', { url: 'about:blank', browserContextId });

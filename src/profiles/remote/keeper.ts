@@ -9,7 +9,7 @@ import { callScript, fulfil } from '../local-pages.ts';
 import { RESTORE_PATH, StorageMirror } from './mirror.ts';
 import { type RemoteState, readState } from './state.ts';
 
-/** No event tells of a cookie that a script sets, and a grid may end a session at any moment. */
+/** Chrome sends no event when a script sets a cookie, and a grid may end a session at any moment. */
 const SAVE_EVERY_MS = 1_000;
 /** At the end, a page that hangs must not keep the rest from being saved. */
 const LAST_READ_MS = 300;
@@ -22,7 +22,7 @@ export class LoginKeeper {
   readonly #file: string;
   #cookies: RemoteState['cookies'];
   /** By origin, what the sites had when this browser started. */
-  #owed = new Map<string, { storage: SiteStorage; writing?: Promise<DeskhandError | undefined> }>();
+  #toRestore = new Map<string, { storage: SiteStorage; writing?: Promise<DeskhandError | undefined> }>();
   #written = '';
   #writing: Promise<void> = Promise.resolve();
   /** Set only once a browser has been given the logins, so that an empty browser is never saved over them. */
@@ -38,24 +38,24 @@ export class LoginKeeper {
   /** Gives a new browser the cookies, and saves what changes for as long as that browser lasts. */
   async restore(browser: Browser): Promise<void> {
     await setCookies(browser, this.#cookies);
-    this.#owed = new Map(Object.entries(this.mirror.sites).map(([origin, storage]) => [origin, { storage }]));
+    this.#toRestore = new Map(Object.entries(this.mirror.sites).map(([origin, storage]) => [origin, { storage }]));
     this.#browser = browser;
-    void this.#saveOften(browser);
+    void this.#savePeriodically(browser);
   }
 
-  /** Puts a site's storage back before its first page. Doing so for every site would slow each start more than the last. */
+  /** Restores a site's storage before its first page loads. Restoring every site at the start would grow slower with each site. */
   restoreSite(origin: string): Promise<DeskhandError | undefined> | undefined {
-    const owed = this.#owed.get(origin);
-    if (!owed || !this.#browser) return undefined;
-    owed.writing ??= writeSite(this.#browser, origin, owed.storage).then(
+    const site = this.#toRestore.get(origin);
+    if (!site || !this.#browser) return undefined;
+    site.writing ??= writeSite(this.#browser, origin, site.storage).then(
       () => undefined,
       (cause) => {
-        // The page must not load without it: what the page then kept would be saved in its place.
-        owed.writing = undefined;
+        // The page must not load without it, or its empty storage would overwrite what is saved.
+        site.writing = undefined;
         return new DeskhandError('failed', `The site's saved storage could not be put back: ${messageOf(cause)}`);
       },
     );
-    return owed.writing;
+    return site.writing;
   }
 
   /** The last save, after which nothing is written. */
@@ -66,7 +66,7 @@ export class LoginKeeper {
     await this.#writing;
   }
 
-  async #saveOften(browser: Browser): Promise<void> {
+  async #savePeriodically(browser: Browser): Promise<void> {
     let failed = false;
     while (!browser.session.ended) {
       await pause(SAVE_EVERY_MS, undefined, { ref: false });
@@ -80,7 +80,7 @@ export class LoginKeeper {
   async #save(): Promise<void> {
     const browser = this.#browser;
     if (!browser) return;
-    // After the link has dropped, the cookies last seen still stand.
+    // If the connection has dropped, keep the cookies that were last read.
     this.#cookies = await getCookies(browser).catch(() => this.#cookies);
     if (this.#browser !== browser) return;
     const text = JSON.stringify({ cookies: this.#cookies, sites: this.mirror.sites } satisfies RemoteState);
@@ -93,7 +93,7 @@ export class LoginKeeper {
   }
 }
 
-/** Storage can be written only from a page of its origin, so a blank one stands in for the site. */
+/** Storage can be written only from a page of its origin, so a blank page is served at that origin. */
 async function writeSite(browser: Browser, origin: string, storage: SiteStorage): Promise<void> {
   const tab = await browser.openTab();
   try {

@@ -16,13 +16,13 @@ export const RESTORE_PATH = '/.deskhand-restore';
 
 type Items = Map<string, string>;
 
-/** A copy of what sites keep in a remote browser. It is kept up as they write, since a page may be gone by the end. */
+/** A copy of what sites keep in a remote browser. It is updated on each write, since a page may be gone by the end. */
 export class StorageMirror {
   readonly #sites = new Map<string, { local: Items; databases: Database[] }>();
   /** The origins whose databases have changed since they were read. */
   readonly #stale = new Set<string>();
   readonly #readings = new Map<Tab, Promise<void>>();
-  readonly #told = new Set<string>();
+  readonly #reported = new Set<string>();
 
   constructor(sites: RemoteState['sites']) {
     for (const [origin, { local, databases }] of Object.entries(sites)) {
@@ -82,10 +82,10 @@ export class StorageMirror {
   async #catchUp(tab: Tab): Promise<void> {
     const originNow = () => URL.parse(tab.url)?.origin ?? '';
     for (let failures = 0; failures < TRIES && this.#stale.delete(originNow()); ) {
-      const meant = originNow();
+      const origin = originNow();
       await this.#read(tab).catch(() => {
-        // The page has moved on, or a dialog holds it.
-        this.#stale.add(meant);
+        // The page has moved on, or a dialog blocks it.
+        this.#stale.add(origin);
         failures++;
       });
       if (this.#stale.has(originNow())) await pause(REREAD_MS, undefined, { ref: false });
@@ -100,14 +100,14 @@ export class StorageMirror {
     this.#site(origin).databases = databases;
     for (const name of left) {
       const database = `The database ${quote(clip(name, 80))} of ${origin}`;
-      if (!this.#told.has(database))
+      if (!this.#reported.has(database))
         tab.notice(`${database} is too large, or not plain data, for a remote engine to keep.`);
-      this.#told.add(database);
+      this.#reported.add(database);
     }
   }
 }
 
-/** The origin of a site's own storage. A frame within another site has storage apart, under a longer key. */
+/** The origin of a site's own storage. A frame within another site has partitioned storage, under a longer key. */
 function originIn(storageKey: string): string | undefined {
   return /^(https?:\/\/[^/]+)\/$/.exec(storageKey)?.[1];
 }

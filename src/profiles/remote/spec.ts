@@ -26,14 +26,14 @@ export function remoteSpec(profile: ProfileRecord, folder: string): InstanceSpec
     async stopping(browser) {
       await Promise.all([keeper.finish(), files.emptyUploads(browser).catch(() => {})]);
     },
-    // With the link down there is no `stopping`, and what was last seen is still to be saved.
+    // If the connection has dropped `stopping` does not run, and the last known state must still be saved.
     stopped: () => keeper.finish(),
   };
 }
 
 /**
- * Browserless debugs the browser too. Unless it is told not to, it puts a size of its own on each new page, over the
- * profile's screen. And it lets a service worker run at once, which only a flag can then give its language in time.
+ * Browserless has its own CDP connection to the browser. By default it sets a viewport on each new page, overriding the
+ * profile's. It also resumes service workers at once, so only a launch flag can set their language in time.
  */
 function endpointOf(profile: ProfileRecord): string {
   const { engine } = profile;

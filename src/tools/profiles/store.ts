@@ -31,7 +31,7 @@ export const storeTools: Tool[] = [
     budget: LIMITS.answerChars,
     async run({ group, tag }, app, call) {
       const profiles = await profilesOf(app);
-      await profiles.caughtUp(call);
+      await profiles.waitForEarlierCalls(call);
       return { json: (await listing()).listProfiles(profiles.store, { group, tag }) };
     },
   }),
@@ -102,7 +102,7 @@ export const storeTools: Tool[] = [
     budget: LIMITS.answerChars,
     async run(_, app, call) {
       const profiles = await profilesOf(app);
-      await profiles.caughtUp(call);
+      await profiles.waitForEarlierCalls(call);
       return { json: profiles.trash.list() };
     },
   }),

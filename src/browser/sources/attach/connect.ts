@@ -58,7 +58,7 @@ async function socketAddress(endpoint: string): Promise<string> {
   const path = url.pathname.replace(/(\/json(\/version|\/list)?)?\/?$/, '/json/version');
   const response = await fetch(url.origin + path + url.search, { headers, signal: AbortSignal.timeout(HTTP_MS) });
   const version = (await response.json().catch(() => ({}))) as { webSocketDebuggerUrl?: string };
-  if (!version.webSocketDebuggerUrl) throw new Error(`it is no debugging endpoint (HTTP ${response.status})`);
+  if (!version.webSocketDebuggerUrl) throw new Error(`it is not a debugging endpoint (HTTP ${response.status})`);
   // Behind a tunnel or in a container, the browser names a host that only it can reach.
   const { pathname, search } = new URL(version.webSocketDebuggerUrl);
   return Object.assign(url, { pathname, search: search || url.search }).href.replace(/^http/, 'ws');

@@ -6,7 +6,7 @@ import { DeskhandError } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
 import { type BrowserName, defaultUserDataDir } from '../launch/find.ts';
 
-interface Listener {
+interface DebuggableBrowser {
   program: string;
   port: number;
   userDataDir: string | undefined;
@@ -22,40 +22,40 @@ const FAMILIES: [BrowserName, RegExp][] = [
 /** The addresses at which the browser that the settings describe may now be listening. */
 export async function* rediscover(settings: Settings): AsyncGenerator<string> {
   const { cdpUrl, attachUserDataDir: folder, attachExePath, attachName } = settings;
-  if (folder) yield* await announcedIn(folder);
+  if (folder) yield* await endpointsInPortFile(folder);
   // A browser that starts again on the same port has a new id in its address.
   const samePort = /^ws(s?:\/\/[^/]+)\/devtools\/browser\//.exec(cdpUrl ?? '')?.[1];
   if (samePort) yield `http${samePort}`;
   if (!folder && !attachExePath && !attachName) return;
 
-  const isIt = await matcher(settings);
-  const [listener, ...others] = (await commandLines()).flatMap(listenerIn).filter(isIt);
-  if (others.some(({ userDataDir }) => userDataDir !== listener?.userDataDir)) {
+  const matches = await matcher(settings);
+  const [found, ...others] = (await commandLines()).flatMap(parseCommandLine).filter(matches);
+  if (others.some(({ userDataDir }) => userDataDir !== found?.userDataDir)) {
     const cause = 'Several running browsers match the one to attach to.';
     throw new DeskhandError('ambiguous', cause, 'Name its folder with DESKHAND_ATTACH_USER_DATA_DIR.');
   }
-  if (listener?.port) yield `http://127.0.0.1:${listener.port}`;
-  else if (listener?.userDataDir) yield* await announcedIn(listener.userDataDir);
+  if (found?.port) yield `http://127.0.0.1:${found.port}`;
+  else if (found?.userDataDir) yield* await endpointsInPortFile(found.userDataDir);
   // Debugging that a person turns on at chrome://inspect shows in no command line.
   const family = folder ? undefined : familyOf(attachName ?? '');
-  if (family) yield* await announcedIn(defaultUserDataDir(family));
+  if (family) yield* await endpointsInPortFile(defaultUserDataDir(family));
 }
 
-async function announcedIn(folder: string): Promise<string[]> {
+async function endpointsInPortFile(folder: string): Promise<string[]> {
   const text = await readFile(join(folder, 'DevToolsActivePort'), 'utf8').catch(() => '');
   const [, port, path] = /^(\d+)\s+(\/\S+)/.exec(text) ?? [];
   return port ? [`ws://127.0.0.1:${port}${path}`] : [];
 }
 
 async function matcher({ attachUserDataDir, attachExePath, attachName }: Settings) {
-  if (attachUserDataDir) return ({ userDataDir }: Listener) => samePath(userDataDir, attachUserDataDir);
+  if (attachUserDataDir) return ({ userDataDir }: DebuggableBrowser) => samePath(userDataDir, attachUserDataDir);
   // On Linux the command is often a script, and the process is the program that it starts.
   if (attachExePath && !(await isScript(attachExePath))) {
     const paths = [attachExePath, await realpath(attachExePath).catch(() => attachExePath)];
-    return ({ program }: Listener) => paths.some((path) => samePath(program, path));
+    return ({ program }: DebuggableBrowser) => paths.some((path) => samePath(program, path));
   }
   const family = familyOf(attachName ?? basename(attachExePath ?? ''));
-  return ({ program }: Listener) => family !== undefined && familyOf(program) === family;
+  return ({ program }: DebuggableBrowser) => family !== undefined && familyOf(program) === family;
 }
 
 function familyOf(text: string): BrowserName | undefined {
@@ -73,7 +73,7 @@ async function isScript(path: string): Promise<boolean> {
 }
 
 /** Chrome joins its own arguments with spaces, so a value runs up to the next flag or address. */
-function listenerIn(commandLine: string): Listener[] {
+function parseCommandLine(commandLine: string): DebuggableBrowser[] {
   const line = commandLine.replaceAll('"', '').trim();
   const port = / --remote-debugging-port=(\d+)/.exec(line)?.[1];
   // Helper processes repeat the flag, and a browser on a pipe is one that a program launched for itself.

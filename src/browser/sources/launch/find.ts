@@ -40,7 +40,7 @@ const KNOWN = {
 };
 
 export type BrowserName = keyof typeof KNOWN;
-export const BROWSER_NAMES = Object.keys(KNOWN) as BrowserName[];
+const BROWSER_NAMES = Object.keys(KNOWN) as BrowserName[];
 
 const { env, platform } = process;
 const SYSTEM = platform === 'darwin' || platform === 'win32' ? platform : 'linux';

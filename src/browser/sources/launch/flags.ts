@@ -1,7 +1,7 @@
 import type { Settings } from '../../../core/settings/settings.ts';
 import { hostOf } from '../../../policy/hosts.ts';
 
-/** Services that call home by themselves, or put a bubble over the page. */
+/** Features that make background requests, or show a bubble over the page. */
 const FEATURES_OFF = [
   'AimEnabled',
   'AutofillServerCommunication',
@@ -17,14 +17,14 @@ const FEATURES_OFF = [
   'Translate',
 ];
 
-/** For the services that no flag turns off. Chrome keeps port 1 for another protocol, so it makes no request at all. */
+/** For the services that no flag turns off. Chrome blocks port 1 as unsafe, so no request is made. */
 const NOWHERE = 'http://127.0.0.9:1';
 
-/** What every start on a user-data folder needs, with automation or without, for its logins to last. */
+/** The flags for every launch, with or without automation. Logins last only if these stay the same. */
 export function profileFlags(userDataDir: string): string[] {
   return [
     `--user-data-dir=${userDataDir}`,
-    // A keyring is there or not by the client's environment, and cookies sealed with its key are lost without it.
+    // Whether the keyring is reachable depends on the client's environment, and cookies encrypted with its key are lost without it.
     '--password-store=basic',
     '--use-mock-keychain',
     // Chrome keeps session cookies only when it is to restore the session.
@@ -80,7 +80,7 @@ export function automationFlags(headless: boolean): string[] {
   ];
 }
 
-/** The protocol cannot pause a WebSocket, so the hosts that may not load are also made not to resolve. */
+/** CDP cannot intercept a WebSocket, so refused hosts are also made to fail DNS resolution. */
 export function hostFlags({ onlyHost, blockHost }: Pick<Settings, 'onlyHost' | 'blockHost'>): string[] {
   const spellings = (hosts: string[]) =>
     hosts

@@ -9,30 +9,38 @@ interface Holder {
   pid: number;
   /** When the lock was taken, as an ISO date. */
   since: string;
-  /** Where the system tells it, the process's start time, which tells it from a later one with the same id. */
+  /** The process's start time, where the system gives it. It tells the holder from a later process with the same pid. */
   birth?: string;
 }
 
-/** The keys of the profiles that a living process holds. */
+/** Another process, or this one, holds the profile's lock. */
+export class ProfileLocked extends DeskhandError {
+  readonly pid: number;
+
+  constructor({ pid, since }: Holder) {
+    const cause = `The profile is in use by another Deskhand, process ${pid}, since ${since}.`;
+    super('in_use', cause, 'Stop it there first.');
+    this.pid = pid;
+  }
+}
+
+/** The keys of the profiles that a running process has locked. */
 export function lockedProfiles(settings: Settings): Set<string> {
   const folder = homeFolder(settings, 'locks');
   const held = readdirSync(folder).filter((name) => name.endsWith('.lock') && holderOf(join(folder, name)));
   return new Set(held.map((name) => basename(name, '.lock')));
 }
 
-/** Takes a profile for this process, also from a holder that has died. `key` must be fit for a file name. */
+/** Locks a profile for this process, replacing the lock of a process that has died. `key` must be a valid file name. */
 export function lockProfile(settings: Settings, key: string): Disposable {
   const path = join(homeFolder(settings, 'locks'), `${key}.lock`);
   const draft = `${path}.${process.pid}`;
-  const own: Holder = { pid: process.pid, since: new Date().toISOString(), birth: birthOf(process.pid) };
+  const own: Holder = { pid: process.pid, since: new Date().toISOString(), birth: startTimeOf(process.pid) };
   writeFileSync(draft, JSON.stringify(own), { mode: 0o600 });
   try {
     while (!tryLink(draft, path)) {
       const holder = holderOf(path);
-      if (holder) {
-        const cause = `The profile is in use by another Deskhand, process ${holder.pid}, since ${holder.since}.`;
-        throw new DeskhandError('in_use', cause, 'Stop it there first.');
-      }
+      if (holder) throw new ProfileLocked(holder);
       removeStale(path);
     }
   } finally {
@@ -51,7 +59,7 @@ function holderOf(path: string): Holder | undefined {
   return holder && isAlive(holder) ? holder : undefined;
 }
 
-/** A link appears whole or not at all, and only if the name is free. */
+/** Making a hard link is atomic, and fails if the name exists. */
 function tryLink(from: string, to: string): boolean {
   try {
     linkSync(from, to);
@@ -64,15 +72,15 @@ function tryLink(from: string, to: string): boolean {
 
 /** Two servers can find a lock stale at once; the slower must not remove the new lock of the faster. */
 function removeStale(path: string): void {
-  const aside = `${path}.stale.${process.pid}`;
+  const moved = `${path}.stale.${process.pid}`;
   try {
-    renameSync(path, aside);
+    renameSync(path, moved);
   } catch (error) {
     if (codeOf(error) === 'ENOENT') return;
     throw error;
   }
-  if (holderOf(aside)) tryLink(aside, path);
-  rmSync(aside, { force: true });
+  if (holderOf(moved)) tryLink(moved, path);
+  rmSync(moved, { force: true });
 }
 
 function readHolder(path: string): Holder | undefined {
@@ -85,7 +93,7 @@ function readHolder(path: string): Holder | undefined {
 }
 
 function isAlive({ pid, since, birth }: Holder): boolean {
-  if (birth !== undefined) return birthOf(pid) === birth;
+  if (birth !== undefined) return startTimeOf(pid) === birth;
   const bootedAt = Date.now() - uptime() * 1000;
   return Date.parse(since) > bootedAt - 60_000 && isRunning(pid);
 }
@@ -98,7 +106,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-function birthOf(pid: number): string | undefined {
+function startTimeOf(pid: number): string | undefined {
   try {
     const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
       .replace(/^.*\) /s, '')

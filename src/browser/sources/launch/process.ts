@@ -6,7 +6,7 @@ import { pipeTransport } from '../../cdp/pipe.ts';
 import type { CdpTransport } from '../../cdp/transport.ts';
 import { findBrowser } from './find.ts';
 import { automationFlags, joinFeatureLists, profileFlags } from './flags.ts';
-import { readyFolder } from './folder.ts';
+import { prepareUserDataDir } from './folder.ts';
 
 const STDERR_KEPT = 8_000;
 
@@ -19,7 +19,7 @@ export interface LaunchOptions {
   spawned?(pid: number): void;
 }
 
-/** Deskhand's own settings can hold keys, so a browser does not get them. */
+/** Deskhand's own settings can hold API keys, so the browser does not inherit them. */
 export function browserEnvironment(): NodeJS.ProcessEnv {
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(DESKHAND|NUPHUS)_/.test(name)));
   // Clients strip the locale, and without one Chrome on Linux loses every file name that is not ASCII.
@@ -42,7 +42,7 @@ export class BrowserProcess {
 
   constructor(settings: Settings, options: LaunchOptions) {
     const { userDataDir } = options;
-    const env = { ...browserEnvironment(), ...readyFolder(userDataDir), ...options.env };
+    const env = { ...browserEnvironment(), ...prepareUserDataDir(userDataDir), ...options.env };
     const headless = options.headless ?? settings.headless ?? !hasDisplay(env);
     this.headless = headless;
     const flags = [...profileFlags(userDataDir), ...automationFlags(headless), ...(options.flags ?? [])];
@@ -51,7 +51,7 @@ export class BrowserProcess {
     const child = spawn(this.#executable, [...joinFeatureLists(flags), 'about:blank'], {
       env,
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
-      // In a group of its own, it can be ended with its helpers, and a Ctrl+C leaves it time to save.
+      // In its own process group it can be killed with its child processes, and the terminal's Ctrl+C does not reach it.
       detached: process.platform !== 'win32',
     });
     this.#child = child;
@@ -69,7 +69,7 @@ export class BrowserProcess {
     this.transport = pipeTransport(child.stdio[3] as Writable, child.stdio[4] as Readable);
   }
 
-  /** Gives it `ms` to end by itself, then ends what is left of it. True if it did end by itself. */
+  /** Waits up to `ms` for it to exit, then kills its process group. True if it exited in time. */
   async end(ms: number): Promise<boolean> {
     let orderly = true;
     const timer = setTimeout(() => {
@@ -82,28 +82,28 @@ export class BrowserProcess {
     return orderly;
   }
 
-  /** Why it did not start, in its own words. */
+  /** Why it did not start, with the end of its stderr. */
   failure(): DeskhandError {
     const lines = this.#stderr
       .split('\n')
       .filter((line) => line.trim() && !/dbus|^#\d+ |^ {2}\w+: [\da-f]{16}/i.test(line));
     const { exitCode, signalCode } = this.#child;
-    const said = lines.slice(-8).join('\n').slice(-1500) || 'It gave no reason.';
+    const output = lines.slice(-8).join('\n').slice(-1500) || 'It gave no reason.';
     // 21 is Chrome's "profile in use"; 0 means that it handed over to the browser that has the profile open.
     if (exitCode === 21 || /ProcessSingleton|existing browser session/.test(this.#stderr)) {
       return new DeskhandError(
         'in_use',
-        `The profile is open in another browser.\n${said}`,
+        `The profile is open in another browser.\n${output}`,
         'Close that browser first.',
       );
     }
-    const remedy = /X server|\$DISPLAY|platform failed/.test(said)
+    const remedy = /X server|\$DISPLAY|platform failed/.test(output)
       ? 'Give the server a working DISPLAY and XAUTHORITY, or start it with --headless.'
       : 'Check that it starts by hand, or name another with --browser-path.';
-    const ending = signalCode ?? `exit code ${exitCode}`;
+    const exit = signalCode ?? `exit code ${exitCode}`;
     return new DeskhandError(
       'unavailable',
-      `The browser ${this.#executable} did not start (${ending}):\n${said}`,
+      `The browser ${this.#executable} did not start (${exit}):\n${output}`,
       remedy,
     );
   }
@@ -115,7 +115,7 @@ export class BrowserProcess {
       if (process.platform === 'win32') this.#child.kill();
       else process.kill(-pid, 'SIGKILL');
     } catch {
-      // Nothing of it is left.
+      // The process group has gone already.
     }
   }
 }
