@@ -1,40 +1,36 @@
 import { nameOf } from './context.ts';
-import type { DesktopWindow, Platform } from './platform/platform.ts';
+import type { DesktopWindow, Windows } from './platform/platform.ts';
 
 interface State {
-  /** By number and process, since the system gives a closed window's number to another program's. */
+  /** Keyed by hwnd and process, since the system reuses the hwnd of a closed window. */
   windows: Map<string, DesktopWindow>;
   focused: string | undefined;
   /** How many menus the program with the focus has open. */
   menus: number;
 }
 
-const MOST_LINES = 12;
+const MAX_LINES = 12;
 
-/** Tells what has happened to the windows from one answer to the next. */
+/** Reports what has happened to the windows from one answer to the next. */
 export class WindowChanges {
-  #told: State | undefined;
+  #reported: State | undefined;
 
-  /** Before the first call's work, so that its own effect is told too. */
-  async begin(platform: Platform): Promise<void> {
-    this.#told ??= await stateOf(platform);
+  /** Records the state before the first call's work, so that its effect is reported too. */
+  async begin(source: Windows): Promise<void> {
+    this.#reported ??= await readState(source);
   }
 
-  async since(platform: Platform): Promise<string[]> {
-    const now = await stateOf(platform);
-    const lines = differences(this.#told ?? now, now);
-    this.#told = now;
-    if (lines.length <= MOST_LINES) return lines;
-    return [...lines.slice(0, MOST_LINES), `${lines.length - MOST_LINES} more changes: see desktop_windows_list.`];
+  async since(source: Windows): Promise<string[]> {
+    const now = await readState(source);
+    const lines = differences(this.#reported ?? now, now);
+    this.#reported = now;
+    if (lines.length <= MAX_LINES) return lines;
+    return [...lines.slice(0, MAX_LINES), `${lines.length - MAX_LINES} more changes: see desktop_windows_list.`];
   }
 }
 
-async function stateOf(platform: Platform): Promise<State> {
-  const [windows, hwnd, popups = []] = await Promise.all([
-    platform.windows(),
-    platform.focusedWindow(),
-    platform.popups?.(),
-  ]);
+async function readState(source: Windows): Promise<State> {
+  const [windows, hwnd, popups] = await Promise.all([source.list(), source.focused(), source.popups()]);
   const keyOf = ({ hwnd, processId }: DesktopWindow) => `${hwnd} ${processId}`;
   const focused = windows.find((window) => window.hwnd === hwnd);
   return {

@@ -2,62 +2,68 @@ import type { App } from '../app/app.ts';
 import type { Call } from '../core/call.ts';
 import { Queue } from '../core/queue.ts';
 import { WindowChanges } from './changes.ts';
-import { DesktopContext, type Memory } from './context.ts';
+import { type DesktopConnection, DesktopContext } from './context.ts';
 import { Coordinates } from './coordinates.ts';
+import { Pacing } from './pacing.ts';
 import { connectPlatform } from './platform/connect.ts';
 import type { Platform } from './platform/platform.ts';
 
-/** The one desktop: its back end, its queue, and what the agent has been told about it. */
+/** The desktop service. It owns the platform connection, and runs calls one at a time. */
 export class Desktop {
   readonly coordinates = new Coordinates();
   readonly #app: App;
   readonly #queue = new Queue();
   readonly #changes = new WindowChanges();
-  #platform: Platform | undefined;
-  #memory: Memory | undefined;
+  #connected: Omit<DesktopConnection, 'ownProcesses'> | undefined;
+  #ownProcesses: ReadonlySet<number> | undefined;
 
   constructor(app: App) {
     this.#app = app;
   }
 
-  /** Runs `work` when its turn comes, and then adds to the call's notices what has happened to the windows. */
+  /** Queues `work`, and afterwards adds to the call's notices what has happened to the windows. */
   run<T>(call: Call, work: (desktop: DesktopContext) => Promise<T>): Promise<T> {
     return this.look(call, async (desktop) => {
-      const { platform } = desktop;
-      if (platform.caveat) call.notices.push(platform.caveat);
-      await call.deadline.race(this.#changes.begin(platform));
+      const { windows } = desktop.platform;
+      const { listAll } = windows.capabilities;
+      if (!listAll.supported) call.notices.push(listAll.reason);
+      await call.deadline.race(this.#changes.begin(windows));
       try {
         return await work(desktop);
       } finally {
-        // The work's own outcome is the answer, even if the display went away just after it.
-        call.notices.push(...(await call.deadline.race(this.#changes.since(platform)).catch(() => [])));
+        // If the display goes away just after the work, the work's own outcome is still the answer.
+        call.notices.push(...(await call.deadline.race(this.#changes.since(windows)).catch(() => [])));
       }
     });
   }
 
-  /** As `run`, for work that makes no answer, such as describing a write to the person. */
+  /** Like `run`, but reports no changes. For work that gives no answer, such as describing a write to the person. */
   look<T>(call: Call, work: (desktop: DesktopContext) => Promise<T>): Promise<T> {
     return this.#queue.run(call.deadline, async () => {
-      const platform = await this.#connected();
+      const { platform, pacing } = await this.#connect();
       call.deadline.check();
-      this.#memory ??= {
-        ownProcesses: new Set(this.#app.settings.allowOwnWindows ? [] : await platform.ancestorProcesses()),
-      };
-      return work(new DesktopContext(this.#app, call, platform, this.#memory));
+      const ownProcesses = await this.#ownProcessesOn(platform);
+      return work(new DesktopContext(this.#app, call, { platform, pacing, ownProcesses }));
     });
   }
 
   async close(): Promise<void> {
-    await this.#platform?.close();
+    await this.#connected?.platform.close();
   }
 
-  async #connected(): Promise<Platform> {
-    if (this.#platform?.alive) return this.#platform;
-    const lost = this.#platform;
-    this.#platform = undefined;
-    await lost?.close();
+  async #connect(): Promise<Omit<DesktopConnection, 'ownProcesses'>> {
+    if (this.#connected?.platform.alive) return this.#connected;
+    const lost = this.#connected;
+    this.#connected = undefined;
+    await lost?.platform.close();
     // Not raced against the deadline: a connection that came late would be left open.
-    this.#platform = await connectPlatform();
-    return this.#platform;
+    const platform = await connectPlatform();
+    this.#connected = { platform, pacing: new Pacing(platform.input) };
+    return this.#connected;
+  }
+
+  async #ownProcessesOn({ windows }: Platform): Promise<ReadonlySet<number>> {
+    this.#ownProcesses ??= new Set(this.#app.settings.allowOwnWindows ? [] : await windows.ancestorProcesses());
+    return this.#ownProcesses;
   }
 }

@@ -5,9 +5,9 @@ import { recycle } from '../../../src/core/pictures/buffer-pool.ts';
 import { pictureForModel } from '../../../src/core/pictures/fit.ts';
 import type { Accessible } from '../../../src/desktop/platform/atspi/accessible.ts';
 import { Registry } from '../../../src/desktop/platform/atspi/registry.ts';
-import { keysymOf } from '../../../src/desktop/platform/x11/keysyms.ts';
-import { Link } from '../../../src/desktop/platform/x11/link.ts';
-import { Pixels } from '../../../src/desktop/platform/x11/pixels.ts';
+import { ImageReader } from '../../../src/desktop/platform/x11/capture/image-reader.ts';
+import { XConnection } from '../../../src/desktop/platform/x11/connection.ts';
+import { keysymOf } from '../../../src/desktop/platform/x11/input/keysyms.ts';
 import { DESKHAND, Server } from '../client.ts';
 import { installPeers } from '../peers.ts';
 
@@ -52,15 +52,21 @@ export const computerUse: Start = async (env, screen) => {
 /** The bare requests, made in this process: no MCP, no check of focus or cover, and no wait for the program. */
 export const floor: Start = async (env, screen) => {
   process.env.DISPLAY = env.DISPLAY;
-  const link = await Link.open();
-  const [xtest, keys] = await Promise.all([link.extension('xtest'), link.ask(link.x.GetKeyboardMapping, 8, 248)]);
+  const connection = await XConnection.open();
+  const [xtest, keys] = await Promise.all([
+    connection.extension('xtest'),
+    connection.request(connection.x.GetKeyboardMapping, 8, 248),
+  ]);
   const send = (type: number, detail: number, { x, y } = { x: 0, y: 0 }) =>
-    xtest?.FakeInput(type, detail, 0, link.root, x, y);
-  const pixels = new Pixels(link, await link.extension('shm'));
-  const registry = new Registry(async () => (await link.property(link.root, 'AT_SPI_BUS')).data.toString());
+    xtest?.FakeInput(type, detail, 0, connection.root, x, y);
+  const pixels = new ImageReader(connection, await connection.extension('shm'));
+  const registry = new Registry({
+    busAddress: async () => (await connection.property(connection.root, 'AT_SPI_BUS')).data.toString(),
+    screenCoordinates: true,
+  });
   return {
     async screenshot() {
-      const bitmap = await pixels.read(link.root, { x: 0, y: 0, ...screen });
+      const bitmap = await pixels.read(connection.root, { x: 0, y: 0, ...screen });
       const { data } = await pictureForModel(bitmap);
       recycle(bitmap);
       return data;
@@ -68,14 +74,14 @@ export const floor: Start = async (env, screen) => {
     click(point) {
       send(6, 0, point);
       for (const type of [4, 5]) send(type, 1);
-      return link.sync();
+      return connection.sync();
     },
     type(text) {
       for (const character of text) {
         const code = 8 + keys.findIndex(([plain]) => plain === keysymOf(character));
         for (const type of [2, 3]) send(type, code);
       }
-      return link.sync();
+      return connection.sync();
     },
     async controls({ processId }) {
       using deadline = new Deadline(10_000);
@@ -86,7 +92,7 @@ export const floor: Start = async (env, screen) => {
     async [Symbol.asyncDispose]() {
       registry.close();
       pixels.close();
-      link.close();
+      connection.close();
     },
   };
 };

@@ -8,6 +8,7 @@ import { sharp } from '../../core/pictures/sharp.ts';
 import { homeFolder } from '../../core/settings/home.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import type { Group } from '../../core/settings/table.ts';
+import { pointerPosition } from '../../desktop/actions/target.ts';
 import { Desktop } from '../../desktop/desktop.ts';
 import { findTextModels } from '../../perception/model-files.ts';
 import { Workers } from '../../perception/workers/pool.ts';
@@ -87,8 +88,8 @@ async function capture({ call, passed }: Patient): Promise<Finding> {
 async function input({ app, passed }: Patient): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(10_000);
-  await app.use(Desktop).look(new Call(deadline), async ({ platform }) => {
-    await platform.movePointer(await platform.pointer());
+  await app.use(Desktop).look(new Call(deadline), async (desktop) => {
+    await desktop.platform.input.movePointer(await pointerPosition(desktop));
   });
   return ok('Moved the pointer to where it was.');
 }
@@ -97,7 +98,7 @@ async function accessibility({ app, passed }: Patient): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(20_000);
   return await app.use(Desktop).look(new Call(deadline), async ({ platform }): Promise<Finding> => {
-    const windows = (await platform.windows()).filter((window) => window.visible).slice(0, WINDOWS_TO_TRY);
+    const windows = (await platform.windows.list()).filter((window) => window.visible).slice(0, WINDOWS_TO_TRY);
     if (windows.length === 0) return { verdict: 'skip', detail: 'No window is open to try it on.' };
     for (const window of windows) {
       const controls = await platform.accessibility.controls(window, deadline);

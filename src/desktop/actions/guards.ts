@@ -1,8 +1,9 @@
 import { DeskhandError } from '../../core/error.ts';
+import { contains, type Point } from '../../core/geometry.ts';
 import { type DesktopContext, nameOf } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
 
-/** Approving a call puts the focus on the client, and the agent must not answer its own prompts. */
+/** Approving a call moves the focus to the client, and the agent must not answer the client's prompts itself. */
 export function refuseOwn(desktop: DesktopContext, target: { processId: number } | DesktopWindow): void {
   if (!desktop.isOwn(target)) return;
   throw new DeskhandError(
@@ -12,29 +13,19 @@ export function refuseOwn(desktop: DesktopContext, target: { processId: number }
   );
 }
 
-/** Under Wayland, input for anything but an X11 window would be dropped without a word. */
+/** For input that is aimed at no known window: refuses it on a platform that would drop it silently. */
 export function refuseUnreachable(desktop: DesktopContext, what: string): void {
-  if (!desktop.platform.caveat) return;
+  if (desktop.platform.input.capabilities.outsideWindows.supported) return;
   throw new DeskhandError('unavailable', `${what} that can be reached.`, 'desktop_windows_list shows those that can.');
 }
 
-export async function holderOfFocus(desktop: DesktopContext): Promise<string> {
-  const [windows, focused] = await Promise.all([desktop.windows(), desktop.platform.focusedWindow()]);
-  const holder = windows.find(({ hwnd }) => hwnd === focused);
-  return holder ? nameOf(holder) : focused === undefined ? 'no window' : 'a menu or launcher';
-}
-
-/** Restores, raises and focuses the window, or fails. */
-export async function activate(desktop: DesktopContext, window: DesktopWindow): Promise<void> {
-  await desktop.platform.activate(window.hwnd, desktop.call.deadline);
-  if ((await desktop.platform.focusedWindow()) === window.hwnd) return;
+export async function refuseOffScreen(desktop: DesktopContext, point: Point): Promise<void> {
+  const displays = await desktop.platform.windows.displays();
+  if (displays.some((display) => contains(display, point))) return;
+  const known = displays.map(({ x, y, width, height }) => `${width}x${height} at ${x},${y}`).join('; ');
   throw new DeskhandError(
-    'not_actionable',
-    `The window ${nameOf(window)} did not get the focus, which is with ${await holderOfFocus(desktop)}.`,
-    'If that is a dialog or has a menu open, deal with it first.',
+    'bad_argument',
+    `${point.x},${point.y} is on no display: ${known}.`,
+    'A window that is off the screen must be moved first.',
   );
-}
-
-export function notResponding(window: DesktopWindow | undefined): string {
-  return `${window ? `The program of ${nameOf(window)}` : 'The program'} is not responding`;
 }

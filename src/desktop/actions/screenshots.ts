@@ -1,52 +1,53 @@
 import { extname } from 'node:path';
-import type { Answer } from '../../core/call.ts';
-import { DeskhandError } from '../../core/error.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { recycle } from '../../core/pictures/buffer-pool.ts';
 import { pictureForModel } from '../../core/pictures/fit.ts';
 import { fromBitmap } from '../../core/pictures/sharp.ts';
-import { quote } from '../../core/text.ts';
 import type { OutputFile } from '../../policy/files.ts';
-import { type DesktopContext, nameOf, type Screenshot } from '../context.ts';
+import type { DesktopContext } from '../context.ts';
 import { Desktop } from '../desktop.ts';
-import type { DesktopWindow } from '../platform/platform.ts';
+import type { DesktopWindow, Screenshot } from '../platform/platform.ts';
+import type { ScreenshotResult } from './result.ts';
+import { findWindow, type WindowQuery } from './windows.ts';
 
-const MOST_LISTED = 20;
-
-/** The one window that `hwnd`, or else a part of its title, names; with neither, the one in front. */
-export async function chooseWindow(
-  desktop: DesktopContext,
-  { hwnd, title }: { hwnd?: number; title?: string },
-): Promise<DesktopWindow> {
-  if (hwnd !== undefined) return desktop.window(hwnd);
-  const plain = (text: string) => text.normalize().toLowerCase().trim();
-  const matches =
-    title === undefined
-      ? [await desktop.frontWindow()].filter((window) => window !== undefined)
-      : (await desktop.windows()).filter((window) => plain(window.title).includes(plain(title)));
-  const [first] = matches;
-  if (!first) {
-    const cause = title === undefined ? 'No window is showing.' : `No window has ${quote(title)} in its title.`;
-    throw new DeskhandError('not_found', cause, 'desktop_windows_list shows the windows.');
-  }
-  if (matches.length === 1) return first;
-  const names = matches.slice(0, MOST_LISTED).map(nameOf).join('\n');
-  throw new DeskhandError('ambiguous', `${matches.length} windows have that in their titles:\n${names}`, 'Pass hwnd.');
+/** With `path`, the picture is saved at full size. Without, it is shrunk to fit the model. */
+interface Output {
+  path?: string;
+  overwrite?: boolean;
 }
 
-/** Gives a picture to the model, shrunk to fit, or to a file at its full size; and says how it maps to the desktop. */
-export async function present(
+export async function screenshotScreen(
+  desktop: DesktopContext,
+  args: Output & { region?: Rect },
+): Promise<ScreenshotResult> {
+  const file = await outputFile(desktop, args);
+  return encode(desktop, await desktop.capture(args.region), file);
+}
+
+export async function screenshotWindow(desktop: DesktopContext, args: Output & WindowQuery): Promise<ScreenshotResult> {
+  const file = await outputFile(desktop, args);
+  const window = await findWindow(desktop, args);
+  return encode(desktop, await desktop.captureWindow(window), file, window);
+}
+
+async function outputFile({ app }: DesktopContext, { path, overwrite }: Output): Promise<OutputFile | undefined> {
+  return path === undefined ? undefined : app.files.writable(path, overwrite);
+}
+
+/** Encodes the screenshot, and records it as the one that `space: "screenshot"` refers to. */
+async function encode(
   desktop: DesktopContext,
   { bitmap, rect }: Screenshot,
   file?: OutputFile,
   window?: DesktopWindow,
-): Promise<Answer> {
+): Promise<ScreenshotResult> {
   const { coordinates } = desktop.app.use(Desktop);
-  const subject = window ? `Window ${nameOf(window)}` : 'Screen';
   const bounds = await desktop.bounds();
   if (!file) {
     const { width, height, ...picture } = await pictureForModel(bitmap);
     recycle(bitmap);
-    return { picture, text: `${subject}, ${coordinates.show({ rect, size: { width, height }, window }, bounds)}` };
+    const scale = coordinates.show({ rect, size: { width, height }, window }, bounds);
+    return { action: 'screenshot', window, output: { picture }, scale };
   }
   const format = ({ '.jpg': 'jpeg', '.jpeg': 'jpeg', '.webp': 'webp' } as const)[extname(file.path).toLowerCase()];
   await file.write(
@@ -55,6 +56,6 @@ export async function present(
       .toBuffer(),
   );
   desktop.call.recordTarget(file.path);
-  const size = { width: bitmap.width, height: bitmap.height };
-  return { text: `Saved ${file.path}\n${subject}, ${coordinates.show({ rect, size, window }, bounds)}` };
+  const scale = coordinates.show({ rect, size: { width: bitmap.width, height: bitmap.height }, window }, bounds);
+  return { action: 'screenshot', window, output: { path: file.path }, scale };
 }

@@ -2,6 +2,7 @@ import type { Deadline } from '../../core/deadline.ts';
 import type { Point, Rect } from '../../core/geometry.ts';
 import type { Chord, Modifier } from '../../core/keys.ts';
 import type { Bitmap } from '../../core/pictures/bitmap.ts';
+import type { Capability } from './capability.ts';
 
 // All geometry is in desktop pixels: one space across all displays, in which a captured pixel and the pointer agree.
 // Coordinates can be negative.
@@ -18,7 +19,7 @@ export interface DesktopWindow {
   visible: boolean;
   minimized: boolean;
   maximized: boolean;
-  /** With its frame. */
+  /** The outer rectangle, frame included. */
   window: Rect;
   client: Rect;
   processId: number;
@@ -28,15 +29,15 @@ export interface DesktopWindow {
   ownerHwnd?: number;
   /** Set for a dialog that may belong to no window. */
   dialog?: boolean;
-  /** A panel or the desktop's background, which is never the window that a call means by default. */
+  /** A panel or the desktop background. It is never chosen as the default window. */
   shell?: boolean;
 }
 
-/** What lies at a point: a listed window, or else a menu or tooltip. */
+/** The result of a hit test: a listed window, or a menu or tooltip, which has no `hwnd`. */
 export interface Hit {
   hwnd?: number;
   processId: number;
-  /** Set for a tooltip that would take a click. It goes away once the pointer is on it. */
+  /** A tooltip that would intercept a click. It closes when the pointer moves onto it. */
   tooltip?: boolean;
 }
 
@@ -46,7 +47,7 @@ export type { Chord, Modifier };
 
 /** A node of a window's accessibility tree, in document order. */
 export interface Control {
-  /** The same for as long as the control lives, and never another control's. */
+  /** Stable for the life of the control, and never reused. */
   id: string;
   depth: number;
   /** An ARIA role, or `text` for plain text. */
@@ -54,75 +55,117 @@ export interface Control {
   name: string;
   /** Never set for a password field. */
   value?: string;
-  /** About where in a long value the part that is in view begins. */
+  /** For a long value, the approximate offset of the first visible character. */
   inViewFrom?: number;
   /** As in a page's snapshot: checked, selected, expanded, collapsed, disabled, readonly, focused, required. */
   states: string[];
   rect: Rect;
 }
 
+/** An open menu or drop-down list. */
+export interface Popup {
+  rect: Rect;
+  processId: number;
+}
+
+/** A bitmap, and the rectangle of the desktop that it shows. */
+export interface Screenshot {
+  bitmap: Bitmap;
+  rect: Rect;
+}
+
+/**
+ * What each system provides. Focus checks, hit tests, refs, secrets and change reports are written once, above this.
+ *
+ * Callers read `capabilities` at each use and do not call what is unsupported, so a capability may change while the
+ * platform is connected. Where the person must consent first, `input.withLock` and the capture methods ask for that
+ * under their deadline, and throw `unavailable` while the answer is pending or after it was no.
+ */
+export interface Platform {
+  /** False once the connection is lost. The next call then connects again. */
+  readonly alive: boolean;
+  readonly windows: Windows;
+  readonly capture: Capture;
+  readonly input: Input;
+  readonly accessibility: Accessibility;
+  /** Releases any key or button that is down, and undoes changes to the keymap. */
+  close(): Promise<void>;
+}
+
+export interface Windows {
+  readonly capabilities: {
+    /** `list` has every program's windows. If it has not, every answer gives the reason. */
+    listAll: Capability;
+    setBounds: Capability;
+  };
+  displays(): Promise<Display[]>;
+  /** Programs' top-level windows, front to back. */
+  list(): Promise<DesktopWindow[]>;
+  /** The open pop-ups, which `list` leaves out, front to back. */
+  popups(): Promise<Popup[]>;
+  /** The hwnd that gets keys. It may be one that is not listed, such as a launcher or the system's own menu. */
+  focused(): Promise<number | undefined>;
+  /** What a click at that point would reach. */
+  hitTest(point: Point): Promise<Hit | undefined>;
+  /** The ids of this process's parent, its parent, and so on. Their windows are the MCP client's. */
+  ancestorProcesses(): Promise<number[]>;
+  /** Restores, raises and focuses the window. The caller checks the outcome. */
+  activate(hwnd: number, deadline: Deadline): Promise<void>;
+  /** Sets the frame's position or size, and returns once the system has answered. */
+  setBounds(hwnd: number, bounds: Partial<Rect>, deadline: Deadline): Promise<void>;
+}
+
+export interface Capture {
+  readonly capabilities: {
+    /** `window` also gives the pixels that other windows cover. */
+    coveredWindows: Capability;
+  };
+  screen(region: Rect, deadline: Deadline): Promise<Bitmap>;
+  window(hwnd: number, deadline: Deadline): Promise<Screenshot>;
+}
+
+export interface Input {
+  readonly capabilities: {
+    pointerPosition: Capability;
+    /** Input reaches what `Windows` does not know of, such as the bare desktop or a shell's launcher. */
+    outsideWindows: Capability;
+    clipboard: Capability;
+  };
+  /** Runs `work` while no other Deskhand on this desktop sends input. Every action sends its input inside this. */
+  withLock<T>(deadline: Deadline, work: () => Promise<T>): Promise<T>;
+  /** Runs a check and the input that depends on it. Where the system allows, no window can change in between. */
+  atomically<T>(work: () => Promise<T>): Promise<T>;
+
+  pointerPosition(): Promise<Point>;
+  movePointer(point: Point): Promise<void>;
+  /** `clickCount` counts from 1 through a double or triple click. */
+  button(button: Button, down: boolean, clickCount: number): Promise<void>;
+  scroll(direction: Direction, notches: number): Promise<void>;
+
+  /** Gets the keyboard ready for this text, and returns the longest prefix of it that `type` can then send. */
+  prepareKeyboard(text: string, deadline: Deadline): Promise<string>;
+  /** Types exactly this short text, under any layout and Caps Lock. `\n` is Enter and `\t` is Tab. */
+  type(text: string, deadline: Deadline): Promise<void>;
+  /** Presses and releases the whole chord. No key stays down, whatever happens. */
+  press(chord: Chord, deadline: Deadline): Promise<void>;
+
+  /** Returns once the system has received the input sent so far. */
+  flush(): Promise<void>;
+  /** Returns once the window's program has read the input sent so far; false if it is not responding. */
+  acknowledged(hwnd: number, deadline: Deadline): Promise<boolean>;
+
+  /** Undefined empties the clipboard. */
+  setClipboard(text: string | undefined): Promise<void>;
+}
+
 export interface Accessibility {
-  /** The controls that are showing; undefined where the program has no tree. */
+  readonly capabilities: {
+    focus: Capability;
+  };
+  /** The controls that are showing, in desktop pixels; undefined if the program has no tree. */
   controls(window: DesktopWindow, deadline: Deadline): Promise<Control[] | undefined>;
   /** That control as it is now; undefined if it is gone or no longer showing. */
   control(window: DesktopWindow, id: string, deadline: Deadline): Promise<Control | undefined>;
   /** Gives that control the keyboard focus without a click; false if it did not take it. */
-  focus?(window: DesktopWindow, id: string, deadline: Deadline): Promise<boolean>;
-  close(): Promise<void> | void;
-}
-
-/**
- * What a system must provide. Focus checks, covering windows, refs, secrets and change reports are built on this, once.
- * Each system's folder exports `connect(): Promise<Platform>` from its `backend.ts`.
- */
-export interface Platform {
-  /** False once the link to the display is lost; the next call then connects again. */
-  readonly alive: boolean;
-  /** Something that every answer must say, such as that only X11 programs can be reached under Wayland. */
-  readonly caveat?: string;
-  readonly accessibility: Accessibility;
-
-  displays(): Promise<Display[]>;
-  /** Programs' top-level windows, front to back. */
-  windows(): Promise<DesktopWindow[]>;
-  /** Where keys go: a listed window, or something that is not listed, such as a launcher or the system's own menu. */
-  focusedWindow(): Promise<number | undefined>;
-  /** What a click there would reach. */
-  windowAt(point: Point): Promise<Hit | undefined>;
-  /** The open menus and drop-down lists, which `windows` leaves out, front to back. */
-  popups?(): Promise<{ rect: Rect; processId: number }[]>;
-  /** This process's parent, its parent, and so on. */
-  ancestorProcesses(): Promise<number[]>;
-  /** Restores, raises and focuses; the caller checks the outcome. */
-  activate(hwnd: number, deadline: Deadline): Promise<void>;
-  /** Sets the frame's position or size, and returns once the system has answered. */
-  place(hwnd: number, bounds: Partial<Rect>, deadline: Deadline): Promise<void>;
-
-  capture(region: Rect): Promise<Bitmap>;
-  /** The window's own pixels, also where it is covered, and the rectangle that they show. */
-  captureWindow(hwnd: number, deadline: Deadline): Promise<{ bitmap: Bitmap; rect: Rect }>;
-
-  pointer(): Promise<Point>;
-  movePointer(point: Point): Promise<void>;
-  /** `click` counts from 1 through a double or triple click. */
-  button(button: Button, down: boolean, click: number): Promise<void>;
-  scroll(direction: Direction, notches: number): Promise<void>;
-  /** Presses and releases the whole chord; nothing stays down, whatever happens. */
-  press(chord: Chord, deadline: Deadline): Promise<void>;
-  /** Gets the keyboard ready for this piece of text, and gives as much of its start as `type` can then take. */
-  prepareTyping?(text: string, deadline: Deadline): Promise<string>;
-  /** Types exactly this short piece of text, under any layout and Caps Lock. `\n` is Enter and `\t` is Tab. */
-  type(text: string, deadline: Deadline): Promise<void>;
-  /** Returns once the window's program has taken the input sent so far; false if it is not responding. */
-  inputAcknowledged(hwnd: number, deadline: Deadline): Promise<boolean>;
-  /** Runs a check and the input that depends on it while no program can move the focus or raise a window. */
-  atomically?<T>(work: () => Promise<T>): Promise<T>;
-  /** Runs `work` while no other Deskhand on this desktop sends input. */
-  exclusively<T>(deadline: Deadline, work: () => Promise<T>): Promise<T>;
-
-  /** Undefined empties the clipboard. */
-  setClipboard(text: string | undefined): Promise<void>;
-
-  /** Releases any key or button that is down, and undoes changes to the keyboard. */
-  close(): Promise<void>;
+  focus(window: DesktopWindow, id: string, deadline: Deadline): Promise<boolean>;
 }

@@ -1,13 +1,7 @@
-import type { App } from '../../app/app.ts';
-import type { Call } from '../../core/call.ts';
 import { clip, quote } from '../../core/text.ts';
-import { Desktop } from '../../desktop/desktop.ts';
+import { setClipboard } from '../../desktop/actions/clipboard.ts';
+import { runAction } from '../../desktop/actions/run.ts';
 import { defineTool, literalText } from '../definition.ts';
-
-function setClipboard(app: App, call: Call, text: string | undefined): Promise<void> {
-  call.recordTarget('the clipboard');
-  return app.use(Desktop).run(call, ({ platform }) => platform.setClipboard(text));
-}
 
 export const clipboardTools = [
   defineTool({
@@ -18,19 +12,13 @@ export const clipboardTools = [
       destructive: true,
       intent: ({ text }) => ({ action: `replace the clipboard with ${quote(clip(text, 200))}` }),
     },
-    async run({ text }, app, call) {
-      await setClipboard(app, call, text);
-      return { text: `The clipboard holds ${[...text].length} characters.` };
-    },
+    run: ({ text }, app, call) => runAction(app, call, (desktop) => setClipboard(desktop, text)),
   }),
   defineTool({
     name: 'desktop_clipboard_clean',
     description: 'Empty the clipboard.',
     params: {},
     writes: { destructive: true, intent: () => ({ action: 'empty the clipboard' }) },
-    async run(_, app, call) {
-      await setClipboard(app, call, undefined);
-      return { text: 'The clipboard is empty.' };
-    },
+    run: (_, app, call) => runAction(app, call, (desktop) => setClipboard(desktop, undefined)),
   }),
 ];

@@ -1,29 +1,21 @@
 import { z } from 'zod';
 import { DeskhandError } from '../../core/error.ts';
-import { chordName, parseChord } from '../../core/keys.ts';
-import { clip, quote } from '../../core/text.ts';
-import { type Aim, aimAt, intoWindow, receiverAt } from '../../desktop/actions/aim.ts';
-import { drag, type Gesture, point } from '../../desktop/actions/pointing.ts';
-import {
-  clears,
-  describeRecipient,
-  type Keys,
-  recipientOf,
-  sendKeys,
-  typeable,
-  valueIn,
-} from '../../desktop/actions/typing.ts';
-import type { DesktopContext } from '../../desktop/context.ts';
+import { parseChord } from '../../core/keys.ts';
+import { dragIntent, keysIntent, mouseIntent } from '../../desktop/actions/intents.ts';
+import { type Keys, sendKeys } from '../../desktop/actions/keyboard/keys.ts';
+import { toTypeable } from '../../desktop/actions/keyboard/type.ts';
+import { type DragRequest, drag } from '../../desktop/actions/pointer/drag.ts';
+import { mouse, namesPlace } from '../../desktop/actions/pointer/mouse.ts';
+import type { Gesture } from '../../desktop/actions/result.ts';
+import { runAction } from '../../desktop/actions/run.ts';
+import { pointerPosition } from '../../desktop/actions/target.ts';
 import { Desktop } from '../../desktop/desktop.ts';
 import { type ArgsOf, defineTool, literalText } from '../definition.ts';
-import { intentOn } from './intent.ts';
 
-const MOST_CLICKS = 10;
-const MOST_NOTCHES = 100;
-const MOST_TYPED = 50_000;
-const LONGEST_DELAY_MS = 1000;
-const SHOWN_TO_PERSON = 500;
-const LONGEST_VALUE_TOLD = 300;
+const MAX_CLICKS = 10;
+const MAX_NOTCHES = 100;
+const MAX_TEXT_LENGTH = 50_000;
+const MAX_DELAY_MS = 1000;
 
 const space = z.enum(['desktop', 'screenshot']).optional().describe('screenshot: pixels of the last picture');
 const button = z.enum(['left', 'middle', 'right']).optional();
@@ -37,40 +29,18 @@ const mouseParams = {
   text: z.string().optional().describe('Text on the screen to aim at'),
   hwnd: z.int().optional().describe('The window meant; raised if covered'),
   button,
-  clicks: z.int().min(1).max(MOST_CLICKS).optional(),
+  clicks: z.int().min(1).max(MAX_CLICKS).optional(),
   direction: z.enum(['up', 'down', 'left', 'right']).optional(),
-  amount: z.int().min(1).max(MOST_NOTCHES).optional().describe('Wheel notches, default 3'),
+  amount: z.int().min(1).max(MAX_NOTCHES).optional().describe('Wheel notches, default 3'),
 };
-type MouseArgs = ArgsOf<typeof mouseParams>;
 
-function gestureOf({ action, button = 'left', clicks = 1, direction = 'down', amount = 3 }: MouseArgs): Gesture {
+function gestureOf(args: ArgsOf<typeof mouseParams>): Gesture {
+  const { action, button = 'left', clicks = 1, direction = 'down', amount = 3 } = args;
   if (action === 'scroll') return { kind: 'scroll', direction, notches: amount };
   if (action === 'click') return { kind: 'click', button, clicks };
-  return action === 'double_click' ? { kind: 'click', button, clicks: 2 } : { kind: 'move' };
-}
-
-/** What a gesture is called before it is made, and after. */
-function wordsFor(gesture: Gesture): [string, string] {
-  if (gesture.kind === 'move') return ['move the pointer to', 'Moved the pointer to'];
-  if (gesture.kind === 'scroll') {
-    const how = `${gesture.direction} by ${gesture.notches} over`;
-    return [`scroll ${how}`, `Scrolled ${how}`];
-  }
-  const how = [
-    gesture.clicks > 1 && `${gesture.clicks} times`,
-    gesture.button !== 'left' && `with the ${gesture.button} button`,
-  ];
-  const tail = how.some(Boolean) ? ` ${how.filter(Boolean).join(' ')} on` : '';
-  return [`click${tail}`, `Clicked${tail}`];
-}
-
-async function aimOf(desktop: DesktopContext, args: MouseArgs): Promise<Aim> {
-  const placed = (args.x ?? args.y ?? args.ref ?? args.text) !== undefined;
-  if (!placed && (args.action === 'move' || args.action === 'hover')) {
-    throw new DeskhandError('bad_argument', `${args.action}: expected x,y or ref or text.`);
-  }
-  const aim = await aimAt(desktop, args);
-  return !placed && args.action === 'scroll' ? intoWindow(aim) : aim;
+  if (action === 'double_click') return { kind: 'click', button, clicks: 2 };
+  if (!namesPlace(args)) throw new DeskhandError('bad_argument', `${action}: expected x,y or ref or text.`);
+  return { kind: 'move' };
 }
 
 const dragParams = {
@@ -83,21 +53,26 @@ const dragParams = {
   button,
 };
 
-async function endsOf(desktop: DesktopContext, args: ArgsOf<typeof dragParams>): Promise<[Aim, Aim]> {
-  return [
-    await aimAt(desktop, { x: args.start_x, y: args.start_y, space: args.space, hwnd: args.hwnd }),
-    await aimAt(desktop, { x: args.end_x, y: args.end_y, space: args.space }),
-  ];
+function dragOf({
+  start_x,
+  start_y,
+  end_x,
+  end_y,
+  space,
+  hwnd,
+  button = 'left',
+}: ArgsOf<typeof dragParams>): DragRequest {
+  return { from: { x: start_x, y: start_y, space, hwnd }, to: { x: end_x, y: end_y, space }, button };
 }
 
 const inputParams = {
   mode: z.enum(['type', 'hotkey']),
   hwnd: z.int().optional(),
   ref: z.string().optional(),
-  text: literalText().max(MOST_TYPED).optional(),
+  text: literalText().max(MAX_TEXT_LENGTH).optional(),
   keys: z.array(z.string()).optional().describe('One chord: ["ctrl","s"]'),
   send: z.string().optional().describe('A key or chord to press after the text, default none'),
-  delay_ms: z.int().min(0).max(LONGEST_DELAY_MS).optional().describe('Between characters, if a program drops some'),
+  delay_ms: z.int().min(0).max(MAX_DELAY_MS).optional().describe('Between characters, if a program drops some'),
 };
 
 function keysOf({ mode, text, keys = [], send = 'none', delay_ms }: ArgsOf<typeof inputParams>): Keys {
@@ -109,13 +84,7 @@ function keysOf({ mode, text, keys = [], send = 'none', delay_ms }: ArgsOf<typeo
   if (text === undefined || keys.length > 0) {
     throw new DeskhandError('bad_argument', 'mode "type": expected text, and no keys.', 'send presses a key after it.');
   }
-  return { text: typeable(text), chord: sent, delayMs: delay_ms };
-}
-
-function keysInWords({ text, chord }: Keys): string {
-  const typed = text === undefined ? '' : `Typed ${[...text].length} characters`;
-  const pressed = chord ? `${typed ? ' and pressed' : 'Pressed'} ${chordName(chord)}` : '';
-  return `${typed}${pressed} in`;
+  return { text: toTypeable(text), chord: sent, delayMs: delay_ms };
 }
 
 export const inputTools = [
@@ -127,22 +96,12 @@ export const inputTools = [
       except: ({ action }) => action === 'position',
       destructive: true,
       intent: (args, app, call) =>
-        app.use(Desktop).look(call, async (desktop) => {
-          const aim = await aimOf(desktop, args);
-          // Without its ref, which means nothing to the person and is new at each search.
-          const what = aim.label?.replace(/^@\d+ /, '') ?? `${aim.point.x},${aim.point.y}`;
-          const window = aim.window ?? (await receiverAt(desktop, aim));
-          return intentOn(window, (where) => `${wordsFor(gestureOf(args))[0]} ${what} in ${where}`);
-        }),
+        app.use(Desktop).look(call, (desktop) => mouseIntent(desktop, args, gestureOf(args))),
     },
     run: (args, app, call) =>
-      app.use(Desktop).run(call, async (desktop) => {
-        if (args.action === 'position') return { json: await desktop.platform.pointer() };
-        const gesture = gestureOf(args);
-        if (gesture.kind === 'click') await desktop.confirmable();
-        const place = await desktop.exclusively(async () => point(desktop, await aimOf(desktop, args), gesture));
-        return { text: `${wordsFor(gesture)[1]} ${place}.` };
-      }),
+      args.action === 'position'
+        ? app.use(Desktop).run(call, async (desktop) => ({ json: await pointerPosition(desktop) }))
+        : runAction(app, call, (desktop) => mouse(desktop, args, gestureOf(args))),
   }),
   defineTool({
     name: 'desktop_mouse_drag',
@@ -150,28 +109,9 @@ export const inputTools = [
     params: dragParams,
     writes: {
       destructive: true,
-      intent: (args, app, call) =>
-        app.use(Desktop).look(call, async (desktop) => {
-          const [from, to] = await endsOf(desktop, args);
-          const start = intentOn(
-            from.window ?? (await receiverAt(desktop, from)),
-            (where) => `${from.point.x},${from.point.y} in ${where}`,
-          );
-          const end = intentOn(
-            to.window ?? (await receiverAt(desktop, to)),
-            (where) => `${to.point.x},${to.point.y} in ${where}`,
-          );
-          const scope = start.scope?.key === end.scope?.key ? start.scope : undefined;
-          return { action: `drag from ${start.action} to ${end.action}`, scope };
-        }),
+      intent: (args, app, call) => app.use(Desktop).look(call, (desktop) => dragIntent(desktop, dragOf(args))),
     },
-    run: (args, app, call) =>
-      app.use(Desktop).run(call, (desktop) =>
-        desktop.exclusively(async () => {
-          const [from, to] = await endsOf(desktop, args);
-          return { text: `Dragged ${await drag(desktop, from, to.point, args.button ?? 'left')}.` };
-        }),
-      ),
+    run: (args, app, call) => runAction(app, call, (desktop) => drag(desktop, dragOf(args))),
   }),
   defineTool({
     name: 'desktop_input',
@@ -179,30 +119,11 @@ export const inputTools = [
     params: inputParams,
     writes: {
       destructive: true,
-      intent: (args, app, call) =>
-        app.use(Desktop).look(call, async (desktop) => {
-          const { text, chord } = keysOf(args);
-          const { window } = await recipientOf(desktop, args);
-          const steps = [
-            text !== undefined && `type ${quote(clip(text, SHOWN_TO_PERSON))}`,
-            chord && `press ${chordName(chord)}`,
-          ];
-          return intentOn(window, (where) => `${steps.filter(Boolean).join(' and ')} in ${where}`);
-        }),
+      intent: (args, app, call) => app.use(Desktop).look(call, (desktop) => keysIntent(desktop, args, keysOf(args))),
     },
     run(args, app, call) {
       const keys = keysOf(args);
-      return app.use(Desktop).run(call, async (desktop) => {
-        const recipient = await desktop.exclusively(async () => {
-          const found = await recipientOf(desktop, args);
-          await sendKeys(desktop, found, keys);
-          return found;
-        });
-        const value = await valueIn(desktop, recipient);
-        const holds = value && value.length <= LONGEST_VALUE_TOLD ? ` It now holds ${quote(value)}.` : '';
-        const done = clears(recipient, keys) ? (value ? 'Tried to clear' : 'Cleared') : keysInWords(keys);
-        return { text: `${done} ${describeRecipient(recipient)}.${holds}` };
-      });
+      return runAction(app, call, (desktop) => sendKeys(desktop, args, keys));
     },
   }),
 ];

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { quote } from '../../core/text.ts';
-import { chooseWindow, present } from '../../desktop/actions/screenshots.ts';
+import { saveWindowIntent } from '../../desktop/actions/intents.ts';
+import { runAction } from '../../desktop/actions/run.ts';
+import { screenshotScreen, screenshotWindow } from '../../desktop/actions/screenshots.ts';
 import { Desktop } from '../../desktop/desktop.ts';
+import { screenInfo } from '../../desktop/info.ts';
 import { defineTool } from '../definition.ts';
-import { intentOn } from './intent.ts';
 import { region } from './params.ts';
 
 const path = z.string().optional().describe('Save it at full size instead');
@@ -14,11 +16,7 @@ export const screenTools = [
     description: 'The size of the whole desktop, and its displays.',
     params: {},
     writes: false,
-    run: (_, app, call) =>
-      app.use(Desktop).run(call, async (desktop) => {
-        const { width, height, x, y } = await desktop.bounds();
-        return { json: { width, height, x, y, displays: await desktop.platform.displays() } };
-      }),
+    run: (_, app, call) => app.use(Desktop).run(call, async (desktop) => ({ json: await screenInfo(desktop) })),
   }),
   defineTool({
     name: 'desktop_screenshot',
@@ -30,11 +28,7 @@ export const screenTools = [
       destructive: true,
       intent: (args) => ({ action: `save a picture of the screen as ${quote(args.path ?? '')}` }),
     },
-    run: (args, app, call) =>
-      app.use(Desktop).run(call, async (desktop) => {
-        const file = args.path === undefined ? undefined : await app.files.writable(args.path, args.overwrite);
-        return present(desktop, await desktop.capture(args.region), file);
-      }),
+    run: (args, app, call) => runAction(app, call, (desktop) => screenshotScreen(desktop, args)),
   }),
   defineTool({
     name: 'desktop_window_screenshot',
@@ -45,17 +39,8 @@ export const screenTools = [
       file: true,
       destructive: true,
       intent: (args, app, call) =>
-        app.use(Desktop).look(call, async (desktop) => {
-          const saving = (where: string) => `save a picture of ${where} as ${quote(args.path ?? '')}`;
-          // A yes for a window is about input to it, and does not reach to files.
-          return { action: intentOn(await chooseWindow(desktop, args), saving).action };
-        }),
+        app.use(Desktop).look(call, (desktop) => saveWindowIntent(desktop, args, args.path ?? '')),
     },
-    run: (args, app, call) =>
-      app.use(Desktop).run(call, async (desktop) => {
-        const file = args.path === undefined ? undefined : await app.files.writable(args.path, args.overwrite);
-        const window = await chooseWindow(desktop, args);
-        return present(desktop, await desktop.captureWindow(window), file, window);
-      }),
+    run: (args, app, call) => runAction(app, call, (desktop) => screenshotWindow(desktop, args)),
   }),
 ];

@@ -1,6 +1,6 @@
 import type { Point, Rect } from '../../../core/geometry.ts';
-import type { Link } from './link.ts';
-import { States } from './vocabulary.ts';
+import type { DBusClient } from './dbus.ts';
+import { States } from './roles.ts';
 
 type Reference = [owner: string, path: string];
 
@@ -9,16 +9,18 @@ const COORDINATES = { screen: 0, window: 1 };
 const LABELLED_BY = 2;
 const BY_LINE = 3;
 
-/** How one program is spoken to. */
+/** The connection to one program, and how its toolkit differs. */
 export interface Program {
-  /** The link to a bus name: the program's own, or that of another whose controls it embeds. */
-  linkTo(owner: string): Link;
-  /** GTK 4 knows no place on the screen, and may mark nothing but the window as showing. */
+  /** The client for a bus name: the program's own, or that of another program whose controls it embeds. */
+  clientFor(owner: string): DBusClient;
+  /** Its positions are relative to its window. GTK 4's always are. */
+  windowCoordinates?: boolean;
+  /** GTK 4 may set the `showing` state on the window alone. */
   gtk4?: boolean;
   qt?: boolean;
 }
 
-/** One object of a program's tree, and the AT-SPI questions that can be put to it. */
+/** An object in a program's accessibility tree, with its AT-SPI methods. */
 export class Accessible {
   readonly owner: string;
   readonly path: string;
@@ -30,7 +32,7 @@ export class Accessible {
     this.path = path;
   }
 
-  /** A bus never gives a name twice, nor a program a path. */
+  /** Unique, since a bus never reuses a name and a program never reuses a path. */
   get id(): string {
     return this.owner + this.path;
   }
@@ -70,7 +72,7 @@ export class Accessible {
     return this.#one(this.#call('Component', 'GetAccessibleAtPoint', 'iiu', x, y, this.#coordinates));
   }
 
-  async covers({ x, y }: Point): Promise<boolean> {
+  async contains({ x, y }: Point): Promise<boolean> {
     return (await this.#call<boolean>('Component', 'Contains', 'iiu', x, y, this.#coordinates)) ?? false;
   }
 
@@ -79,7 +81,7 @@ export class Accessible {
   }
 
   /** The chosen child of a combo box or list. */
-  choice(): Promise<Accessible | undefined> {
+  selectedChild(): Promise<Accessible | undefined> {
     return this.#one(this.#call('Selection', 'GetSelectedChild', 'i', 0));
   }
 
@@ -100,7 +102,7 @@ export class Accessible {
     return (await this.#call<Record<string, string>>('Accessible', 'GetAttributes')) ?? {};
   }
 
-  async offers(name: 'Text' | 'Value' | 'Table' | 'Action' | 'Selection'): Promise<boolean> {
+  async implements(name: 'Text' | 'Value' | 'Table' | 'Action' | 'Selection'): Promise<boolean> {
     return (await this.#call<string[]>('Accessible', 'GetInterfaces'))?.includes(`org.a11y.atspi.${name}`) ?? false;
   }
 
@@ -116,7 +118,7 @@ export class Accessible {
     return (await this.#call<string>('Text', 'GetText', 'ii', start, end)) ?? '';
   }
 
-  /** As it is drawn. */
+  /** The first line as displayed, which is masked in a password field. */
   async firstLine(): Promise<string> {
     return (await this.#call<string>('Text', 'GetStringAtOffset', 'iu', 0, BY_LINE)) ?? '';
   }
@@ -129,7 +131,7 @@ export class Accessible {
     await this.#call('Component', 'GrabFocus');
   }
 
-  /** Where an application takes calls without the bus in between, if it does. */
+  /** The address of the application's peer-to-peer socket, if it has one. */
   directAddress(): Promise<string | undefined> {
     return this.#call('Application', 'GetApplicationBusAddress');
   }
@@ -139,13 +141,13 @@ export class Accessible {
   }
 
   get #coordinates(): number {
-    return this.program.gtk4 ? COORDINATES.window : COORDINATES.screen;
+    return this.program.windowCoordinates ? COORDINATES.window : COORDINATES.screen;
   }
 
   #call<T>(name: string, member: string, signature?: string, ...body: unknown[]): Promise<T | undefined> {
     const { owner: destination, path } = this;
     const target = name.includes('.') ? name : `org.a11y.atspi.${name}`;
-    return this.program.linkTo(destination).call({ destination, path, interface: target, member, signature, body });
+    return this.program.clientFor(destination).call({ destination, path, interface: target, member, signature, body });
   }
 
   // One property at a time: GetAll crashes Qt 5 programs.

@@ -1,16 +1,16 @@
 import type { Point, Rect } from '../../../core/geometry.ts';
 import type { Accessible } from './accessible.ts';
 
-/** How far to go on where no cell is: over a header, a border or a margin. */
+/** The step, in pixels, across what is not a cell: a header, a border or a margin. */
 const GAP_STEP = 6;
-const MOST_COLUMNS = 200;
+const MAX_COLUMNS = 200;
 
 interface Cell {
   accessible: Accessible;
   rect: Rect;
 }
 
-/** The headers and the cells in view of a table or list that may have a million, found by asking what is where. */
+/** The headers and visible cells of a table or list. It may have a million cells, so they are found by hit testing. */
 export async function cellsInView(table: Accessible, view: Rect): Promise<Accessible[]> {
   const down = (x: number) => scan(table, view, 'y', { x: view.x + x, y: view.y });
   const [headers, atLeft] = await Promise.all([headersOf(table), down(Math.min(view.width >> 1, 4 * GAP_STEP))]);
@@ -25,7 +25,7 @@ export async function cellsInView(table: Accessible, view: Rect): Promise<Access
   return [...headers, ...rows.flat().map((cell) => cell.accessible)];
 }
 
-/** A spreadsheet shows a thousand cells, and most are empty. */
+/** The cells that have text or the focus. A spreadsheet shows a thousand cells, and most are empty. */
 export async function cellsInUse(cells: Accessible[]): Promise<Accessible[]> {
   const inUse = async (cell: Accessible) => (await cell.characterCount()) || (await cell.states()).has('focused');
   const used = await Promise.all(cells.map(inUse));
@@ -33,7 +33,7 @@ export async function cellsInUse(cells: Accessible[]): Promise<Accessible[]> {
 }
 
 async function headersOf(table: Accessible): Promise<Accessible[]> {
-  const length = (await table.offers('Table')) ? Math.min(await table.columnCount(), MOST_COLUMNS) : 0;
+  const length = (await table.implements('Table')) ? Math.min(await table.columnCount(), MAX_COLUMNS) : 0;
   const headers = await Promise.all(Array.from({ length }, (_, column) => table.columnHeader(column)));
   return headers.filter((header) => header !== undefined);
 }

@@ -1,7 +1,7 @@
 import { centerOf, type Rect } from '../../../core/geometry.ts';
 import type { DesktopWindow } from '../platform.ts';
 import type { Accessible } from './accessible.ts';
-import { ariaRole, ROLE } from './vocabulary.ts';
+import { ariaRole, ROLE } from './roles.ts';
 
 /** A top-level object of a program: a window, a dialog or an open menu. */
 export interface Frame {
@@ -27,20 +27,25 @@ export async function framesOf(application: Accessible): Promise<Frame[]> {
   return frames.flat();
 }
 
-/** The frame that is this window. AT-SPI knows no window ids, so it goes by size, place and title; a tie is no answer. */
+/**
+ * The frame for this window. AT-SPI has no window ids, so size, position and title are compared. Undefined on a tie.
+ */
 export function frameFor(window: DesktopWindow, frames: Frame[]): Frame | undefined {
   const score = ({ name, extents, accessible }: Frame) => {
-    const { scale, outline } = fit(extents, window);
+    const { scale, outline } = matchOutline(extents, window);
     const [there, here] = [centerOf(extents), centerOf(outline ?? window.client)];
-    const inPlace = !accessible.program.gtk4 && Math.hypot(there.x * scale - here.x, there.y * scale - here.y) < 24;
+    const inPlace =
+      !accessible.program.windowCoordinates && Math.hypot(there.x * scale - here.x, there.y * scale - here.y) < 24;
     return Number(outline !== undefined) + 2 * Number(inPlace) + 2 * Number(name !== '' && name === window.title);
   };
   const [best, second] = frames.map((frame) => ({ frame, score: score(frame) })).sort((a, b) => b.score - a.score);
   return best && best.score > (second?.score ?? 0) ? best.frame : undefined;
 }
 
-/** The scale, and which of the window's outlines the extents then are: some toolkits count the frame and some do not. */
-export function fit(extents: Rect, window: DesktopWindow): { scale: number; outline?: Rect } {
+/**
+ * The scale of the extents, and the window rectangle that they match: some toolkits include the frame and some do not.
+ */
+export function matchOutline(extents: Rect, window: DesktopWindow): { scale: number; outline?: Rect } {
   for (const outline of [window.client, window.window]) {
     const scale = outline.width / extents.width;
     if (scale > 0.99 && Math.abs(extents.height * scale - outline.height) <= 2 * scale) return { scale, outline };

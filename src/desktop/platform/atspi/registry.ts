@@ -1,30 +1,37 @@
 import type { Deadline } from '../../../core/deadline.ts';
 import { Queue } from '../../../core/queue.ts';
 import { Accessible } from './accessible.ts';
-import { DAEMON, Link } from './link.ts';
+import { DAEMON, DBusClient } from './dbus.ts';
 
-/** Qt programs join a bus that has just started, and nothing tells whether any will. */
-const JOINING_MS = 200;
+/** Time for Qt programs to register on a bus that has just started. No signal says whether any will. */
+const REGISTRATION_MS = 200;
 
-interface Member {
+export interface RegistryOptions {
+  /** The bus address that the display server advertises, if it does. */
+  busAddress(): Promise<string | undefined>;
+  /** Whether programs know where their windows are. If not, they are asked for positions within the window. */
+  screenCoordinates: boolean;
+}
+
+interface Registration {
   processId: number | undefined;
   application?: Promise<Accessible>;
-  direct?: Link;
+  direct?: DBusClient;
 }
 
 /** The accessibility bus, and the programs that have joined it. */
 export class Registry {
-  readonly #announcedAddress: () => Promise<string | undefined>;
-  readonly #members = new Map<string, Member>();
+  readonly #options: RegistryOptions;
+  readonly #registrations = new Map<string, Registration>();
   /** Several windows are read at once, and must share one connection. */
   readonly #queue = new Queue();
-  #bus: Link | undefined;
+  #bus: DBusClient | undefined;
 
-  constructor(announcedAddress: () => Promise<string | undefined>) {
-    this.#announcedAddress = announcedAddress;
+  constructor(options: RegistryOptions) {
+    this.#options = options;
   }
 
-  /** The roots of that process's trees. No other program is spoken to, so none that hangs can hold this up. */
+  /** The root objects of that process. No other program is called, so one that hangs cannot block this. */
   async applicationsOf(processId: number, deadline: Deadline): Promise<Accessible[]> {
     const bus = await this.#queue.run(deadline, async () => {
       const bus = this.#bus?.alive ? this.#bus : await this.#connect(deadline);
@@ -32,79 +39,87 @@ export class Registry {
       return bus;
     });
     if (!bus) return [];
-    const members = [...this.#members].filter(([, member]) => member.processId === processId);
+    const registrations = [...this.#registrations].filter(([, registration]) => registration.processId === processId);
     return Promise.all(
-      members.map(([owner, member]) => {
-        member.application ??= greet(bus, owner, member).catch((hung) => {
-          member.direct?.close();
-          member.application = undefined;
+      registrations.map(([owner, registration]) => {
+        registration.application ??= connectToApplication(bus, owner, registration, this.#options).catch((hung) => {
+          registration.direct?.close();
+          registration.application = undefined;
           throw hung;
         });
-        return member.application;
+        return registration.application;
       }),
     );
   }
 
   close(): void {
     this.#bus?.close();
-    for (const member of this.#members.values()) member.direct?.close();
-    this.#members.clear();
+    for (const registration of this.#registrations.values()) registration.direct?.close();
+    this.#registrations.clear();
   }
 
-  async #connect(deadline: Deadline): Promise<Link | undefined> {
+  async #connect(deadline: Deadline): Promise<DBusClient | undefined> {
     this.close();
     this.#bus =
-      (await Link.toBus(process.env.AT_SPI_BUS_ADDRESS)) ??
-      (await Link.toBus(await this.#announcedAddress())) ??
+      (await DBusClient.toBus(process.env.AT_SPI_BUS_ADDRESS)) ??
+      (await DBusClient.toBus(await this.#options.busAddress())) ??
       (await startedBus(deadline));
     return this.#bus;
   }
 
-  async #update(bus: Link): Promise<void> {
-    const desktop = new Accessible({ linkTo: () => bus }, 'org.a11y.atspi.Registry');
+  async #update(bus: DBusClient): Promise<void> {
+    const desktop = new Accessible({ clientFor: () => bus }, 'org.a11y.atspi.Registry');
     const owners = (await desktop.children()).map(({ owner }) => owner);
-    for (const [owner, member] of this.#members) {
+    for (const [owner, registration] of this.#registrations) {
       if (owners.includes(owner)) continue;
-      member.direct?.close();
-      this.#members.delete(owner);
+      registration.direct?.close();
+      this.#registrations.delete(owner);
     }
     const join = async (owner: string) => {
-      const question = { ...DAEMON, member: 'GetConnectionUnixProcessID', signature: 's', body: [owner] };
-      this.#members.set(owner, { processId: await bus.call<number>(question) });
+      const message = { ...DAEMON, member: 'GetConnectionUnixProcessID', signature: 's', body: [owner] };
+      this.#registrations.set(owner, { processId: await bus.call<number>(message) });
     };
-    await Promise.all(owners.filter((owner) => !this.#members.has(owner)).map(join));
+    await Promise.all(owners.filter((owner) => !this.#registrations.has(owner)).map(join));
   }
 }
 
-/** Learns how a program is best spoken to. */
-async function greet(bus: Link, owner: string, member: Member): Promise<Accessible> {
-  // Until whoever asked for its address has left the bus, GTK 3 reports every key there, and types four times slower.
-  const visit = await Link.toBus(bus.address);
-  const overBus = new Accessible({ linkTo: () => visit ?? bus }, owner);
+/** Detects the program's toolkit, and connects to it directly if it offers a socket. */
+async function connectToApplication(
+  bus: DBusClient,
+  owner: string,
+  registration: Registration,
+  { screenCoordinates }: RegistryOptions,
+): Promise<Accessible> {
+  // GTK 3 reports every key on the bus, and types four times slower, while the client that asked for its address is
+  // connected. So ask on a temporary connection.
+  const temporary = await DBusClient.toBus(bus.address);
+  const overBus = new Accessible({ clientFor: () => temporary ?? bus }, owner);
   const [toolkit, address] = await Promise.all([overBus.toolkit(), overBus.directAddress()]).finally(() =>
-    visit?.close(),
+    temporary?.close(),
   );
-  const direct = await Link.open(address);
-  const linkTo = (other: string) => (other === owner && direct?.alive ? direct : bus);
+  const direct = await DBusClient.open(address);
+  const clientFor = (other: string) => (other === owner && direct?.alive ? direct : bus);
   // GTK 3 calls itself "gtk".
-  const application = new Accessible({ linkTo, gtk4: toolkit === 'GTK', qt: toolkit === 'Qt' }, owner);
-  member.direct = direct;
-  // A socket that cannot be reached, as in a sandbox, closes with this first question, and the bus is used.
+  const gtk4 = toolkit === 'GTK';
+  const windowCoordinates = gtk4 || !screenCoordinates;
+  const application = new Accessible({ clientFor, windowCoordinates, gtk4, qt: toolkit === 'Qt' }, owner);
+  registration.direct = direct;
+  // If the socket is unreachable, as in a sandbox, this first call closes it and later calls use the bus.
   await application.role();
   return application;
 }
 
 /** Asking the session for the bus starts it, if no program has. */
-async function startedBus(deadline: Deadline): Promise<Link | undefined> {
-  const session = await Link.toBus(process.env.DBUS_SESSION_BUS_ADDRESS);
-  const question = {
+async function startedBus(deadline: Deadline): Promise<DBusClient | undefined> {
+  const session = await DBusClient.toBus(process.env.DBUS_SESSION_BUS_ADDRESS);
+  const message = {
     destination: 'org.a11y.Bus',
     path: '/org/a11y/bus',
     interface: 'org.a11y.Bus',
     member: 'GetAddress',
   };
-  const address = await session?.call<string>(question).catch(() => undefined);
+  const address = await session?.call<string>(message).catch(() => undefined);
   session?.close();
-  if (address) await deadline.sleep(JOINING_MS);
-  return Link.toBus(address);
+  if (address) await deadline.sleep(REGISTRATION_MS);
+  return DBusClient.toBus(address);
 }

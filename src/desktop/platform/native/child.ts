@@ -12,8 +12,8 @@ const STUCK_MS = 20_000;
 const CLOSE_MS = 1_000;
 
 /**
- * The process that makes the system calls. One that never returns cannot be interrupted, and one that faults ends its
- * process, so neither may happen in the server.
+ * The process that makes the system calls. A call that hangs cannot be interrupted, and one that crashes ends its
+ * process, so the server must not make them itself.
  */
 export class SystemChild {
   readonly #process: ChildProcess;
@@ -26,7 +26,7 @@ export class SystemChild {
     this.#process = forkWorker(worker, {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
-      // It must outlive a killed server by a moment, to let go of the buttons.
+      // If the server is killed, the child must live long enough to release the mouse buttons.
       detached: true,
     });
     this.#process.on('message', (reply: Reply) => this.#waiting?.resolve(reply));
@@ -44,8 +44,8 @@ export class SystemChild {
     return !this.#loss;
   }
 
-  /** A request whose deadline passes while it waits its turn is never sent. One that was sent is seen to its end. */
-  async ask<M extends keyof System>(
+  /** A request whose deadline passes in the queue is never sent. One that was sent is always awaited. */
+  async call<M extends keyof System>(
     method: M,
     args: Parameters<System[M]>,
     deadline?: Deadline,

@@ -4,7 +4,7 @@ import type { Request, System } from './system.ts';
 export type Reply =
   { result: unknown } | { error: { code: ErrorCode; message: string; remedy?: string; sent?: InputSent } };
 
-/** The child's side: answers the server until it goes, however it goes, and leaves no button down. */
+/** Runs in the child: answers the server's requests, and releases the mouse buttons when the server disconnects. */
 export function serve(system: System, around: (work: () => unknown) => unknown = (work) => work()): void {
   process.on('message', ({ method, args }: Request) => {
     const reply = replyOf(() => around(() => Reflect.apply(system[method], system, args)));

@@ -4,7 +4,7 @@ import type { Button, Chord, Control, DesktopWindow, Direction, Display } from '
 
 /**
  * What Windows and macOS each provide, inside a child process. The calls block, and run one at a time.
- * Those that `Platform` also has mean what they mean there.
+ * See `Platform` for what each must do.
  */
 export interface System {
   displays(): Display[];
@@ -26,7 +26,7 @@ export interface System {
   press(chord: Chord): void;
   type(text: string): void;
   inputAcknowledged(hwnd: number): boolean;
-  /** Those that this process holds, and those given, which another held. */
+  /** Releases the buttons that this process holds, and the given ones, which a crashed child held. */
   releaseButtons(buttons?: Button[]): void;
   /** Waits briefly for the desktop's input lock, which the system frees if this process ends. */
   tryLock(): boolean;

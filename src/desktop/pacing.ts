@@ -1,0 +1,130 @@
+import { LRUCache } from 'lru-cache';
+import type { Deadline } from '../core/deadline.ts';
+import type { Point } from '../core/geometry.ts';
+import type { DesktopWindow, Input } from './platform/platform.ts';
+
+/** Programs paint the effect of input within a few frames, and no event says that no frame is coming. */
+const PAINT_MS = 60;
+/**
+ * Dialogs validate their fields on a timer, and ignore Enter and their OK button until then. GTK's file chooser waits
+ * 150 ms after the last key.
+ */
+const VALIDATION_MS = 200;
+/** A button stays pressed for 100 ms after it is activated, and ignores another activation. No event marks the end. */
+const BUTTON_RELEASE_MS = 130;
+/** The longest default double-click time among the systems. */
+const DOUBLE_CLICK_MS = 500;
+/** Two clicks this close count as the same place. */
+const SAME_PLACE_PIXELS = 16;
+const MAX_TEXT_WINDOWS = 100;
+
+/** A window read some input at this `performance.now()` time. */
+interface InputEvent {
+  hwnd: number;
+  at: number;
+}
+
+/** Input that may have pressed a button: keys, or a click at a point. */
+interface Activation extends InputEvent {
+  keys?: string[];
+  point?: Point;
+}
+
+/** Remembers recent input, and waits out the timers that programs start on it. */
+export class Pacing {
+  readonly #input: Input;
+  readonly #textWindows = new LRUCache<string, true>({ max: MAX_TEXT_WINDOWS });
+  #unpainted: InputEvent | undefined;
+  #unvalidated: InputEvent | undefined;
+  #lastClick: { point: Point; at: number } | undefined;
+  #activations: Activation[] = [];
+
+  constructor(input: Input) {
+    this.#input = input;
+  }
+
+  /** Records which window, if any, is about to paint, so that a screenshot taken at once waits for it. */
+  expectPaint(hwnd: number | undefined): void {
+    this.#unpainted = hwnd === undefined ? undefined : { hwnd, at: performance.now() };
+  }
+
+  waitForPaint(deadline: Deadline): Promise<void> {
+    return this.#waitAfter(this.#unpainted, PAINT_MS, deadline);
+  }
+
+  recordText({ hwnd, ownerHwnd, dialog }: DesktopWindow): void {
+    if (dialog || ownerHwnd !== undefined) this.#unvalidated = { hwnd, at: performance.now() };
+  }
+
+  /** Before Enter or a click: waits until a dialog that has just been given text has validated it. */
+  waitForValidation(deadline: Deadline): Promise<void> {
+    return this.#waitAfter(this.#unvalidated, VALIDATION_MS, deadline);
+  }
+
+  /** `buttonWindow` is the window in which the click may have pressed a button. */
+  recordClick(point: Point, buttonWindow: DesktopWindow | undefined): void {
+    this.#lastClick = { point, at: performance.now() };
+    if (buttonWindow) this.#recordActivation(buttonWindow.hwnd, { point });
+  }
+
+  /** Waits until a click, anywhere or at that point, would no longer make a double click with the last one. */
+  async waitOutDoubleClick(deadline: Deadline, point?: Point): Promise<void> {
+    const last = this.#lastClick;
+    if (!last || (point && !isSamePlace(point, last.point))) return;
+    const left = last.at + DOUBLE_CLICK_MS - performance.now();
+    if (left > 0) await deadline.sleep(left);
+  }
+
+  /** Records keys that may have pressed buttons. */
+  recordKeys({ hwnd }: DesktopWindow, keys: string[]): void {
+    this.#recordActivation(hwnd, { keys });
+  }
+
+  /** Waits until no button that these keys could press is still down. Any key could press a button that was clicked. */
+  waitBeforeKeys({ hwnd }: DesktopWindow, keys: string[], deadline: Deadline): Promise<void> {
+    const last = this.#activations.findLast(
+      (each) => each.hwnd === hwnd && (each.keys?.some((key) => keys.includes(key)) ?? true),
+    );
+    return this.#waitAfter(last, BUTTON_RELEASE_MS, deadline);
+  }
+
+  /** Waits until no button at this point is still down. Any recent key could have pressed it. */
+  waitBeforeClick(point: Point, deadline: Deadline): Promise<void> {
+    const last = this.#activations.findLast((each) => !each.point || isSamePlace(each.point, point));
+    return this.#waitAfter(last, BUTTON_RELEASE_MS, deadline);
+  }
+
+  /** Records that keys were seen to enter text in this window, and to press no button. */
+  recordTakesText(window: DesktopWindow): void {
+    this.#textWindows.set(layoutKey(window), true);
+  }
+
+  takesText(window: DesktopWindow): boolean {
+    return this.#textWindows.has(layoutKey(window));
+  }
+
+  #recordActivation(hwnd: number, input: Pick<Activation, 'keys' | 'point'>): void {
+    const at = performance.now();
+    this.#activations = [
+      ...this.#activations.filter((each) => at - each.at < BUTTON_RELEASE_MS),
+      { hwnd, at, ...input },
+    ];
+  }
+
+  /** Waits until `ms` after the event, and then until its program has caught up. */
+  async #waitAfter(event: InputEvent | undefined, ms: number, deadline: Deadline): Promise<void> {
+    const left = event ? event.at + ms - performance.now() : 0;
+    if (!event || left <= 0) return;
+    await deadline.sleep(left);
+    await this.#input.acknowledged(event.hwnd, deadline);
+  }
+}
+
+function isSamePlace(a: Point, b: Point): boolean {
+  return Math.hypot(a.x - b.x, a.y - b.y) <= SAME_PLACE_PIXELS;
+}
+
+/** A window whose size has changed may have switched to another mode, with other controls. */
+function layoutKey({ hwnd, processId, client }: DesktopWindow): string {
+  return `${hwnd} ${processId} ${client.width}x${client.height}`;
+}

@@ -1,0 +1,84 @@
+import type { DBusConnection, Message } from 'dbus-native';
+import { DeskhandError } from '../../../core/error.ts';
+
+/** A program that sends no reply for this long counts as hung. Any reply restarts the timer. */
+const REPLY_TIMEOUT_MS = 2000;
+const METHOD_RETURN = 2;
+
+export const DAEMON = {
+  destination: 'org.freedesktop.DBus',
+  path: '/org/freedesktop/DBus',
+  interface: 'org.freedesktop.DBus',
+};
+
+/** One D-Bus connection, to a bus or straight to a program. Calls made together go out in one write. */
+export class DBusClient {
+  readonly address: string;
+  readonly #connection: DBusConnection;
+  readonly #pending = new Map<number, PromiseWithResolvers<unknown>>();
+  readonly #replyTimer = setTimeout(() => this.#timeOut(), REPLY_TIMEOUT_MS).unref();
+  #serial = 0;
+  #alive = true;
+
+  /** Undefined for an address that is not a local socket: other kinds name a host to reach or a command to run. */
+  static async open(address: string | undefined): Promise<DBusClient | undefined> {
+    const [, kind, place] = /^unix:(?:[^;]*,)?(path|abstract)=([^,;]+)/.exec(address ?? '') ?? [];
+    if (!address || !place) return undefined;
+    const { createConnection } = await import('dbus-native');
+    const socket = (kind === 'abstract' ? '\0' : '') + decodeURIComponent(place);
+    return new DBusClient(
+      address,
+      createConnection({ socket, authMethods: ['EXTERNAL'], plainValues: true, variants: 'plain' }),
+    );
+  }
+
+  /** Connects and says Hello; undefined if the bus does not answer. */
+  static async toBus(address: string | undefined): Promise<DBusClient | undefined> {
+    const client = await DBusClient.open(address);
+    if (await client?.call({ ...DAEMON, member: 'Hello' }).catch(() => undefined)) return client;
+    client?.close();
+    return undefined;
+  }
+
+  constructor(address: string, connection: DBusConnection) {
+    this.address = address;
+    this.#connection = connection;
+    for (const event of ['error', 'end', 'close']) connection.on(event, () => this.close());
+    connection.on('message', ({ type, replySerial = 0, body = [] }) => {
+      const call = this.#pending.get(replySerial);
+      if (!call) return;
+      this.#pending.delete(replySerial);
+      this.#replyTimer.refresh();
+      call.resolve(type === METHOD_RETURN ? body[0] : undefined);
+    });
+  }
+
+  get alive(): boolean {
+    return this.#alive;
+  }
+
+  /** The reply's first value. Undefined for a D-Bus error, which is what a destroyed control returns. */
+  call<T>(message: Message): Promise<T | undefined> {
+    if (!this.#alive) return Promise.resolve(undefined);
+    if (this.#pending.size === 0) this.#replyTimer.refresh();
+    this.#serial = (this.#serial % 0xffffffff) + 1;
+    const reply = Promise.withResolvers<unknown>();
+    this.#pending.set(this.#serial, reply);
+    this.#connection.message({ ...message, serial: this.#serial });
+    return reply.promise as Promise<T | undefined>;
+  }
+
+  close(): void {
+    this.#alive = false;
+    clearTimeout(this.#replyTimer);
+    this.#connection.stream.destroy();
+    for (const call of this.#pending.values()) call.resolve(undefined);
+    this.#pending.clear();
+  }
+
+  #timeOut(): void {
+    const hung = new DeskhandError('timeout', 'The program is not responding.', 'Try again when it is less busy.');
+    for (const call of this.#pending.values()) call.reject(hung);
+    this.#pending.clear();
+  }
+}

@@ -1,0 +1,48 @@
+import type { Point, Rect } from '../../../core/geometry.ts';
+import type { DesktopWindow, Popup } from '../platform.ts';
+import { type Frame, matchOutline } from './frame.ts';
+
+/** Converts a program's coordinates, which have their own origin and may be scaled, to desktop pixels. */
+export class Transform {
+  readonly #scale: number;
+  readonly #origin: Point;
+  readonly #popups: Rect[];
+
+  static of({ extents, accessible }: Frame, window: DesktopWindow, popups: Popup[]): Transform {
+    const { scale, outline } = matchOutline(extents, window);
+    // A frame that draws its own shadow matches neither rectangle, but has the same centre.
+    const anchor = outline ?? (accessible.program.windowCoordinates ? window.client : undefined);
+    const own = popups.filter(({ processId }) => processId === window.processId).map(({ rect }) => rect);
+    return new Transform(scale, anchor ? originFor(extents, anchor, scale) : { x: 0, y: 0 }, own);
+  }
+
+  constructor(scale: number, origin: Point, popups: Rect[]) {
+    this.#scale = scale;
+    this.#origin = origin;
+    this.#popups = popups;
+  }
+
+  toDesktop({ x, y, width, height }: Rect): Rect {
+    const scaled = (length: number, from = 0) => Math.round(from + length * this.#scale);
+    return { x: scaled(x, this.#origin.x), y: scaled(y, this.#origin.y), width: scaled(width), height: scaled(height) };
+  }
+
+  /** GTK 4 reports a popover at its button's position, so the real pop-up window is found by size. */
+  popupOf(extents: Rect): Rect | undefined {
+    const { width, height } = this.toDesktop(extents);
+    return this.#popups.find((popup) => popup.width === width && popup.height === height);
+  }
+
+  /** The transform for a control with these extents, and for its descendants. */
+  within(extents: Rect): Transform {
+    const popup = this.popupOf(extents);
+    return popup ? new Transform(this.#scale, originFor(extents, popup, this.#scale), this.#popups) : this;
+  }
+}
+
+function originFor(extents: Rect, onDesktop: Rect, scale: number): Point {
+  return {
+    x: onDesktop.x + onDesktop.width / 2 - (extents.x + extents.width / 2) * scale,
+    y: onDesktop.y + onDesktop.height / 2 - (extents.y + extents.height / 2) * scale,
+  };
+}

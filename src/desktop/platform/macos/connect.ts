@@ -1,0 +1,6 @@
+import { connectNative } from '../native/platform.ts';
+import type { Platform } from '../platform.ts';
+
+export function connect(): Platform {
+  return connectNative('macos');
+}
