@@ -32,7 +32,7 @@ export function find(text: string, { within }: Scope, skip: number, chars: numbe
   const roots = within?.map(elementOf);
   const { entries, unread } =
     CONTROLS.has(needle) || needle === 'heading'
-      ? { entries: walk({ roots, most: MAX_LINES }), unread: 0 }
+      ? { entries: walk({ roots, maxLines: MAX_LINES }), unread: 0 }
       : walkMatching([needle], {
           roots,
           maxItems: skip + Math.max(MAX_ITEMS_READ, chars / 30),

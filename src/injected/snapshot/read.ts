@@ -44,7 +44,7 @@ export function prepareLines(scope: Scope, minLines: number, fresh: boolean): Pr
   if (fresh || paged?.key !== key || (paged.maxLines < minLines && paged.entries.length >= paged.maxLines)) {
     // Doubling keeps the cost of paging through to the end linear.
     const maxLines = minLines * 2;
-    const entries = walk({ roots: scope.within?.map(elementOf), whole: scope.whole, most: maxLines });
+    const entries = walk({ roots: scope.within?.map(elementOf), whole: scope.whole, maxLines });
     paged = { entries, key, maxLines };
   }
   const { entries } = paged;

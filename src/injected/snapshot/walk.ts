@@ -31,7 +31,7 @@ export interface WalkOptions {
   roots?: Element[];
   childFilter?: ChildFilter;
   /** The walk stops once it has this many lines. */
-  most?: number;
+  maxLines?: number;
   /** List every option of a select. */
   whole?: boolean;
 }
@@ -211,11 +211,11 @@ class Walk {
     const showsText =
       context.visible && !context.clippedBy && !context.noText && !(tag === 'details' && !element.hasAttribute('open'));
     if (showsText && !context.control && children.length === 0) this.#addText(generatedWords(element), context);
-    const { childFilter, most = Infinity } = this.#options;
+    const { childFilter, maxLines = Infinity } = this.#options;
     const shouldVisit = childFilter && children.length > 8 && childFilter(children.filter(isElement));
     let gap: Entry | undefined;
     for (const child of children) {
-      if (this.#entries.length >= most) return;
+      if (this.#entries.length >= maxLines) return;
       if (child instanceof Text) {
         if (showsText && !gap && tag !== 'canvas') this.#addText(child.data, context);
       } else if (!isElement(child)) continue;
