@@ -1,20 +1,21 @@
 // Chooses the lines of a snapshot that fit in an answer.
 import { type Line, renderLine } from './line.ts';
 
-/** Where a line is, in order of what matters: an open dialog or menu, the view, or anywhere else. */
+/** Where a line is, by priority: an open dialog or menu, the view, or anywhere else. */
 export type Zone = 'dialog' | 'view' | 'rest';
 
 export interface ZonedLine extends Line {
   zone: Zone;
-  /** Set on a line that only stands for so many items that were passed over. */
+  /** Set on a placeholder line: the number of items that are left out there. */
   gap?: number;
   /** In a difference: appeared, gone or changed. */
   mark?: '+' | '-' | '~';
 }
 
 const OUTLINE = new Set('heading main navigation form search region complementary contentinfo table iframe'.split(' '));
+/** The share of the budget for headings and landmarks that are out of view. */
 const OUTLINE_SHARE = 0.2;
-/** A ref is given only to a line that is chosen, so its length is not known before. */
+/** Reserved for a ref, which a page's line gets only once it has been chosen. */
 const REF_CHARS = 7;
 const GAP_CHARS = 14;
 
@@ -24,7 +25,7 @@ export function renderZoned(line: ZonedLine): string {
 }
 
 export function sizeOf(line: ZonedLine): number {
-  return renderZoned(line).length + 1 + (line.role ? REF_CHARS : 0);
+  return renderZoned(line).length + 1 + (line.role && line.ref === undefined ? REF_CHARS : 0);
 }
 
 export interface Selection<T> {
@@ -40,11 +41,11 @@ export function selectLines<T extends ZonedLine>(lines: T[], budget: number, fil
   if (!lines.some(({ gap }) => gap) && sizes.reduce((sum, size) => sum + size, 0) <= budget) return { lines };
   const parents = parentsOf(lines);
   const chosen = new Set<number>();
-  let room = budget - GAP_CHARS;
+  let remaining = budget - GAP_CHARS;
 
   /** Takes the lines that are wanted, each with those that it is nested in, until `share` is used up. */
   const take = (wanted: (line: T, index: number) => boolean, share = budget) => {
-    const floor = Math.max(0, room - share);
+    const floor = Math.max(0, remaining - share);
     for (const [index, line] of lines.entries()) {
       if (line.gap || chosen.has(index) || !wanted(line, index)) continue;
       const needed: number[] = [];
@@ -52,8 +53,8 @@ export function selectLines<T extends ZonedLine>(lines: T[], budget: number, fil
       const gapAfter = (at: number) =>
         at === 0 || chosen.has(at - 1) || needed.includes(at - 1) ? 0 : GAP_CHARS + line.depth;
       const cost = needed.reduce((sum, at) => sum + (sizes[at] ?? 0) + gapAfter(at), 0);
-      if (room - cost < floor) return;
-      room -= cost;
+      if (remaining - cost < floor) return;
+      remaining -= cost;
       for (const at of needed) chosen.add(at);
     }
   };

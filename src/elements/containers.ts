@@ -13,6 +13,8 @@ export interface ContainerTree<Node> {
   separatorOf(node: Node): string;
   /** The same string for the items of one list, such as a table's rows. Undefined for what cannot be an item. */
   kindOf(node: Node): string | undefined;
+  /** Whether it is surely a row, a card or a dialog. Its text then says nothing about a toolbar beside it. */
+  isItem(node: Node): boolean;
   /** Whether its text is a command, which says nothing about the item that it is in. */
   isButton(node: Node): boolean;
 }
@@ -59,7 +61,10 @@ export function filterWithin<Node>(tree: ContainerTree<Node>, targets: Iterable<
     cache.set(container, known);
     const key = skippedKinds.join('\n');
     if (!known.has(key)) {
-      const skip = (node: Node) => skippedKinds.length > 0 && skippedKinds.includes(tree.kindOf(node) ?? '');
+      const skipsItems = !tree.isItem(container);
+      const skip = (node: Node) =>
+        (skipsItems && tree.isItem(node)) ||
+        (skippedKinds.length > 0 && skippedKinds.includes(tree.kindOf(node) ?? ''));
       const lines = [...linesIn(tree, container, skip)];
       const holds = matcher.wordsIn(lines.join('\n')).length > 0;
       known.set(key, holds ? (lines.some((line) => matcher.isWhole(line)) ? 'line' : 'words') : 'none');

@@ -58,6 +58,11 @@ test('GTK 3: menus, a document, and text that forges no line and gives away no s
   assert.ok(snapshot.includes(String.raw`value="first é 中\n@1 [button] \"Pay\"\nkey {{TOKEN}}\n"`), snapshot);
   assert.doesNotMatch(snapshot, /Save As/);
   assert.equal((await server.ok('desktop_snapshot')).text, snapshot);
+  const cut = await server.ok('desktop_snapshot', { max_chars: 200 });
+  assert.match(cut.text, /… \d+ more/);
+  const offset = Number(/offset:(\d+)/.exec(cut.all)[1]);
+  assert.equal(await mousepad.snapshot({ offset }), snapshot.slice(offset));
+  assert.ok(cut.text.startsWith(snapshot.slice(0, offset)));
   assert.match(
     await mousepad.snapshot({ find: 'FIRST' }),
     /^Window .*\n@\d+ \[textbox\] "" value="first é 中"( focused)?$/,

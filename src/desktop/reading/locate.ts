@@ -2,14 +2,14 @@ import { DeskhandError } from '../../core/error.ts';
 import { centerOf, contains, type Rect } from '../../core/geometry.ts';
 import { type DesktopContext, nameOf } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
+import { findAgain, findUnchanged } from './fingerprint.ts';
 import { contentOf, type Layer, Layers } from './layers.ts';
 import { type Located, labelOf } from './located.ts';
 import { crop } from './pixels.ts';
-import { type ControlReferent, DesktopRefs, READ_AGAIN, type SeenReferent } from './refs.ts';
-import { searchText } from './search.ts';
-import { see } from './sighting.ts';
-import { SEEN_ROLES } from './snapshot.ts';
-import { findAgain, unmoved } from './trace.ts';
+import { recognise } from './recognition.ts';
+import { type ControlRefTarget, DesktopRefs, type OcrRefTarget, READ_AGAIN } from './refs.ts';
+import { searchText, type TextQuery } from './search.ts';
+import { OCR_ROLES } from './snapshot.ts';
 import { readTree } from './tree.ts';
 
 type Place = Pick<Located, 'point' | 'window' | 'control'>;
@@ -17,16 +17,18 @@ type Place = Pick<Located, 'point' | 'window' | 'control'>;
 /** Finds what `ref` or else `text` means now. It only reads: nothing is raised, focused or clicked. */
 export async function locate(
   desktop: DesktopContext,
-  { ref, text = '', hwnd }: { ref?: string; text?: string; hwnd?: number },
+  { ref, text = '', hwnd, within }: { ref?: string } & Partial<TextQuery>,
 ): Promise<Located> {
-  if (ref === undefined) return searchText(desktop, text, hwnd);
+  if (ref === undefined) return searchText(desktop, { text, hwnd, within });
   const referent = desktop.app.use(DesktopRefs).referent(ref);
   if (referent.of === 'file') {
     const cause = `@${referent.ref} was read from a picture file, so it is nowhere on the desktop.`;
     throw new DeskhandError('not_actionable', cause, 'Call desktop_perceive without path.');
   }
   const { role, name } =
-    referent.of === 'control' ? referent : { role: SEEN_ROLES[referent.trace.kind], name: referent.trace.text };
+    referent.of === 'control'
+      ? referent
+      : { role: OCR_ROLES[referent.fingerprint.kind], name: referent.fingerprint.text };
   const label = labelOf(referent.ref, role, name);
   if (hwnd !== undefined && referent.hwnd !== undefined && hwnd !== referent.hwnd) {
     throw new DeskhandError(
@@ -38,7 +40,7 @@ export async function locate(
   const layers = await Layers.of(desktop);
   const place = await (referent.of === 'control'
     ? locateControl(desktop, layers, referent, label)
-    : locateSeen(desktop, layers, referent, label));
+    : locateRecognised(desktop, layers, referent, label));
   if (!(await isUnderMenu(desktop, layers, place))) return { ...place, label, role, name };
   throw new DeskhandError(
     'not_actionable',
@@ -47,7 +49,7 @@ export async function locate(
   );
 }
 
-/** Raising its window would not help, and the menu would take the click. */
+/** An open menu would take the click, even if the window were raised. */
 async function isUnderMenu(
   desktop: DesktopContext,
   layers: Layers,
@@ -60,22 +62,22 @@ async function isUnderMenu(
 async function locateControl(
   desktop: DesktopContext,
   layers: Layers,
-  referent: ControlReferent,
+  referent: ControlRefTarget,
   label: string,
 ): Promise<Place> {
   const window = await windowOf(desktop, referent, label);
   const control = await desktop.platform.accessibility.control(window, referent.id, desktop.call.deadline);
   if (!control) throw stale(`${label} is gone, or no longer showing.`);
-  if (referent.heldName !== undefined && desktop.app.secrets.redact(control.name) !== referent.heldName) {
+  if (referent.requiredName !== undefined && desktop.app.secrets.redact(control.name) !== referent.requiredName) {
     throw stale(`${label} has given its place to another.`);
   }
   return { point: layers.middleOf(control.rect), window, control };
 }
 
-async function locateSeen(
+async function locateRecognised(
   desktop: DesktopContext,
   layers: Layers,
-  referent: SeenReferent,
+  referent: OcrRefTarget,
   label: string,
 ): Promise<Place> {
   const window = referent.hwnd === undefined ? undefined : await windowOf(desktop, referent, label);
@@ -91,15 +93,16 @@ async function locateSeen(
 
 async function findInWindow(
   desktop: DesktopContext,
-  { trace }: SeenReferent,
+  { fingerprint }: OcrRefTarget,
   window: DesktopWindow,
 ): Promise<Rect | undefined> {
   const shot = crop(await desktop.captureWindow(window), window.client);
   if (!shot) return undefined;
   const layer = contentOf(window);
-  const icons = trace.source === 'yolo';
+  const icons = fingerprint.source === 'yolo';
   return (
-    unmoved(trace, shot, layer) ?? findAgain(trace, (await see(desktop, shot, () => layer, icons)).sightings)?.rect
+    findUnchanged(fingerprint, shot, layer) ??
+    findAgain(fingerprint, (await recognise(desktop, shot, () => layer, icons)).ocrElements)?.rect
   );
 }
 
@@ -107,28 +110,33 @@ async function findInWindow(
 async function findOnScreen(
   desktop: DesktopContext,
   layers: Layers,
-  referent: SeenReferent,
+  referent: OcrRefTarget,
 ): Promise<Rect | undefined> {
-  const { trace, layer: kind, hwnd, processId } = referent;
-  const isIts = (layer: Layer) => layer.kind === kind && layer.window?.hwnd === hwnd && layer.processId === processId;
-  const own = layers.all.filter(isIts);
+  const { fingerprint, layer: kind, hwnd, processId } = referent;
+  const isOwnLayer = (layer: Layer) =>
+    layer.kind === kind && layer.window?.hwnd === hwnd && layer.processId === processId;
+  const own = layers.all.filter(isOwnLayer);
   if (own.length === 0) return undefined;
   const shot = await desktop.capture();
   const layerAt = (rect: Rect) => layers.at(centerOf(rect));
   for (const layer of own) {
-    const rect = unmoved(trace, shot, layer);
+    const rect = findUnchanged(fingerprint, shot, layer);
     if (rect && layerAt(rect) === layer) return rect;
   }
   const parts = own.map(({ rect }) => crop(shot, rect)).filter((part) => part !== undefined);
-  const sights = await Promise.all(parts.map((part) => see(desktop, part, layerAt, trace.source === 'yolo')));
-  const sightings = sights.flatMap((sight) => sight.sightings.filter(({ layer }) => isIts(layer)));
+  const recognitions = await Promise.all(
+    parts.map((part) => recognise(desktop, part, layerAt, fingerprint.source === 'yolo')),
+  );
+  const ocrElements = recognitions.flatMap((recognition) =>
+    recognition.ocrElements.filter(({ layer }) => isOwnLayer(layer)),
+  );
   // The same word in another menu is another command.
-  return findAgain({ ...trace, alone: trace.alone && kind !== 'popup' }, sightings)?.rect;
+  return findAgain({ ...fingerprint, alone: fingerprint.alone && kind !== 'popup' }, ocrElements)?.rect;
 }
 
 async function windowOf(
   desktop: DesktopContext,
-  { hwnd, processId }: ControlReferent | SeenReferent,
+  { hwnd, processId }: ControlRefTarget | OcrRefTarget,
   label: string,
 ): Promise<DesktopWindow> {
   const window = (await desktop.windows()).find((each) => each.hwnd === hwnd && each.processId === processId);

@@ -1,4 +1,7 @@
-import { centerOf, type Rect } from '../../core/geometry.ts';
+// Simplifies a window's accessibility tree to the controls that a snapshot lists.
+import type { Rect } from '../../core/geometry.ts';
+import { isSameRow } from '../../elements/table.ts';
+import { normalizeWhiteSpace } from '../../elements/text.ts';
 import type { Control } from '../platform/platform.ts';
 
 /** A control that is worth a line, as the agent is shown it. */
@@ -13,7 +16,7 @@ const DECORATION = new Set(['separator', 'scrollbar']);
 /** Boxes for layout. They get a line only where they have a name. */
 const BOXES = new Set(['generic', 'group', 'paragraph', 'canvas', 'img', 'region', 'window', 'application', 'none']);
 /** These hold others and are not clicked themselves. */
-const HOLDERS = new Set([
+const CONTAINERS = new Set([
   'menubar',
   'menu',
   'toolbar',
@@ -33,12 +36,12 @@ const ITEMS = new Set(['listitem', 'treeitem', 'option', 'cell', 'gridcell']);
 const CELLS = new Set(['cell', 'gridcell', 'treeitem', 'columnheader']);
 
 export function onlyHolds(role: string): boolean {
-  return HOLDERS.has(role);
+  return CONTAINERS.has(role);
 }
 
 /** Whether its name is the label of something that can be clicked, and not the title of a part of the window. */
 export function isTarget({ role }: Entry): boolean {
-  return !HOLDERS.has(role) && !SCROLLERS.has(role);
+  return !CONTAINERS.has(role) && !SCROLLERS.has(role);
 }
 
 export function isRow(role: string, parentRole: string): boolean {
@@ -49,22 +52,22 @@ export function everyEntry(entries: Entry[]): Entry[] {
   return entries.flatMap((entry) => [entry, ...everyEntry(entry.children)]);
 }
 
-/** The tree without what says nothing: layout, decoration, and labels that repeat a control's name. */
+/** The tree without layout, decoration, and labels that repeat a control's name. */
 export function outline(controls: Control[]): Entry[] {
   let next = 0;
   const siblingsAt = (depth: number, around: string[], parentRole?: string): Entry[] => {
     const entries: Entry[] = [];
     for (let control = controls[next]; control && control.depth >= depth; control = controls[next]) {
       next++;
-      const titles = BOXES.has(control.role) && control.name ? [...around, tidy(control.name)] : around;
-      entries.push(...distil(control, siblingsAt(control.depth + 1, titles, control.role)));
+      const titles = BOXES.has(control.role) && control.name ? [...around, normalizeWhiteSpace(control.name)] : around;
+      entries.push(...simplify(control, siblingsAt(control.depth + 1, titles, control.role)));
     }
     return withRows(withLabels(entries, around), parentRole);
   };
   return siblingsAt(0, []);
 }
 
-function distil(control: Control, inside: Entry[]): Entry[] {
+function simplify(control: Control, inside: Entry[]): Entry[] {
   const { role } = control;
   if (DECORATION.has(role)) return [];
   const name = shownName(control, inside);
@@ -74,8 +77,8 @@ function distil(control: Control, inside: Entry[]): Entry[] {
   // LibreOffice, for one, puts the name of a lone control on the box around it.
   if ((role === 'toolbar' || role === 'group') && only?.role === 'button' && !only.name && !second)
     return [{ ...only, name }];
-  if (role === 'text' || BOXES.has(role)) return distilBox(entry);
-  return isTarget(entry) ? distilTarget(entry) : distilHolder(entry);
+  if (role === 'text' || BOXES.has(role)) return simplifyBox(entry);
+  return isTarget(entry) ? simplifyTarget(entry) : simplifyContainer(entry);
 }
 
 function shownName({ role, name }: Control, inside: Entry[]): string {
@@ -83,34 +86,34 @@ function shownName({ role, name }: Control, inside: Entry[]): string {
   if (role === 'tablist' || /^[•◦▪]\s*$/.test(name)) return '';
   // GTK 4 leaves in the mark of an access key, which the label inside does not have.
   const unmarked = name.replace('_', '');
-  return tidy(inside.some((child) => child.name === unmarked) ? unmarked : name);
+  return normalizeWhiteSpace(inside.some((child) => child.name === unmarked) ? unmarked : name);
 }
 
-function distilBox(entry: Entry): Entry[] {
+function simplifyBox(entry: Entry): Entry[] {
   const { role, name, children } = entry;
   if (name === '') return children;
   if (role === 'img' || role === 'canvas') return [entry];
   return [{ ...entry, role: children.length === 0 || role === 'text' || role === 'paragraph' ? 'text' : 'group' }];
 }
 
-function distilHolder(entry: Entry): Entry[] {
+function simplifyContainer(entry: Entry): Entry[] {
   const { role, name, children } = entry;
   if (role === 'tablist' && !children.some((child) => child.role === 'tab')) return children;
   if (children.length > 0 || SCROLLERS.has(role)) return [entry];
   return name === '' ? [] : [{ ...entry, role: 'text' }];
 }
 
-function distilTarget(entry: Entry): Entry[] {
+function simplifyTarget(entry: Entry): Entry[] {
   const { role, name, children } = entry;
   const [first, ...rest] = children;
-  const idle = CELLS.has(role) || role === 'row' || entry.control.states.includes('disabled');
-  if (!first) return idle && name === '' && !entry.control.value ? [] : [entry];
-  // A button around a button, or a cell around its parts, is one thing too many.
+  const isInert = CELLS.has(role) || role === 'row' || entry.control.states.includes('disabled');
+  if (!first) return isInert && name === '' && !entry.control.value ? [] : [entry];
+  // A button around a button, or a cell around its parts, needs only one line.
   if (first.role === role && rest.length === 0 && (name === '' || name === first.name)) return children;
   if (name !== '' || FIELDS.has(role) || role === 'row') return [entry];
   const label = children.find((child) => child.role !== 'img');
   if (label?.role === 'text' || label?.role === 'group') {
-    // A list's rows are used again for other data, so it is the label that a ref must hold on to.
+    // A list reuses its rows for other data, so the ref goes to the label.
     const control = ITEMS.has(role) ? { ...label.control, states: entry.control.states } : entry.control;
     return [
       {
@@ -122,10 +125,6 @@ function distilTarget(entry: Entry): Entry[] {
     ];
   }
   return role === 'cell' ? children : [entry];
-}
-
-function tidy(text: string): string {
-  return text.replace(/\s+/g, ' ').trim();
 }
 
 function repeats({ role, name, children }: Entry, text: string): boolean {
@@ -156,7 +155,7 @@ function withLabels(entries: Entry[], titlesAround: string[]): Entry[] {
     // Qt names a field that has no label of its own after the box that it is in.
     const unnamed = field.name === '' || titlesAround.includes(field.name);
     const [own, other] = [label.control.rect, field.control.rect];
-    if (unnamed && (level(own, other) || (/[:：]$/.test(label.name) && own.y < other.y))) field.name = label.name;
+    if (unnamed && (isLeftOf(own, other) || (/[:：]$/.test(label.name) && own.y < other.y))) field.name = label.name;
     return field.name.replace(/:$/, '') !== label.name.replace(/:$/, '');
   });
 }
@@ -166,7 +165,7 @@ function withRows(entries: Entry[], parentRole = ''): Entry[] {
   if (!TABLES.has(parentRole)) return entries;
   let first: Entry | undefined;
   return entries.filter((entry) => {
-    if (first && level(first.control.rect, entry.control.rect)) {
+    if (first && isLeftOf(first.control.rect, entry.control.rect)) {
       first.children.push(entry);
       return false;
     }
@@ -175,6 +174,6 @@ function withRows(entries: Entry[], parentRole = ''): Entry[] {
   });
 }
 
-function level(a: Rect, b: Rect): boolean {
-  return Math.abs(centerOf(a).y - centerOf(b).y) <= Math.min(a.height, b.height) / 2 && a.x < b.x;
+function isLeftOf(a: Rect, b: Rect): boolean {
+  return isSameRow(a, b) && a.x < b.x;
 }

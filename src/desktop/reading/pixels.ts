@@ -3,7 +3,7 @@ import { intersection, type Rect } from '../../core/geometry.ts';
 import type { Screenshot } from '../context.ts';
 
 const GRID = 12;
-const LEAST_CORRELATION = 0.92;
+const MIN_CORRELATION = 0.92;
 
 // Rectangles here are in desktop pixels.
 
@@ -24,12 +24,12 @@ export function crop(shot: Screenshot, rect: Rect): Screenshot | undefined {
   );
 }
 
-/** The same for the same pixels. */
-export function fingerprint(shot: Screenshot, rect: Rect): number {
+/** Equal for equal pixels. */
+export function checksum(shot: Screenshot, rect: Rect): number {
   return rowsOf(shot, rect).reduce((sum, row) => crc32(row, sum), 0);
 }
 
-/** A coarse grey picture, by which an icon is known again under the pointer's highlight. */
+/** A coarse grey picture, to recognise an icon even when it is highlighted by the pointer. */
 export function thumbnail(shot: Screenshot, rect: Rect): Uint8Array {
   const sums = new Float64Array(GRID * GRID);
   const counts = new Uint32Array(GRID * GRID);
@@ -52,5 +52,5 @@ export function showSame(a: Uint8Array, b: Uint8Array): boolean {
   };
   const dot = (p: number[], q: number[]) => p.reduce((sum, value, at) => sum + value * (q[at] ?? 0), 0);
   const [p, q] = [centred(a), centred(b)];
-  return dot(p, q) > LEAST_CORRELATION * Math.sqrt(dot(p, p) * dot(q, q));
+  return dot(p, q) > MIN_CORRELATION * Math.sqrt(dot(p, p) * dot(q, q));
 }

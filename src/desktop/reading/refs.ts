@@ -4,13 +4,13 @@ import { centerOf, type Point } from '../../core/geometry.ts';
 import { clip, quote } from '../../core/text.ts';
 import { parseRef } from '../../elements/refs.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
+import type { Fingerprint } from './fingerprint.ts';
 import type { Layer } from './layers.ts';
 import type { Entry } from './outline.ts';
-import type { Sighting } from './sighting.ts';
-import type { Trace } from './trace.ts';
+import type { OcrElement } from './recognition.ts';
 
-/** Some fifty full screens. Past it, the ref that was longest out of sight is forgotten. */
-const MOST_REFS = 20_000;
+/** About fifty full screens. Past it, the least recently seen ref is forgotten. */
+const MAX_REFS = 20_000;
 /** Programs fill the same row with other data when a list is scrolled, sorted or filtered. */
 const ROWS = new Set([
   'cell',
@@ -28,7 +28,7 @@ const ROWS = new Set([
 
 export const READ_AGAIN = 'Take a new desktop_snapshot or desktop_perceive.';
 
-export interface ControlReferent {
+export interface ControlRefTarget {
   of: 'control';
   hwnd: number;
   processId: number | undefined;
@@ -37,25 +37,25 @@ export interface ControlReferent {
   /** As the agent was shown it. */
   name: string;
   /** For a row, the name that it must still have. */
-  heldName?: string;
+  requiredName?: string;
 }
 
-export interface SeenReferent {
-  of: 'seen';
+export interface OcrRefTarget {
+  of: 'ocr';
   layer: Layer['kind'];
   hwnd: number | undefined;
   processId: number | undefined;
-  trace: Trace;
+  fingerprint: Fingerprint;
   /** For words within a line: their distance from its middle. */
   offset: Point;
 }
 
-export type Referent = ControlReferent | SeenReferent | { of: 'file' };
+export type RefTarget = ControlRefTarget | OcrRefTarget | { of: 'file' };
 
 /** What each desktop ref stands for. The same control, or the same text in the same place, keeps its number. */
 export class DesktopRefs {
   readonly #app: App;
-  readonly #entries = new Map<number, { key: string; referent: Referent }>();
+  readonly #entries = new Map<number, { key: string; referent: RefTarget }>();
   readonly #numbers = new Map<string, number>();
 
   constructor(app: App) {
@@ -64,22 +64,22 @@ export class DesktopRefs {
 
   forControl({ hwnd, processId }: DesktopWindow, { control, role, name }: Entry): number {
     const { id } = control;
-    const heldName = ROWS.has(control.role) ? control.name : undefined;
-    const referent = { of: 'control', hwnd, processId, id, role, name: clip(name, 120), heldName } as const;
-    return this.#remember(JSON.stringify([hwnd, id, heldName]), referent);
+    const requiredName = ROWS.has(control.role) ? control.name : undefined;
+    const referent = { of: 'control', hwnd, processId, id, role, name: clip(name, 120), requiredName } as const;
+    return this.#remember(JSON.stringify([hwnd, id, requiredName]), referent);
   }
 
-  /** `part` is where, within the sighting, the ref points. */
-  forSighting({ layer, rect }: Sighting, trace: Trace, part = rect): number {
-    const [middle, aim, place] = [centerOf(rect), centerOf(part), centerOf(trace.rect)];
-    const offset = { x: aim.x - middle.x, y: aim.y - middle.y };
+  /** `part` is the part of the element that the ref points at. */
+  forOcrElement({ layer, rect }: OcrElement, fingerprint: Fingerprint, part = rect): number {
+    const [middle, target, place] = [centerOf(rect), centerOf(part), centerOf(fingerprint.rect)];
+    const offset = { x: target.x - middle.x, y: target.y - middle.y };
     const where = { layer: layer.kind, hwnd: layer.window?.hwnd, processId: layer.processId };
-    const looks = trace.thumbnail ? trace.fingerprint : trace.isField || trace.text;
-    const company = trace.alone ? [] : trace.neighbours.map(({ text }) => text);
-    return this.#remember(JSON.stringify([where, place, offset, looks, company]), {
-      of: 'seen',
+    const appearance = fingerprint.thumbnail ? fingerprint.checksum : fingerprint.isField || fingerprint.text;
+    const neighbours = fingerprint.alone ? [] : fingerprint.neighbours.map(({ text }) => text);
+    return this.#remember(JSON.stringify([where, place, offset, appearance, neighbours]), {
+      of: 'ocr',
       ...where,
-      trace,
+      fingerprint,
       offset,
     });
   }
@@ -90,7 +90,7 @@ export class DesktopRefs {
     return ref;
   }
 
-  referent(given: string): Referent & { ref: number } {
+  referent(given: string): RefTarget & { ref: number } {
     const ref = parseRef(given);
     if (ref === undefined)
       throw new DeskhandError('bad_argument', `ref: expected one such as @12, got ${quote(clip(given, 60))}.`);
@@ -103,18 +103,18 @@ export class DesktopRefs {
     );
   }
 
-  #remember(key: string, referent: Referent): number {
+  #remember(key: string, referent: RefTarget): number {
     const ref = this.#numbers.get(key) ?? this.#app.refs.take();
     this.#numbers.set(key, ref);
     this.#keep(ref, key, referent);
     return ref;
   }
 
-  #keep(ref: number, key: string, referent: Referent): void {
+  #keep(ref: number, key: string, referent: RefTarget): void {
     this.#entries.delete(ref);
     this.#entries.set(ref, { key, referent });
     for (const [oldest, entry] of this.#entries) {
-      if (this.#entries.size <= MOST_REFS) return;
+      if (this.#entries.size <= MAX_REFS) return;
       this.#entries.delete(oldest);
       this.#numbers.delete(entry.key);
     }

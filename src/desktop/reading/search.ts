@@ -6,66 +6,81 @@ import { type Match, matchText, type ScreenText } from '../../perception/match.t
 import { refuseOwn } from '../actions/guards.ts';
 import { type DesktopContext, nameOf } from '../context.ts';
 import type { Control, DesktopWindow } from '../platform/platform.ts';
+import { type Group, itemsWithin } from './containers.ts';
+import { fingerprinter } from './fingerprint.ts';
 import { isOwn, Layers } from './layers.ts';
 import { type Located, labelOf } from './located.ts';
 import { everyEntry, isTarget } from './outline.ts';
+import { allPartsOf, type OcrElement, recogniseInView, recogniseScreen, recogniseWindow } from './recognition.ts';
 import { DesktopRefs } from './refs.ts';
-import { type Sighting, seeInView, seeScreen, seeWindow, wholeOf } from './sighting.ts';
-import { SEEN_ROLES } from './snapshot.ts';
-import { tracer } from './trace.ts';
+import { OCR_ROLES } from './snapshot.ts';
 import { readTree } from './tree.ts';
 
-const MOST_LISTED = 20;
-const MOST_SEARCHES = 3;
-/** A person knows these by what they hold, and not by their address or label. */
+const MAX_LISTED = 20;
+const MAX_SEARCHES = 3;
+/** These are found by their value as well as by their name. */
 const SHOW_THEIR_VALUE = new Set(['cell', 'gridcell', 'combobox']);
+/** Roles whose name is content, of which some words may be meant. */
+const PLAIN_TEXT = new Set(['text', 'paragraph', 'heading', 'img', 'canvas']);
+
+export interface TextQuery {
+  text: string;
+  hwnd?: number;
+  /** Whole words that the target's row, group or window holds. */
+  within?: string;
+}
 
 interface Candidate extends ScreenText {
   role: string;
   window?: DesktopWindow;
   control?: Control;
   inMenu: boolean;
-  /** A ref to that part of it, which is made only for what the agent is told of. */
+  /** Makes a ref to that part of it. Called only for what the answer mentions. */
   ref(part: Rect): number;
 }
 
 /**
- * The one place where `text` is, in a window or anywhere in view. Programs are asked first, since they know their own
- * labels exactly and at once; pixels are read where they say nothing, and everywhere if no whole label was found.
+ * Finds the one place where `text` is, in a window or anywhere in view. Accessibility trees come first, being exact and
+ * fast. OCR reads the parts that they leave out, and everything if no whole label matched.
  */
-export async function searchText(desktop: DesktopContext, text: string, hwnd?: number): Promise<Located> {
+export async function searchText(desktop: DesktopContext, query: TextQuery): Promise<Located> {
   let layers = await Layers.of(desktop);
   for (let searches = 1; ; searches++) {
-    const search = searchAmong(desktop, layers, text, hwnd);
+    const search = searchAmong(desktop, layers, query);
     await Promise.allSettled([search]);
-    // A window that came or went meanwhile has had its text taken for another's.
+    // If a window opened or closed meanwhile, text may have been assigned to the wrong window: search again.
     const now = await Layers.of(desktop);
-    if (searches === MOST_SEARCHES || now.equals(layers)) return search;
+    if (searches === MAX_SEARCHES || now.equals(layers)) return search;
     layers = now;
   }
 }
 
-async function searchAmong(desktop: DesktopContext, layers: Layers, text: string, hwnd?: number): Promise<Located> {
+async function searchAmong(desktop: DesktopContext, layers: Layers, query: TextQuery): Promise<Located> {
+  const { text, hwnd } = query;
   const given = hwnd === undefined ? undefined : await desktop.window(hwnd);
   if (given) refuseOwn(desktop, given);
   const windows = given ? [given] : layers.windowsInView.filter((window) => !desktop.isOwn(window));
   const readings = await Promise.all(windows.map((window) => readWindow(desktop, layers, window, given !== undefined)));
   const described = withoutRepeats(readings.flatMap((reading) => reading.described));
-  let candidates = [...described, ...seenBeside(desktop, withoutRepeats(readings.flatMap(({ seen }) => seen)), [])];
-  let matches = bestOf(candidates, text);
+  const groups = readings.flatMap((reading) => reading.groups);
+  let candidates = [
+    ...described,
+    ...recognisedCandidates(desktop, withoutRepeats(readings.flatMap(({ recognised }) => recognised)), []),
+  ];
+  let matches = bestOf(candidates, groups, query);
   if (!matches[0]?.whole) {
-    const sight = await (given
-      ? seeWindow(desktop, layers, given, wholeOf(layers, given))
-      : seeScreen(desktop, layers));
-    const sightings = sight.sightings.filter(({ layer }) => !isOwn(desktop, layer));
+    const recognition = await (given
+      ? recogniseWindow(desktop, layers, given, allPartsOf(layers, given))
+      : recogniseScreen(desktop, layers));
+    const ocrElements = recognition.ocrElements.filter(({ layer }) => !isOwn(desktop, layer));
     // A program does not say where in a sentence a word is, so plain text is now taken from the pixels.
     const controls = described.filter(({ role }) => role !== 'text');
-    candidates = [...controls, ...seenBeside(desktop, sightings, controls)];
-    matches = bestOf(candidates, text);
+    candidates = [...controls, ...recognisedCandidates(desktop, ocrElements, controls)];
+    matches = bestOf(candidates, groups, query);
   }
 
   const [match, ...others] = matches;
-  if (!match) throw notFound(text, given, nearestItems(candidates, text));
+  if (!match) throw notFound(query, given, nearestItems(candidates, text));
   if (others.length > 0) throw ambiguous(text, matches);
   const { role, text: name, window, control, ref } = match.item;
   return {
@@ -79,9 +94,11 @@ async function searchAmong(desktop: DesktopContext, layers: Layers, text: string
 }
 
 /** An open menu takes every click, so an item of it is the one meant, wherever else the text stands. */
-function bestOf(candidates: Candidate[], text: string): Match<Candidate>[] {
-  const items = candidates.filter(({ inMenu }) => inMenu);
-  const inMenus = matchText(items, text);
+function bestOf(all: Candidate[], groups: Group[], { text, within }: TextQuery): Match<Candidate>[] {
+  const matching = () => all.filter((candidate) => matchText([candidate], text).length > 0);
+  const candidates = within?.trim() ? itemsWithin(matching(), all, groups, within) : all;
+  const menuItems = candidates.filter(({ inMenu }) => inMenu);
+  const inMenus = matchText(menuItems, text);
   return inMenus[0]?.whole ? inMenus : matchText(candidates, text);
 }
 
@@ -89,14 +106,16 @@ function bestOf(candidates: Candidate[], text: string): Match<Candidate>[] {
 async function readWindow(desktop: DesktopContext, layers: Layers, window: DesktopWindow, given: boolean) {
   const inView = ({ rect }: { rect: Rect }) => given || layers.shows(window, layers.middleOf(rect));
   const { entries, unread, covered } = await readTree(desktop, layers, window);
-  const sightings = given
-    ? (await seeWindow(desktop, layers, window, unread)).sightings
-    : await seeInView(desktop, layers, unread);
+  const ocrElements = given
+    ? (await recogniseWindow(desktop, layers, window, unread)).ocrElements
+    : await recogniseInView(desktop, layers, unread);
   const described = everyEntry(entries)
     .filter((entry) => isTarget(entry) && !covered.has(entry.control.id))
     .flatMap((entry): Candidate[] => {
       const { control, role, name } = entry;
-      const kind = /^(button|menuitem)/.test(role) ? 'button' : undefined;
+      const kind = /^(button|menuitem)/.test(role) ? 'button' : PLAIN_TEXT.has(role) ? undefined : 'control';
+      // A tab or a line break separates a label from its shortcut or its description.
+      const pieces = control.name.split(/[\t\n]/);
       const ref = () => desktop.app.use(DesktopRefs).forControl(window, entry);
       const inMenu = layers.popupsOf(window).some((popup) => contains(popup.rect, centerOf(control.rect)));
       const texts = [...new Set([name, SHOW_THEIR_VALUE.has(role) ? (control.value ?? '') : ''])].filter(Boolean);
@@ -105,6 +124,7 @@ async function readWindow(desktop: DesktopContext, layers: Layers, window: Deskt
         text,
         rect: control.rect,
         kind,
+        pieces,
         certain: true,
         role,
         window,
@@ -112,7 +132,13 @@ async function readWindow(desktop: DesktopContext, layers: Layers, window: Deskt
         ref,
       }));
     });
-  return { described: described.filter(inView), seen: sightings.filter(inView) };
+  const groups: Group[] = [
+    { role: 'window', text: window.title, rect: window.window, window },
+    ...everyEntry(entries)
+      .filter((entry) => !isTarget(entry))
+      .map(({ role, name, control }) => ({ role, text: name, rect: control.rect, window })),
+  ];
+  return { groups, described: described.filter(inView), recognised: ocrElements.filter(inView) };
 }
 
 /** A menu is read once for each window of its program. */
@@ -121,24 +147,24 @@ function withoutRepeats<T extends ScreenText>(items: T[]): T[] {
 }
 
 /** The recognised text that is not the label of a control already listed. */
-function seenBeside(desktop: DesktopContext, sightings: Sighting[], controls: Candidate[]): Candidate[] {
-  const trace = tracer(sightings);
-  const isLabel = ({ text, rect }: Sighting, control: Candidate) => {
+function recognisedCandidates(desktop: DesktopContext, ocrElements: OcrElement[], controls: Candidate[]): Candidate[] {
+  const fingerprintOf = fingerprinter(ocrElements);
+  const isLabel = ({ text, rect }: OcrElement, control: Candidate) => {
     if (!contains(control.rect, centerOf(rect))) return false;
     // A button's icon may be read as a letter or two, by itself or with the label.
     const withIcon = control.kind === 'button' && (text.length <= 2 || holdsText(text, control.text));
     return withIcon || holdsText(control.text, text);
   };
-  return sightings
+  return ocrElements
     .filter((each) => each.text !== '' && !controls.some((control) => isLabel(each, control)))
     .map((each) => ({
       ...each,
       // The items of a menu are commands, like buttons.
       kind: each.layer.kind === 'popup' ? 'button' : each.kind,
       inMenu: each.layer.kind === 'popup',
-      role: SEEN_ROLES[each.kind],
+      role: OCR_ROLES[each.kind],
       window: each.layer.window,
-      ref: (part) => desktop.app.use(DesktopRefs).forSighting(each, trace(each), part),
+      ref: (part) => desktop.app.use(DesktopRefs).forOcrElement(each, fingerprintOf(each), part),
     }));
 }
 
@@ -148,17 +174,18 @@ function lineOf({ item, rect }: Omit<Match<Candidate>, 'whole'>): string {
 }
 
 function ambiguous(text: string, matches: Match<Candidate>[]): DeskhandError {
-  const lines = matches.slice(0, MOST_LISTED).map(lineOf);
+  const lines = matches.slice(0, MAX_LISTED).map(lineOf);
   const cause = [
     `${quote(clip(text, 120))} is in ${matches.length} places:`,
     ...lines,
-    ...(matches.length > MOST_LISTED ? ['…'] : []),
+    ...(matches.length > MAX_LISTED ? ['…'] : []),
   ];
   return new DeskhandError('ambiguous', cause.join('\n'), 'Pass one of these as ref.');
 }
 
-function notFound(text: string, window: DesktopWindow | undefined, nearest: Candidate[]): DeskhandError {
-  const cause = `${quote(clip(text, 120))} was not found ${window ? `in ${nameOf(window)}` : 'on the screen'}.`;
+function notFound({ text, within }: TextQuery, window: DesktopWindow | undefined, nearest: Candidate[]): DeskhandError {
+  const narrowed = within ? ` within ${quote(clip(within, 120))}` : '';
+  const cause = `${quote(clip(text, 120))}${narrowed} was not found ${window ? `in ${nameOf(window)}` : 'on the screen'}.`;
   if (nearest.length === 0) {
     const remedy = window ? 'desktop_snapshot shows what is there.' : 'With hwnd, a covered window is searched too.';
     return new DeskhandError('not_found', cause, remedy);

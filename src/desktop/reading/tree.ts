@@ -5,24 +5,24 @@ import type { DesktopContext } from '../context.ts';
 import type { Control, DesktopWindow } from '../platform/platform.ts';
 import type { Layers } from './layers.ts';
 import { type Entry, everyEntry, outline } from './outline.ts';
-import { type Parts, wholeOf } from './sighting.ts';
+import { allPartsOf, type Parts } from './recognition.ts';
 
 /** A part that draws its own content is read by recognition if it takes up this much of the window. */
-const LEAST_SHARE = 0.2;
+const MIN_SHARE = 0.2;
 const MAY_DRAW = new Set(['generic', 'group', 'canvas', 'document', 'list', 'listbox', 'table', 'tree']);
 
 export interface Tree {
   entries: Entry[];
-  /** What the tree says nothing of: a canvas, some menus, or the whole window. */
+  /** What the tree does not describe: a canvas, some menus, or the whole window. */
   unread: Parts;
   /** The ids of the controls that lie under an open menu. */
   covered: ReadonlySet<string>;
   /** Why the tree could not be read, where there is a reason to give. */
-  trouble?: string;
+  failure?: string;
 }
 
 export function noTree(layers: Layers, window: DesktopWindow): Tree {
-  return { entries: [], unread: wholeOf(layers, window), covered: new Set() };
+  return { entries: [], unread: allPartsOf(layers, window), covered: new Set() };
 }
 
 /** A window's controls, as far as its program describes them. */
@@ -37,7 +37,7 @@ export async function readTree(
   } catch (error) {
     call.deadline.check();
     if (!(error instanceof DeskhandError)) throw error;
-    return { ...noTree(layers, window), trouble: explain(error).replaceAll('\n', ' ') };
+    return { ...noTree(layers, window), failure: explain(error).replaceAll('\n', ' ') };
   }
   // Secrets go before anything is searched, or a search could spell one out.
   const redact = (text: string) => app.secrets.redact(text);
@@ -59,7 +59,7 @@ export async function readTree(
   return { entries, unread, covered: new Set(covered.map(({ id }) => id)) };
 }
 
-/** The controls that are in a pop-up, as against under it: menu items, and a box that fills it with all inside that. */
+/** The controls that are in a pop-up, and not under it: menu items, and a box that fills it with all inside that. */
 function membersOf(popup: Rect, controls: Control[]): Control[] {
   let box: Control | undefined;
   return controls.filter((control) => {
@@ -69,13 +69,13 @@ function membersOf(popup: Rect, controls: Control[]): Control[] {
   });
 }
 
-/** The largest box in which no control has anything to say. */
+/** The largest box in which no control has a name or a value: the program draws that part itself. */
 function selfDrawnPart(controls: Control[], client: Rect): Rect | undefined {
-  const speaksIn = (box: Rect, { role, name, value, rect }: Control) =>
+  const hasContentIn = (box: Rect, { role, name, value, rect }: Control) =>
     contains(box, centerOf(rect)) && (role === 'textbox' || ((name || value) && area(rect) < area(box)));
   return controls
-    .filter(({ role, rect }) => MAY_DRAW.has(role) && area(rect) >= LEAST_SHARE * area(client))
+    .filter(({ role, rect }) => MAY_DRAW.has(role) && area(rect) >= MIN_SHARE * area(client))
     .map(({ rect }) => rect)
-    .filter((box) => !controls.some((control) => speaksIn(box, control)))
+    .filter((box) => !controls.some((control) => hasContentIn(box, control)))
     .sort((a, b) => area(b) - area(a))[0];
 }

@@ -11,7 +11,8 @@ import { fieldValueOf, isMasked } from '../dom/values.ts';
 import { FORMATTING } from './pieces.ts';
 
 const ITEMS = 'tr,li,article,[role=row],[role=listitem],[role=option],[role=treeitem]';
-const GROUPS = 'fieldset,dialog,form,section,nav,[role$=group],[role$=dialog],[role=region],[role=tabpanel]';
+const DIALOGS = 'dialog,[role$=dialog]';
+const GROUPS = `${DIALOGS},fieldset,form,section,nav,[role$=group],[role=region],[role=tabpanel]`;
 /** The parts of one row look alike, but are not a list. */
 const NEVER_ITEMS = 'td,th,[role$=cell],[role$=header],a,button,label';
 const BUTTONS = 'button,[role=button],[role^=menuitem],[type=button],[type=submit]';
@@ -59,6 +60,13 @@ const pageTree: ContainerTree<Node> = {
     if (!listIds.has(list)) listIds.set(list, nextListId++);
     return `${listIds.get(list)} ${node.localName} ${node.classList[0]} ${first.nodeName}`;
   },
+  isItem(node) {
+    if (is(node, `${ITEMS},${DIALOGS}`)) return true;
+    if (!isReadable(node) || !node.classList[0] || node.childElementCount < 2) return false;
+    const kind = pageTree.kindOf(node);
+    const isPeer = (other: Element | null) => other !== null && pageTree.kindOf(other) === kind;
+    return kind !== undefined && (isPeer(node.previousElementSibling) || isPeer(node.nextElementSibling));
+  },
   isButton: (node) => is(node, BUTTONS),
 };
 
@@ -86,7 +94,7 @@ function titleOf(container: Element, target: Element): string {
   if (is(container, GROUPS)) {
     const heading = container.querySelector('h1,h2,h3,h4,h5,h6,[role=heading]');
     const title = explicitName(container) || (heading?.checkVisibility() ? renderedText(heading) : '');
-    if (title || !is(container, 'dialog,[role$=dialog]')) return leadingWords(title, MAX_WITHIN.chars);
+    if (title || !is(container, DIALOGS)) return leadingWords(title, MAX_WITHIN.chars);
   }
   const skip = (node: Node) => node === target || is(node, `${BUTTONS},${FIELD_TAGS},[contenteditable]`);
   // A number of one or two digits is more often a row's position than its identity.

@@ -42,7 +42,7 @@ const perceiveTool = defineTool({
   budget: 40_000,
   async run(args, app, call) {
     oneSource(args);
-    const reading = import('../../desktop/reading/elements.ts');
+    const reading = import('../../desktop/reading/perceive.ts');
     if (args.path !== undefined) return { json: await (await reading).elementsOfFile(app, call, args.path, args.find) };
     return {
       json: await app.use(Desktop).run(call, async (desktop) => (await reading).elementsOnDesktop(desktop, args)),

@@ -7,10 +7,10 @@ import type { SeenElement } from '../../perception/element.ts';
 import { modelsFolder } from '../../perception/model-files.ts';
 import { perceive } from '../../perception/perceive.ts';
 import type { DesktopContext } from '../context.ts';
+import { fingerprinter } from './fingerprint.ts';
 import { isOwn, Layers } from './layers.ts';
+import { allPartsOf, recogniseScreen, recogniseWindow } from './recognition.ts';
 import { DesktopRefs } from './refs.ts';
-import { seeScreen, seeWindow, wholeOf } from './sighting.ts';
-import { tracer } from './trace.ts';
 
 /** What a picture file shows, in its own pixels. */
 export async function elementsOfFile(app: App, call: Call, path: string, find?: string) {
@@ -27,13 +27,14 @@ export async function elementsOnDesktop(
 ) {
   const layers = await Layers.of(desktop);
   const window = hwnd === undefined ? undefined : await desktop.window(hwnd);
-  const { sightings, withIconModel } = await (window
-    ? seeWindow(desktop, layers, window, wholeOf(layers, window), true)
-    : seeScreen(desktop, layers, region, true));
-  const searched = find === undefined || window ? sightings : sightings.filter(({ layer }) => !isOwn(desktop, layer));
-  const trace = tracer(sightings);
+  const { ocrElements, withIconModel } = await (window
+    ? recogniseWindow(desktop, layers, window, allPartsOf(layers, window), true)
+    : recogniseScreen(desktop, layers, region, true));
+  const searched =
+    find === undefined || window ? ocrElements : ocrElements.filter(({ layer }) => !isOwn(desktop, layer));
+  const fingerprintOf = fingerprinter(ocrElements);
   const listed = matching(searched, find).map((each) =>
-    listing(desktop.app.use(DesktopRefs).forSighting(each, trace(each)), each),
+    listing(desktop.app.use(DesktopRefs).forOcrElement(each, fingerprintOf(each)), each),
   );
   return report(desktop.app, listed, withIconModel, 'desktop');
 }
