@@ -72,16 +72,26 @@ export function filterWithin<Node>(tree: ContainerTree<Node>, targets: Iterable<
     return known.get(key);
   };
 
+  const kinds = new Map<Node, string | undefined>();
+  /** Only what has words of its own is an item: a wrapper around some buttons is not. */
+  const itemKindOf = (node: Node, target: Node) => {
+    if (!kinds.has(node)) {
+      const kind = tree.kindOf(node);
+      const isCommand = (each: Node) => each === target || tree.isButton(each);
+      kinds.set(node, kind && !linesIn(tree, node, isCommand).next().done ? kind : undefined);
+    }
+    return kinds.get(node);
+  };
+
   const found = [...targets].flatMap((target) => {
     // Once the target's own row lacks the text, other rows do not count for the table around them.
     const skippedKinds: string[] = [];
-    const isCommand = (node: Node) => node === target || tree.isButton(node);
     for (let at: Node | undefined = target; at !== undefined; at = tree.parentOf(at)) {
       if (tree.isButton(at)) continue;
       const match = matchIn(at, skippedKinds);
       if (match !== 'none') return [{ target, container: at, isLine: match === 'line' }];
-      const kind = tree.kindOf(at);
-      if (kind && !skippedKinds.includes(kind) && !linesIn(tree, at, isCommand).next().done) skippedKinds.push(kind);
+      const kind = itemKindOf(at, target);
+      if (kind && !skippedKinds.includes(kind)) skippedKinds.push(kind);
     }
     return [];
   });
