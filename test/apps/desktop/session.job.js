@@ -3,13 +3,16 @@ import { test } from 'node:test';
 import sharp from 'sharp';
 import { until } from '../../harness/client.js';
 import { readCsv, readImage, readOdt, readPdf, readXlsx } from '../harness/files.js';
-import { convert, startSession } from './session.js';
+import { convert, startSession, writerDocument } from './session.js';
 
 // Checks the test bed itself, so that a job's failure is the product's.
 
 const FILES = {
   'sums.csv': 'item,count,double\n"bolt, M4",21,=B2*2\nnut,,x\n',
-  'letter.html': '<h1>Offer</h1><p>Dear <b>customer</b>,</p>',
+  'letter.fodt': writerDocument([
+    { style: 'Heading 1', text: 'Offer' },
+    { style: 'Standard', text: 'Dear Smith & Sons,' },
+  ]),
   'red.png': await sharp({ create: { width: 64, height: 48, channels: 3, background: 'red' } })
     .png()
     .toBuffer(),
@@ -32,12 +35,12 @@ test('saved files are read back', async () => {
     formulas: { C2: '=B2*2' },
     charts: [],
   });
-  const letter = await convert(session.path('letter.html'), 'odt', 'writer8');
+  const letter = await convert(session.path('letter.fodt'), 'odt');
   assert.deepEqual(await readOdt(letter), [
     { style: 'Heading 1', text: 'Offer' },
-    { style: 'Text body', text: 'Dear customer,' },
+    { style: 'Standard', text: 'Dear Smith & Sons,' },
   ]);
-  assert.match((await readPdf(await convert(letter, 'pdf'))).join(''), /Offer\s+Dear customer,/);
+  assert.match((await readPdf(await convert(letter, 'pdf')))[0], /Offer\s+Dear Smith & Sons,/);
   const { width, height, pixel } = await readImage(session.path('red.png'));
   assert.deepEqual([width, height, pixel(63, 47)], [64, 48, [255, 0, 0]]);
 });

@@ -89,17 +89,29 @@ export async function startSession({ accessibility = true, language = 'en', file
   };
 }
 
-/** Has LibreOffice convert `source` into a temporary folder, to make a job's input: `convert('a.html', 'odt')`. */
-export async function convert(source, extension, filter) {
+/** The text of a `.fodt` file with these `{ style, text }` paragraphs, to `convert` into a job's input. */
+export function writerDocument(paragraphs) {
+  const spaces = ['office', 'text', 'style'].map(
+    (name) => `xmlns:${name}="urn:oasis:names:tc:opendocument:xmlns:${name}:1.0"`,
+  );
+  const id = (style) => style.replaceAll(' ', '_20_');
+  const styles = [...new Set(paragraphs.map(({ style }) => style))].map(
+    (style) => `<style:style style:name="${id(style)}" style:display-name="${style}" style:family="paragraph"/>`,
+  );
+  const body = paragraphs.map(
+    ({ style, text }) =>
+      `<text:p text:style-name="${id(style)}">${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</text:p>`,
+  );
+  return `<?xml version="1.0" encoding="UTF-8"?>
+<office:document ${spaces.join(' ')} office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.text">
+<office:styles>${styles.join('')}</office:styles>
+<office:body><office:text>${body.join('')}</office:text></office:body></office:document>`;
+}
+
+/** Has LibreOffice convert `source` into a temporary folder, to make a job's input: `convert(path, 'pdf')`. */
+export async function convert(source, extension) {
   const folder = scratch();
-  const args = [
-    '--headless',
-    '--convert-to',
-    filter ? `${extension}:${filter}` : extension,
-    '--outdir',
-    folder,
-    source,
-  ];
+  const args = ['--headless', '--convert-to', extension, '--outdir', folder, source];
   await run('soffice', args, { env: { HOME: await makeHome() } });
   return join(folder, basename(source).replace(/[^.]*$/, extension));
 }
