@@ -1,10 +1,10 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { lockProfile } from '../browser/sources/launch/lock.ts';
+import { lockProfile, ProfileLocked } from '../browser/sources/launch/lock.ts';
 import { DEFAULT_PROFILE } from '../browser/sources/spec.ts';
 import type { Deadline } from '../core/deadline.ts';
-import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
+import { DeskhandError } from '../core/error.ts';
 import { homeFolder } from '../core/settings/home.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import { quote } from '../core/text.ts';
@@ -107,10 +107,8 @@ export class Store {
     try {
       return lockProfile(this.settings, keyOf(name));
     } catch (error) {
-      if (codeOf(error) !== 'in_use') throw error;
-      const holder = /process (\d+)/.exec(messageOf(error))?.[1];
-      const remedy =
-        holder === String(process.pid) ? 'Call profile_stop first.' : `Stop it in process ${holder} first.`;
+      if (!(error instanceof ProfileLocked)) throw error;
+      const remedy = error.pid === process.pid ? 'Call profile_stop first.' : `Stop it in process ${error.pid} first.`;
       throw new DeskhandError('in_use', `The profile ${quote(name)} is running, so it cannot be ${action}.`, remedy);
     }
   }
@@ -119,7 +117,7 @@ export class Store {
     try {
       return lockProfile(this.settings, key);
     } catch (error) {
-      if (codeOf(error) === 'in_use') return undefined;
+      if (error instanceof ProfileLocked) return undefined;
       throw error;
     }
   }
