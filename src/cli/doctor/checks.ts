@@ -18,8 +18,8 @@ export interface Finding {
   detail: string;
 }
 
-export interface Patient {
-  /** As the person gave them. The app has its own, with a throw-away home. */
+export interface CheckContext {
+  /** The person's settings. `app` has a copy with a temporary home. */
   settings: Settings;
   app: App;
   /** Throws the tool's own error, which holds the remedy. */
@@ -39,7 +39,7 @@ const WINDOWS_TO_TRY = 5;
 
 const ok = (detail: string): Finding => ({ verdict: 'ok', detail });
 
-export const CHECKS: { name: string; group?: Group; run(patient: Patient): Promise<Finding> }[] = [
+export const CHECKS: { name: string; group?: Group; run(context: CheckContext): Promise<Finding> }[] = [
   { name: 'folders', run: folders },
   { name: 'browser', group: 'browser', run: browser },
   { name: 'display', group: 'desktop', run: display },
@@ -50,7 +50,7 @@ export const CHECKS: { name: string; group?: Group; run(patient: Patient): Promi
   { name: 'vision', group: 'desktop', run: vision },
 ];
 
-async function folders({ settings }: Patient): Promise<Finding> {
+async function folders({ settings }: CheckContext): Promise<Finding> {
   const probe = join(homeFolder(settings), `doctor-${process.pid}`);
   const refuse = (flag: string) => (cause: unknown) => {
     throw new DeskhandError('unavailable', `${messageOf(cause)}.`, `Correct ${flag}, or that folder's permissions.`);
@@ -61,31 +61,31 @@ async function folders({ settings }: Patient): Promise<Finding> {
   return ok([`Home: ${settings.home}`, ...settings.allowPath.map((folder) => `Allowed: ${folder}`)].join('\n'));
 }
 
-async function browser({ settings, call }: Patient): Promise<Finding> {
+async function browser({ settings, call }: CheckContext): Promise<Finding> {
   if (settings.cdpUrl || settings.attachUserDataDir || settings.attachExePath) {
     return ok(`Attached; ${JSON.parse((await call('browser_list_tabs')).text).length} tabs.`);
   }
   await call('browser_navigate', { url: 'about:blank' });
   const { text } = await call('browser_evaluate', { script: 'navigator.userAgent' });
-  // Its window must not stand in for the person's programs in the desktop's checks.
+  // Close it, or the desktop checks would test its window in place of the person's programs.
   await call('browser_close');
   return ok(`Started ${/(Edg|\w*Chrome)\/\d+/.exec(text)?.[0] ?? 'a browser'} and ran a script in it.`);
 }
 
-async function display({ call }: Patient): Promise<Finding> {
+async function display({ call }: CheckContext): Promise<Finding> {
   const { text, notices } = await call('desktop_screen_size');
   const { width, height } = JSON.parse(text);
   const windows = JSON.parse((await call('desktop_windows_list')).text);
   return ok([`${width} × ${height}, ${windows.length} windows.`, notices].filter(Boolean).join('\n'));
 }
 
-async function capture({ call, passed }: Patient): Promise<Finding> {
+async function capture({ call, passed }: CheckContext): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   await call('desktop_screenshot');
   return ok('Took a screenshot.');
 }
 
-async function input({ app, passed }: Patient): Promise<Finding> {
+async function input({ app, passed }: CheckContext): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(10_000);
   await app.use(Desktop).look(new Call(deadline), async (desktop) => {
@@ -94,7 +94,7 @@ async function input({ app, passed }: Patient): Promise<Finding> {
   return ok('Moved the pointer to where it was.');
 }
 
-async function accessibility({ app, passed }: Patient): Promise<Finding> {
+async function accessibility({ app, passed }: CheckContext): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(20_000);
   return await app.use(Desktop).look(new Call(deadline), async ({ platform }): Promise<Finding> => {
@@ -110,7 +110,7 @@ async function accessibility({ app, passed }: Patient): Promise<Finding> {
   });
 }
 
-async function models({ app, call }: Patient): Promise<Finding> {
+async function models({ app, call }: CheckContext): Promise<Finding> {
   const { text, notices } = await call('desktop_perceive', { path: await samplePicture(app) });
   const { elements, yolo_available: icons, models_dir: folder } = JSON.parse(text);
   const read = elements.map((element: { text: string }) => element.text).join('');
@@ -118,14 +118,14 @@ async function models({ app, call }: Patient): Promise<Finding> {
     const cause = `The models in ${folder} read "${SAMPLE_WORD}" as ${JSON.stringify(read)}.`;
     throw new DeskhandError('failed', cause, 'Put the matching dictionary there, or leave --models-dir out.');
   }
-  // Text on a plain ground is found without the detection net, which must work too.
+  // Text on a plain background is found without the detection model, so run that model separately.
   using deadline = new Deadline(20_000);
   await app.use(Workers).run(deadline, 'detect', findTextModels(app.settings).detector, BLANK, 1);
   if (notices) return { verdict: 'warn', detail: notices };
   return ok(`Read a test picture with the text models${icons ? ' and the icon model' : ''} in ${folder}.`);
 }
 
-async function vision({ settings, app, call }: Patient): Promise<Finding> {
+async function vision({ settings, app, call }: CheckContext): Promise<Finding> {
   if (!settings.visionApiKey && !settings.visionModel && !settings.visionBaseUrl) {
     return { verdict: 'skip', detail: 'Optional. Set DESKHAND_VISION_API_KEY and DESKHAND_VISION_MODEL to use it.' };
   }

@@ -9,7 +9,7 @@ import type { Settings } from '../../core/settings/settings.ts';
 import { GROUPS } from '../../core/settings/table.ts';
 import { withDispatcher } from '../session.ts';
 import { columns, escapeControls } from '../terminal.ts';
-import { CHECKS, type Finding, type Patient } from './checks.ts';
+import { CHECKS, type CheckContext, type Finding } from './checks.ts';
 
 export const USAGE = `Usage: deskhand doctor [--json] [SETTING…]
 
@@ -22,14 +22,14 @@ export async function run(words: string[], settings: Settings): Promise<number> 
   if (!values.json)
     console.log(`Deskhand ${manifest.version}, Node ${process.versions.node}, ${process.platform}-${process.arch}\n`);
   const findings: ({ check: string } & Finding)[] = [];
-  // A home of its own keeps the trials out of the person's profile and log.
+  // A home of its own keeps the checks out of the person's profile and log.
   const home = await mkdtemp(join(tmpdir(), 'deskhand-doctor-'));
-  const trial = { ...settings, home, confirm: 'off', readOnly: false, tools: new Set(GROUPS) } as const;
+  const testSettings = { ...settings, home, confirm: 'off', readOnly: false, tools: new Set(GROUPS) } as const;
   try {
     // An icon model that was downloaded once is not downloaded again.
     if (settings.yoloModelUrl) await symlink(homeFolder(settings, 'models'), join(home, 'models'), 'junction');
-    return await withDispatcher(trial, async (dispatcher, app, signal) => {
-      const patient: Patient = {
+    return await withDispatcher(testSettings, async (dispatcher, app, signal) => {
+      const context: CheckContext = {
         settings,
         app,
         passed: (check) => findings.some((each) => each.check === check && each.verdict === 'ok'),
@@ -44,7 +44,7 @@ export async function run(words: string[], settings: Settings): Promise<number> 
       for (const { name, group, run } of CHECKS) {
         const off: Finding = { verdict: 'skip', detail: `The ${group} tools are off.` };
         const failure = (error: unknown): Finding => ({ verdict: 'FAIL', detail: explain(error) });
-        const { verdict, detail } = group && !settings.tools.has(group) ? off : await run(patient).catch(failure);
+        const { verdict, detail } = group && !settings.tools.has(group) ? off : await run(context).catch(failure);
         const shown = escapeControls(app.secrets.redact(detail));
         findings.push({ check: name, verdict, detail: shown });
         if (!values.json) console.log(columns([[`${verdict.padEnd(5)} ${name.padEnd(13)}`, shown]]));

@@ -16,6 +16,8 @@ const FIRST_SAMPLE_LIMIT_MS = 100;
 const SECOND_SAMPLE_MS = 190;
 /** More than a blinking caret changes, and less than a button. */
 const MAX_CARET_PIXELS = 150;
+/** Reading a large tree could take longer than the waits that it would save. */
+const TREE_TIMEOUT_MS = 500;
 
 /** Whether the call named a field, or keys were seen to enter text in this window before. */
 export function isKnownTextEntry({ pacing }: DesktopContext, { window, field }: KeyboardTarget): boolean {
@@ -23,8 +25,8 @@ export function isKnownTextEntry({ pacing }: DesktopContext, { window, field }: 
 }
 
 /**
- * Runs `send`, and returns whether its keys entered text. Text appears and stays; a button is drawn pressed, and then
- * changes again. If the pixels show no text entry, the accessibility tree is asked.
+ * Runs `send`, and returns whether the pixels show that its keys entered text. Text appears and stays; a button is drawn
+ * pressed, and then changes again.
  */
 export async function detectTextEntry(
   desktop: DesktopContext,
@@ -51,11 +53,12 @@ export async function detectTextEntry(
       return true;
     }
   }
-  return hasFocusedField(desktop, window);
+  return false;
 }
 
-async function hasFocusedField({ platform, call }: DesktopContext, window: DesktopWindow): Promise<boolean> {
-  const controls = (await platform.accessibility.controls(window, call.deadline).catch(() => undefined)) ?? [];
+export async function hasFocusedField({ platform, call }: DesktopContext, window: DesktopWindow): Promise<boolean> {
+  using deadline = call.deadline.within(TREE_TIMEOUT_MS);
+  const controls = (await platform.accessibility.controls(window, deadline).catch(() => undefined)) ?? [];
   return controls.some(
     ({ role, states }) => role === 'textbox' && states.includes('focused') && !states.includes('readonly'),
   );

@@ -1,15 +1,15 @@
 import { DeskhandError, messageOf } from '../../../core/error.ts';
 import type { DesktopContext } from '../../context.ts';
 import { type KeyboardTarget, requireResponding, whileFocused } from './target.ts';
-import { detectTextEntry, isKnownTextEntry } from './text-entry.ts';
+import { detectTextEntry, hasFocusedField, isKnownTextEntry } from './text-entry.ts';
 
 /** Up to 64 characters; or Enter or Tab alone, since they often move the focus. */
 const CHUNK = /^(?:[\n\t]|[^\n\t]{1,64})/u;
 const CHARACTER = /^./su;
 /** Waiting for every repeated key of a longer text could take minutes, so it is sent at full speed. */
 const MAX_PACED_LENGTH = 100;
-/** A late frame can spoil one attempt to detect text entry. */
-const MAX_DETECTIONS = 2;
+/** On a busy machine a late frame can spoil an attempt to detect text entry. Each one overlaps a wait for a repeat. */
+const MAX_DETECTIONS = 5;
 
 /** Turns line ends into `\n`, and refuses characters that no key can type. */
 export function toTypeable(text: string): string {
@@ -55,6 +55,7 @@ export class Typing {
       const repeatsLater = [...chunk].some((key) => rest.includes(key, chunk.length));
       if (paced && window && repeatsLater && detections++ < MAX_DETECTIONS) {
         paced = !(await detectTextEntry(desktop, window, send));
+        if (paced && detections === 1) paced = !(await hasFocusedField(desktop, window));
       } else {
         await send();
       }
