@@ -23,7 +23,7 @@ export class Desktop {
 
   /** Queues `work`, and afterwards adds to the call's notices what has happened to the windows. */
   run<T>(call: Call, work: (desktop: DesktopContext) => Promise<T>): Promise<T> {
-    return this.look(call, async (desktop) => {
+    return this.inspect(call, async (desktop) => {
       const { windows } = desktop.platform;
       const { listAll } = windows.capabilities;
       if (!listAll.supported) call.notices.push(listAll.reason);
@@ -38,7 +38,7 @@ export class Desktop {
   }
 
   /** Like `run`, but reports no changes. For work that gives no answer, such as describing a write to the person. */
-  look<T>(call: Call, work: (desktop: DesktopContext) => Promise<T>): Promise<T> {
+  inspect<T>(call: Call, work: (desktop: DesktopContext) => Promise<T>): Promise<T> {
     return this.#queue.run(call.deadline, async () => {
       const { platform, pacing } = await this.#connect();
       call.deadline.check();

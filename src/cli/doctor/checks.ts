@@ -88,7 +88,7 @@ async function capture({ call, passed }: CheckContext): Promise<Finding> {
 async function input({ app, passed }: CheckContext): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(10_000);
-  await app.use(Desktop).look(new Call(deadline), async (desktop) => {
+  await app.use(Desktop).inspect(new Call(deadline), async (desktop) => {
     await desktop.platform.input.movePointer(await pointerPosition(desktop));
   });
   return ok('Moved the pointer to where it was.');
@@ -97,7 +97,7 @@ async function input({ app, passed }: CheckContext): Promise<Finding> {
 async function accessibility({ app, passed }: CheckContext): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(20_000);
-  return await app.use(Desktop).look(new Call(deadline), async ({ platform }): Promise<Finding> => {
+  return await app.use(Desktop).inspect(new Call(deadline), async ({ platform }): Promise<Finding> => {
     const windows = (await platform.windows.list()).filter((window) => window.visible).slice(0, WINDOWS_TO_TRY);
     if (windows.length === 0) return { verdict: 'skip', detail: 'No window is open to try it on.' };
     for (const window of windows) {

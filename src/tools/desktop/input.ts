@@ -96,7 +96,7 @@ export const inputTools = [
       except: ({ action }) => action === 'position',
       destructive: true,
       intent: (args, app, call) =>
-        app.use(Desktop).look(call, (desktop) => mouseIntent(desktop, args, gestureOf(args))),
+        app.use(Desktop).inspect(call, (desktop) => mouseIntent(desktop, args, gestureOf(args))),
     },
     run: (args, app, call) =>
       args.action === 'position'
@@ -109,7 +109,7 @@ export const inputTools = [
     params: dragParams,
     writes: {
       destructive: true,
-      intent: (args, app, call) => app.use(Desktop).look(call, (desktop) => dragIntent(desktop, dragOf(args))),
+      intent: (args, app, call) => app.use(Desktop).inspect(call, (desktop) => dragIntent(desktop, dragOf(args))),
     },
     run: (args, app, call) => runAction(app, call, (desktop) => drag(desktop, dragOf(args))),
   }),
@@ -119,7 +119,7 @@ export const inputTools = [
     params: inputParams,
     writes: {
       destructive: true,
-      intent: (args, app, call) => app.use(Desktop).look(call, (desktop) => keysIntent(desktop, args, keysOf(args))),
+      intent: (args, app, call) => app.use(Desktop).inspect(call, (desktop) => keysIntent(desktop, args, keysOf(args))),
     },
     run(args, app, call) {
       const keys = keysOf(args);

@@ -59,7 +59,7 @@ const visionTool = defineTool({
     async intent({ path, hwnd, prompt = DEFAULT_PROMPT }, app, call) {
       const { url } = visionEndpoint(app.settings);
       const window =
-        hwnd === undefined ? undefined : await app.use(Desktop).look(call, (desktop) => desktop.window(hwnd));
+        hwnd === undefined ? undefined : await app.use(Desktop).inspect(call, (desktop) => desktop.window(hwnd));
       const what = path ? `the picture ${quote(path)}` : `a picture of ${window ? nameOf(window) : 'the whole screen'}`;
       return { action: `send ${what} to ${url.host}, asking ${quote(clip(prompt, 200))}` };
     },

@@ -39,7 +39,7 @@ export const screenTools = [
       file: true,
       destructive: true,
       intent: (args, app, call) =>
-        app.use(Desktop).look(call, (desktop) => saveWindowIntent(desktop, args, args.path ?? '')),
+        app.use(Desktop).inspect(call, (desktop) => saveWindowIntent(desktop, args, args.path ?? '')),
     },
     run: (args, app, call) => runAction(app, call, (desktop) => screenshotWindow(desktop, args)),
   }),

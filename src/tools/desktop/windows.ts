@@ -41,7 +41,7 @@ export const windowTools = [
       intent: (args, app, call) =>
         app
           .use(Desktop)
-          .look(call, (desktop) => windowIntent(desktop, args.hwnd, (where) => `bring ${where} to the front`)),
+          .inspect(call, (desktop) => windowIntent(desktop, args.hwnd, (where) => `bring ${where} to the front`)),
     },
     run: ({ hwnd }, app, call) => runAction(app, call, (desktop) => activateWindow(desktop, hwnd)),
   }),
@@ -52,7 +52,9 @@ export const windowTools = [
     writes: {
       destructive: false,
       intent: ({ hwnd, x, y }, app, call) =>
-        app.use(Desktop).look(call, (desktop) => windowIntent(desktop, hwnd, (where) => `move ${where} to ${x},${y}`)),
+        app
+          .use(Desktop)
+          .inspect(call, (desktop) => windowIntent(desktop, hwnd, (where) => `move ${where} to ${x},${y}`)),
     },
     run: ({ hwnd, x, y }, app, call) => runAction(app, call, (desktop) => setWindowBounds(desktop, hwnd, { x, y })),
   }),
@@ -65,7 +67,7 @@ export const windowTools = [
       intent: ({ hwnd, width, height }, app, call) =>
         app
           .use(Desktop)
-          .look(call, (desktop) => windowIntent(desktop, hwnd, (where) => `resize ${where} to ${width}x${height}`)),
+          .inspect(call, (desktop) => windowIntent(desktop, hwnd, (where) => `resize ${where} to ${width}x${height}`)),
     },
     run: ({ hwnd, width, height }, app, call) =>
       runAction(app, call, (desktop) => setWindowBounds(desktop, hwnd, { width, height })),
