@@ -47,7 +47,7 @@ export async function firstUse(command, env = {}) {
   const url = site.page(`<button onclick="this.after('Order placed')">Order</button>`);
   const { all } = await server.ok('browser_navigate', { url });
   assert.match((await server.ok('browser_click', { ref: refOf(all, '"Order"') })).all, /Order placed/);
-  assert.ok((await server.ok('browser_exec', { script: 'await h.click("button")' })).json[0].success);
+  assert.ok((await server.ok('browser_exec', { script: 'await h.click("button")' })).json.done[0].startsWith('click'));
 
   const { hwnd } = await display.open('mousepad', [], 'Mousepad');
   await server.ok('desktop_input', { mode: 'type', hwnd, text: 'Packed and working' });

@@ -4,13 +4,13 @@ import { RefCounter } from '../elements/refs.ts';
 import { Files } from '../policy/files.ts';
 import { Secrets } from '../policy/secrets.ts';
 
-/** A part that is made on first use and lasts until the server ends: the browsers, the desktop, the text reader. */
+/** A part that is made on first use and lasts until the session ends: the browsers, the desktop, the text reader. */
 export interface Service {
   /** Must finish within 1.5 s and leave no process behind. */
   close?(): Promise<void> | void;
 }
 
-/** What every tool and domain shares for the life of one server. Making one starts nothing and locks nothing. */
+/** What the tools and domains of one client's session share. Making one starts nothing and locks nothing. */
 export class App {
   readonly settings: Settings;
   readonly files: Files;

@@ -1,101 +1,112 @@
-// From what an agent wrote to the one element that it means.
+// Resolves what an agent wrote to the one element that it means.
 import type { Call } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';
 import { clip, quote } from '../core/text.ts';
 import { parseRef } from '../elements/refs.ts';
 import type { PageLine } from '../injected/protocol.ts';
-import type { Query } from '../injected/targets/protocol.ts';
-import { PageRefusal } from './documents/document.ts';
+import type { Matches, Query } from '../injected/targets/protocol.ts';
+import type { ActedOn } from '../steps/result.ts';
+import type { Target } from '../steps/step.ts';
+import { describeElement } from '../steps/text/effect.ts';
+import { type PageDocument, PageRefusal } from './documents/document.ts';
 import type { ElementHandle } from './documents/documents.ts';
 import { allDocuments, tryInDocument } from './documents/frames.ts';
 import type { Tab } from './tabs/tab.ts';
 
-export interface Target {
-  ref?: string;
-  selector?: string;
-  /** What the element says. */
-  text?: string;
-  /** The name of a field. */
-  label?: string;
-}
+export { hasTarget, type Target } from '../steps/step.ts';
 
 export interface Located extends ElementHandle {
   line: PageLine;
+  /** The element as a step's result names it. */
+  actedOn: ActedOn;
 }
+
+type Search = Exclude<Query, { id: number }>;
 
 /** How long an element may take to appear, become enabled or be uncovered. */
-const PATIENCE_MS = 1000;
-const MOST_LISTED = 10;
+const ACTIONABILITY_MS = 1000;
+const MAX_LISTED = 10;
 
-export function hasTarget({ ref, selector, text, label }: Target): boolean {
-  return [ref, selector, text, label].some((part) => part !== undefined);
-}
-
-/** A ref, if that is what the target is; otherwise what to ask each document. */
-export function readTarget({ ref, selector, text, label }: Target): number | Exclude<Query, { id: number }> {
+/** A ref's number, if that is what the target is; otherwise what to ask each document. */
+export function readTarget({ ref, selector, text, label, within, role }: Target): number | Search {
   const number = parseRef(ref ?? selector ?? '');
   if (number !== undefined) return number;
   if (ref !== undefined) {
-    throw new DeskhandError(
-      'bad_argument',
-      `ref: expected a ref such as @12, got ${quote(clip(ref, 80))}.`,
-      'CSS goes in selector.',
-    );
+    const cause = `ref: expected a ref such as @12, got ${quote(clip(ref, 80))}.`;
+    throw new DeskhandError('bad_argument', cause, 'CSS goes in selector.');
   }
+  const filters = { ...(within?.trim() && { within }), ...(role && { role }) };
   const words = selector === undefined ? text : /^text=(["']?)(.+)\1$/s.exec(selector)?.[2];
-  if (words?.trim()) return { text: words };
-  if (selector !== undefined) return text?.trim() ? { selector, holding: text } : { selector };
-  if (label?.trim()) return { label };
+  if (words?.trim()) return { text: words, ...filters };
+  if (selector !== undefined) return { selector, ...(text?.trim() && { holding: text }), ...filters };
+  if (label?.trim()) return { label, ...filters };
   throw new DeskhandError('bad_argument', 'No element is named.', 'Give ref or selector.');
 }
 
-export function wordsFor(query: Exclude<Query, { id: number }>): string {
-  const parts = Object.entries(query).map(([kind, value]) => `${kind} ${quote(clip(value, 200))}`);
+/** `the text "Edit" within "Order 17"` */
+export function describeSearch(search: Search): string {
+  const parts = Object.entries(search).map(([kind, value]) => `${kind} ${quote(clip(value, 200))}`);
   return `the ${parts.join(' ')}`;
 }
 
+/** Throws unless exactly one element matches. A tie, or a near miss, is refused with the candidates. */
 export async function locate(tab: Tab, target: Target, call: Call): Promise<Located> {
-  const documents = tab.documents;
-  const query = readTarget(target);
-  if (typeof query === 'number') {
-    const element = documents.element(query);
-    const { lines } = await element.document.call('locate', { id: element.id });
-    return { ...element, line: lines[0] as PageLine };
+  const { documents } = tab;
+  const search = readTarget(target);
+  if (typeof search === 'number') {
+    const { document, id } = documents.element(search);
+    return located(tab, document, await document.call('locate', { id }), id);
   }
-  const answers = await Promise.all(
-    allDocuments(documents).map(async (document) => {
-      const matches = await tryInDocument(document, call, () => document.call('locate', query));
-      return matches?.count ? [{ ...matches, document }] : [];
-    }),
-  );
-  const closest = Math.min(...answers.flat().map(({ distance }) => distance));
-  const best = answers.flat().filter(({ distance }) => distance === closest);
-  const lines = best.flatMap(({ lines, document }) => lines.map((line) => ({ ...line, document })));
+  const perDocument = allDocuments(documents).map(async (document) => {
+    const matches = await tryInDocument(document, call, () => document.call('locate', search));
+    return matches ? [{ ...matches, document }] : [];
+  });
+  const answers = (await Promise.all(perDocument)).flat();
+  const found = answers.filter(({ count }) => count > 0);
+  const closest = Math.min(...found.map(({ distance }) => distance));
+  const best = found.filter(({ distance }) => distance === closest);
   const count = best.reduce((sum, matches) => sum + matches.count, 0);
-  const [first] = lines;
-  if (!first?.id) {
-    const message = `No element matches ${wordsFor(query)}.`;
-    throw new PageRefusal(
-      { code: 'not_found', message, remedy: 'browser_snapshot with find shows what is there.', retryable: true },
-      '',
-    );
-  }
-  if (count === 1) return { document: first.document, id: first.id, line: first };
-  const listed =
-    documents.render(lines.slice(0, MOST_LISTED)) + (count > MOST_LISTED ? `\n… ${count - MOST_LISTED} more` : '');
-  throw new DeskhandError(
-    'ambiguous',
-    `${count} elements match ${wordsFor(query)}:\n${listed}`,
-    'Nothing was done. Pass one of these refs.',
+  const id = best[0]?.lines[0]?.id;
+  if (best[0] && id !== undefined && count === 1) return located(tab, best[0].document, best[0], id);
+
+  const candidates = (count > 0 ? best : answers).flatMap(({ lines, document }) =>
+    lines.map((line) => ({ ...line, document })),
   );
+  const listed = documents.render(candidates.slice(0, MAX_LISTED));
+  if (count > 1) {
+    const more = count > MAX_LISTED ? `\n… ${count - MAX_LISTED} more` : '';
+    const cause = `${count} elements match ${describeSearch(search)}:\n${listed}${more}`;
+    throw new DeskhandError('ambiguous', cause, 'Nothing was done. Pass one of these refs.');
+  }
+  const message = `No element matches ${describeSearch(search)}.${listed && ' The nearest:'}`;
+  const remedy = listed ? 'If one of these is meant, pass its ref.' : 'browser_snapshot with find shows what is there.';
+  throw new PageRefusal({ code: 'not_found', message, remedy, retryable: true }, listed);
+}
+
+function located(tab: Tab, document: PageDocument, { lines, locator }: Matches, id: number): Located {
+  const line = lines[0] as PageLine;
+  const ref = tab.documents.refOf({ document, id });
+  return {
+    document,
+    id,
+    line,
+    actedOn: { ref, locator: locator ?? { role: line.role ?? '', name: line.name, within: [] } },
+  };
+}
+
+/** As `locate`, for the element that input is about to go to. It is named in the log. */
+export async function locateForInput(tab: Tab, target: Target, call: Call): Promise<Located> {
+  const element = await locate(tab, target, call);
+  call.recordTarget(`${describeForPerson(tab, element)} on ${URL.parse(tab.url)?.host || tab.url.slice(0, 20)}`);
+  return element;
 }
 
 /** What a reading is narrowed to: a ref's element, or all that a selector matches in the first document to have any. */
 export async function scopeOf(tab: Tab, selector: string | undefined, call: Call) {
-  const documents = tab.documents;
+  const { documents } = tab;
   if (selector === undefined) return { document: documents.main, within: undefined };
-  const query = readTarget({ selector });
-  for (const document of typeof query === 'object' && 'selector' in query ? allDocuments(documents) : []) {
+  const search = readTarget({ selector });
+  for (const document of typeof search === 'object' && 'selector' in search ? allDocuments(documents) : []) {
     const within = await tryInDocument(document, call, () => document.call('everyMatch', selector));
     if (within?.length) return { document, within };
   }
@@ -103,9 +114,9 @@ export async function scopeOf(tab: Tab, selector: string | undefined, call: Call
   return { document, within: [id] };
 }
 
-/** Tries again as the page changes, for a short while, so long as what stands in the way may pass. */
+/** Tries again each time that the page changes, for a short while, as long as the obstacle may go away by itself. */
 export async function retryUntilActionable<T>(tab: Tab, call: Call, attempt: () => Promise<T>): Promise<T> {
-  const end = performance.now() + Math.min(PATIENCE_MS, tab.app.settings.effectTimeoutMs);
+  const end = performance.now() + Math.min(ACTIONABILITY_MS, tab.app.settings.effectTimeoutMs);
   for (;;) {
     try {
       return await attempt();
@@ -119,19 +130,15 @@ export async function retryUntilActionable<T>(tab: Tab, call: Call, attempt: () 
   }
 }
 
-/** `@6 [button] "Sign in"`, for an answer. */
-export function mention(tab: Tab, { document, id, line: { role, name } }: Located): string {
-  return tab.documents.render([{ document, id, role, name, depth: 0, zone: 'view' }]);
+/** `@6 [button] "Sign in"`, for an error. */
+export function describeForAgent({ actedOn }: Located): string {
+  return describeElement(actedOn);
 }
 
-/** `the button "Sign in"`, for a person, and the site of its frame if that is not the tab's. */
-export function inWords(tab: Tab, { document, line: { role, name } }: Located): string {
+/** `the button "Sign in"`, and the site of its frame if that is not the tab's. */
+export function describeForPerson(tab: Tab, { document, line: { role, name } }: Located): string {
   const host = URL.parse(document.frame.url)?.host;
   const framed = host && host !== URL.parse(tab.url)?.host ? ` in a frame from ${host}` : '';
   const kind = role === 'generic' || role === 'clickable' ? 'element' : role;
   return `${name ? `the ${kind} ${quote(name)}` : `an unnamed ${kind}`}${framed}`;
-}
-
-export function noteTarget(tab: Tab, element: Located, call: Call): void {
-  call.recordTarget(`${inWords(tab, element)} on ${URL.parse(tab.url)?.host || tab.url.slice(0, 20)}`);
 }

@@ -79,7 +79,10 @@ export interface Picture {
 }
 
 /** A tool's result. The dispatcher redacts it, and cuts it to `max_chars` unless the tool has `paged` it itself. */
-export type Answer = { text: string; picture?: Picture; paged?: boolean } | { json: unknown };
+export type Answer = ({ text: string; picture?: Picture; paged?: boolean } | { json: unknown }) & {
+  /** Makes the answer an error that still carries its content. The words go into the log. */
+  failure?: string;
+};
 
 /** What a write is about to do, for the person who is asked. */
 export interface Intent {

@@ -1,9 +1,18 @@
 /** Whether input reached the page or program before a call failed. */
 export type InputSent = 'no' | 'partly' | 'yes' | 'unknown';
 
+/**
+ * How a step ended. `refused`: nothing was sent. `failed`: it was seen not to work. `unconfirmed`: input was sent, and
+ * its effect could not be seen.
+ */
+export type Outcome = 'done' | 'refused' | 'failed' | 'unconfirmed';
+
 export type ErrorCode =
   | 'bad_argument'
+  /** A write came without `confirm:true`. */
   | 'unconfirmed'
+  /** Input was sent, and was not seen to arrive. */
+  | 'unverified'
   | 'refused'
   | 'limit'
   | 'not_found'
@@ -47,8 +56,22 @@ const SENT_WORDS: Record<InputSent, string> = {
   unknown: 'The input may have been sent; check before repeating it.',
 };
 
+/** The error's own account of the input, or else what the call recorded. */
+export function sentWith(error: unknown, recorded: InputSent): InputSent {
+  return (error instanceof DeskhandError && error.sent) || recorded;
+}
+
+/** These say that something broke or ran out, and not that a request was turned down. */
+const BREAKDOWNS = new Set<string | undefined>(['timeout', 'cancelled', 'unavailable', 'failed']);
+
+export function outcomeOf(error: unknown, sent: InputSent): Exclude<Outcome, 'done'> {
+  const code = error instanceof DeskhandError ? error.code : 'failed';
+  if (sent === 'no') return BREAKDOWNS.has(code) ? 'failed' : 'refused';
+  return sent === 'unknown' || code === 'unverified' ? 'unconfirmed' : 'failed';
+}
+
 /** The cause, the remedy and what became of the input, as an agent or a person reads them. */
 export function explain(error: unknown, sent: InputSent = 'no'): string {
-  const known = error instanceof DeskhandError ? error : undefined;
-  return [messageOf(error), known?.remedy, SENT_WORDS[known?.sent ?? sent]].filter(Boolean).join('\n');
+  const remedy = error instanceof DeskhandError ? error.remedy : undefined;
+  return [messageOf(error), remedy, SENT_WORDS[sentWith(error, sent)]].filter(Boolean).join('\n');
 }

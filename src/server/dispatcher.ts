@@ -1,16 +1,17 @@
 import type { z } from 'zod';
-import type { App } from '../app/app.ts';
 import { readArguments } from '../core/arguments.ts';
 import { type Answer, Call } from '../core/call.ts';
 import { Deadline } from '../core/deadline.ts';
-import { DeskhandError } from '../core/error.ts';
+import { DeskhandError, type InputSent, outcomeOf, sentWith } from '../core/error.ts';
 import { LIMITS } from '../core/limits.ts';
 import { Queue } from '../core/queue.ts';
 import { recordWrite } from '../policy/log.ts';
-import { type ArgsOf, type Tool, writeOf } from '../tools/definition.ts';
+import { type ArgsOf, type Tool, type Write, writeOf } from '../tools/definition.ts';
 import { Catalog } from './catalog.ts';
-import { Gate, type Question, type Reply } from './gate.ts';
-import { answerResult, errorResult, type Result } from './result.ts';
+import type { Question, Reply } from './gate.ts';
+import { pagingNote } from './paging.ts';
+import { errorResult, pageOf, type Result, redactAnswer, resultOf } from './result.ts';
+import type { Session } from './session.ts';
 
 type Args = ArgsOf<z.ZodRawShape>;
 
@@ -25,18 +26,16 @@ export interface Caller {
   reply?: Reply;
 }
 
-/** The one path of every call, from MCP or the command line. It never throws. */
+/** The one path of every call of a session, from MCP or the command line. It never throws. */
 export class Dispatcher {
   readonly catalog: Catalog;
-  readonly #app: App;
-  readonly #gate: Gate;
+  readonly #session: Session;
   readonly #admission = new Queue();
   readonly #running = new Map<AbortController, Promise<unknown>>();
 
-  constructor(app: App) {
-    this.#app = app;
-    this.catalog = new Catalog(app.settings);
-    this.#gate = new Gate(app.settings);
+  constructor(session: Session) {
+    this.#session = session;
+    this.catalog = new Catalog(session.app.settings);
   }
 
   async dispatch(name: string, given: unknown, caller: Caller = {}): Promise<Result | { question: Question }> {
@@ -55,16 +54,17 @@ export class Dispatcher {
     }
   }
 
-  /** Cancels the calls in flight, and returns once each has unwound. */
-  async cancelAll(): Promise<void> {
+  /** Cancels the calls in flight and, once each has unwound, ends the session. */
+  async close(): Promise<void> {
     const reason = new DeskhandError('cancelled', 'The call was cancelled, because the server is stopping.');
     for (const stop of this.#running.keys()) stop.abort(reason);
     await Promise.all(this.#running.values());
+    await this.#session.app.close();
   }
 
   async #perform(name: string, given: unknown, caller: Caller, call: Call): Promise<Result | { question: Question }> {
-    const app = this.#app;
-    let record: ((outcome: string) => void) | undefined;
+    const { app, keptAnswers } = this.#session;
+    let log: ((outcome: string) => void) | undefined;
     try {
       if (this.#running.size >= LIMITS.callsInFlight) {
         throw new DeskhandError('limit', `${LIMITS.callsInFlight} calls are in flight.`, 'Wait for their answers.');
@@ -73,41 +73,62 @@ export class Dispatcher {
       const read = readArguments(this.catalog.params(tool), given);
       const args: Args = { max_chars: tool.budget ?? LIMITS.maxAnswerChars, ...read };
       const write = writeOf(tool, args);
-      if (write) record = (outcome) => recordWrite(app, { tool: name, target: call.target ?? targetIn(args), outcome });
-      const mustAsk = write && this.#gate.check(name, args.confirm === true, caller.canAsk ?? false);
-      if (app.settings.confirm === 'ask') {
-        // Reads wait here too, or they would overtake the writes that came before them.
-        const question = await this.#admission.run(call.deadline, async () => {
-          if (!mustAsk) return undefined;
-          using deadline = call.deadline.within(INTENT_MS);
-          const intent = await deadline.race(Promise.resolve(write.intent(args, app, call.withDeadline(deadline))));
-          if (!caller.reply) call.restrictTo(this.#gate.granted);
-          return this.#gate.ask([name, args], intent, caller.reply);
-        });
-        if (question) return { question: { ...question, message: app.secrets.redact(question.message) } };
+      if (write && args.offset) {
+        const page = pageOf(keptAnswers.get(name, args), args.max_chars, args.offset);
+        return resultOf(page.text, [pagingNote(page, args.offset, true)], app.secrets);
       }
-      const result = answerResult(
-        await this.#run(tool, args, call),
-        call,
-        app.secrets,
-        args.max_chars,
-        args.offset ?? 0,
-      );
-      record?.('done');
-      return result;
+      if (write) log = (outcome) => recordWrite(app, { tool: name, target: call.target ?? targetIn(args), outcome });
+      const question = await this.#admit(name, args, write, caller, call);
+      if (question) return { question: { ...question, message: app.secrets.redact(question.message) } };
+      const answer = await this.#run(tool, args, call);
+      const result = this.#present(tool, args, answer, call);
+      log?.(answer.failure === undefined ? 'done' : answer.failure + sentInLog(call.sent));
+      return answer.failure === undefined ? result : { ...result, isError: true };
     } catch (error) {
       const known = error instanceof DeskhandError ? error : undefined;
       if (!known)
         console.error(app.secrets.redact(`deskhand: ${name}: ${error instanceof Error ? error.stack : error}`));
-      const sent = known?.sent ?? call.sent;
-      record?.(`${known?.code ?? 'failed'}${sent === 'no' ? '' : ` (input sent: ${sent})`}`);
+      const sent = sentWith(error, call.sent);
+      log?.(sent === 'no' ? (known?.code ?? 'failed') : outcomeOf(error, sent) + sentInLog(sent));
       return errorResult(error, call, app.secrets);
     }
   }
 
+  /** Passes the call through the gate. It throws on a refusal, and gives the question if the person must be asked. */
+  #admit(name: string, args: Args, write: Write<Args> | undefined, caller: Caller, call: Call) {
+    const { app, gate } = this.#session;
+    const mustAsk = write && gate.check(name, args.confirm === true, caller.canAsk ?? false);
+    if (app.settings.confirm !== 'ask') return undefined;
+    // Reads wait here too, or they would overtake the writes that came before them.
+    return this.#admission.run(call.deadline, async () => {
+      if (!mustAsk) return undefined;
+      using deadline = call.deadline.within(INTENT_MS);
+      const intent = await deadline.race(Promise.resolve(write.intent(args, app, call.withDeadline(deadline))));
+      if (!caller.reply) call.restrictTo(gate.granted);
+      return gate.ask([name, args], intent, caller.reply);
+    });
+  }
+
+  /** Redacts the answer and cuts it to its budget. The whole answer of a write is kept, to be read on with `offset`. */
+  #present(tool: Tool, args: Args, answer: Answer, call: Call): Result {
+    const { app, keptAnswers } = this.#session;
+    const { max_chars, offset = 0 } = args;
+    const kept = tool.budget !== undefined && writeOf(tool, args) !== undefined;
+    let content = redactAnswer(answer, app.secrets);
+    let page = 'paged' in answer && answer.paged ? pageOf(content, Infinity, 0) : pageOf(content, max_chars, offset);
+    if (kept && page.range?.shortened && 'json' in content) {
+      // The first page of a write cannot be asked for again, so none of it may be lost.
+      content = { text: JSON.stringify(content.json) };
+      page = pageOf(content, max_chars, 0);
+    }
+    if (kept) keptAnswers.set(tool.name, args, page.range && content);
+    const picture = 'picture' in answer ? answer.picture : undefined;
+    return resultOf(page.text, [pagingNote(page, offset, kept), ...call.notices], app.secrets, picture);
+  }
+
   async #run(tool: Tool, args: Args, call: Call): Promise<Answer> {
     call.deadline.check();
-    const work = tool.run(args, this.#app, call);
+    const work = tool.run(args, this.#session.app, call);
     try {
       return await call.deadline.race(work);
     } catch (error) {
@@ -116,6 +137,8 @@ export class Dispatcher {
     }
   }
 }
+
+const sentInLog = (sent: InputSent) => (sent === 'no' ? '' : ` (input sent: ${sent})`);
 
 /** What a call names, for the log, where the tool has not said. Queries and credentials in an address are left out. */
 function targetIn(args: Args): string {

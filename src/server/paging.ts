@@ -1,11 +1,7 @@
-/** A part of an answer, and the sentence that says how to get the rest. */
-export interface Part {
-  text: string;
-  note?: string;
-}
+// Cuts a long answer into pages.
 
-interface Cut {
-  value: unknown;
+/** Which part of an answer a page holds. */
+export interface Range {
   unit: 'Characters' | 'Items' | 'Fields';
   end: number;
   total: number;
@@ -13,31 +9,42 @@ interface Cut {
   shortened?: boolean;
 }
 
-export function pageText(text: string, most: number, offset: number): Part {
-  let end = Math.min(text.length, offset + most);
+/** `range` is unset for an answer that needed no cut. */
+export interface Page {
+  text: string;
+  range?: Range;
+}
+
+interface Cut extends Range {
+  value: unknown;
+}
+
+export function pageText(text: string, max: number, offset: number): Page {
+  if (offset === 0 && text.length <= max) return { text };
+  let end = Math.min(text.length, offset + max);
   const lineEnd = end < text.length ? text.lastIndexOf('\n', end - 1) + 1 : 0;
-  end = lineEnd > offset + most / 2 ? lineEnd : wholeCharacter(text, end, offset);
-  return {
-    text: text.slice(offset, end),
-    note: noteFor({ value: text, unit: 'Characters', end, total: text.length }, offset),
-  };
+  end = lineEnd > offset + max / 2 ? lineEnd : wholeCharacter(text, end, offset);
+  return { text: text.slice(offset, end), range: { unit: 'Characters', end, total: text.length } };
 }
 
 /** Cuts the array or string that makes up most of `value`, so that what is left is JSON of the same shape. */
-export function pageJson(value: unknown, most: number, offset: number): Part {
+export function pageJson(value: unknown, max: number, offset: number): Page {
   const whole = JSON.stringify(value);
-  if (offset === 0 && whole.length <= most) return { text: whole };
-  const part = cut(value, most, offset);
-  return { text: JSON.stringify(part.value), note: noteFor(part, offset) };
+  if (offset === 0 && whole.length <= max) return { text: whole };
+  const range = cut(value, max, offset);
+  return { text: JSON.stringify(range.value), range };
 }
 
-function noteFor({ unit, end, total, shortened }: Cut, offset: number): string | undefined {
+/** Says how to get the rest. A write's answer is `kept`: calling it again without `offset` would write again. */
+export function pagingNote({ range }: Page, offset: number, kept = false): string | undefined {
+  if (!range) return undefined;
+  const { unit, end, total, shortened } = range;
   if (offset > 0 && offset >= total)
     return `offset ${offset} is past the end: there are ${total} ${unit.toLowerCase()}.`;
+  const how = kept ? 'with the same arguments; that runs nothing again' : 'or a larger max_chars';
   const sentences = [
-    end < total &&
-      `${unit} ${offset + 1} to ${end} of ${total}. For the rest, pass offset:${end} or a larger max_chars.`,
-    shortened && 'This one was shortened; a larger max_chars gives it whole.',
+    end < total && `${unit} ${offset + 1} to ${end} of ${total}. For the rest, pass offset:${end} ${how}.`,
+    shortened && `This one was shortened; ${kept ? 'the same offset with ' : ''}a larger max_chars gives it whole.`,
   ];
   return sentences.filter(Boolean).join(' ') || undefined;
 }
@@ -46,21 +53,21 @@ function sizeOf(value: unknown): number {
   return JSON.stringify(value).length;
 }
 
-function cut(value: unknown, most: number, offset: number): Cut {
-  if (typeof value === 'string') return cutString(value, most, offset);
-  if (Array.isArray(value)) return cutItems(value, most, offset);
+function cut(value: unknown, max: number, offset: number): Cut {
+  if (typeof value === 'string') return cutString(value, max, offset);
+  if (Array.isArray(value)) return cutItems(value, max, offset);
   if (typeof value !== 'object' || value === null) return { value, unit: 'Items', end: 1, total: 1 };
   const total = sizeOf(value);
   const fields = Object.entries(value);
   for (const [name, field] of fields) {
     const size = sizeOf(field);
     if (size <= total / 2 && fields.length > 1) continue;
-    const part = cut(field, most - (total - size), offset);
+    const part = cut(field, max - (total - size), offset);
     return { ...part, value: { ...value, [name]: part.value } };
   }
   const part = cutItems(
     fields.map(([name, field]) => ({ [name]: field })),
-    most,
+    max,
     offset,
   );
   return {
@@ -70,23 +77,23 @@ function cut(value: unknown, most: number, offset: number): Cut {
   };
 }
 
-function cutItems(items: unknown[], most: number, offset: number): Cut & { value: unknown[] } {
+function cutItems(items: unknown[], max: number, offset: number): Cut & { value: unknown[] } {
   let end = offset;
   for (let used = 1; end < items.length; end++) {
     used += sizeOf(items[end]) + 1;
-    if (used > most) break;
+    if (used > max) break;
   }
   const paging = { unit: 'Items', total: items.length } as const;
   if (end > offset || offset >= items.length) return { ...paging, value: items.slice(offset, end), end };
-  const alone = cut(items[offset], most - 2, 0);
+  const alone = cut(items[offset], max - 2, 0);
   return { ...paging, value: [alone.value], end: offset + 1, shortened: alone.shortened || alone.end < alone.total };
 }
 
-function cutString(text: string, most: number, offset: number): Cut {
-  let length = Math.max(1, most - 2);
+function cutString(text: string, max: number, offset: number): Cut {
+  let length = Math.max(1, max - 2);
   // Escapes make the JSON longer than the text.
-  for (let size = sizeOf(text.slice(offset, offset + length)); size > most && length > 1; ) {
-    length = Math.max(1, Math.floor((length * most) / size) - 1);
+  for (let size = sizeOf(text.slice(offset, offset + length)); size > max && length > 1; ) {
+    length = Math.max(1, Math.floor((length * max) / size) - 1);
     size = sizeOf(text.slice(offset, offset + length));
   }
   const end = wholeCharacter(text, Math.min(text.length, offset + length), offset);

@@ -1,35 +1,39 @@
-import type { Answer, Call } from '../core/call.ts';
+import type { Answer, Call, Picture } from '../core/call.ts';
 import { DeskhandError, explain } from '../core/error.ts';
 import { LIMITS } from '../core/limits.ts';
 import { clip } from '../core/text.ts';
 import type { Secrets } from '../policy/secrets.ts';
-import { type Part, pageJson, pageText } from './paging.ts';
+import { type Page, pageJson, pageText } from './paging.ts';
 
-export type Block = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
+type Block = { type: 'text'; text: string } | { type: 'image'; data: string; mimeType: string };
 export type Result = { content: Block[]; isError?: true };
 
-/** Redacts first: a cut could split a secret into halves that no longer match. */
-export function answerResult(answer: Answer, call: Call, secrets: Secrets, most: number, offset: number): Result {
-  let part: Part;
-  if ('json' in answer) part = pageJson(redactJson(answer.json ?? null, secrets, 0), most, offset);
-  else if (answer.paged) part = { text: secrets.redact(answer.text) };
-  else part = pageText(secrets.redact(answer.text), most, offset);
-  const content = textBlocks(part, call, secrets);
-  const picture = 'picture' in answer ? answer.picture : undefined;
+/** An answer with its secrets taken out, ready to be cut into pages. */
+export type Content = { text: string } | { json: unknown };
+
+/** This comes before any cut, which could split a secret into halves that no longer match. */
+export function redactAnswer(answer: Answer, secrets: Secrets): Content {
+  return 'json' in answer
+    ? { json: redactJson(answer.json ?? null, secrets, 0) }
+    : { text: secrets.redact(answer.text) };
+}
+
+export function pageOf(content: Content, max: number, offset: number): Page {
+  return 'json' in content ? pageJson(content.json, max, offset) : pageText(content.text, max, offset);
+}
+
+export function resultOf(text: string, notices: (string | undefined)[], secrets: Secrets, picture?: Picture): Result {
+  const second = clip(secrets.redact(notices.filter(Boolean).join('\n')), 2 * LIMITS.answerChars);
+  // Some providers refuse an empty text block.
+  const texts = [text || '(empty)', second].filter(Boolean);
+  const content = texts.map((each): Block => ({ type: 'text', text: each.toWellFormed() }));
   if (picture) content.unshift({ type: 'image', data: picture.data.toString('base64'), mimeType: picture.mimeType });
   return { content };
 }
 
 export function errorResult(error: unknown, call: Call, secrets: Secrets): Result {
   const text = clip(secrets.redact(explain(error, call.sent)), LIMITS.answerChars);
-  return { content: textBlocks({ text }, call, secrets), isError: true };
-}
-
-function textBlocks({ text, note }: Part, call: Call, secrets: Secrets): Block[] {
-  const notices = clip(secrets.redact(call.notices.join('\n')), 2 * LIMITS.answerChars);
-  const second = [note, notices].filter(Boolean).join('\n');
-  // Some providers refuse an empty text block.
-  return [text || '(empty)', second].filter(Boolean).map((each) => ({ type: 'text', text: each.toWellFormed() }));
+  return { ...resultOf(text, call.notices, secrets), isError: true };
 }
 
 /** Redacts value by value, so that the JSON around a secret stays valid. */

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
-import { App } from '../app/app.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { mcpServer } from './mcp.ts';
+import { Session } from './session.ts';
 import { LineTransport } from './transport.ts';
 
 /** Clients allow 2 s between asking the server to end and killing it. */
@@ -11,8 +11,9 @@ const STOP_MS = 1900;
 
 /** Serves MCP on stdio, and ends the process when the client is done. */
 export async function serve(settings: Settings): Promise<never> {
-  const app = new App(settings);
-  const dispatcher = new Dispatcher(app);
+  const session = new Session(settings);
+  const { app } = session;
+  const dispatcher = new Dispatcher(session);
   const report = (error: unknown) =>
     console.error(app.secrets.redact(`deskhand: ${error instanceof Error ? error.stack : error}`));
   // A fault in one tab's or window's events must not take the others' work with it.
@@ -27,7 +28,7 @@ export async function serve(settings: Settings): Promise<never> {
     process.stdout.on('error', resolve);
   });
   await Promise.race([transport.drained, stopped]);
-  await Promise.race([dispatcher.cancelAll().then(() => app.close()), delay(STOP_MS)]);
+  await Promise.race([dispatcher.close(), delay(STOP_MS)]);
   process.exit(0);
 }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { chordFor } from '../../src/browser/actions/keys.ts';
+import { chordFor } from '../../src/browser/actions/input/keys.ts';
 import { DeskhandError } from '../../src/core/error.ts';
 
 const SEEDED = { seed: 20_270_101, numRuns: 500 };

@@ -7,8 +7,13 @@ const pages = usePages();
 const FORM = `<form onsubmit="event.preventDefault(); out.textContent = 'Sent ' + [...new FormData(this).values()]">
   <label>Name * <input name=n></label><label>Land <select name=l onchange="setTimeout(() => town.add(new Option('Bergen')), 100)"><option>-<option>Norway</select></label>
   <label>Town <select name=t id=town></select></label><label><input type=checkbox name=c> Agree</label><button>Send</button></form><p id=out></p>`;
-const outcomes = ({ json }) => json.map(({ op, success }) => `${op} ${success}`);
-const last = async (script) => (await pages.ok('exec', { script })).json.at(-1);
+/** Each step's name and whether it was done, in the order in which they ran. */
+function outcomes({ json: { done, failed = [] } }) {
+  const all = done.map((step) => `${step.split(' ')[0]} true`);
+  for (const { step, op } of failed.toSorted((a, b) => a.step - b.step)) all.splice(step - 1, 0, `${op} false`);
+  return all;
+}
+const resultOf = async (script) => (await pages.ok('exec', { script })).json.result;
 
 test('a whole form is one call, from the address to the result', async () => {
   const fields = { Name: 'Ana', Land: 'Norway', Town: 'Bergen', Agree: 'true' };
@@ -22,7 +27,7 @@ test('a whole form is one call, from the address to the result', async () => {
     outcomes(done),
     steps.map(({ op }) => `${op} true`),
   );
-  assert.match(done.json[1].ref, /^@\d+$/);
+  assert.match(done.json.done[1], /^fill @\d+$/);
   assert.match(done.notices, /"Sent Ana,Norway,Bergen,on"/);
 });
 
@@ -34,11 +39,15 @@ test('steps stop at the first failure, and none runs if one is malformed', async
     { steps: [send, { op: 'fill', selector: 'input' }] },
     /Step 2: fill needs text.*\nNo step was run/,
   );
-  const stopped = await pages.ok('exec', {
-    steps: [{ op: 'fill', label: 'Name', text: '' }, { op: 'click', selector: '#none' }, send],
-  });
+  const stopped = await pages.fails(
+    'exec',
+    {
+      steps: [{ op: 'fill', label: 'Name', text: '' }, { op: 'click', selector: '#none' }, send],
+    },
+    /#none/,
+  );
   assert.deepEqual(outcomes(stopped), ['fill true', 'click false']);
-  assert.match(stopped.notices, /Stopped: step 2 of 3 failed/);
+  assert.deepEqual([stopped.json.failed[0].step, stopped.json.not_run], [2, 1]);
   assert.equal(await pages.value('out.textContent'), '');
   await pages.fails('exec', { steps: Array(201).fill(send) }, /steps.*200/);
   await pages.fails('exec', {}, /either steps or script/);
@@ -46,7 +55,7 @@ test('steps stop at the first failure, and none runs if one is malformed', async
 
 const fills = (texts) => Object.entries(texts).map(([id, text]) => ({ op: 'fill', selector: `#${id}`, text }));
 
-test('among fields that no script listens to, one that is listened to gets its events, and Enter goes to the last', async () => {
+test('in a run of fills, a field that listens to keys gets them, and Enter goes to the last', async () => {
   await pages.open(`<form onsubmit="out.textContent = [...new FormData(this).values(), heard]; return false">
     <input id=a name=a value=Old><textarea id=b name=b></textarea><input id=c name=c onkeypress="heard += event.key">
     <input id=d name=d type=email><input id=e name=e type=number><input id=f name=f><button>Send</button></form>
@@ -70,7 +79,7 @@ const UNFILLABLE = {
 for (const [what, html] of Object.entries(UNFILLABLE)) {
   test(`a run of fills stops at a field that is ${what}, and leaves it as it was`, async () => {
     await pages.open(`<dialog id=box open><input id=a><input id=c>${html}`);
-    const stopped = await pages.ok('exec', { steps: fills({ a: 'one', b: 'two', c: 'three' }) });
+    const stopped = await pages.fails('exec', { steps: fills({ a: 'one', b: 'two', c: 'three' }) }, /refused/);
     assert.deepEqual(outcomes(stopped), ['fill true', 'fill false']);
     assert.deepEqual(await pages.value('[a.value, b.value, c.value]'), ['one', '1', '']);
   });
@@ -93,7 +102,10 @@ test('a field is found by the label that only stands beside it', async () => {
 test('a dialog stops the steps after the one that opened it', async () => {
   await pages.open('<button onclick="alert(1)">A</button>');
   const click = { op: 'click', text: 'A' };
-  assert.deepEqual(outcomes(await pages.ok('exec', { steps: [click, click] })), ['click true', 'click false']);
+  assert.deepEqual(outcomes(await pages.fails('exec', { steps: [click, click] }, /alert/)), [
+    'click true',
+    'click false',
+  ]);
   await pages.ok('dialog', { action: 'accept' });
 });
 
@@ -102,24 +114,24 @@ test('a script drives the page through h, and can decide by what it reads', asyn
   const script = `await h.fill('[name=n]', 'Bo'); await h.scroll('down', 10); await h.scroll(-10); await h.wait(1);
     await h.click(/(@\\d+) \\[button/.exec(await h.snapshot())[1]); await h.wait('#out');
     return { said: await h.extract('#out') }`;
-  assert.deepEqual(await last(script), { op: 'return', ref: null, success: true, detail: { said: 'Sent Bo,-' } });
-  assert.equal((await last('async (h) => (await h.extract("#out")).length')).detail, 9);
+  assert.deepEqual(await resultOf(script), { said: 'Sent Bo,-' });
+  assert.equal(await resultOf('async (h) => (await h.extract("#out")).length'), 9);
 });
 
 test('a script stops at a failure that it does not catch', async () => {
   await pages.open(FORM);
-  assert.deepEqual(outcomes(await pages.ok('exec', { script: `h.click('#none'); h.click('button')` })), [
+  assert.deepEqual(outcomes(await pages.fails('exec', { script: `h.click('#none'); h.click('button')` }, /#none/)), [
     'click false',
   ]);
   const caught = await pages.ok('exec', { script: `try { await h.click('#none') } catch {} await h.click('button')` });
   assert.deepEqual(outcomes(caught), ['click false', 'click true']);
-  assert.match((await last('await h.click(')).detail, /SyntaxError/);
+  await pages.fails('exec', { script: 'await h.click(' }, /SyntaxError/);
 });
 
 test('a script has nothing but h', async () => {
   const reach =
     '[typeof process, typeof require, typeof fetch, typeof document, h.click.constructor("return typeof process")()]';
-  assert.deepEqual((await last(reach)).detail, Array(5).fill('undefined'));
+  assert.deepEqual(await resultOf(reach), Array(5).fill('undefined'));
 });
 
 test('a script is held to its limits of time, memory, depth and calls', async () => {
@@ -131,12 +143,8 @@ test('a script is held to its limits of time, memory, depth and calls', async ()
     'for (;;) h.wait(0)': /1000 calls/,
     'await new Promise(() => {})': /never happen/,
   };
-  for (const [script, pattern] of Object.entries(limits)) {
-    const { success, detail } = await last(script);
-    assert.equal(success, false, script);
-    assert.match(detail, pattern);
-  }
-  assert.equal((await last('1 + 1')).detail, 2);
+  for (const [script, pattern] of Object.entries(limits)) await pages.fails('exec', { script }, pattern);
+  assert.equal(await resultOf('1 + 1'), 2);
 });
 
 test('evaluate takes an expression, statements or a function, and gives JSON', async () => {

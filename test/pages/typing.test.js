@@ -184,7 +184,7 @@ test("a secret is typed only where the field's own frame has a host named for it
     { steps: [{ op: 'fill', selector: '#b', text: '{{PIN}}' }] },
     { script: 'await h.fill("#b", "{{PIN}}")' },
   ]) {
-    assert.match((await pages.ok('exec', args)).json[0].detail, /may not be typed/);
+    await pages.fails('exec', args, /may not be typed/);
   }
   assert.ok(!pages.site.requests.some((url) => url.startsWith('/typed-b')));
 

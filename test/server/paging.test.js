@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { pageJson, pageText } from '../../src/server/paging.ts';
+import { pageJson, pageText, pagingNote } from '../../src/server/paging.ts';
 
 const SEEDED = { seed: 20270101, numRuns: 200 };
 const text = fc.string({
@@ -16,7 +16,7 @@ function pages(bound, value, most) {
   for (let offset = 0; !Number.isNaN(offset); ) {
     const part = bound(value, most, offset);
     parts.push(part.text);
-    offset = Number(/offset:(\d+)/.exec(part.note ?? '')?.[1]);
+    offset = Number(/offset:(\d+)/.exec(pagingNote(part, offset) ?? '')?.[1]);
   }
   return parts;
 }
@@ -54,8 +54,8 @@ test('paging through a JSON string gives all of it', () => {
 
 test('any JSON that is cut is valid, and says that it was cut', () => {
   const property = fc.property(fc.jsonValue(), fc.integer({ min: 1, max: 60 }), (value, most) => {
-    const { text, note } = pageJson(value, most, 0);
-    assert.ok(JSON.stringify(JSON.parse(text)) === JSON.stringify(value) || note);
+    const page = pageJson(value, most, 0);
+    assert.ok(JSON.stringify(JSON.parse(page.text)) === JSON.stringify(value) || pagingNote(page, 0));
   });
   fc.assert(property, { ...SEEDED, numRuns: 1000 });
 });

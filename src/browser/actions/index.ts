@@ -1,17 +1,60 @@
 // What the tools call. They load it on first use.
+import type { Answer, Call } from '../../core/call.ts';
+import { answerBatch, answerStep, type BatchRequest, runOne } from '../../steps/answer.ts';
+import { Runner } from '../../steps/runner.ts';
+import type { Step, StepLanguage } from '../../steps/step.ts';
+import type { Tab } from '../tabs/tab.ts';
+import { type DriverOptions, PageDriver } from './driver.ts';
 
 export { extract } from '../reading/extract.ts';
 export { screenshot } from '../reading/screenshot.ts';
 export { snapshot } from '../reading/snapshot.ts';
-export { click } from './click.ts';
-export { evaluate } from './evaluate.ts';
-export { exec } from './exec.ts';
-export { dropFiles, upload } from './files.ts';
-export { go, resolveDialog } from './go.ts';
-export { elementInWords, stepsInWords, typingInWords } from './intent.ts';
-export { modifiersFor } from './keys.ts';
-export { act } from './page-action.ts';
-export { drag, useMouse } from './pointer.ts';
-export { scroll } from './scroll.ts';
-export { press, type } from './type.ts';
-export { waitFor } from './wait.ts';
+export { describeSteps } from './intent.ts';
+
+/** Kept back from a batch's time, so that one that runs too long can still say how far it got. */
+const REPORT_MS = 2000;
+
+async function withRunner<T>(tab: Tab, call: Call, options: DriverOptions, work: (runner: Runner) => Promise<T>) {
+  using driver = new PageDriver(tab, call, options);
+  return await work(new Runner(driver, call, tab.app.secrets));
+}
+
+/** Runs one step, and answers with what was done and what changed. */
+export function runStep(tab: Tab, step: Step, call: Call, options: DriverOptions = {}): Promise<{ text: string }> {
+  return withRunner(tab, call, options, (runner) => answerStep(runner, step));
+}
+
+/** Runs one step that reads, and gives the value alone. */
+export async function readStep(tab: Tab, step: Step, call: Call): Promise<unknown> {
+  const { effect } = await withRunner(tab, call, { observe: false }, (runner) => runOne(runner, step));
+  return effect.kind === 'read' ? effect.value : null;
+}
+
+export async function runBatch(
+  tab: Tab,
+  request: BatchRequest & DriverOptions,
+  language: StepLanguage,
+  call: Call,
+): Promise<Answer> {
+  using deadline = call.deadline.within(call.deadline.remaining - REPORT_MS);
+  return await withRunner(tab, call.withDeadline(deadline), request, (runner) =>
+    answerBatch(runner, request, language),
+  );
+}
+
+export const go = async (tab: Tab, url: string, options: DriverOptions, call: Call) =>
+  (await runStep(tab, { op: 'navigate', url }, call, options)).text;
+export const resolveDialog = async (
+  tab: Tab,
+  { accept, text, ...login }: { accept: boolean; text?: string; username?: string; password?: string },
+  options: DriverOptions,
+  call: Call,
+) =>
+  (
+    await runStep(
+      tab,
+      { op: 'dialog', action: accept ? 'accept' : 'dismiss', prompt_text: text, ...login },
+      call,
+      options,
+    )
+  ).text;

@@ -1,5 +1,5 @@
-// Waits for what an action started outside the document (requests and a navigation), and between those
-// has the document wait for what it started inside.
+// Waits for the requests and the navigation that an action started. Between those, it has each document wait for the
+// timers, animations and rendering that the action started there.
 import type { Call } from '../../core/call.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { quoteUrl } from '../../core/text.ts';
@@ -7,16 +7,17 @@ import type { CdpSession } from '../cdp/session.ts';
 import type { PageDocument } from '../documents/document.ts';
 import { tryInDocument } from '../documents/frames.ts';
 import type { PendingRequest } from '../network/requests.ts';
+import { isSameSite } from '../network/site.ts';
 import type { Traffic } from '../network/traffic.ts';
 import type { Tab } from '../tabs/tab.ts';
 
-/** A page that looks finished is not kept waiting longer by a request of its load, or by one to another site. */
+/** Once a page looks finished, a request of its load, or one to another site, is awaited only this long. */
 const SIDE_REQUEST_MS = 1000;
 /** How long a page may take to open a file chooser. */
 const CHOOSER_MS = 1500;
 /** How much longer than it was given a document may take to answer, before it counts as stuck. */
 const GRACE_MS = 5000;
-const WAKING = ['navigating', 'loaded', 'requestEnded'] as const;
+const WAKE_EVENTS = ['navigating', 'loaded', 'requestEnded'] as const;
 
 export interface Chooser {
   session: CdpSession;
@@ -34,7 +35,7 @@ export class Settler {
   readonly #sessions = new Set<CdpSession>();
   /** The documents that were acted in. */
   readonly #acted = new Set<PageDocument>();
-  #state: 'unbegun' | 'unsettled' | 'settled' = 'unbegun';
+  #state: 'idle' | 'unsettled' | 'settled' = 'idle';
   #needsFrame = false;
   #wake = Promise.withResolvers<void>();
 
@@ -56,13 +57,13 @@ export class Settler {
       () => session.post('Page.setInterceptFileChooserDialog', { enabled: false }),
       session.on('Page.fileChooserOpened', ({ backendNodeId, mode }) => {
         this.#chooser = { session, backendNodeId, multiple: mode === 'selectMultiple' };
-        this.#rouse();
+        this.#wakeUp();
       }),
     );
   }
 
   expectLoad(): void {
-    if (this.#state === 'unbegun') this.#listen();
+    if (this.#state === 'idle') this.#listen();
     this.#state = 'unsettled';
     this.#traffic.prompt = true;
   }
@@ -87,18 +88,18 @@ export class Settler {
       if (round === 'left' || tab.loading) continue;
       const { pending } = this.#traffic;
       if (pending.length === 0) return true;
-      const patience = (request: PendingRequest) =>
+      const deadlineOf = (request: PendingRequest) =>
         !round.busy && (round.loaded || !isSameSite(request.url, tab.url)) ? request.startedAt + SIDE_REQUEST_MS : end;
-      const limit = Math.min(end, Math.max(...pending.map(patience)));
+      const limit = Math.min(end, Math.max(...pending.map(deadlineOf)));
       const answered = () => tab.loading || pending.every(({ id }) => !tab.requests.has(id));
       if (!(await this.#until(answered, limit)) && limit < end)
         for (const request of pending) this.#traffic.abandon(request);
-      // A body is read, and drawn, some tasks after the browser has it all.
+      // The page reads and renders a response some tasks after the browser has received it.
       this.#needsFrame = true;
     }
     const [late] = this.#traffic.pending;
     if (late) {
-      // The browser tells no one when it holds a script's request back for a password.
+      // Chrome sends no event when a script's request needs HTTP authentication.
       const mayAsk = late.type !== 'Document' && late.status === undefined && isSameSite(late.url, tab.url);
       const remedy = mayAsk ? ' If it needs HTTP authentication, navigate to it and sign in.' : '';
       this.#call.notices.push(
@@ -108,7 +109,7 @@ export class Settler {
     return true;
   }
 
-  /** The result of asking a document, unless the page sets out to navigate: then it would answer nothing. */
+  /** A document's reply, or undefined if the page starts to navigate first: it would then answer nothing. */
   async unlessNavigating<T>(asking: Promise<T>, ms: number = LIMITS.callMs): Promise<T | undefined> {
     let answer: { value: T } | undefined;
     const answering = asking.then((value) => {
@@ -132,18 +133,18 @@ export class Settler {
 
   #listen(): void {
     const { events, id, requests } = this.#tab;
-    const wake = () => this.#rouse();
-    for (const name of WAKING) events.on(name, wake);
+    const wake = () => this.#wakeUp();
+    for (const name of WAKE_EVENTS) events.on(name, wake);
     const concerns = (frameId: string | undefined) =>
       frameId === id || [...this.#acted].some(({ frame }) => frame.id === frameId);
     this.#traffic.watch(concerns, this.#tab.loading ? requests.values() : []);
     this.#stops.push(() => {
-      for (const name of WAKING) events.off(name, wake);
+      for (const name of WAKE_EVENTS) events.off(name, wake);
       this.#traffic.rest();
     });
   }
 
-  /** Has the documents that were acted in, or those that took their places, wait for their own work. */
+  /** Has each document that got input, or the one that replaced it, wait for its own work. */
   async #round(ms: number): Promise<{ busy: boolean; loaded: boolean } | 'left' | 'stuck'> {
     const documents = this.#tab.documents;
     const { main } = documents;
@@ -174,7 +175,7 @@ export class Settler {
     return true;
   }
 
-  #rouse(): void {
+  #wakeUp(): void {
     this.#wake.resolve();
     this.#wake = Promise.withResolvers();
   }
@@ -183,10 +184,4 @@ export class Settler {
     this.#call.notices.push(`${why} browser_wait_for can await the result.`);
     return false;
   }
-}
-
-/** Near enough for a guess at whose request it is. */
-function isSameSite(one: string, other: string): boolean {
-  const siteOf = (url: string) => URL.parse(url)?.hostname.split('.').slice(-2).join('.');
-  return siteOf(one) === siteOf(other);
 }

@@ -1,29 +1,39 @@
-import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
+import type { Effect } from '../../steps/result.ts';
+import { hasTarget, type Step } from '../../steps/step.ts';
 import { allDocuments, tryInDocument } from '../documents/frames.ts';
-import type { Tab } from '../tabs/tab.ts';
-import { readTarget, type Target, wordsFor } from '../targets.ts';
+import { describeSearch, readTarget } from '../targets.ts';
+import type { PageAction } from './page-action.ts';
 
-export type WaitState = 'attached' | 'visible' | 'hidden';
+const DEFAULT_TIMEOUT_MS = 5000;
+/** However short the wait, the page has this long to answer the first check. */
+const FIRST_CHECK_MS = 3000;
 
-/** However short the wait, the page gets this long to be looked at once. */
-const FIRST_LOOK_MS = 3000;
+export const timeOf = ({ ms, timeout_ms, amount }: Step) => ms ?? timeout_ms ?? amount;
 
-export async function waitFor(tab: Tab, target: Target, state: WaitState, ms: number, call: Call): Promise<string> {
+export async function wait(action: PageAction, step: Step): Promise<Effect> {
+  if (hasTarget(step)) return waitForState(action, step, timeOf(step) ?? DEFAULT_TIMEOUT_MS);
+  const ms = timeOf(step) ?? 0;
+  await action.call.deadline.sleep(ms);
+  return { kind: 'paused', ms };
+}
+
+async function waitForState({ tab, call }: PageAction, target: Step, ms: number): Promise<Effect> {
+  const { state = 'visible' } = target;
   const documents = tab.documents;
   const read = readTarget(target);
   const element = typeof read === 'number' ? documents.element(read) : undefined;
   const query = typeof read === 'number' ? { id: element?.id ?? 0, holding: target.text } : read;
-  const what = typeof read === 'number' ? `@${read}` : wordsFor(read);
+  const what = typeof read === 'number' ? `@${read}` : describeSearch(read);
   const sought = () => (element ? [element.document] : allDocuments(documents));
 
   /** The line of what was found, or an empty text where there is none to show. */
-  async function look(): Promise<string | undefined> {
+  async function check(): Promise<string | undefined> {
     const all = sought();
     const found = await Promise.all(
       all.map((document) => tryInDocument(document, call, () => document.call('presence', query))),
     );
-    // Between two documents, the absence of a thing shows nothing.
+    // While the page is being replaced, everything is absent, which proves nothing.
     if (state === 'hidden')
       return (element || (found[0] && !tab.loading)) && !found.some((each) => each?.visible) ? '' : undefined;
     const at = found.findIndex((each) => each?.[state]);
@@ -33,9 +43,9 @@ export async function waitFor(tab: Tab, target: Target, state: WaitState, ms: nu
 
   const start = performance.now();
   const left = () => start + ms - performance.now();
-  for (let patience = Math.max(ms, FIRST_LOOK_MS); patience > 0; patience = left()) {
-    const found = await call.deadline.atMost(patience, look());
-    if (found !== undefined) return [`Now ${state}: ${what}`, found].filter(Boolean).join('\n');
+  for (let allowed = Math.max(ms, FIRST_CHECK_MS); allowed > 0; allowed = left()) {
+    const found = await call.deadline.atMost(allowed, check());
+    if (found !== undefined) return { kind: 'reached', state, sought: what, found };
     if (element?.document.gone) documents.element(read as number);
     const changes = sought().map((document) =>
       tryInDocument(document, call, () => document.call('nextChange', left())),

@@ -1,3 +1,4 @@
+// Turns dates and times, as people write them, into the form that an input takes.
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const pad = (part: string | number) => String(part).padStart(2, '0');
 const monthIn = (text: string) => MONTHS.findIndex((month) => text.toLowerCase().includes(month)) + 1;

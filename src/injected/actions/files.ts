@@ -1,6 +1,6 @@
 import { idOf } from '../dom/ids.ts';
 import { queryAll, rootsIn } from '../dom/tree.ts';
-import { refuse, requireEnabled } from './hit-point.ts';
+import { refuse, requireEnabled } from './refuse.ts';
 
 /** The file input that a target is, labels or holds. Undefined if it has to be clicked to open a chooser. */
 export function fileInputOf(target: Element): { id: number; multiple: boolean } | undefined {

@@ -2,15 +2,19 @@
 import type { Direction, Point, Rect } from '../../core/geometry.ts';
 import { elementOf, idOf, lastKnownElement } from '../dom/ids.ts';
 import { recordInputTarget } from '../dom/items.ts';
+import { fieldValueOf, isMasked } from '../dom/values.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { setPointerTarget } from '../settling/settle.ts';
 import { extendBaseline } from '../snapshot/changes.ts';
 import { optionFor } from '../targets/matching.ts';
-import { fieldOf, focus, needsToggle, outcome, positionOf, prepare } from './fields.ts';
+import { fieldOf, focus, needsToggle, prepareField, sliderValue } from './fields.ts';
 import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
-import { aim, frameBox, hasMovedFromPointer, hitPointThroughFrame, refuse, requireEnabled } from './hit-point.ts';
-import { guard, stopHitTargetCheck } from './hit-target.ts';
+import { frameBox, hitPointThroughFrame } from './frame-point.ts';
+import { hasMovedFromPointer, hitPoint } from './hit-point.ts';
+import { startHitTargetCheck, stopHitTargetCheck } from './hit-target.ts';
+import { refuse, requireEnabled } from './refuse.ts';
 import { scroll } from './scroll.ts';
+import { verifyValue } from './verify-value.ts';
 
 const optional = (id: number | undefined) => (id === undefined ? undefined : elementOf(id));
 
@@ -22,20 +26,20 @@ export const actionMethods = {
   watchDrop,
   scroll: (id: number | undefined, direction: Direction, amount: number) => scroll(optional(id), direction, amount),
 
-  /** With `press`, the element must be enabled, and a guard is set for the press to come. */
-  async aim(id: number, press: boolean) {
-    if (press) requireEnabled(elementOf(id));
-    const point = await aim(elementOf(id));
+  /** With `forClick`, the element must be enabled, and a hit target check starts. */
+  async hitPoint(id: number, forClick: boolean) {
+    if (forClick) requireEnabled(elementOf(id));
+    const point = await hitPoint(elementOf(id));
     const element = elementOf(id);
     if (point.scrolled) extendBaseline();
     setPointerTarget(element);
     recordInputTarget(element);
-    if (press) guard(element);
+    if (forClick) startHitTargetCheck(element);
     return point;
   },
-  async hitPointThroughFrame(frame: number, point: Point, press: boolean, moved: boolean) {
+  async hitPointThroughFrame(frame: number, point: Point, forClick: boolean, moved: boolean) {
     const outer = await hitPointThroughFrame(elementOf(frame), point, moved);
-    if (press) guard();
+    if (forClick) startHitTargetCheck();
     return outer;
   },
   checkEnabled: (id: number) => requireEnabled(elementOf(id)),
@@ -57,17 +61,18 @@ export const actionMethods = {
   focus: (id: number) => focus(fieldOf(elementOf(id)) as HTMLElement),
   optionFor: (id: number, text: string) => optionFor(lastKnownElement(id), text),
   fieldOf: (id: number) => idOf(fieldOf(elementOf(id))),
-  prepare(id: number, text: string) {
+  prepareField(id: number, text: string) {
     const element = elementOf(id);
     const { top, bottom } = element.getBoundingClientRect();
     if (bottom < 0 || top > innerHeight) {
       element.scrollIntoView({ block: 'center', behavior: 'instant' });
       extendBaseline();
     }
-    return prepare(element, text);
+    return prepareField(element, text);
   },
-  sliderValue: (id: number) => positionOf(fieldOf(elementOf(id))),
-  outcome: (id: number, text: string) => outcome(lastKnownElement(id), text),
+  sliderValue: (id: number) => sliderValue(fieldOf(elementOf(id))),
+  fieldValue: (id: number) => (isMasked(elementOf(id)) ? undefined : fieldValueOf(elementOf(id))),
+  verifyValue: (id: number, text: string) => verifyValue(lastKnownElement(id), text),
   stillNeedsToggle(id: number, text: string) {
     const field = lastKnownElement(id);
     return field?.isConnected === true && needsToggle(field, text);

@@ -12,7 +12,7 @@ export interface Scrolled {
   end: number;
 }
 
-/** A page that scrolls no further than this does so by an accident of its margins. */
+/** A page that scrolls no further than this does so only because of its margins. */
 const SLACK_PX = 60;
 
 /** Undefined if nothing here scrolls that way. */
@@ -23,18 +23,18 @@ export function scroll(target: Element | undefined, direction: Direction, amount
     axis === 'y' ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
   const around = (start: Element | undefined) =>
     start && selfAndAncestors(start).find((element) => element !== page && scrollsAlong(element, axis));
-  const widest = (scope: Document | Element) =>
+  const largest = (scope: Document | Element) =>
     queryAll('*', rootsIn(scope))
       .filter((element) => endOf(element) > 1 && scrollsAlong(element, axis))
       .sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0];
   const middle = () => around(elementAt(innerWidth / 2, innerHeight / 2));
   const pageScrolls = endOf(page) > 1;
-  // An application's page often stands still, and a pane of it scrolls.
+  // In an application, the page often does not scroll, and one of its panes does.
   const scroller = target
-    ? ((scrollsAlong(target, axis) ? target : widest(target)) ?? around(target) ?? (pageScrolls ? page : undefined))
+    ? ((scrollsAlong(target, axis) ? target : largest(target)) ?? around(target) ?? (pageScrolls ? page : undefined))
     : endOf(page) > SLACK_PX && !isLocked(page)
       ? page
-      : (middle() ?? widest(document) ?? (pageScrolls ? page : undefined));
+      : (middle() ?? largest(document) ?? (pageScrolls ? page : undefined));
   if (!scroller) return undefined;
   const positionOf = () => Math.round(Math.abs(axis === 'y' ? scroller.scrollTop : scroller.scrollLeft));
   const from = positionOf();
@@ -45,7 +45,7 @@ export function scroll(target: Element | undefined, direction: Direction, amount
   return { scroller: line, moved: Math.abs(position - from), position, end: endOf(scroller) };
 }
 
-/** As it is behind a dialog. */
+/** Pages turn their own scrolling off while a dialog is open. */
 function isLocked(page: Element): boolean {
   return [page, document.body].some((element) => element && getComputedStyle(element).overflowY === 'hidden');
 }

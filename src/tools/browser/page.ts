@@ -1,45 +1,28 @@
 import { z } from 'zod';
 import { LIMITS } from '../../core/limits.ts';
 import { clip, quote } from '../../core/text.ts';
+import { MAX_READING_CHARS, MAX_STEPS, pickParams, type StepLanguage, stepSchema } from '../../steps/step.ts';
 import { literalText, type Tool } from '../definition.ts';
 import { pageTool } from './page-tool.ts';
-
-export const actions = () => import('../../browser/actions/index.ts');
+import { actions, stepTool } from './step-tool.ts';
 
 const text = () => z.string().optional();
 const flag = () => z.boolean().optional();
-const target = { ref: text(), selector: text() };
+const target = pickParams('ref', 'selector');
 const snapshot = flag();
-export const button = z.enum(['left', 'right', 'middle']).optional();
-export const direction = z.enum(['up', 'down', 'left', 'right']);
-const state = z.enum(['attached', 'visible', 'hidden']).optional();
 
-const LONGEST_WAIT_MS = 45_000;
-const MOST_STEPS = 200;
-/** What `full` raises the budget to: about as much as clients accept in one answer. */
-const FULL_CHARS = 50_000;
+const MAX_WAIT_MS = 45_000;
 
-export const navigateTool = pageTool({
+export const navigateTool = stepTool({
   name: 'browser_navigate',
   description: 'Open a URL and get its snapshot, or with find only the matching parts.',
   params: { url: z.string(), find: text(), snapshot },
   opensTab: true,
-  writes: {
-    destructive: true,
-    url: ({ url }) => url,
-    action: ({ url }) => `open ${quote(clip(url.replace(/\/\/[^/]*@/, '//'), 300))}`,
-  },
-  run: async (args, tab, call) => ({ text: await (await actions()).go(tab, args.url, args, call) }),
+  step: ({ url }) => ({ op: 'navigate', url }),
 });
 
-function historyTool(way: 'back' | 'forward'): Tool {
-  return pageTool({
-    name: `browser_${way}`,
-    description: `Go ${way}.`,
-    params: { snapshot },
-    writes: { destructive: true, action: () => `go ${way} from the page` },
-    run: async (args, tab, call) => ({ text: await (await actions()).go(tab, way === 'back' ? -1 : 1, args, call) }),
-  });
+function historyTool(op: 'back' | 'forward'): Tool {
+  return stepTool({ name: `browser_${op}`, description: `Go ${op}.`, params: { snapshot }, step: () => ({ op }) });
 }
 
 export const snapshotTool = pageTool({
@@ -50,119 +33,77 @@ export const snapshotTool = pageTool({
   writes: false,
   budget: LIMITS.answerChars,
   async run(args, tab, call) {
-    const chars = args.full && args.max_chars === LIMITS.answerChars ? FULL_CHARS : args.max_chars;
+    const chars = args.full && args.max_chars === LIMITS.answerChars ? MAX_READING_CHARS : args.max_chars;
     const { text, note } = await (await actions()).snapshot(tab, { ...args, chars }, call);
     if (note) call.notices.push(note);
     return { text, paged: true };
   },
 });
 
-export const clickTool = pageTool({
+export const clickTool = stepTool({
   name: 'browser_click',
-  description: 'Click, or hover over, an element by ref, CSS selector or its text.',
+  description: 'Click, or hover over, an element by ref, CSS selector or its text. within: text of its row or card.',
   params: {
     ...target,
     text: text(),
-    button,
-    clicks: z.int().min(1).max(3).optional(),
-    modifiers: z.array(z.string()).optional(),
-    hover: flag(),
-    trusted: flag(),
+    ...pickParams('within', 'button', 'clicks', 'modifiers', 'hover', 'trusted'),
     snapshot,
   },
-  writes: {
-    destructive: true,
-    action: async (args, tab, call) =>
-      `${args.hover ? 'hover over' : 'click'} ${await (await actions()).elementInWords(tab, args, call)}`,
-  },
-  async run(args, tab, call) {
-    const { act, click, modifiersFor } = await actions();
-    const options = { ...args, modifiers: modifiersFor(args.modifiers ?? []) };
-    return { text: await act(tab, call, args, async (action) => (await click(action, args, options)).done) };
-  },
+  step: (args) => ({ ...args, op: 'click' }),
 });
 
-export const typeTool = pageTool({
+export const typeTool = stepTool({
   name: 'browser_type',
   description:
     "Replace a field's value; also picks a select's option, or sets a checkbox to true or false. submit presses Enter.",
   params: { ...target, text: literalText(), submit: flag(), snapshot },
-  writes: {
-    destructive: true,
-    action: async ({ ref, selector, text, submit }, tab, call) =>
-      `${await (await actions()).typingInWords(tab, { ref, selector }, text, call)}${submit ? ' and press Enter' : ''}`,
-  },
-  async run({ ref, selector, text, submit, snapshot }, tab, call) {
-    const { act, type } = await actions();
-    return {
-      text: await act(
-        tab,
-        call,
-        { snapshot },
-        async (action) => (await type(action, { ref, selector }, text, submit)).done,
-      ),
-    };
-  },
+  step: (args) => ({ ...args, op: 'fill' }),
 });
 
-export const pressTool = pageTool({
+export const pressTool = stepTool({
   name: 'browser_press',
   description: 'Press a key or chord: Enter, Control+a.',
   params: { key: z.string(), snapshot },
-  writes: { destructive: true, action: ({ key }) => `press ${quote(clip(key, 40))}` },
-  async run(args, tab, call) {
-    const { act, press } = await actions();
-    return { text: await act(tab, call, args, (action) => press(action, args.key)) };
-  },
+  step: ({ key }) => ({ op: 'press', key }),
 });
 
-const scrollTool = pageTool({
+const scrollTool = stepTool({
   name: 'browser_scroll',
   description: "Scroll the page, or an element's scroller, by amount px (500).",
-  params: { direction, amount: z.number().min(0).optional(), ...target },
-  writes: { destructive: false, action: ({ direction }) => `scroll ${direction}` },
-  async run(args, tab, call) {
-    const { act, scroll } = await actions();
-    return { text: await act(tab, call, {}, (action) => scroll(action, args.direction, args.amount ?? 500, args)) };
-  },
+  params: { direction: z.enum(['up', 'down', 'left', 'right']), amount: z.number().min(0).optional(), ...target },
+  destructive: false,
+  step: (args) => ({ ...args, op: 'scroll' }),
 });
 
-const step = z.object({
-  op: z.enum(['click', 'fill', 'press', 'scroll', 'wait', 'navigate', 'extract', 'snapshot']),
-  ...target,
-  label: text(),
-  text: literalText().optional(),
-  key: text(),
-  url: text(),
-  direction: direction.optional(),
-  amount: z.number().optional(),
-  ms: z.number().optional(),
-  timeout_ms: z.number().optional(),
-  state,
-  submit: flag(),
-  find: text(),
-  max_chars: z.int().min(100).max(FULL_CHARS).optional(),
-});
+const PAGE_STEPS: StepLanguage = {
+  ops: ['click', 'fill', 'press', 'scroll', 'wait', 'navigate', 'extract', 'snapshot', 'drag', 'upload', 'evaluate'],
+  params: [
+    ...(['ref', 'selector', 'label', 'text', 'within', 'key', 'url', 'direction', 'amount', 'ms'] as const),
+    ...(['timeout_ms', 'state', 'submit', 'find', 'max_chars', 'as', 'button', 'clicks', 'modifiers'] as const),
+    ...(['hover', 'from', 'to', 'file_paths', 'script'] as const),
+  ],
+  selectors: true,
+};
 
 const execTool = pageTool({
   name: 'browser_exec',
   description:
     'Run steps until one fails; fill also finds a field by label, click by text. Or a script that awaits ' +
     'h.click(t), h.fill(t,text), h.press(key), h.scroll(dir,px), h.wait(ms|selector), h.extract(), h.snapshot().',
-  params: { steps: z.array(step).min(1).max(MOST_STEPS).optional(), script: text(), snapshot },
+  params: { steps: z.array(stepSchema(PAGE_STEPS)).min(1).max(MAX_STEPS).optional(), script: text(), snapshot },
   opensTab: true,
   budget: 2 * LIMITS.answerChars,
   refs: ({ steps = [], script = '' }) => [
-    ...steps.flatMap(({ ref, selector }) => [ref, selector]),
-    ...[...script.matchAll(/\bh\.(?:click|fill)\(\s*["'`](@\d+)["'`]/g)].map(([, ref]) => ref),
+    ...steps.flatMap(({ ref, selector, from, to }) => [ref, selector, from, to]),
+    ...[...script.matchAll(/\bh\.\w+\(\s*["'`](@\d+)["'`]/g)].map(([, ref]) => ref),
   ],
   writes: {
     destructive: true,
     url: ({ steps }) => steps?.findLast(({ op }) => op === 'navigate')?.url,
     action: async ({ steps, script = '' }, tab, call) =>
-      steps ? (await actions()).stepsInWords(tab, steps, call) : `run the steps ${quote(clip(script, 1000))}`,
+      steps ? (await actions()).describeSteps(tab, steps, call) : `run the steps ${quote(clip(script, 1000))}`,
   },
-  run: async (args, tab, call) => ({ json: await (await actions()).exec(tab, args, call) }),
+  run: async (args, tab, call) => (await actions()).runBatch(tab, args, PAGE_STEPS, call),
 });
 
 const extractTool = pageTool({
@@ -196,52 +137,44 @@ export const evaluateTool = pageTool({
   description: 'Run JavaScript in the page and get its result as JSON.',
   params: { script: z.string() },
   budget: LIMITS.answerChars,
-  writes: { destructive: true, action: ({ script }) => `run the script ${quote(clip(script, 1000))}` },
-  run: async ({ script }, tab, call) => ({ json: await (await actions()).evaluate(tab, script, call) }),
+  writes: {
+    destructive: true,
+    action: async ({ script }, tab, call) => (await actions()).describeSteps(tab, [{ op: 'evaluate', script }], call),
+  },
+  run: async ({ script }, tab, call) => ({
+    json: await (await actions()).readStep(tab, { op: 'evaluate', script }, call),
+  }),
 });
 
 const waitTool = pageTool({
   name: 'browser_wait_for',
   waits: true,
   description: 'Wait up to timeout_ms (5000) for a selector or text to be visible, or in another state.',
-  params: { selector: text(), text: text(), state, timeout_ms: z.number().min(0).optional() },
+  params: { selector: text(), text: text(), ...pickParams('state'), timeout_ms: z.number().min(0).optional() },
   writes: false,
-  async run(args, tab, call) {
-    const ms = Math.min(args.timeout_ms ?? 5000, LONGEST_WAIT_MS);
-    return { text: await (await actions()).waitFor(tab, args, args.state ?? 'visible', ms, call) };
+  async run({ selector, text = '', state, timeout_ms = 5000 }, tab, call) {
+    const step = { op: 'wait', selector, text, state, timeout_ms: Math.min(timeout_ms, MAX_WAIT_MS) } as const;
+    return (await actions()).runStep(tab, step, call, { observe: false });
   },
 });
 
-const uploaded = (args: { file_path: string; more_paths?: string[] }) => [args.file_path, ...(args.more_paths ?? [])];
-
-const uploadTool = pageTool({
+const uploadTool = stepTool({
   name: 'browser_upload',
   description: 'Give files to a file input, or to a button that opens one.',
   params: { ...target, file_path: z.string(), more_paths: z.array(z.string()).optional() },
-  writes: {
-    destructive: true,
-    action: async (args, tab, call) =>
-      `upload ${uploaded(args).map(quote).join(', ')} through ${await (await actions()).elementInWords(tab, args, call)}`,
-  },
-  async run(args, tab, call) {
-    const { act, upload } = await actions();
-    return { text: await act(tab, call, {}, (action) => upload(action, args, uploaded(args))) };
-  },
+  step: ({ ref, selector, file_path, more_paths = [] }) => ({
+    op: 'upload',
+    ref,
+    selector,
+    file_paths: [file_path, ...more_paths],
+  }),
 });
 
-const dropTool = pageTool({
+const dropTool = stepTool({
   name: 'browser_drag_files',
   description: 'Drop files on an element.',
   params: { ...target, file_paths: z.array(z.string()).min(1) },
-  writes: {
-    destructive: true,
-    action: async (args, tab, call) =>
-      `drop ${args.file_paths.map(quote).join(', ')} on ${await (await actions()).elementInWords(tab, args, call)}`,
-  },
-  async run(args, tab, call) {
-    const { act, dropFiles } = await actions();
-    return { text: await act(tab, call, {}, (action) => dropFiles(action, args, args.file_paths)) };
-  },
+  step: (args) => ({ ...args, op: 'drop' }),
 });
 
 export const pageTools: Tool[] = [
@@ -261,3 +194,4 @@ export const pageTools: Tool[] = [
   uploadTool,
   dropTool,
 ];
+export { actions };

@@ -1,7 +1,7 @@
 // Keys and chords, as the keys of a US keyboard. What is typed does not depend on the machine's own layout.
-import { DeskhandError } from '../../core/error.ts';
-import { type Modifier as ModifierName, parseChord } from '../../core/keys.ts';
-import { clip, quote } from '../../core/text.ts';
+import { DeskhandError } from '../../../core/error.ts';
+import { type Modifier as ModifierName, parseChord } from '../../../core/keys.ts';
+import { clip, quote } from '../../../core/text.ts';
 
 export interface Key {
   key: string;
@@ -13,7 +13,7 @@ export interface Key {
   shifted?: boolean;
 }
 
-export const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 } as const;
+const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 } as const;
 export type Modifier = keyof typeof MODIFIER_BITS;
 
 export interface Chord {
@@ -53,6 +53,8 @@ const PRINTING: [string, number, string][] = [
     capital.toLowerCase() + capital,
   ]),
 ];
+
+export const modifierBits = (held: Modifier[]) => held.reduce((bits, name) => bits | MODIFIER_BITS[name], 0);
 
 const isModifier = (name: string): name is Modifier => Object.hasOwn(MODIFIER_BITS, name);
 

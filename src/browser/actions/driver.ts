@@ -1,0 +1,105 @@
+// Carries out steps on a tab.
+import type { Call } from '../../core/call.ts';
+import { DeskhandError } from '../../core/error.ts';
+import { parseAddress } from '../../policy/addresses.ts';
+import { assertSiteGranted } from '../../policy/grants.ts';
+import type { Driver } from '../../steps/driver.ts';
+import type { Change, Effect } from '../../steps/result.ts';
+import { fieldTarget, hasTarget, type Op, type Step, sendsInput } from '../../steps/step.ts';
+import { dialogError } from '../prompts/dialogs.ts';
+import type { Tab } from '../tabs/tab.ts';
+import { readTarget } from '../targets.ts';
+import type { Reporting } from './changes.ts';
+import { click } from './click.ts';
+import { answer } from './dialog.ts';
+import { drag } from './drag.ts';
+import { evaluate } from './evaluate.ts';
+import { drop, upload } from './files.ts';
+import { fill } from './fill.ts';
+import { chordFor, modifiersFor } from './input/keys.ts';
+import { useMouse } from './mouse.ts';
+import { go, urlOf } from './navigate.ts';
+import { PageAction } from './page-action.ts';
+import { keyOf, press } from './press.ts';
+import { extractStep, snapshotStep } from './read.ts';
+import { directionOf, scroll } from './scroll.ts';
+import { timeOf, wait } from './wait.ts';
+
+export interface DriverOptions extends Reporting {
+  /** False for a call that answers with its own result alone, and so does not wait for the page to settle. */
+  observe?: boolean;
+}
+
+interface Operation {
+  /** Throws if the step lacks something, or holds what could never work. */
+  check?(step: Step): unknown;
+  perform(action: PageAction, step: Step, whole: boolean): Promise<Effect>;
+}
+
+function need(step: Step, given: unknown, what: string): void {
+  if (given === undefined) throw new DeskhandError('bad_argument', `${step.op} needs ${what}.`);
+}
+
+const withFiles = (step: Step) => [need(step, step.file_paths?.[0], 'file_paths'), readTarget(step)];
+
+const OPERATIONS: Record<Op, Operation> = {
+  click: { check: (step) => [readTarget(step), modifiersFor(step.modifiers ?? [])], perform: click },
+  fill: { check: (step) => [need(step, step.text, 'text'), readTarget(fieldTarget(step))], perform: fill },
+  press: { check: (step) => chordFor(keyOf(step)), perform: press },
+  scroll: { check: directionOf, perform: scroll },
+  drag: { check: (step) => need(step, step.from && step.to, 'from and to'), perform: drag },
+  mouse: { perform: useMouse },
+  wait: { check: (step) => hasTarget(step) || need(step, timeOf(step), 'ms, selector or text'), perform: wait },
+  snapshot: { perform: snapshotStep },
+  extract: { perform: extractStep },
+  navigate: { check: (step) => need(step, urlOf(step) || undefined, 'url'), perform: go },
+  back: { perform: go },
+  forward: { perform: go },
+  upload: { check: withFiles, perform: upload },
+  drop: { check: withFiles, perform: drop },
+  dialog: { perform: answer },
+  evaluate: { check: (step) => need(step, step.script, 'script'), perform: evaluate },
+};
+
+export class PageDriver implements Driver, Disposable {
+  readonly #action: PageAction;
+  readonly #observes: boolean;
+  #previous: Step | undefined;
+
+  constructor(tab: Tab, call: Call, options: DriverOptions) {
+    this.#action = new PageAction(tab, call, options);
+    this.#observes = options.observe ?? true;
+  }
+
+  check(step: Step): void {
+    OPERATIONS[step.op].check?.(step);
+  }
+
+  async settleBefore(next: Step): Promise<void> {
+    const { tab, settler } = this.#action;
+    if (next.op === 'dialog') return;
+    if (tab.dialog) throw dialogError(tab.dialog);
+    // Between fields there is no wait for what typing started: each fill waits for its own element.
+    const betweenFields = next.op === 'fill' && this.#previous?.op === 'fill' && !this.#previous.submit;
+    if (!betweenFields || tab.loading) await settler.settle();
+  }
+
+  async perform(step: Step, whole: boolean): Promise<Effect> {
+    const action = this.#action;
+    const { tab, call } = action;
+    this.#previous = step;
+    if (step.op === 'navigate') assertSiteGranted(call, tab.profile, parseAddress(urlOf(step)).href);
+    else if (sendsInput(step)) assertSiteGranted(call, tab.profile, tab.url);
+    // These name no element, and what the page does during them belongs among the changes too.
+    if (this.#observes && (step.op === 'wait' || step.op === 'evaluate')) await action.beforeInput();
+    return OPERATIONS[step.op].perform(action, step, whole);
+  }
+
+  async observe(): Promise<Change[]> {
+    return this.#observes ? this.#action.observe() : [];
+  }
+
+  [Symbol.dispose](): void {
+    this.#action[Symbol.dispose]();
+  }
+}

@@ -1,0 +1,46 @@
+// From a tool's arguments to its answer, for any driver.
+import type { Answer } from '../core/call.ts';
+import { DeskhandError } from '../core/error.ts';
+import type { Effect } from './result.ts';
+import type { Runner } from './runner.ts';
+import type { Step, StepLanguage } from './step.ts';
+import { failureOf, summarise } from './text/batch.ts';
+import { describeChange } from './text/change.ts';
+import { describeEffect } from './text/effect.ts';
+
+/** A single tool is a batch of one. Its failure is thrown, with what changed among the notices. */
+export async function runOne(runner: Runner, step: Step): Promise<{ effect: Effect; changes: string[] }> {
+  const result = await runner.run(step);
+  const batch = await runner.finish({ notRun: 0, stoppedAt: result.outcome === 'done' ? undefined : result });
+  const changes = batch.changes.map(describeChange);
+  if (result.outcome !== 'done') {
+    runner.call.notices.push(...changes);
+    throw result.error;
+  }
+  if (batch.error) throw batch.error.error;
+  return { effect: result.effect, changes };
+}
+
+/** What was done in one line, and then what changed. */
+export async function answerStep(runner: Runner, step: Step): Promise<{ text: string }> {
+  const { effect, changes } = await runOne(runner, step);
+  return { text: [describeEffect(effect), ...changes].filter(Boolean).join('\n') || 'Done.' };
+}
+
+export interface BatchRequest {
+  steps?: Step[];
+  script?: string;
+}
+
+export async function answerBatch(runner: Runner, request: BatchRequest, language: StepLanguage): Promise<Answer> {
+  const { steps, script } = request;
+  if ((steps === undefined) === (script === undefined))
+    throw new DeskhandError('bad_argument', 'Give either steps or script.');
+  const ending =
+    script === undefined
+      ? await runner.runList(steps ?? [])
+      : await (await import('./script/engine.ts')).runScript(script, runner, language);
+  const batch = await runner.finish(ending);
+  runner.call.notices.push(...batch.changes.map(describeChange));
+  return { json: summarise(batch, runner.call.sent), failure: failureOf(batch, runner.call.sent) };
+}

@@ -1,0 +1,84 @@
+// Runs steps one after another: a single tool's one step, a list, or those that a script asks for.
+import type { Call } from '../core/call.ts';
+import { DeskhandError, explain, outcomeOf, sentWith } from '../core/error.ts';
+import type { Secrets } from '../policy/secrets.ts';
+import type { Driver } from './driver.ts';
+import type { BatchResult, Effect, StepResult } from './result.ts';
+import { isReading, type Step } from './step.ts';
+import { Variables } from './variables.ts';
+
+/** How a list or a script ended. The runner adds the steps' results and the changes. */
+export type Ending = Omit<BatchResult, 'steps' | 'changes'>;
+
+export class Runner {
+  readonly call: Call;
+  readonly #driver: Driver;
+  readonly #variables: Variables;
+  readonly #results: StepResult[] = [];
+
+  constructor(driver: Driver, call: Call, secrets: Secrets) {
+    this.call = call;
+    this.#driver = driver;
+    this.#variables = new Variables(secrets);
+  }
+
+  /** Runs the steps until one fails. If any is malformed, none runs. */
+  async runList(steps: Step[]): Promise<Ending> {
+    for (const [index, step] of steps.entries()) {
+      try {
+        this.#driver.check(step);
+      } catch (error) {
+        throw new DeskhandError('bad_argument', `Step ${index + 1}: ${explain(error)}`, 'No step was run.');
+      }
+    }
+    for (const [index, step] of steps.entries()) {
+      const result = await this.run(step);
+      if (result.outcome !== 'done') return { stoppedAt: result, notRun: steps.length - index - 1 };
+    }
+    return { notRun: 0 };
+  }
+
+  /** Never throws: a failure is a result. With `whole`, a reading is handed over uncut, and is not kept. */
+  async run(step: Step, whole = false): Promise<StepResult> {
+    const { call } = this;
+    const number = this.#results.length + 1;
+    call.beginStep();
+    try {
+      const effect = await this.#perform(this.#variables.fillIn(step), whole);
+      const result = { number, step, sent: call.sentInStep, outcome: 'done', effect } as const;
+      const kept = whole && effect.kind === 'read' ? { ...effect, value: undefined } : effect;
+      this.#results.push({ ...result, effect: kept });
+      return result;
+    } catch (error) {
+      const sent = sentWith(error, call.sentInStep);
+      call.recordInput(sent);
+      const result = { number, step, sent, outcome: outcomeOf(error, sent), error };
+      this.#results.push(result);
+      return result;
+    }
+  }
+
+  /** Waits for what the steps started, and gathers the result. What was done is kept, whatever goes wrong here. */
+  async finish(ending: Ending): Promise<BatchResult> {
+    const batch = { ...ending, steps: this.#results, changes: [] };
+    const last = this.#results.at(-1);
+    // A reading at the end has already said how things are.
+    if (!last || (last.outcome === 'done' && isReading(last.step))) return batch;
+    const failed = ending.stoppedAt ?? ending.error;
+    if (failed && this.call.sent === 'no' && this.#results.length === 1) return batch;
+    try {
+      return { ...batch, changes: await this.#driver.observe() };
+    } catch (error) {
+      return failed ? batch : { ...batch, error: { stage: 'settle', error } };
+    }
+  }
+
+  async #perform(step: Step, whole: boolean): Promise<Effect> {
+    this.call.deadline.check();
+    this.#driver.check(step);
+    await this.#driver.settleBefore(step);
+    const effect = await this.#driver.perform(step, whole || step.as !== undefined);
+    if (step.as !== undefined && effect.kind === 'read') this.#variables.set(step.as, effect.value);
+    return effect;
+  }
+}

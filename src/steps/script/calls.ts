@@ -1,0 +1,58 @@
+// Turns a script's call of `h.OP(…)` into the step that it means.
+import { readArguments } from '../../core/arguments.ts';
+import { parseRef } from '../../elements/refs.ts';
+import { type Op, type Step, type StepLanguage, stepSchema } from '../step.ts';
+
+type Params = Record<string, unknown>;
+/** Reads one argument. An object is never passed to it: that holds the step's own parameters. */
+type Argument = (value: unknown, language: StepLanguage) => Params;
+
+/** No one writes a selector with a capital first and no sign of CSS, so that is what the element says. */
+const PROSE = /^(?:\p{Lu}\p{Ll}|\p{Lo})[^#.[>:=]*$/u;
+
+const named =
+  (param: string): Argument =>
+  (value) => ({ [param]: value });
+
+const target =
+  (prose: 'text' | 'label'): Argument =>
+  (value, { selectors }) => {
+    const given = String(value);
+    if (given.startsWith('@') && parseRef(given) !== undefined) return { ref: given };
+    return selectors && !PROSE.test(given) ? { selector: given } : { [prose]: given };
+  };
+
+const isNumber = (value: unknown) => typeof value === 'number' || /^\d+$/.test(String(value));
+
+/** The arguments of each function, in order. */
+const SIGNATURES: Partial<Record<Op, Argument[]>> = {
+  click: [target('text')],
+  fill: [target('label'), named('text')],
+  press: [named('key')],
+  scroll: [
+    (value) =>
+      typeof value === 'number'
+        ? { direction: value < 0 ? 'up' : 'down', amount: Math.abs(value) }
+        : { direction: value },
+    named('amount'),
+  ],
+  drag: [named('from'), named('to')],
+  wait: [(value, language) => (isNumber(value) ? { ms: value } : target('text')(value, language)), named('ms')],
+  snapshot: [named('find')],
+  // A number was once a limit on the length. A script now reads the whole.
+  extract: [(value, language) => (typeof value === 'number' ? {} : target('text')(value, language))],
+  navigate: [named('url')],
+  upload: [target('text'), named('file_paths')],
+  evaluate: [named('script')],
+};
+
+const isParams = (value: unknown): value is Params => typeof value === 'object' && !Array.isArray(value);
+
+/** Checks the step as one in a list is checked, and throws if it is malformed. */
+export function stepFor(op: Op, args: unknown[], language: StepLanguage): Step {
+  const parts = args.map((value, at) => {
+    if (value === undefined || value === null) return {};
+    return isParams(value) ? value : SIGNATURES[op]?.[at]?.(value, language);
+  });
+  return readArguments(stepSchema(language).shape, Object.assign({}, ...parts, { op })) as unknown as Step;
+}
