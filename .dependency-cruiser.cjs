@@ -50,6 +50,12 @@ module.exports = {
       from: { path: '^src/injected/' },
       to: { path: '^src/', pathNot: '^src/(injected|elements|core)/' },
     },
+    {
+      name: 'at-spi-needs-no-display-server',
+      severity: 'error',
+      from: { path: '^src/desktop/platform/atspi/' },
+      to: { path: '^src/desktop/platform/(x11|wayland)/' },
+    },
   ],
   options: {
     // Imports of types count too.

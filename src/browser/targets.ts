@@ -13,8 +13,6 @@ import type { ElementHandle } from './documents/documents.ts';
 import { allDocuments, tryInDocument } from './documents/frames.ts';
 import type { Tab } from './tabs/tab.ts';
 
-export { hasTarget, type Target } from '../steps/step.ts';
-
 export interface Located extends ElementHandle {
   line: PageLine;
   /** The element as a step's result names it. */

@@ -1,7 +1,7 @@
 // Cuts a long answer into pages.
 
 /** Which part of an answer a page holds. */
-export interface Range {
+interface Range {
   unit: 'Characters' | 'Items' | 'Fields';
   end: number;
   total: number;

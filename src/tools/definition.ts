@@ -4,7 +4,7 @@ import type { Answer, Call, Intent } from '../core/call.ts';
 import { LIMITS } from '../core/limits.ts';
 
 /** The parameters that the definition's guards add. A tool sees them, and never declares them. */
-export interface AddedArgs {
+interface AddedArgs {
   overwrite?: boolean;
   offset?: number;
   /** Always set: what was asked for, or the tool's budget. */

@@ -6,9 +6,10 @@ import { LIMITS } from '../../core/limits.ts';
 import { fitSize } from '../../core/pictures/fit.ts';
 import { quote } from '../../core/text.ts';
 import { describeScale } from '../../elements/picture.ts';
+import { hasTarget, type Target } from '../../steps/step.ts';
 import { acrossNavigations } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
-import { hasTarget, locate, retryUntilActionable, type Target } from '../targets.ts';
+import { locate, retryUntilActionable } from '../targets.ts';
 import { boxOf } from './coordinates.ts';
 
 export interface ScreenshotRequest extends Target {

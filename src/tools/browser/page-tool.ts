@@ -13,7 +13,7 @@ export const tabParams = { target_id: z.string().optional(), ...profileParam };
 
 type PageArgs<Shape extends z.ZodRawShape> = ArgsOf<Shape> & Pick<Where, 'target_id' | 'profile'>;
 
-export interface PageWrite<Args> extends Omit<Write<Args>, 'intent'> {
+interface PageWrite<Args> extends Omit<Write<Args>, 'intent'> {
   /** What is about to be done, without the site: `click the button "Pay"`. There may be no tab yet. */
   action(args: Args, tab: Tab | undefined, call: Call): string | Promise<string>;
   /** The address that the call opens, if any. Its site is then the one asked about. */
