@@ -23,6 +23,4 @@ export const LISTENER_QUERIES = {
   'deskhand:clicks': ['click', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'dblclick', 'contextmenu'],
   'deskhand:keys': ['keydown', 'keypress', 'keyup', 'beforeinput'],
   'deskhand:input': ['input'],
-  /** This one is answered for a framework's root element too. */
-  'deskhand:anything': ['keydown', 'keyup', 'input'],
 } as const;

@@ -12,7 +12,7 @@ for (const query in LISTENER_QUERIES) {
     const listeners = listenersOf((event as SubmitEvent).submitter ?? event.composedPath()[0]);
     // A framework's root element, as in React, listens to every event type in order to delegate.
     const isRoot = 'gotpointercapture' in listeners && 'compositionupdate' in listeners;
-    if (isRoot && query !== 'deskhand:anything') return;
+    if (isRoot) return;
     for (const type of types) if (type in listeners) event.preventDefault();
   };
   channel.addEventListener(query, answer);
