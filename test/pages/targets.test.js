@@ -151,6 +151,12 @@ test('a control is found by a whole piece of its text, and whatever decorates it
   for (const [at, text] of Object.keys(controls).entries()) await says({ text }, `n${at}`);
 });
 
+test('a near miss is listed with a ref that works', async () => {
+  await pages.open(OUT + button("Don't save", 'discarded'));
+  const failed = await pages.fails('click', { text: 'Save' }, /No element matches.*@\d+ \[button\] "Don't save"/s);
+  await says({ ref: failed.ref("Don't save") }, 'discarded');
+});
+
 test('words of a sentence are still a target where no control has them', async () => {
   await pages.open(`${OUT}<p id=terms>Read the terms, then sign.</p>
     <script>document.onclick = ({ target }) => say(target.id)</script>`);

@@ -17,6 +17,7 @@ const GROUPS = `${DIALOGS},fieldset,form,section,nav,[role$=group],[role=region]
 const NEVER_ITEMS = 'td,th,[role$=cell],[role$=header],a,button,label';
 const BUTTONS = 'button,[role=button],[role^=menuitem],[type=button],[type=submit]';
 const FIELD_TAGS = 'input,select,textarea';
+const MAX_NAME_CHARS = 400;
 const MAX_WITHIN = { containers: 3, chars: 80, linesRead: 6 };
 
 const { matches } = Element.prototype;
@@ -78,11 +79,13 @@ export function elementsWithin(elements: Element[], text: string | undefined): E
 }
 
 export function locatorOf(element: Element, role: string): Locator {
-  const name = nameOf(element, role) || (FIELDS.has(role) ? '' : leadingWords(renderedText(element), 400));
+  const shownText = () =>
+    role === 'row' ? titleOf(element, element) : leadingWords(renderedText(element), MAX_NAME_CHARS);
+  const name = nameOf(element, role) || (FIELDS.has(role) ? '' : shownText());
   const item = closestItem(element);
   const titles = selfAndAncestors(element)
     .drop(1)
-    .filter((around) => isReadable(around) && (around === item || is(around, `${ITEMS},${GROUPS}`)))
+    .filter((around) => isReadable(around) && (around === item || is(around, GROUPS) || pageTree.isItem(around)))
     .map((container) => titleOf(container, element))
     .filter((title) => title !== '' && title !== name)
     .take(MAX_WITHIN.containers);
