@@ -1,4 +1,5 @@
 import type { Rect } from '../core/geometry.ts';
+import { groupIntoRows } from '../elements/table.ts';
 
 /** Something found in a picture. `rect` is in that picture's own pixels. */
 export interface SeenElement {
@@ -22,18 +23,5 @@ export function rectOfSpan({ rect, stops }: Pick<SeenElement, 'rect' | 'stops'>,
 
 /** Row by row from the top, and from left to right in each row. */
 export function inReadingOrder<T extends { rect: Rect }>(elements: T[]): T[] {
-  return inRows(elements).flat();
-}
-
-export function inRows<T extends { rect: Rect }>(elements: T[]): T[][] {
-  const middle = ({ rect }: T) => rect.y + rect.height / 2;
-  const rows: T[][] = [];
-  for (const element of elements.toSorted((a, b) => middle(a) - middle(b))) {
-    const row = rows.at(-1);
-    const first = row?.[0];
-    const level = first && middle(element) - middle(first) <= Math.min(first.rect.height, element.rect.height) / 2;
-    if (level) row.push(element);
-    else rows.push([element]);
-  }
-  return rows.map((row) => row.sort((a, b) => a.rect.x - b.rect.x));
+  return groupIntoRows(elements).flat();
 }

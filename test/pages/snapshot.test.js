@@ -193,7 +193,7 @@ test('the closest match is found however many others come before it', async () =
   assert.equal(lines(found.text)[0], '[link] "Größe 1"');
   assert.match(found.notices, /of 1111 matches/);
   assert.match((await pages.ok('click', { text: 'Größe 1' })).text, /^Clicked @\d+ \[link\] "Größe 1"/);
-  await pages.fails('click', { text: 'Größe' }, /^2000 elements match/);
+  await pages.fails('click', { text: 'Größe' }, /^No element matches.*\n@\d+ \[link\] "Größe \d+"/);
 });
 
 test('a PDF is named as one', async () => {

@@ -165,11 +165,11 @@ test('words of a sentence are still a target where no control has them', async (
 
 test("a field's label and an option's name must match whole", async () => {
   await pages.open(`<label>Email of your manager <input id=manager></label><label>Name * <input id=own></label>
-    <div role=radiogroup aria-label=Plan><label><input type=radio id=plan>Not monthly</label></div>`);
+    <div role=radiogroup aria-label=Plan><label><input type=radio id=plan>Not monthly</label><label><input type=radio>Yearly</label></div>`);
   const fill = (label, text) => ({ script: `await h.fill('${label}', '${text}')` });
   await pages.fails('exec', fill('Email', 'a@example.com'), /No element matches/);
   await pages.fails('exec', fill('Plan', 'Monthly'), /No option in sight matches.*Not monthly/s);
-  await pages.ok('exec', fill('name', 'Ana'));
+  await pages.ok('exec', fill('Name', 'Ana'));
   assert.deepEqual(await pages.value('[manager.value, own.value, plan.checked]'), ['', 'Ana', false]);
 });
 
@@ -357,5 +357,5 @@ test('every tool works under a strict policy, on a page that has replaced the bu
   await pages.ok('scroll', { direction: 'down' });
   await pages.ok('press', { key: 'Tab' });
   assert.ok((await pages.ok('screenshot', { selector: 'button' })).image);
-  assert.equal((await pages.ok('exec', { script: 'await h.click("button")' })).json[0].success, true);
+  assert.equal((await pages.ok('exec', { script: 'await h.click("button")' })).json.done.length, 1);
 });
