@@ -10,12 +10,14 @@ const PAINT_MS = 60;
  * 150 ms after the last key.
  */
 const VALIDATION_MS = 200;
-/** A button stays pressed for 100 ms after it is activated, and ignores another activation. No event marks the end. */
+/**
+ * A button may stay pressed for 100 ms, and no event marks the end. Meanwhile it ignores its key, and if its key pressed
+ * it, a click too. A click after a click is not lost.
+ */
 const BUTTON_RELEASE_MS = 130;
 /** The longest default double-click time among the systems. */
 const DOUBLE_CLICK_MS = 500;
-/** Two clicks this close count as the same place. */
-const SAME_PLACE_PIXELS = 16;
+const DOUBLE_CLICK_PIXELS = 16;
 const MAX_TEXT_WINDOWS = 100;
 
 /** A window read some input at this `performance.now()` time. */
@@ -24,10 +26,10 @@ interface InputEvent {
   at: number;
 }
 
-/** Input that may have pressed a button: keys, or a click at a point. */
+/** Input that may have pressed a button. */
 interface Activation extends InputEvent {
+  /** Unset for a click. */
   keys?: string[];
-  point?: Point;
 }
 
 /** Remembers recent input, and waits out the timers that programs start on it. */
@@ -64,20 +66,20 @@ export class Pacing {
   /** `buttonWindow` is the window in which the click may have pressed a button. */
   recordClick(point: Point, buttonWindow: DesktopWindow | undefined): void {
     this.#lastClick = { point, at: performance.now() };
-    if (buttonWindow) this.#recordActivation(buttonWindow.hwnd, { point });
+    if (buttonWindow) this.#recordActivation(buttonWindow.hwnd);
   }
 
   /** Waits until a click, anywhere or at that point, would no longer make a double click with the last one. */
   async waitOutDoubleClick(deadline: Deadline, point?: Point): Promise<void> {
     const last = this.#lastClick;
-    if (!last || (point && !isSamePlace(point, last.point))) return;
+    if (!last || (point && Math.hypot(point.x - last.point.x, point.y - last.point.y) > DOUBLE_CLICK_PIXELS)) return;
     const left = last.at + DOUBLE_CLICK_MS - performance.now();
     if (left > 0) await deadline.sleep(left);
   }
 
   /** Records keys that may have pressed buttons. */
   recordKeys({ hwnd }: DesktopWindow, keys: string[]): void {
-    this.#recordActivation(hwnd, { keys });
+    this.#recordActivation(hwnd, keys);
   }
 
   /** Waits until no button that these keys could press is still down. Any key could press a button that was clicked. */
@@ -88,9 +90,9 @@ export class Pacing {
     return this.#waitAfter(last, BUTTON_RELEASE_MS, deadline);
   }
 
-  /** Waits until no button at this point is still down. Any recent key could have pressed it. */
-  waitBeforeClick(point: Point, deadline: Deadline): Promise<void> {
-    const last = this.#activations.findLast((each) => !each.point || isSamePlace(each.point, point));
+  /** Waits until no button that a key has pressed is still down, since the click could be on that button. */
+  waitBeforeClick(deadline: Deadline): Promise<void> {
+    const last = this.#activations.findLast((each) => each.keys);
     return this.#waitAfter(last, BUTTON_RELEASE_MS, deadline);
   }
 
@@ -103,12 +105,9 @@ export class Pacing {
     return this.#textWindows.has(layoutKey(window));
   }
 
-  #recordActivation(hwnd: number, input: Pick<Activation, 'keys' | 'point'>): void {
+  #recordActivation(hwnd: number, keys?: string[]): void {
     const at = performance.now();
-    this.#activations = [
-      ...this.#activations.filter((each) => at - each.at < BUTTON_RELEASE_MS),
-      { hwnd, at, ...input },
-    ];
+    this.#activations = [...this.#activations.filter((each) => at - each.at < BUTTON_RELEASE_MS), { hwnd, at, keys }];
   }
 
   /** Waits until `ms` after the event, and then until its program has caught up. */
@@ -118,10 +117,6 @@ export class Pacing {
     await deadline.sleep(left);
     await this.#input.acknowledged(event.hwnd, deadline);
   }
-}
-
-function isSamePlace(a: Point, b: Point): boolean {
-  return Math.hypot(a.x - b.x, a.y - b.y) <= SAME_PLACE_PIXELS;
 }
 
 /** A window whose size has changed may have switched to another mode, with other controls. */

@@ -35,6 +35,12 @@ for (const [tree, env] of Object.entries({ with: {}, without: { NO_AT_BRIDGE: '1
     await type('98765');
     for (const keys of ['Backspace', 'Backspace', '7', '7']) await press(keys);
     assert.equal(await shown(), '98777');
+
+    await press('Escape');
+    await server.ok('desktop_mouse', { action: 'hover', hwnd, text: '5' });
+    const click = () => server.ok('desktop_mouse', { action: 'click' });
+    for (const step of [click, click, () => type('5'), click]) await step();
+    assert.equal(await shown(), '5555');
   });
 }
 

@@ -44,7 +44,7 @@ export async function sendGesture(
   const { point, label } = target;
   const mayPressButton = gesture.kind === 'click' && target.role !== 'textbox';
   if (gesture.kind === 'click') refuseUnclickable(target);
-  if (mayPressButton) await pacing.waitBeforeClick(point, call.deadline);
+  if (mayPressButton) await pacing.waitBeforeClick(call.deadline);
   await raiseIfCovered(desktop, target);
   const subject = await desktop.atomically(async () => {
     const hit = { point, label, window: await checkHitTarget(desktop, target) };
