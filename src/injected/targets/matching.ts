@@ -31,7 +31,6 @@ export function byText(entries: Entry[], wanted: string, filters: Filters): Matc
   const controls = new Map<Element, { entry: Entry; quality: number }>();
   const candidates: Candidate[] = [];
   const inSentences: Candidate[] = [];
-  let hasNearMiss = false;
 
   for (const entry of entries) {
     const { role, name, node } = entry;
@@ -41,7 +40,6 @@ export function byText(entries: Entry[], wanted: string, filters: Filters): Matc
     const quality = name === '' && wanted === '' ? QUALITY.exact : matcher.qualityOf(text);
     controls.set(node, { entry, quality });
     candidates.push({ element: node, role, distance: distanceOf(quality, entry, true) });
-    hasNearMiss ||= matcher.isNearMiss(text);
   }
 
   const others = entries.filter(({ role = '', name, gap }) => !gap && !CONTROLS.has(role) && matcher.mayMatch(name));
@@ -49,6 +47,7 @@ export function byText(entries: Entry[], wanted: string, filters: Filters): Matc
     for (const { element, text, role } of textsOf(entry, matcher, filters)) {
       const matchable = { text, isControl: entry.role !== 'heading' && LIKE_A_LABEL.test(text) };
       const quality = matcher.qualityOf(matchable);
+      if (quality === QUALITY.none) continue;
       const around = selfAndAncestors(element).find((each) => controls.has(each));
       const control = around && controls.get(around);
       if (!control) {
@@ -60,6 +59,9 @@ export function byText(entries: Entry[], wanted: string, filters: Filters): Matc
       }
     }
   }
+  const hasNearMiss =
+    inSentences.length > 0 &&
+    controls.values().some(({ entry }) => matcher.isNearMiss({ text: entry.name, isControl: true }));
   const nearMisses = () => [
     ...nearestElements(
       [...controls.values()].map(({ entry }) => entry),
