@@ -53,6 +53,17 @@ test('a dialog while a page loads, in a frame of another site, or in a pop-up, i
   assert.match((await server.ok('browser_dialog', { action: 'accept' })).all, /After/);
 });
 
+test('a dialog in a pop-up on another host of the same site blocks its opener until it is answered', async () => {
+  site.routes['/opener'] = button(`window.open('${site.url('/pay', 'pay.shop.localhost')}')`);
+  site.routes['/pay'] = '<script>alert("Card")</script>';
+  await server.ok('browser_navigate', { url: site.url('/opener', 'www.shop.localhost') });
+  await go();
+  await until(async () => /"Card" is open/.test((await server.call('browser_snapshot')).all));
+  assert.ok((await server.call('browser_snapshot')).isError);
+  await server.ok('browser_dialog', { action: 'accept' });
+  assert.match((await server.ok('browser_snapshot')).text, /"Go"/);
+});
+
 test("a leave-page prompt is accepted for the agent's own navigation, and asked for a link", async () => {
   site.routes['/away'] = 'Elsewhere';
   await open('<script>onbeforeunload = (event) => event.preventDefault()</script><a href="/away">Go</a>');
