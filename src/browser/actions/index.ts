@@ -41,20 +41,3 @@ export async function runBatch(
     answerBatch(runner, request, language),
   );
 }
-
-export const go = async (tab: Tab, url: string, options: DriverOptions, call: Call) =>
-  (await runStep(tab, { op: 'navigate', url }, call, options)).text;
-export const resolveDialog = async (
-  tab: Tab,
-  { accept, text, ...login }: { accept: boolean; text?: string; username?: string; password?: string },
-  options: DriverOptions,
-  call: Call,
-) =>
-  (
-    await runStep(
-      tab,
-      { op: 'dialog', action: accept ? 'accept' : 'dismiss', prompt_text: text, ...login },
-      call,
-      options,
-    )
-  ).text;

@@ -62,8 +62,3 @@ export async function switchTab(browser: Browser, tab: Tab, activate = false): P
 export async function waitForEarlierCalls(tabs: readonly Tab[], { deadline }: Call): Promise<void> {
   await deadline.atMost(EARLIER_CALLS_MS, Promise.all(tabs.map((tab) => tab.drained(deadline))));
 }
-
-export async function closeTab(tab: Tab, call: Call): Promise<void> {
-  await waitForEarlierCalls([tab], call);
-  await call.deadline.race(tab.close());
-}

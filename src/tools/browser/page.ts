@@ -194,4 +194,3 @@ export const pageTools: Tool[] = [
   uploadTool,
   dropTool,
 ];
-export { actions };

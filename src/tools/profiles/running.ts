@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../definition.ts';
-import { checkEndpoints, inTurn, nameParam, profileIntent, shownProxy } from './profile-tool.ts';
+import { inTurn, nameParam, profileIntent, shownProxy } from './profile-tool.ts';
 
 export const runningTools: Tool[] = [
   defineTool({
@@ -47,18 +47,8 @@ export const runningTools: Tool[] = [
       destructive: false,
       intent: async ({ url }) => ({ action: `send a request through the proxy ${await shownProxy(url)}` }),
     },
-    async run({ url }, app, call) {
-      const { parseProxy, proxyOrigin } = await import('../../profiles/proxy/address.ts');
-      const { lookUpExit } = await import('../../profiles/proxy/exit.ts');
-      // Otherwise the log would take its target from `url`, where a password can pass for a host.
-      call.recordTarget('a proxy');
-      const proxy = parseProxy(url);
-      call.recordTarget(proxyOrigin(proxy));
-      await checkEndpoints({ proxy: url }, app);
-      const lookup = await lookUpExit(proxy, app.settings, call.deadline);
-      if (!lookup.ok) return { json: lookup };
-      const { ip, country = null, timezone } = lookup.exit;
-      return { json: { ok: true, exit_ip: ip, country, timezone, latency_ms: lookup.latencyMs } };
-    },
+    run: async ({ url }, app, call) => ({
+      json: await (await import('../../profiles/checkup/proxy.ts')).checkProxy(url, app.settings, call),
+    }),
   }),
 ];

@@ -15,7 +15,7 @@ const changeParams = {
   note: z.string().max(10_000).optional(),
 };
 
-async function proxyWords(proxy: string | undefined): Promise<string> {
+async function describeProxyChange(proxy: string | undefined): Promise<string> {
   if (proxy === undefined) return '';
   return (await import('../../profiles/proxy/address.ts')).meansNoProxy(proxy)
     ? ', with no proxy'
@@ -56,13 +56,13 @@ export const storeTools: Tool[] = [
       async intent({ name, engine, proxy }) {
         const { redactedEngine } = await import('../../profiles/engines.ts');
         const where = engine === undefined ? '' : `, to run in ${quote(clip(redactedEngine(engine.trim()), 100))}`;
-        return profileIntent('create', name, where + (await proxyWords(proxy)));
+        return profileIntent('create', name, where + (await describeProxyChange(proxy)));
       },
     },
-    run: (order, app, call) =>
-      inTurn(order.name, app, call, async ({ store }) => {
-        await checkEndpoints(order, app);
-        const profile = await (await edit()).draftProfile(order, store, call);
+    run: (options, app, call) =>
+      inTurn(options.name, app, call, async ({ store }) => {
+        await checkEndpoints(options, app);
+        const profile = await (await edit()).draftProfile(options, store, call);
         await store.add(profile, call.deadline);
         return { json: (await listing()).describeProfile(profile, store) };
       }),
@@ -74,7 +74,8 @@ export const storeTools: Tool[] = [
     params: { ...nameParam, ...changeParams },
     writes: {
       destructive: true,
-      intent: async ({ name, proxy }) => profileIntent('change the settings of', name, await proxyWords(proxy)),
+      intent: async ({ name, proxy }) =>
+        profileIntent('change the settings of', name, await describeProxyChange(proxy)),
     },
     run: (changes, app, call) =>
       inTurn(changes.name, app, call, async ({ store }) => {
