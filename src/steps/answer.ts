@@ -5,8 +5,7 @@ import type { Effect } from './result.ts';
 import type { Runner } from './runner.ts';
 import type { Step, StepLanguage } from './step.ts';
 import { failureOf, summarise } from './text/batch.ts';
-import { describeChange } from './text/change.ts';
-import { describeEffect } from './text/effect.ts';
+import { describeChange, describeEffect } from './text/step.ts';
 
 /** A single tool is a batch of one. Its failure is thrown, with what changed among the notices. */
 export async function runOne(runner: Runner, step: Step): Promise<{ effect: Effect; changes: string[] }> {

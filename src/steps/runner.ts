@@ -1,7 +1,8 @@
 // Runs steps one after another: a single tool's one step, a list, or those that a script asks for.
+
+import type { App } from '../app/app.ts';
 import type { Call } from '../core/call.ts';
 import { DeskhandError, explain, outcomeOf, sentWith } from '../core/error.ts';
-import type { Secrets } from '../policy/secrets.ts';
 import type { Driver } from './driver.ts';
 import type { BatchResult, Effect, StepResult } from './result.ts';
 import { isReading, type Step } from './step.ts';
@@ -16,10 +17,10 @@ export class Runner {
   readonly #variables: Variables;
   readonly #results: StepResult[] = [];
 
-  constructor(driver: Driver, call: Call, secrets: Secrets) {
+  constructor(driver: Driver, call: Call, app: App) {
     this.call = call;
     this.#driver = driver;
-    this.#variables = new Variables(secrets);
+    this.#variables = new Variables(app.secrets);
   }
 
   /** Runs the steps until one fails. If any is malformed, none runs. */

@@ -52,7 +52,7 @@ export async function changesIn(
   if (lines.length > 0) {
     const { text, truncated } = renderDifference(lines, (chosen) => tab.documents.render(chosen));
     if (truncated || parts.some((part) => part.omitted)) call.notices.push('More has changed: see browser_snapshot.');
-    return { kind: 'elements', lines: text };
+    return { kind: 'elements', all: lines, lines: text };
   }
   const texts = parts.flatMap((part) => part.transientText ?? []);
   if (texts.length > 0) return { kind: 'transient', texts };

@@ -27,7 +27,8 @@ export async function fill(action: PageAction, step: Step): Promise<Effect> {
     await action.settler.settle().catch((error) => action.rethrowUnlessInterrupted(error));
   if (uninterrupted && step.submit && !tab.dialog && !element.document.gone)
     await press(action, { op: 'press', key: 'Enter' });
-  return { kind: plan?.next === 'type' ? 'typed' : 'set', target: element.actedOn };
+  if (plan?.next !== 'type') return { kind: 'set', target: element.actedOn };
+  return { kind: 'typed', target: { ...element.actedOn, password: plan.passwordName !== undefined } };
 }
 
 /** There is no plan if the page answered the new value with a dialog. */

@@ -16,7 +16,7 @@ const REPORT_MS = 2000;
 
 async function withRunner<T>(tab: Tab, call: Call, options: DriverOptions, work: (runner: Runner) => Promise<T>) {
   using driver = new PageDriver(tab, call, options);
-  return await work(new Runner(driver, call, tab.app.secrets));
+  return await work(new Runner(driver, call, tab.app));
 }
 
 /** Runs one step, and answers with what was done and what changed. */

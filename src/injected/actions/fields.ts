@@ -25,7 +25,8 @@ export function fieldOf(target: Element): Element {
 }
 
 function nearestField(target: Element): Element {
-  if (target.matches(FIELD) || takesText(target) || checkedOf(target) !== undefined) return target;
+  if (isRadioGroup(target) || target.matches(FIELD) || takesText(target) || checkedOf(target) !== undefined)
+    return target;
   if (target instanceof HTMLLabelElement && target.control) return target.control;
   const editor = selfAndAncestors(target).find(isEditor);
   if (editor) return editor;

@@ -5,7 +5,7 @@ import { clip, quote } from '../../core/text.ts';
 import type { FailedStep } from '../result.ts';
 import type { Ending, Runner } from '../runner.ts';
 import type { Op, Step, StepLanguage } from '../step.ts';
-import { describeEffect } from '../text/effect.ts';
+import { describeEffect } from '../text/step.ts';
 import { stepFor } from './calls.ts';
 import { asExpression } from './expression.ts';
 import { Sandbox } from './sandbox.ts';

@@ -1,7 +1,7 @@
 // A batch's answer: its result and its failures first, and then a few bytes for each step that went well.
 import { explain, type InputSent, outcomeOf } from '../../core/error.ts';
 import type { BatchResult } from '../result.ts';
-import { abbreviateEffect } from './effect.ts';
+import { abbreviateEffect } from './step.ts';
 
 interface Failure {
   step?: number;

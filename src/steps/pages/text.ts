@@ -1,20 +1,15 @@
 import type { Point } from '../../core/geometry.ts';
-import { quote, quoteUrl } from '../../core/text.ts';
-import { renderLine } from '../../elements/line.ts';
-import type { ActedOn, Effect, Scrolled } from '../result.ts';
+import { clip, quote, quoteUrl } from '../../core/text.ts';
+import { describeElement } from '../acted-on.ts';
+import type { PageChange, PageEffect, Scrolled } from './result.ts';
 
 const VERBS = { clicked: 'Clicked', hovered: 'Hovered over', typed: 'Typed into', set: 'Set' };
 const ENDS = { up: 'top', down: 'bottom', left: 'left end', right: 'right end' };
 
-/** `@6 [button] "Sign in"` */
-export function describeElement({ ref, locator: { role, name } }: ActedOn): string {
-  return renderLine({ depth: 0, ref, role, name });
-}
-
 const describePoint = ({ x, y }: Point) => `${Math.round(x)},${Math.round(y)}`;
 
 /** The first line of a single tool's answer. It is empty where the changes that follow say it all. */
-export function describeEffect(effect: Effect): string {
+export function describePageEffect(effect: PageEffect): string {
   switch (effect.kind) {
     case 'clicked':
     case 'hovered':
@@ -50,8 +45,6 @@ export function describeEffect(effect: Effect): string {
       return `Waited ${effect.ms} ms`;
     case 'reached':
       return [`Now ${effect.state}: ${effect.sought}`, effect.found].filter(Boolean).join('\n');
-    case 'read':
-      return typeof effect.value === 'string' ? effect.value : JSON.stringify(effect.value);
   }
 }
 
@@ -65,10 +58,30 @@ function describeScroll({ scroller, direction, moved, position, end }: Scrolled)
 }
 
 /** What a batch says of a step after its name: the ref that it acted on, or what the agent would not expect. */
-export function abbreviateEffect(effect: Effect): string | undefined {
+export function abbreviatePageEffect(effect: PageEffect): string | undefined {
   if ('target' in effect && effect.target) return `@${effect.target.ref}`;
   if (effect.kind === 'nothing-scrolls' || (effect.kind === 'scrolled' && effect.moved === 0)) return '(did not move)';
   if (effect.kind !== 'navigated') return undefined;
   if (effect.stayed) return `(${effect.stayed}; the tab stayed)`;
   return effect.status !== undefined && effect.status >= 400 ? `(HTTP ${effect.status})` : undefined;
+}
+
+export function describePageChange(change: PageChange): string {
+  switch (change.kind) {
+    case 'closed':
+      return 'The tab has closed.';
+    case 'new-page': {
+      const { url, title, status, snapshot } = change;
+      const heading = `Page ${quoteUrl(url)}, title ${quote(clip(title, 200))}${status ? `, HTTP ${status}` : ''}`;
+      return snapshot === undefined ? heading : `${heading}\n${snapshot}`;
+    }
+    case 'address':
+      return `URL: ${quoteUrl(change.url)}`;
+    case 'background':
+      return `No change, but for what was already changing:\n${change.lines}`;
+    case 'transient':
+      return `No lasting change. Shown for a moment: ${change.texts.map(quote).join(', ')}`;
+    case 'nothing':
+      return `No change on the page.${change.canvas ? ' What a canvas draws shows only in browser_screenshot.' : ''}`;
+  }
 }

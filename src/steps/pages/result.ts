@@ -1,0 +1,40 @@
+// What steps do on a page, and what they change there.
+import type { Direction, Point } from '../../core/geometry.ts';
+import type { ActedOn } from '../acted-on.ts';
+
+export interface Scrolled {
+  kind: 'scrolled';
+  direction: Direction;
+  scroller: ActedOn | 'page' | 'frame';
+  moved: number;
+  position: number;
+  end: number;
+}
+
+export type PageEffect =
+  | { kind: 'clicked' | 'hovered' | 'typed' | 'set'; target: ActedOn }
+  /** `chord` is unset for a character, which may be part of a password. */
+  | { kind: 'pressed'; chord?: string; target?: ActedOn }
+  | { kind: 'dragged'; target: ActedOn; destination: ActedOn }
+  | { kind: 'uploaded' | 'dropped'; target: ActedOn; fileNames: string[] }
+  | { kind: 'clicked-at' | 'moved-to'; at: Point }
+  | Scrolled
+  | { kind: 'nothing-scrolls'; direction: Direction }
+  /** `at` is unset where the wheel was turned over an element that has no scroller. */
+  | { kind: 'wheel'; direction: Direction; at?: Point }
+  /** `stayed` says why the tab still shows `url`; `blocked` that a dialog keeps the new page from being read. */
+  | { kind: 'navigated'; url: string; status?: number; stayed?: 'download' | 'no-content'; blocked?: boolean }
+  | { kind: 'dialog-answered'; accepted: boolean; dialog: string }
+  | { kind: 'paused'; ms: number }
+  /** `sought` describes the target, and `found` is its snapshot lines. */
+  | { kind: 'reached'; state: string; sought: string; found: string };
+
+/** How the page differs from before the first step. Each `lines` and `snapshot` is in the snapshot format. */
+export type PageChange =
+  | { kind: 'closed' }
+  | { kind: 'new-page'; url: string; title: string; status?: number; snapshot?: string }
+  | { kind: 'address'; url: string }
+  /** Only parts that were changing before the step have changed. */
+  | { kind: 'background'; lines: string }
+  | { kind: 'transient'; texts: string[] }
+  | { kind: 'nothing'; canvas: boolean };
