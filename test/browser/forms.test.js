@@ -1,4 +1,4 @@
-// Fields that no script listens to are filled together. That must never show in what comes of it.
+// Runs of fills in one call.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { usePages } from '../pages/harness.js';
@@ -7,7 +7,10 @@ const pages = usePages();
 const IDS = ['a', 'b', 'c', 'd', 'e'];
 const form = (more = {}) => IDS.map((id) => `<label>Field ${id} <input id=${id} ${more[id] ?? ''}></label>`).join('');
 const fill = (target = (id) => ({ selector: `#${id}` })) =>
-  pages.ok('exec', { steps: IDS.map((id) => ({ op: 'fill', ...target(id), text: `${id}-é-value` })) });
+  pages.server.call('browser_exec', {
+    steps: IDS.map((id) => ({ op: 'fill', ...target(id), text: `${id}-é-value` })),
+    confirm: true,
+  });
 const values = () =>
   pages.value('[...document.querySelectorAll("input")].map(({ value }) => value[0] ?? "-").join("")');
 
@@ -17,10 +20,7 @@ test('by ref, selector or label, every field is filled and reported, and the las
     const refs = IDS.map((id) => ref(`"Field ${id}"`));
     const targets = (id) => ({ ref: ref(`"Field ${id}"`), selector: `#${id}`, label: `Field ${id}` });
     const { json, notices } = await fill((id) => ({ [way]: targets(id)[way] }));
-    assert.deepEqual(
-      json,
-      IDS.map((id, at) => ({ op: 'fill', ref: refs[at], success: true, detail: `Field ${id}` })),
-    );
+    assert.deepEqual(json, { done: refs.map((each) => `fill ${each}`) });
     assert.match(notices, /"Field c" value="c-é-value"/);
     assert.equal(await pages.value('document.activeElement.id'), 'e');
   }
@@ -34,15 +34,15 @@ test('the steps stop at a field that refuses or is ambiguous, with the later one
   ]) {
     await pages.open(html);
     const { json } = await fill();
-    assert.equal(json.length, 4);
-    assert.match(json[3].detail, reason);
+    assert.equal(json.failed[0].step, 4);
+    assert.match(json.failed[0].error, reason);
     assert.equal(await values(), 'abc--');
   }
 });
 
 test("a field's listener has its say before the next is filled, and a password stays hidden", async () => {
   await pages.open(form({ b: 'onchange="d.disabled = true"' }));
-  assert.match((await fill()).json[3].detail, /disabled/);
+  assert.match((await fill()).json.failed[0].error, /disabled/);
   await pages.open(form({ c: 'onblur="onblur = null; alert(1)"' }));
   assert.match((await fill()).all, /alert dialog/);
   await pages.ok('dialog', { action: 'accept' });

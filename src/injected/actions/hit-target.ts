@@ -8,9 +8,9 @@ import type { HitResult } from './protocol.ts';
 const EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 /** If the server never comes back, a person's own clicks must not stay blocked. */
 const LIFETIME_MS = 10_000;
-/** These act on the press, and what they open or close then takes the release. */
+/** These act on the press, as a text field takes the focus, and what they open or close may then get the release. */
 const ACTS_ON_PRESS =
-  'select,input[list],[aria-haspopup]:not([aria-haspopup=false]),[role=combobox],[role=listbox],[role=menu],[role=option]';
+  'select,:read-write,input[type=text],[aria-haspopup]:not([aria-haspopup=false]),[role=combobox],[role=listbox],[role=menu],[role=option]';
 
 let check: { listening: AbortController; result: HitResult } | undefined;
 
