@@ -15,10 +15,7 @@ export async function startStage() {
     start(process.execPath, [join(import.meta.dirname, '../windows/program.js'), title, ...traits]);
   const underWine = process.env.WINEPREFIX !== undefined;
   return {
-    // wine.test.js supplies the Windows builds of the native packages.
-    server: underWine
-      ? { env: { NODE_PATH: process.env.NODE_PATH }, command: [process.execPath, process.env.WINDOWS_BUILD] }
-      : {},
+    server: {},
     shortcut: 'ctrl',
     // Wine's PrintWindow does not reach into another process.
     drawsCoveredWindows: !underWine,

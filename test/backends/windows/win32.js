@@ -4,8 +4,16 @@ import { createRequire } from 'node:module';
 export const koffi = createRequire(import.meta.url)('koffi');
 const [user32, kernel32] = ['user32.dll', 'kernel32.dll'].map((name) => koffi.load(name));
 
+/** Wine reads six arguments in every system call, even past the end of koffi's stack, so each call gets six more. */
+const PADDING = Array(6).fill(0);
+
 function declare(library, ...prototypes) {
-  return Object.fromEntries(prototypes.map((prototype) => [/(\w+)\(/.exec(prototype)[1], library.func(prototype)]));
+  const functions = prototypes.map((prototype) => {
+    const [, head, name, parameters] = /^(.*?(\w+))\((.*)\)$/.exec(prototype);
+    const call = library.func(`${head}(${[parameters, ...PADDING.map(() => 'intptr')].filter(Boolean)})`);
+    return [name, (...args) => call(...args, ...PADDING)];
+  });
+  return Object.fromEntries(functions);
 }
 
 koffi.struct('WNDCLASSW', {

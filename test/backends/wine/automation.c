@@ -1,5 +1,5 @@
 /*
- * A stand-in for UI Automation's client library, which Wine 8 lacks. It describes standard Win32 controls.
+ * A mock of UI Automation's client library, of which Wine has too little. It describes standard Win32 controls.
  * It is compiled against the real interface definitions, so the back end's slots, ids and layouts are put to the test:
  * a method that is not filled in here is a null pointer.
  */
@@ -8,7 +8,7 @@
 #include <windows.h>
 #include <initguid.h>
 #include <oleacc.h>
-#include "uiautomationclient.h"
+#include <uiautomationclient.h>
 
 /* Every kind of object: an element or its list of children, a condition, a request, the library itself. */
 typedef struct {
