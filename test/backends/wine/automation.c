@@ -66,7 +66,7 @@ static const IUIAutomationElementArrayVtbl array_table = {UNKNOWN, .get_Length =
 static HRESULT WINAPI get_children(IUIAutomationElement *self, IUIAutomationElementArray **result) {
   Object *element = (Object *)self;
   *result = NULL;
-  if (element->scope != TreeScope_SubTree) return E_INVALIDARG;
+  if (element->scope != TreeScope_Subtree) return E_INVALIDARG;
   return GetWindow(element->window, GW_CHILD) ? make(&array_table, element->window, element, result) : S_OK;
 }
 

@@ -91,20 +91,27 @@ function open(path: string): Koffi.LibraryHandle {
   return handle;
 }
 
+/**
+ * Wine reads six arguments in every system call, and with fewer it faults on the guard page above koffi's stack.
+ * Windows ignores the extra ones.
+ */
+const MIN_ARGUMENTS = process.platform === 'win32' ? 6 : 0;
+
 /** A library's functions. Each is looked up on first use, so one that a system lacks fails only what needs it. */
 export function library<const D extends Record<string, Signature>>(
   path: string,
   declarations: D,
 ): { [Name in keyof D]: FunctionOf<D[Name]> } {
   const functions = Object.entries(declarations).map(([name, [result, ...parameters]]) => {
+    const padding = Array<number>(Math.max(0, MIN_ARGUMENTS - parameters.length)).fill(0);
     let bound: ((...args: unknown[]) => unknown) | undefined;
     const call = (...args: unknown[]) => {
       bound ??= open(path).func(
         name,
         result.spec,
-        parameters.map(({ spec }) => spec),
+        [...parameters, ...padding.map(() => word)].map(({ spec }) => spec),
       );
-      return bound(...args);
+      return bound(...args, ...padding);
     };
     return [name, call];
   });
