@@ -1,13 +1,15 @@
 // The macOS back end's own logic, against a model of the frameworks. desktop.test.js is its test on a real Mac.
 import assert from 'node:assert/strict';
 import childProcess from 'node:child_process';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
+import { join } from 'node:path';
 import { afterEach, beforeEach, test } from 'node:test';
 import * as api from '../../src/desktop/platform/macos/api.ts';
 import { describe } from '../../src/desktop/platform/macos/ax/controls.ts';
 import { withPool } from '../../src/desktop/platform/macos/foundation.ts';
 import { system } from '../../src/desktop/platform/macos/system.ts';
+import { scratch } from '../harness/client.js';
 import { Element, functions, held, mac, pair } from './macos/frameworks.js';
 
 const call = (method, ...args) => withPool(() => system[method](...args));
@@ -50,6 +52,11 @@ beforeEach(() => {
     hung: [],
     mute: [],
     events: [],
+    received: [],
+    earlierClicks: 700,
+    prompts: 0,
+    responsible: 2,
+    executables: {},
     drawn: [],
     pointer: { x: 5.5, y: 5.5 },
   });
@@ -86,6 +93,21 @@ test('a missing permission is an error that says where to grant it, and nothing 
   assert.throws(() => call('capture', mac.displays[0]), names('Screen Recording'));
   assert.throws(() => call('captureWindow', 1), names('Screen Recording'));
   assert.deepEqual(mac.events, []);
+  assert.equal(mac.prompts, 1);
+});
+
+test('the error names the program that macOS holds responsible', () => {
+  mac.mayControl = false;
+  for (const [executable, named] of [
+    ['/Applications/Code.app/Contents/Frameworks/Helper.app/Contents/MacOS/Helper', '/Applications/Code.app'],
+    ['/Users/me/bin/deskhand', '/Users/me/bin/deskhand'],
+  ]) {
+    mac.executables[mac.responsible] = executable;
+    assert.throws(
+      () => call('type', 'a'),
+      ({ remedy }) => remedy.includes(`turn on ${named} (`),
+    );
+  }
 });
 
 test('a locked screen and a session with no desktop are named', () => {
@@ -248,8 +270,49 @@ test('a move with a button down is a drag, clicks are counted, and no button sta
       [22, undefined],
     ],
   );
+  assert.deepEqual(
+    mac.received.map(({ type }) => type),
+    [1, 6, 2],
+  );
   assert.equal(mac.events[1].field1, 2);
   assert.deepEqual(mac.events[4].wheels, [-3, 0]);
+});
+
+test('a click reaches a window that shows but does not have the focus', () => {
+  mac.surfaces = [surface(7, 20, [500, 0, 400, 300]), surface(8, 10, [0, 0, 400, 300])];
+  const window = element('AXWindow', [0, 0, 400, 300], { AXMain: false }, { windowNumber: 8 });
+  window.actions = { AXRaise: () => void mac.surfaces.reverse() };
+  program(10, [window], { AXFocusedWindow: window });
+  for (const down of [true, false]) call('button', 'left', down, 1);
+  assert.deepEqual(mac.received, [{ type: 1, window: 8 }, { type: 2 }]);
+
+  // The other program has no accessibility support, so only a click can activate it.
+  call('movePointer', { x: 600, y: 100 });
+  assert.throws(() => call('button', 'left', true, 1), { code: 'unconfirmed', sent: 'yes' });
+  call('button', 'left', false, 1);
+  assert.equal(mac.events.at(-1).type, 2);
+});
+
+test('the first reading of Electron or Chrome waits for the page', () => {
+  const chrome = join(scratch(), 'Chrome.app');
+  mkdirSync(join(chrome, 'Contents/Frameworks/Google Chrome Framework.framework'), { recursive: true });
+  mac.executables[62] = join(chrome, 'Contents/MacOS/Chrome');
+  for (const [pid, request] of [
+    [61, 'AXManualAccessibility'],
+    [62, 'AXEnhancedUserInterface'],
+  ]) {
+    const toolbar = element('AXButton', [0, 0, 40, 20], { AXTitle: 'Back' });
+    const link = element('AXLink', [0, 40, 40, 20], { AXTitle: 'In the page' });
+    const page = element('AXWebArea', [0, 30, 400, 270], { AXChildren: [link] });
+    const window = element('AXWindow', [0, 0, 400, 300], {}, { windowNumber: pid });
+    program(pid, [window], { [request]: false });
+    const ready = Date.now() + 900;
+    Object.defineProperty(window.attributes, 'AXChildren', {
+      get: () => (mac.programs[pid].attributes[request] && Date.now() > ready ? [toolbar, page] : [toolbar]),
+    });
+    mac.surfaces = [surface(pid, pid, [0, 0, 400, 300])];
+    assert.equal(call('controls', call('windows')[0]).at(-1).name, 'In the page');
+  }
 });
 
 test('the tree holds what shows, and a control keeps its id until it is gone', () => {

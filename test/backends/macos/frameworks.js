@@ -74,6 +74,31 @@ function ask(address, answer) {
   return element.gone ? AX.invalid : answer(element);
 }
 
+const MOUSE_MOVED = 5;
+const PRESSES = [1, 3, 25];
+const countOf = (type) => mac.events.filter((each) => each.type === type).length + (type === 1 ? mac.earlierClicks : 0);
+let pressNumber;
+
+/** Records in `mac.received` what reaches a view, by the rules of macOS 27. */
+function deliverButtonEvent({ type, at, field0: number }) {
+  if (!PRESSES.includes(type)) {
+    // A drag or a release counts only with the number of its press.
+    if (number !== undefined && number === pressNumber) mac.received.push({ type });
+    return;
+  }
+  pressNumber = undefined;
+  assert.ok(number > PRESSES.reduce((sum, each) => sum + countOf(each), 0), 'a press has a stale event number');
+  const window = mac.surfaces.find(
+    ({ kCGWindowBounds: { X, Y, Width, Height } }) => at.x >= X && at.x < X + Width && at.y >= Y && at.y < Y + Height,
+  );
+  const { AXFrontmost, AXFocusedWindow } = mac.programs[window?.kCGWindowOwnerPID]?.attributes ?? {};
+  const isKey = AXFrontmost && AXFocusedWindow?.windowNumber === window.kCGWindowNumber;
+  // NSView.acceptsFirstMouse is false by default.
+  if (type === 1 && window?.kCGWindowLayer === 0 && !isKey) return;
+  pressNumber = number;
+  mac.received.push({ type, window: window?.kCGWindowNumber });
+}
+
 const foundation = {
   CFRetain: (address) => entry(address).references++ && address,
   CFRelease: release,
@@ -93,6 +118,8 @@ const foundation = {
   CFArrayCreate: (_, items, count) => create(koffi.decode(items, 'void *', count).map((item) => get(item))),
   CFArrayGetCount: (address) => get(address, 'array').length,
   CFArrayGetValueAtIndex: (address, index) => part(address, get(address, 'array')[index]),
+  CFDictionaryCreate: (_, keys, values) =>
+    create({ [get(koffi.decode(keys, 'void *'), 'string')]: get(koffi.decode(values, 'void *')) }),
   CFDictionaryGetValue: (address, key) => part(address, get(address, 'dictionary')[get(key, 'string')]),
   CFDataCreate: (_, bytes, length) => create(Buffer.from(memory(bytes, length))),
   CFDataGetBytePtr: (address) => address,
@@ -103,7 +130,6 @@ const foundation = {
 
 const graphics = {
   CGSessionCopyCurrentDictionary: () => (mac.session ? create(mac.session) : null),
-  CGRequestPostEventAccess: () => mac.mayControl,
   CGPreflightScreenCaptureAccess: () => mac.maySee,
   CGRequestScreenCaptureAccess: () => mac.maySee,
   CGGetActiveDisplayList(_, ids, count) {
@@ -132,10 +158,12 @@ const graphics = {
     void Object.assign(get(address), { [`field${field}`]: value }),
   CGEventSetFlags: (address, flags) => void Object.assign(get(address), { flags }),
   CGEventGetType: (address) => get(address).type,
-  CGEventSourceCounterForEventType: () => mac.events.length,
+  CGEventSourceCounterForEventType: (_, type) => countOf(type),
   CGEventPost(_, address) {
-    mac.events.push(get(address));
-    mac.pointer = get(address).at ?? mac.pointer;
+    const posted = get(address);
+    if (posted.at && posted.type !== MOUSE_MOVED) deliverButtonEvent(posted);
+    mac.events.push(posted);
+    mac.pointer = posted.at ?? mac.pointer;
   },
 
   CGImageSourceCreateWithData: (data) => create(JSON.parse(get(data, 'data'))),
@@ -152,6 +180,11 @@ const graphics = {
 
 const accessibility = {
   AXIsProcessTrusted: () => mac.mayControl,
+  // Only this call prompts for the permission that AXIsProcessTrusted tests.
+  AXIsProcessTrustedWithOptions(options) {
+    if (get(options, 'dictionary').kAXTrustedCheckOptionPrompt === true) mac.prompts++;
+    return mac.mayControl;
+  },
   AXUIElementGetTypeID: typeId('element'),
   AXValueGetTypeID: typeId('pair'),
   AXUIElementCreateSystemWide: () => create(new Element({})),
@@ -199,7 +232,9 @@ const others = {
   },
   proc_pidinfo: (pid, _flavor, _argument, to, size) =>
     mac.parents[pid] ? put(to + 4n, 'uint32_t', mac.parents[pid]) + size : 0,
-  proc_pidpath: (pid, to, size) => memory(to, size).write(`/Applications/Program.app/Contents/MacOS/Program${pid}`),
+  proc_pidpath: (pid, to, size) =>
+    memory(to, size).write(mac.executables[pid] ?? `/Applications/Program.app/Contents/MacOS/Program${pid}`),
+  responsibility_get_pid_responsible_for_pid: () => mac.responsible,
 };
 
 export const functions = { ...foundation, ...graphics, ...accessibility, ...others };

@@ -20,6 +20,7 @@ import {
 const framework = (name: string) => `/System/Library/Frameworks/${name}.framework/${name}`;
 export const CORE_FOUNDATION = framework('CoreFoundation');
 export const CORE_GRAPHICS = framework('CoreGraphics');
+export const APPLICATION_SERVICES = framework('ApplicationServices');
 export const CARBON = framework('Carbon');
 
 const CFTypeRef = pointer;
@@ -46,6 +47,7 @@ export const cf = library(CORE_FOUNDATION, {
   CFArrayCreate: [CFTypeRef, CFTypeRef, bytes, word, pointer],
   CFArrayGetCount: [word, CFTypeRef],
   CFArrayGetValueAtIndex: [CFTypeRef, CFTypeRef, word],
+  CFDictionaryCreate: [CFTypeRef, CFTypeRef, bytes, bytes, word, pointer, pointer],
   CFDictionaryGetValue: [CFTypeRef, CFTypeRef, CFTypeRef],
   CFDataCreate: [CFTypeRef, CFTypeRef, bytes, word],
   CFDataGetBytePtr: [pointer, CFTypeRef],
@@ -54,7 +56,6 @@ export const cf = library(CORE_FOUNDATION, {
 
 export const cg = library(CORE_GRAPHICS, {
   CGSessionCopyCurrentDictionary: [CFTypeRef],
-  CGRequestPostEventAccess: [bool],
   CGPreflightScreenCaptureAccess: [bool],
   CGRequestScreenCaptureAccess: [bool],
 
@@ -94,8 +95,9 @@ export const imageIO = library(framework('ImageIO'), {
   CGImageSourceCreateImageAtIndex: [CFTypeRef, CFTypeRef, word, CFTypeRef],
 });
 
-export const services = library(framework('ApplicationServices'), {
+export const services = library(APPLICATION_SERVICES, {
   AXIsProcessTrusted: [bool],
+  AXIsProcessTrustedWithOptions: [bool, CFTypeRef],
   AXUIElementGetTypeID: [word],
   AXUIElementCreateSystemWide: [CFTypeRef],
   AXUIElementCreateApplication: [CFTypeRef, int],
@@ -132,6 +134,8 @@ export const coreServices = library(framework('CoreServices'), {
 export const libSystem = library('/usr/lib/libSystem.B.dylib', {
   proc_pidinfo: [int, int, int, word, bytes, int],
   proc_pidpath: [int, int, bytes, uint],
+  // Not in the headers. Chromium relies on it too.
+  responsibility_get_pid_responsible_for_pid: [int, int],
 });
 
 export const objc = library('/usr/lib/libobjc.A.dylib', {

@@ -12,6 +12,7 @@ import { CORE_GRAPHICS, cf, cg, imageIO } from './api.ts';
 import { displays } from './displays.ts';
 import { constant, ownOrFail } from './foundation.ts';
 import { requireScreenRecording } from './permissions.ts';
+import { responsibleProgram } from './processes.ts';
 import { onScreenWindows } from './window-server.ts';
 
 const kCGImageAlphaNoneSkipLast = 5;
@@ -65,7 +66,7 @@ function screencapture(...options: string[]): Pointer {
       throw new DeskhandError(
         'unavailable',
         `macOS gave no picture: ${run.error?.message ?? run.stderr.trim()}`,
-        'If it asks whether the client may record the screen, the person must allow that.',
+        `If macOS asks whether ${responsibleProgram()} may record the screen, the person must allow that.`,
       );
     }
     const file = readFileSync(path);

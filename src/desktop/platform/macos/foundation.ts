@@ -60,6 +60,18 @@ export function itemsOf(array: Pointer | undefined): Pointer[] {
   return items.filter((item) => item !== null);
 }
 
+export function cfDictionary(key: Pointer | null, value: Pointer | null): Pointer {
+  const dictionary = cf.CFDictionaryCreate(
+    null,
+    BigUint64Array.of(key ?? 0n),
+    BigUint64Array.of(value ?? 0n),
+    1,
+    variable(CORE_FOUNDATION, 'kCFTypeDictionaryKeyCallBacks'),
+    variable(CORE_FOUNDATION, 'kCFTypeDictionaryValueCallBacks'),
+  );
+  return ownOrFail(dictionary, 'a dictionary');
+}
+
 export function entryOf(dictionary: Pointer, key: string): Pointer | undefined {
   return cf.CFDictionaryGetValue(dictionary, cfString(key)) ?? undefined;
 }

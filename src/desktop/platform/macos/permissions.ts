@@ -1,7 +1,14 @@
 // Without a permission macOS drops input and shows only the wallpaper, and reports success for both.
 import { DeskhandError } from '../../../core/error.ts';
-import { cg, services } from './api.ts';
-import { entryOf, own, primitiveOf } from './foundation.ts';
+import { APPLICATION_SERVICES, cg, services } from './api.ts';
+import { cfBoolean, cfDictionary, constant, entryOf, own, primitiveOf } from './foundation.ts';
+import { responsibleProgram } from './processes.ts';
+
+export const ACCESSIBILITY = 'Accessibility';
+export const SCREEN_RECORDING = 'Screen Recording (or Screen & System Audio Recording)';
+
+/** macOS shows its prompt each time that it is asked to. */
+let prompted = false;
 
 export function hasAccessibility(): boolean {
   return services.AXIsProcessTrusted();
@@ -14,15 +21,19 @@ export function hasScreenRecording(): boolean {
 export function requireAccessibility(): void {
   requireSession();
   if (hasAccessibility()) return;
-  // Asking puts the client into the list in System Settings, and shows the system's prompt the first time.
-  cg.CGRequestPostEventAccess();
-  throw missing('Accessibility', 'control programs');
+  if (!prompted) {
+    // This also puts the responsible program into the list in System Settings.
+    const prompt = constant(APPLICATION_SERVICES, 'kAXTrustedCheckOptionPrompt');
+    services.AXIsProcessTrustedWithOptions(cfDictionary(prompt, cfBoolean(true)));
+    prompted = true;
+  }
+  throw missing(ACCESSIBILITY, 'control programs');
 }
 
 export function requireScreenRecording(): void {
   requireSession();
   if (hasScreenRecording() || cg.CGRequestScreenCaptureAccess()) return;
-  throw missing('Screen Recording (or Screen & System Audio Recording)', 'see the screen');
+  throw missing(SCREEN_RECORDING, 'see the screen');
 }
 
 export function requireSession(): void {
@@ -40,6 +51,6 @@ function missing(permission: string, purpose: string): DeskhandError {
   return new DeskhandError(
     'unavailable',
     `macOS does not let Deskhand ${purpose}: a permission is missing.`,
-    `The person must open System Settings > Privacy & Security > ${permission}, turn on the MCP client or its terminal (or deskhand or node, if that is what is listed), and restart the client.`,
+    `The person must open System Settings > Privacy & Security > ${permission}, turn on ${responsibleProgram()} (add it with + if it is not listed), and restart the MCP client. If it is on already, an upgrade has replaced the program: remove it from the list and add it again.`,
   );
 }

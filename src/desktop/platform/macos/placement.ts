@@ -4,6 +4,7 @@ import type { Rect } from '../../../core/geometry.ts';
 import type { Pointer } from '../native/ffi.ts';
 import { waitUntil } from '../native/wait.ts';
 import { services } from './api.ts';
+import { withoutEnhancedInterface } from './ax/chromium.ts';
 import {
   attribute,
   isResponding,
@@ -50,9 +51,11 @@ export function place(hwnd: number, bounds: Partial<Rect>): void {
   }
   restore(hwnd, program, window);
   const { x, y, width, height } = { ...before, ...bounds };
-  if (x !== before.x || y !== before.y) setAttribute(window, 'AXPosition', pairOf(kAXValueCGPointType, x, y));
-  if (width !== before.width || height !== before.height)
-    setAttribute(window, 'AXSize', pairOf(kAXValueCGSizeType, width, height));
+  withoutEnhancedInterface(program, () => {
+    if (x !== before.x || y !== before.y) setAttribute(window, 'AXPosition', pairOf(kAXValueCGPointType, x, y));
+    if (width !== before.width || height !== before.height)
+      setAttribute(window, 'AXSize', pairOf(kAXValueCGSizeType, width, height));
+  });
   // The window list comes from the window server, which gets the new frame a moment after the program.
   const listed = () => onScreenWindows().find(({ id }) => id === hwnd)?.rect;
   waitUntil(() => isDeepStrictEqual(listed(), frameOf(window)), ANIMATION_MS);

@@ -15,6 +15,23 @@ export function ancestorsOf(processId: number): number[] {
 }
 
 export function processName(processId: number): string {
+  return posix.basename(executableOf(processId));
+}
+
+/** The outermost `.app` folder that holds the process's executable, or else the executable itself. */
+export function programPathOf(processId: number): string {
+  return executableOf(processId).replace(/\.app\/.*/s, '.app');
+}
+
+/**
+ * The program that macOS asks the permissions of. Usually that is the app that started us, such as a terminal, but
+ * Claude Desktop disclaims its MCP servers, and then it is our own executable.
+ */
+export function responsibleProgram(): string {
+  return programPathOf(libSystem.responsibility_get_pid_responsible_for_pid(process.pid)) || process.execPath;
+}
+
+function executableOf(processId: number): string {
   const path = Buffer.alloc(PROC_PIDPATHINFO_MAXSIZE);
-  return posix.basename(path.toString('utf8', 0, libSystem.proc_pidpath(processId, path, path.length)));
+  return path.toString('utf8', 0, libSystem.proc_pidpath(processId, path, path.length));
 }

@@ -48,6 +48,15 @@ export function focusedWindow(): number | undefined {
   return window ? windowNumberOf(window) : undefined;
 }
 
+/** Whether the window takes a click as it is: it has the focus, floats, or is a sheet or popover of the active program. */
+export function isActive(hwnd: number): boolean {
+  const stack = onScreenWindows();
+  const window = stack.find(({ id }) => id === hwnd);
+  if (window?.layer !== 0 || focusedWindow() === hwnd) return true;
+  const isFirst = stack.find(({ layer }) => layer === 0) === window;
+  return isFirst && primitiveOf(attribute(application(window.processId), 'AXFrontmost')) === true;
+}
+
 export function windowAt(point: Point): { hwnd?: number; processId: number } | undefined {
   const stack = onScreenWindows().filter(({ rect }) => contains(rect, point));
   // The Dock and other programs lay transparent windows over the whole screen, which clicks pass through.

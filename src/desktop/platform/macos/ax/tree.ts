@@ -1,10 +1,12 @@
 import { DeskhandError } from '../../../../core/error.ts';
 import { intersection, type Rect } from '../../../../core/geometry.ts';
 import type { Pointer } from '../../native/ffi.ts';
-import { pause, waitUntil } from '../../native/wait.ts';
+import { waitUntil } from '../../native/wait.ts';
+import { readWithWebContent } from '../../native/web-content.ts';
 import type { Control, DesktopWindow } from '../../platform.ts';
 import { cfBoolean, primitiveOf } from '../foundation.ts';
 import { elementsFor } from '../window-list.ts';
+import { requestWebContent } from './chromium.ts';
 import { type Attributes, describe, isWindowButton, PRIMITIVE_ATTRIBUTES } from './controls.ts';
 import { ElementIds } from './element-ids.ts';
 import { asElement, attribute, attributes, elementsOf, isResponding, rectFrom, setAttribute } from './elements.ts';
@@ -12,7 +14,6 @@ import { asElement, attribute, attributes, elementsOf, isResponding, rectFrom, s
 const NAMES = [...PRIMITIVE_ATTRIBUTES, 'AXPosition', 'AXSize', 'AXTitleUIElement'] as const;
 const MAX_DEPTH = 100;
 const READ_TIMEOUT_MS = 8_000;
-const ELECTRON_TREE_DELAY_MS = 400;
 const FOCUS_TIMEOUT_MS = 500;
 /** These may lie outside the window that they belong to. */
 const FLOATING_ROLES = ['AXMenuBar', 'AXMenu', 'AXPopover', 'AXSheet'];
@@ -26,11 +27,13 @@ export function controls({ hwnd, processId, window: frame }: DesktopWindow): Con
   const { program, window } = elementsFor(hwnd);
   if (!isResponding(program)) throw new DeskhandError('timeout', `The program of hwnd ${hwnd} is not responding.`);
   if (!window) return undefined;
-  // Electron builds its tree only when told to, and gives no sign when it is there. Other programs refuse the attribute.
-  if (!accessibilityRequested.has(processId) && setAttribute(program, 'AXManualAccessibility', cfBoolean(true)))
-    pause(ELECTRON_TREE_DELAY_MS);
+  const read = () => readTree(hwnd, program, window, frame);
+  if (accessibilityRequested.has(processId)) return read();
   accessibilityRequested.add(processId);
+  return requestWebContent(program, processId) ? readWithWebContent(read) : read();
+}
 
+function readTree(hwnd: number, program: Pointer, window: Pointer, frame: Rect): Control[] | undefined {
   const end = performance.now() + READ_TIMEOUT_MS;
   const found = new Map<string, Control>();
   let hasContent = false;
@@ -43,7 +46,7 @@ export function controls({ hwnd, processId, window: frame }: DesktopWindow): Con
         'Read it with ocr:true.',
       );
     }
-    const node = read(element);
+    const node = readElement(element);
     if (!node || depth > MAX_DEPTH) return;
     const { properties, rect } = node;
     const within = FLOATING_ROLES.includes(String(properties.AXRole)) ? UNCLIPPED : view;
@@ -91,7 +94,7 @@ function withTextInId(control: Control, at: number, all: Control[]): Control {
   return { ...control, id: `${control.id} ${words}` };
 }
 
-function read(element: Pointer): { properties: Attributes; rect: Rect | undefined } | undefined {
+function readElement(element: Pointer): { properties: Attributes; rect: Rect | undefined } | undefined {
   const values = attributes(element, NAMES);
   if (!values) return undefined;
   const properties: Attributes = Object.fromEntries(

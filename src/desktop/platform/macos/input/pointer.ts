@@ -7,6 +7,8 @@ import type { Button, Direction } from '../../platform.ts';
 import { cg } from '../api.ts';
 import { ownOrFail } from '../foundation.ts';
 import { requireAccessibility } from '../permissions.ts';
+import { activate } from '../placement.ts';
+import { isActive, windowAt } from '../window-list.ts';
 import { post } from './post-event.ts';
 
 /** Each button's CGMouseButton and its CGEventTypes. */
@@ -16,6 +18,8 @@ const BUTTONS = {
   middle: { number: 2, down: 25, up: 26, dragged: 27 },
 };
 const kCGEventMouseMoved = 5;
+const kCGEventSourceStateHIDSystemState = 1;
+const kCGMouseEventNumber = 0;
 const kCGMouseEventClickState = 1;
 const kCGMouseEventDeltaX = 4;
 const kCGMouseEventDeltaY = 5;
@@ -24,7 +28,14 @@ const LINES_PER_NOTCH = 3;
 const WHEELS = { up: [1, 0], down: [-1, 0], left: [0, 1], right: [0, -1] } as const;
 const MOVE_TIMEOUT_MS = 500;
 
-const pressedButtons = new Set<Button>();
+/** What a press, its drags and its release must have in common. */
+interface Press {
+  eventNumber: number;
+  clickCount: number;
+}
+
+const pressedButtons = new Map<Button, Press>();
+let lastEventNumber = 0;
 
 export function pointer(): Point {
   const { x, y } = cg.CGEventGetLocation(ownOrFail(cg.CGEventCreate(null), 'the position of the pointer'));
@@ -34,8 +45,10 @@ export function pointer(): Point {
 export function movePointer({ x, y }: Point): void {
   requireAccessibility();
   const from = pointer();
-  const [dragging] = [...pressedButtons].map((which) => BUTTONS[which]);
-  const event = mouseEvent(dragging?.dragged ?? kCGEventMouseMoved, { x, y }, dragging?.number ?? 0);
+  const [dragging] = pressedButtons;
+  const event = dragging
+    ? buttonEvent(dragging[0], 'dragged', { x, y }, dragging[1])
+    : mouseEvent(kCGEventMouseMoved, { x, y }, 0);
   cg.CGEventSetIntegerValueField(event, kCGMouseEventDeltaX, x - from.x);
   cg.CGEventSetIntegerValueField(event, kCGMouseEventDeltaY, y - from.y);
   post(event);
@@ -46,21 +59,27 @@ export function movePointer({ x, y }: Point): void {
   );
 }
 
-export function button(which: Button, down: boolean, click: number): void {
-  if (down) {
-    requireAccessibility();
-    pressedButtons.add(which);
-  } else if (!pressedButtons.delete(which)) return;
-  const kind = BUTTONS[which];
-  const event = mouseEvent(down ? kind.down : kind.up, pointer(), kind.number);
-  // Programs do not time clicks themselves: this count is all that makes a double click.
-  cg.CGEventSetIntegerValueField(event, kCGMouseEventClickState, click);
-  post(event);
+export function button(which: Button, down: boolean, clickCount: number): void {
+  if (!down) {
+    const press = pressedButtons.get(which);
+    pressedButtons.delete(which);
+    if (press) post(buttonEvent(which, 'up', pointer(), press));
+    return;
+  }
+  requireAccessibility();
+  const takesClick = which !== 'left' || clickCount > 1 || activateWindowAt(pointer());
+  lastEventNumber = Math.max(lastEventNumber, pressesSoFar()) + 1;
+  const press = { eventNumber: lastEventNumber, clickCount };
+  pressedButtons.set(which, press);
+  post(buttonEvent(which, 'down', pointer(), press));
+  if (takesClick) return;
+  const cause = 'The window could not be activated first, so macOS may have used the click only to activate it.';
+  throw new DeskhandError('unconfirmed', cause, undefined, { sent: 'yes' });
 }
 
 export function releaseButtons(buttons: Button[] = []): void {
-  for (const which of buttons) pressedButtons.add(which);
-  for (const which of pressedButtons) button(which, false, 1);
+  for (const which of buttons) pressedButtons.set(which, { eventNumber: pressesSoFar(), clickCount: 1 });
+  for (const which of pressedButtons.keys()) button(which, false, 1);
 }
 
 export function scroll(direction: Direction, notches: number): void {
@@ -77,6 +96,33 @@ export function scroll(direction: Direction, notches: number): void {
     );
     post(ownOrFail(event, 'a scroll event'));
   }
+}
+
+/**
+ * A click on a window without the focus only activates it, unless the view under it overrides `acceptsFirstMouse`.
+ * False if the window is still inactive.
+ */
+function activateWindowAt(point: Point): boolean {
+  const hwnd = windowAt(point)?.hwnd;
+  if (hwnd === undefined || isActive(hwnd)) return true;
+  activate(hwnd);
+  if (windowAt(point)?.hwnd === hwnd) return isActive(hwnd);
+  const cause = `When hwnd ${hwnd} was activated, another window came over ${point.x},${point.y}.`;
+  throw new DeskhandError('not_actionable', cause, 'Call desktop_snapshot to see it.', { sent: 'no' });
+}
+
+/** macOS 27 raises no window for a press whose number is not just above that of the last one, the person's included. */
+function pressesSoFar(): number {
+  const count = (type: number) => cg.CGEventSourceCounterForEventType(kCGEventSourceStateHIDSystemState, type);
+  return Object.values(BUTTONS).reduce((sum, { down }) => sum + count(down), 0);
+}
+
+function buttonEvent(which: Button, phase: 'down' | 'dragged' | 'up', at: Point, press: Press): Pointer {
+  const event = mouseEvent(BUTTONS[which][phase], at, BUTTONS[which].number);
+  cg.CGEventSetIntegerValueField(event, kCGMouseEventNumber, press.eventNumber);
+  // Programs do not time clicks themselves: this count is all that makes a double click.
+  cg.CGEventSetIntegerValueField(event, kCGMouseEventClickState, press.clickCount);
+  return event;
 }
 
 function mouseEvent(type: number, at: Point, number: number): Pointer {
