@@ -13,7 +13,14 @@ import { debianRoot } from '../../harness/debian-root.js';
 import { startDisplay } from '../../harness/display.js';
 
 const HERE = import.meta.dirname;
-const PACKAGES = ['wine', 'wine64', 'libxinerama1', 'fonts-liberation', 'fonts-dejavu-core', 'gcc-mingw-w64-x86-64-win32'];
+const PACKAGES = [
+  'wine',
+  'wine64',
+  'libxinerama1',
+  'fonts-liberation',
+  'fonts-dejavu-core',
+  'gcc-mingw-w64-x86-64-win32',
+];
 const WINE = '/usr/lib/wine/wine64';
 const LIBRARIES = realpathSync(join(ROOT, 'node_modules'));
 

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { DeskhandError } from '../../../core/error.ts';
 import { absolutePath, type Settings } from '../../../core/settings/settings.ts';
+import { flatpakCommands, isSandboxed } from './sandbox.ts';
 
 export interface InstalledBrowser {
   name: BrowserName;
@@ -45,11 +46,22 @@ const BROWSER_NAMES = Object.keys(KNOWN) as BrowserName[];
 const { env, platform } = process;
 const SYSTEM = platform === 'darwin' || platform === 'win32' ? platform : 'linux';
 
+const FLATPAK_IDS: Record<BrowserName, string> = {
+  chrome: 'com.google.Chrome',
+  edge: 'com.microsoft.Edge',
+  chromium: 'org.chromium.Chromium',
+  brave: 'com.brave.Browser',
+};
+
+/** In order of preference. Those from Snap and Flatpak come last, since they cannot read every file. */
 export function installedBrowsers(): InstalledBrowser[] {
-  return BROWSER_NAMES.flatMap((name) => {
-    const executable = KNOWN[name][SYSTEM].programs.flatMap(placesOf).find(isProgram);
+  const all = BROWSER_NAMES.flatMap((name) => {
+    const flatpaks = SYSTEM === 'linux' ? flatpakCommands(FLATPAK_IDS[name]) : [];
+    const found = [...KNOWN[name][SYSTEM].programs.flatMap(placesOf), ...flatpaks].filter(isProgram);
+    const executable = found.find((each) => !isSandboxed(each)) ?? found[0];
     return executable ? [{ name, executable }] : [];
   });
+  return all.sort((a, b) => Number(isSandboxed(a.executable)) - Number(isSandboxed(b.executable)));
 }
 
 /** The program to launch: the one that the settings name, or the first that is installed. */

@@ -47,6 +47,8 @@ export function profileFlags(userDataDir: string): string[] {
     `--gcm-checkin-url=${NOWHERE}`,
     `--component-updater=url-source=${NOWHERE}`,
     `--disable-features=${FEATURES_OFF}`,
+    // Chrome under an elevated parent, and Edge under a compatibility layer, would restart and lose the pipe.
+    ...(process.platform === 'win32' ? ['--do-not-de-elevate', '--edge-skip-compat-layer-relaunch'] : []),
     // Chrome refuses to start as root with its sandbox.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
   ];

@@ -7,6 +7,7 @@ import type { CdpTransport } from '../../cdp/transport.ts';
 import { findBrowser } from './find.ts';
 import { automationFlags, joinFeatureLists, profileFlags } from './flags.ts';
 import { prepareUserDataDir } from './folder.ts';
+import { browserCommand } from './sandbox.ts';
 
 const STDERR_KEPT = 8_000;
 
@@ -48,11 +49,13 @@ export class BrowserProcess {
     const flags = [...profileFlags(userDataDir), ...automationFlags(headless), ...(options.flags ?? [])];
     if (!headless && !env.DISPLAY && env.WAYLAND_DISPLAY) flags.push('--ozone-platform=wayland');
     this.#executable = options.executable ?? findBrowser(settings);
-    const child = spawn(this.#executable, [...joinFeatureLists(flags), 'about:blank'], {
+    const args = [...joinFeatureLists(flags), 'about:blank'];
+    const child = spawn(...browserCommand({ executable: this.#executable, userDataDir }, args, settings), {
       env,
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
       // In its own process group it can be killed with its child processes, and the terminal's Ctrl+C does not reach it.
-      detached: process.platform !== 'win32',
+      // On Windows this keeps it out of Node's job object, which would kill it with the server before it had saved.
+      detached: true,
     });
     this.#child = child;
     if (child.pid !== undefined) options.spawned?.(child.pid);
@@ -89,6 +92,10 @@ export class BrowserProcess {
       .filter((line) => line.trim() && !/dbus|^#\d+ |^ {2}\w+: [\da-f]{16}/i.test(line));
     const { exitCode, signalCode } = this.#child;
     const output = lines.slice(-8).join('\n').slice(-1500) || 'It gave no reason.';
+    if (/SingletonLock: (Permission denied|Read-only)/.test(this.#stderr)) {
+      const cause = `The browser ${this.#executable} may not write to its profile's folder:\n${output}`;
+      return new DeskhandError('unavailable', cause, 'Choose a folder that it can write to with --home.');
+    }
     // 21 is Chrome's "profile in use"; 0 means that it handed over to the browser that has the profile open.
     if (exitCode === 21 || /ProcessSingleton|existing browser session/.test(this.#stderr)) {
       return new DeskhandError(
