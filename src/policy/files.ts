@@ -3,8 +3,9 @@ import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
+import { possibleHomes, thisMachine } from '../core/settings/default-home.ts';
 import { homeFolder } from '../core/settings/home.ts';
-import { absolutePath, defaultHome, type Settings } from '../core/settings/settings.ts';
+import { absolutePath, type Settings } from '../core/settings/settings.ts';
 
 /** Names of files and folders that hold credentials. They are refused in any folder. */
 const CREDENTIAL_NAMES =
@@ -112,7 +113,7 @@ export class Files {
     const [inTemporary = ''] = relative(await realPath(tmpdir()), path).split(sep);
     if (/^deskhand-private-/i.test(inTemporary)) return true;
     const { home, secrets } = this.#settings;
-    const homes = [home, defaultHome(process.env)];
+    const homes = [home, ...possibleHomes(thisMachine())];
     if (
       await insideAny(
         path,
@@ -128,13 +129,23 @@ export class Files {
   async #projectFolders(): Promise<string[]> {
     const roots = await this.roots;
     const cwd = process.cwd();
-    const tooWide = cwd === parse(cwd).root || isInside(await realPath(homedir()), cwd);
+    const tooWide = cwd === parse(cwd).root || isInside(await realPath(homedir()), cwd) || isSystemFolder(cwd);
     return [...roots, ...(roots.length > 0 || tooWide ? [] : [cwd]), ...this.#settings.allowPath];
   }
 
   #inHome(name: string): string {
     return join(this.#settings.home, name);
   }
+}
+
+/** Clients on Windows and macOS start their servers in System32 or in their own program folder, which is no project. */
+function isSystemFolder(folder: string): boolean {
+  const { env, platform } = process;
+  if (platform === 'darwin') return /^\/(System|Library|Applications)(\/|$)/.test(folder);
+  if (platform !== 'win32') return false;
+  const usual = /^[a-z]:\\(Windows|Program Files( \(\w+\))?|ProgramData)(\\|$)/i;
+  const named = [env.SYSTEMROOT, env.PROGRAMFILES, env.APPDATA, env.LOCALAPPDATA];
+  return usual.test(folder) || named.some((each) => each && isInside(folder, each));
 }
 
 function expand(given: string, base: string): string {

@@ -1,15 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { claudePackageCaches, type Machine } from '../../core/settings/default-home.ts';
 import type { Format } from './format.ts';
 import { JSONC } from './jsonc.ts';
 import { TOML } from './toml.ts';
-
-export interface Machine {
-  platform: NodeJS.Platform;
-  home: string;
-  env: NodeJS.ProcessEnv;
-}
 
 export interface Client {
   title: string;
@@ -57,15 +51,11 @@ export const CLIENTS: Record<string, Client> = {
   },
   windsurf: {
     title: 'Windsurf',
-    file: ({ home }) => join(home, '.codeium', 'windsurf', 'mcp_config.json'),
+    file: (machine) => join(windsurfFolder(machine), 'mcp_config.json'),
     format: JSONC,
     section: 'mcpServers',
   },
 };
-
-export function thisMachine(): Machine {
-  return { platform: process.platform, home: homedir(), env: process.env };
-}
 
 function appData({ platform, home, env }: Machine): string {
   if (platform === 'win32') return env.APPDATA || join(home, 'AppData', 'Roaming');
@@ -74,11 +64,15 @@ function appData({ platform, home, env }: Machine): string {
 }
 
 /** Installed as an MSIX package, Claude Desktop has a private %APPDATA%, whose files hide those in the real one. */
-function packagedClaude({ platform, home, env }: Machine): string | undefined {
-  const packages = join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'Packages');
-  if (platform !== 'win32' || !existsSync(packages)) return undefined;
-  return readdirSync(packages)
-    .filter((name) => name.startsWith('Claude_'))
-    .map((name) => join(packages, name, 'LocalCache', 'Roaming', 'Claude'))
+function packagedClaude(machine: Machine): string | undefined {
+  return claudePackageCaches(machine)
+    .map((cache) => join(cache, 'Roaming', 'Claude'))
     .find((folder) => existsSync(folder));
+}
+
+/** Windsurf has become Devin Desktop, whose agent reads another file. */
+function windsurfFolder(machine: Machine): string {
+  const { platform, home, env } = machine;
+  const devin = join(platform === 'win32' ? appData(machine) : env.XDG_CONFIG_HOME || join(home, '.config'), 'devin');
+  return existsSync(devin) ? devin : join(home, '.codeium', 'windsurf');
 }

@@ -1,9 +1,10 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { DeskhandError, messageOf } from '../../core/error.ts';
+import { thisMachine } from '../../core/settings/default-home.ts';
 import { absolutePath, type Settings } from '../../core/settings/settings.ts';
 import { isTable } from '../is-table.ts';
-import { CLIENTS, type Client, thisMachine } from './clients.ts';
+import { CLIENTS, type Client } from './clients.ts';
 import { ConfigFile } from './config-file.ts';
 import { commandLine, entryEnvironment, mergeFlags } from './entry.ts';
 

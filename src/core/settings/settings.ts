@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import { DeskhandError, messageOf } from '../error.ts';
+import { defaultHome, thisMachine } from './default-home.ts';
 import { flagOf, SETTINGS, type Setting } from './table.ts';
 
 type Values = { readonly [Key in keyof typeof SETTINGS]: ReturnType<(typeof SETTINGS)[Key]['read']> };
@@ -26,7 +27,7 @@ export function readSettings(argv: string[], env: NodeJS.ProcessEnv): { settings
   const path = (given: string | undefined) => given && absolutePath(given);
   const settings = {
     ...values,
-    home: path(values.home) ?? defaultHome(env),
+    home: path(values.home) ?? defaultHome(thisMachine(env)),
     allowPath: values.allowPath.map((folder) => absolutePath(folder)),
     secrets: path(values.secrets),
     modelsDir: path(values.modelsDir),
@@ -82,10 +83,4 @@ function split(setting: Setting<unknown>, value: string, inEnvironment: boolean)
     .split(paths ? delimiter : /[\s,;]+/)
     .map((item) => item.trim())
     .filter(Boolean);
-}
-
-export function defaultHome(env: NodeJS.ProcessEnv): string {
-  if (process.platform === 'win32') return join(env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local'), 'deskhand');
-  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'deskhand');
-  return join(env.XDG_DATA_HOME || join(homedir(), '.local', 'share'), 'deskhand');
 }

@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { DeskhandError } from '../../../core/error.ts';
+import { localAppData, thisMachine } from '../../../core/settings/default-home.ts';
 import { absolutePath, type Settings } from '../../../core/settings/settings.ts';
 import { flatpakCommands, isSandboxed } from './sandbox.ts';
 
@@ -79,7 +80,7 @@ export function defaultUserDataDir(name: BrowserName): string {
   const base = {
     linux: env.XDG_CONFIG_HOME || join(homedir(), '.config'),
     darwin: join(homedir(), 'Library', 'Application Support'),
-    win32: localAppData(),
+    win32: localAppData(thisMachine()),
   };
   return join(base[SYSTEM], KNOWN[name][SYSTEM].data);
 }
@@ -106,17 +107,13 @@ function placesOf(program: string): string[] {
   const drive = env.SYSTEMDRIVE || 'C:';
   const folders =
     SYSTEM === 'win32'
-      ? [env.PROGRAMFILES, `${drive}\\Program Files`, `${drive}\\Program Files (x86)`, localAppData()]
+      ? [env.PROGRAMFILES, `${drive}\\Program Files`, `${drive}\\Program Files (x86)`, localAppData(thisMachine())]
       : [...(env.PATH?.split(delimiter) ?? []), '/usr/bin', '/usr/local/bin', '/snap/bin'];
   return folders.flatMap((folder) => (folder ? [join(folder, program)] : []));
 }
 
 function insideBundle(bundle: string): string {
   return join(bundle, 'Contents', 'MacOS', basename(bundle, '.app'));
-}
-
-function localAppData(): string {
-  return env.LOCALAPPDATA || join(homedir(), 'AppData', 'Local');
 }
 
 function isProgram(path: string): boolean {
