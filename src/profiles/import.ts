@@ -26,13 +26,15 @@ function describeInstalled({ browser, directory, label }: InstalledProfile): str
 
 /** One of the person's own profiles: by its path, its folder or its label, with `BROWSER:` in front where that is needed. */
 export function findInstalledProfile(given: string | undefined): InstalledProfile {
-  const all = installedProfiles();
+  const { profiles: all, refusal } = installedProfiles();
   const fits = ({ browser, directory, label }: InstalledProfile) =>
     [directory, label, browser.name, `${browser.name}:${directory}`, `${browser.name}:${label}`].some(
       (each) => each.toLowerCase() === given?.trim().toLowerCase(),
     );
   const named = given === undefined ? all : all.filter(fits);
   const found = named.length > 0 || given === undefined ? named : profilesAt(absolutePath(given));
+  // With no name given, the one profile that can be read need not be the one that is meant.
+  if (refusal && (found.length === 0 || given === undefined)) throw refusal;
   if (found.length === 1 && found[0]) return found[0];
   const choices = (found.length > 0 ? found : all).map(describeInstalled).join(', ');
   const remedy = `Give --from the path of a profile's folder${choices && `, or one of: ${choices}`}.`;

@@ -2,8 +2,8 @@ import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { Socket } from 'node:net';
-import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { powershell, system32 } from '../../core/system-programs.ts';
 
 /** The ports from which one process and its children are connected to `port` on 127.0.0.1. */
 type PortLookup = (port: number, pid: number) => Promise<Set<number>>;
@@ -93,15 +93,13 @@ export function portsInLsof(output: string, port: number, pid: number): Set<numb
 }
 
 function onWindows(): PortLookup {
-  const system = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32');
   const parents = new Map<number, number>();
   return async (port, pid) => {
-    const clients = clientsInNetstat(await run(join(system, 'netstat.exe'), '-ano', '-p', 'TCP'), port);
+    const clients = clientsInNetstat(await run(system32('netstat.exe'), '-ano', '-p', 'TCP'), port);
     for (const { owner } of clients) {
       if (parents.has(owner)) continue;
       const query = `(Get-CimInstance Win32_Process -Filter 'ProcessId=${owner}').ParentProcessId`;
-      const powershell = join(system, 'WindowsPowerShell', 'v1.0', 'powershell.exe');
-      parents.set(owner, Number(await run(powershell, '-NoProfile', '-NonInteractive', '-Command', query)));
+      parents.set(owner, Number(await run(powershell(), '-NoProfile', '-NonInteractive', '-Command', query)));
     }
     return new Set(clients.filter(({ owner }) => owner === pid || parents.get(owner) === pid).map(({ from }) => from));
   };

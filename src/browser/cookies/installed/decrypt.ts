@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { createDecipheriv, createHash, pbkdf2Sync } from 'node:crypto';
 import { promisify } from 'node:util';
+import { powershell } from '../../../core/system-programs.ts';
 import { type InstalledProfile, localState } from './profiles.ts';
 
 const UNPROTECT = [
@@ -53,7 +54,7 @@ export class Decrypter {
         );
         const env = { ...process.env, DESKHAND_ENCRYPTED_KEY: encrypted.toString('base64') };
         const args = ['-NoProfile', '-NonInteractive', '-Command', UNPROTECT];
-        return Buffer.from(await this.#readKeyStore("Windows' data protection", 'powershell.exe', args, env), 'base64');
+        return Buffer.from(await this.#readKeyStore("Windows' data protection", powershell(), args, env), 'base64');
       }
       default:
         throw new Error('their encryption is of a kind that Deskhand cannot open');

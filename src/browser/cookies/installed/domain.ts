@@ -30,7 +30,7 @@ export async function readInstalledCookies(
       (isUnder(cookie, domain) || isSentTo(cookie, domain)) && hostMatches(hostOfCookie(cookie), allowCookieImport)
     );
   };
-  const profiles = installedProfiles();
+  const { profiles, refusal } = installedProfiles();
   const read = await Promise.allSettled(
     profiles.map(async (profile) => ({ profile, rows: (await readRows(profile)).filter(isWanted) })),
   );
@@ -38,11 +38,12 @@ export async function readInstalledCookies(
     each.status === 'fulfilled' && each.value.rows.length > 0 ? [each.value] : [],
   );
   const latest = candidates.sort((a, b) => lastUse(b.rows) - lastUse(a.rows))[0];
-  if (!latest) throw read.find((each) => each.status === 'rejected')?.reason ?? noCookiesError(domain, profiles);
+  if (!latest)
+    throw read.find((each) => each.status === 'rejected')?.reason ?? refusal ?? noCookiesError(domain, profiles);
 
   const source = describe(latest.profile);
   const found = await decryptRows(latest.profile, latest.rows, signal);
-  if (found.cookies.length > 0) return { ...found, source };
+  if (found.cookies.length > 0) return { ...found, source: refusal ? `${source}. ${refusal.message}` : source };
   throw new DeskhandError('unavailable', `${source} holds cookies for ${domain}, but ${found.faults[0]}.`, USE_A_FILE);
 }
 

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { DeskhandError } from '../../../core/error.ts';
+import { unreadableFolder } from '../../protected-folder.ts';
 
 /**
  * A Chromium-based browser: its user-data folder on each system, and the name of its key in the Keychain and the
@@ -60,15 +62,28 @@ const BRANDS: BrowserBrand[] = [
   },
 ];
 
-export function installedProfiles(): InstalledProfile[] {
-  return BRANDS.flatMap((browser) => userDataDirs(browser).flatMap((folder) => profilesIn(folder, browser)));
+/** `refusal` is set if a browser's folder may not be read. The other browsers' profiles are listed all the same. */
+export function installedProfiles(): { profiles: InstalledProfile[]; refusal?: DeskhandError } {
+  let refusal: DeskhandError | undefined;
+  const profiles = BRANDS.flatMap((browser) =>
+    userDataDirs(browser).flatMap((folder) => {
+      try {
+        return profilesIn(folder, browser);
+      } catch (error) {
+        if (!(error instanceof DeskhandError)) throw error;
+        refusal ??= error;
+        return [];
+      }
+    }),
+  );
+  return { profiles, refusal };
 }
 
 /** The profiles in a user-data folder. A folder in an unknown location is assumed to be Chrome's. */
 export function profilesIn(userDataDir: string, browser = brandAt(userDataDir)): InstalledProfile[] {
   if (!existsSync(userDataDir)) return [];
   const names = localState(userDataDir).profile?.info_cache;
-  return readdirSync(userDataDir)
+  return namesIn(userDataDir)
     .filter((directory) => !/^(System|Guest) Profile$/.test(directory))
     .map((directory) => ({ browser, userDataDir, directory, label: names?.[directory]?.name ?? directory }))
     .filter((profile) => cookieDatabase(profile) || existsSync(join(userDataDir, profile.directory, 'Preferences')));
@@ -89,6 +104,14 @@ export function localState(userDataDir: string): LocalState {
     return Object(JSON.parse(readFileSync(join(userDataDir, 'Local State'), 'utf8')));
   } catch {
     return {};
+  }
+}
+
+function namesIn(userDataDir: string): string[] {
+  try {
+    return readdirSync(userDataDir);
+  } catch (error) {
+    throw unreadableFolder(userDataDir, error) ?? error;
   }
 }
 

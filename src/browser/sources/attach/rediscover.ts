@@ -4,6 +4,8 @@ import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { DeskhandError } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
+import { powershell } from '../../../core/system-programs.ts';
+import { unreadableFolder } from '../../protected-folder.ts';
 import { type BrowserName, defaultUserDataDir } from '../launch/find.ts';
 
 interface DebuggableBrowser {
@@ -22,7 +24,13 @@ const FAMILIES: [BrowserName, RegExp][] = [
 /** The addresses at which the browser that the settings describe may now be listening. */
 export async function* rediscover(settings: Settings): AsyncGenerator<string> {
   const { cdpUrl, attachUserDataDir: folder, attachExePath, attachName } = settings;
-  if (folder) yield* await endpointsInPortFile(folder);
+  let refusal: DeskhandError | undefined;
+  const inPortFile = (each: string) =>
+    endpointsInPortFile(each).catch((error) => {
+      refusal ??= unreadableFolder(each, error);
+      return [];
+    });
+  if (folder) yield* await inPortFile(folder);
   // A browser that starts again on the same port has a new id in its address.
   const samePort = /^ws(s?:\/\/[^/]+)\/devtools\/browser\//.exec(cdpUrl ?? '')?.[1];
   if (samePort) yield `http${samePort}`;
@@ -35,14 +43,15 @@ export async function* rediscover(settings: Settings): AsyncGenerator<string> {
     throw new DeskhandError('ambiguous', cause, 'Name its folder with DESKHAND_ATTACH_USER_DATA_DIR.');
   }
   if (found?.port) yield `http://127.0.0.1:${found.port}`;
-  else if (found?.userDataDir) yield* await endpointsInPortFile(found.userDataDir);
+  else if (found?.userDataDir) yield* await inPortFile(found.userDataDir);
   // Debugging that a person turns on at chrome://inspect shows in no command line.
   const family = folder ? undefined : familyOf(attachName ?? '');
-  if (family) yield* await endpointsInPortFile(defaultUserDataDir(family));
+  if (family) yield* await inPortFile(defaultUserDataDir(family));
+  if (refusal) throw refusal;
 }
 
 async function endpointsInPortFile(folder: string): Promise<string[]> {
-  const text = await readFile(join(folder, 'DevToolsActivePort'), 'utf8').catch(() => '');
+  const text = await readFile(join(folder, 'DevToolsActivePort'), 'utf8');
   const [, port, path] = /^(\d+)\s+(\/\S+)/.exec(text) ?? [];
   return port ? [`ws://127.0.0.1:${port}${path}`] : [];
 }
@@ -88,11 +97,10 @@ async function commandLines(): Promise<string[]> {
     const lines = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => '')));
     return lines.map((line) => line.replaceAll('\0', ' '));
   }
-  const powershell = join(process.env.SYSTEMROOT ?? 'C:\\Windows', 'System32/WindowsPowerShell/v1.0/powershell.exe');
   const query = '[Console]::OutputEncoding = [Text.Encoding]::UTF8; (Get-CimInstance Win32_Process).CommandLine';
   const [program, args] =
     process.platform === 'win32'
-      ? [powershell, ['-NoProfile', '-Command', query]]
+      ? [powershell(), ['-NoProfile', '-Command', query]]
       : ['/bin/ps', ['-xww', '-o', 'command=']];
   const { stdout } = await promisify(execFile)(program, args, { windowsHide: true, maxBuffer: 2 ** 26 });
   return stdout.split(/\r?\n/);
