@@ -4,8 +4,10 @@ import { findBrowser } from '../browser/sources/launch/find.ts';
 import { joinFeatureLists, profileFlags } from '../browser/sources/launch/flags.ts';
 import { prepareUserDataDir } from '../browser/sources/launch/folder.ts';
 import { browserEnvironment, hasDisplay, type LaunchOptions } from '../browser/sources/launch/process.ts';
+import { browserCommand } from '../browser/sources/launch/sandbox.ts';
 import { DEFAULT_PROFILE, defaultProfileFolder } from '../browser/sources/spec.ts';
 import { DeskhandError } from '../core/error.ts';
+import type { Settings } from '../core/settings/settings.ts';
 import { parseAddress } from '../policy/addresses.ts';
 import { isRemote, unsupportedOnGrid } from './engines.ts';
 import { keyOf } from './names.ts';
@@ -23,7 +25,8 @@ export async function openWindow(store: Store, name: string, addresses: string[]
   const urls = addresses.map((address) => parseAddress(address).href);
   using _held = store.lockWhileStopped(name, 'opened');
   if (keyOf(name) === DEFAULT_PROFILE) {
-    return await show({ userDataDir: defaultProfileFolder(settings), executable: findBrowser(settings) }, urls, stop);
+    const options = { userDataDir: defaultProfileFolder(settings), executable: findBrowser(settings) };
+    return await show(options, urls, settings, stop);
   }
   const profile = store.read(name);
   if (isRemote(profile.engine)) {
@@ -35,10 +38,15 @@ export async function openWindow(store: Store, name: string, addresses: string[]
   // --only-host and --block-host restrict the agent, not the user.
   const launch = await launchOptionsOf(profile, store.folderOf(name), { ...settings, onlyHost: [], blockHost: [] });
   using _relay = launch.relay;
-  await show(launch.options, urls.length > 0 ? urls : profile.urls, stop);
+  await show(launch.options, urls.length > 0 ? urls : profile.urls, settings, stop);
 }
 
-async function show(options: LaunchOptions & { executable: string }, urls: string[], stop: AbortSignal): Promise<void> {
+async function show(
+  options: LaunchOptions & { executable: string },
+  urls: string[],
+  settings: Settings,
+  stop: AbortSignal,
+): Promise<void> {
   const env = { ...browserEnvironment(), ...prepareUserDataDir(options.userDataDir), ...options.env };
   if (!hasDisplay(env)) {
     throw new DeskhandError(
@@ -48,7 +56,8 @@ async function show(options: LaunchOptions & { executable: string }, urls: strin
     );
   }
   const flags = joinFeatureLists([...profileFlags(options.userDataDir), ...(options.flags ?? [])]);
-  const browser = spawn(options.executable, [...flags, ...(urls.length > 0 ? urls : ['about:blank'])], {
+  const args = [...flags, ...(urls.length > 0 ? urls : ['about:blank'])];
+  const browser = spawn(...browserCommand(options, args, settings), {
     env,
     stdio: ['ignore', 'ignore', 'pipe'],
     // Ctrl+C must reach the browser alone and not its helpers, or it cannot save its cookies.

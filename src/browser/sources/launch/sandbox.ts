@@ -1,5 +1,5 @@
 // Browsers from Snap and Flatpak, which can write only where their sandbox lets them.
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import { DeskhandError } from '../../../core/error.ts';
@@ -46,7 +46,7 @@ export function requireSnapAccess(executable: string, folder: string): void {
 
 /** A snap's command is a link to `snap`. Ubuntu's `chromium-browser` is a script that runs such a link. */
 function snapName(executable: string): string | undefined {
-  if (process.platform !== 'linux') return undefined;
+  if (process.platform !== 'linux' || !existsSync(executable)) return undefined;
   if (basename(realpathSync(executable)) === 'snap') return basename(executable);
   if (statSync(executable).size > MAX_WRAPPER_BYTES) return undefined;
   return /^\s*exec \/snap\/bin\/([\w-]+)/m.exec(readFileSync(executable, 'utf8'))?.[1];
