@@ -8,6 +8,7 @@ import { afterEach, beforeEach, test } from 'node:test';
 import * as api from '../../src/desktop/platform/macos/api.ts';
 import { describe } from '../../src/desktop/platform/macos/ax/controls.ts';
 import { withPool } from '../../src/desktop/platform/macos/foundation.ts';
+import { permissionReport } from '../../src/desktop/platform/macos/permission-report.ts';
 import { system } from '../../src/desktop/platform/macos/system.ts';
 import { scratch } from '../harness/client.js';
 import { Element, functions, held, mac, pair } from './macos/frameworks.js';
@@ -108,6 +109,16 @@ test('the error names the program that macOS holds responsible', () => {
       ({ remedy }) => remedy.includes(`turn on ${named} (`),
     );
   }
+});
+
+test("doctor says who needs each permission, and that a terminal's are not the client's", () => {
+  mac.executables[mac.responsible] = '/Applications/iTerm.app/Contents/MacOS/iTerm2';
+  mac.maySee = false;
+  const { granted, text } = permissionReport();
+  assert.equal(granted, false);
+  assert.match(text, /^Accessibility.*iTerm\.app has it\.\nScreen Recording.*iTerm\.app needs it/);
+  assert.match(text, /says nothing about your MCP client/);
+  assert.ok(text.includes(`Under Claude Desktop, give them to ${process.execPath}`));
 });
 
 test('a locked screen and a session with no desktop are named', () => {

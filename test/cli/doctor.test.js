@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { scratch } from '../harness/client.js';
@@ -54,4 +54,26 @@ test('each failure is reported with its remedy', async () => {
   assert.match(details.models, /det\.onnx/);
   assert.match(details.vision, /401/);
   assert.doesNotMatch(stdout, /sk-private-key/);
+});
+
+test('the report has the versions and each result, and nothing private', async () => {
+  await using site = await endpoint(401, { error: { message: 'Wrong key sk-private-key for "Tax return.ods"' } });
+  const home = scratch();
+  mkdirSync(join(home, 'Divorce papers'));
+  const flags = ['--allow-path', join(home, 'Divorce papers'), '--cdp-url', 'ws://127.0.0.1:1/?token=grid-token'];
+  const { all } = await deskhand(['doctor', '--report', ...flags], { home, env: visionAt(site) });
+  const path = /Wrote (.*)/.exec(all)[1];
+  const text = readFileSync(path, 'utf8');
+  const report = JSON.parse(text);
+  assert.match(`${report.deskhand} ${report.node} ${report.system}`, /^\d[\d.]+ \d[\d.]+ linux/);
+  assert.ok(report.changed_settings.includes('cdp-url'));
+  const checks = Object.fromEntries(report.checks.map(({ check, verdict, detail }) => [check, `${verdict} ${detail}`]));
+  assert.match(checks.models, /^ok/);
+  assert.match(checks.vision, /^FAIL .*401/);
+  for (const word of ['sk-private-key', 'Tax return', 'Divorce', 'grid-token', home])
+    assert.ok(!text.includes(word), word);
+
+  const again = await deskhand(['doctor', '--report', path, '--tools', 'profiles'], { home });
+  assert.match(again.all, /Cannot write the report/);
+  assert.equal(readFileSync(path, 'utf8'), text);
 });

@@ -1,10 +1,13 @@
 import { opendir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { App } from '../../app/app.ts';
+import { findBrowser } from '../../browser/sources/launch/find.ts';
+import { requireSnapAccess } from '../../browser/sources/launch/sandbox.ts';
 import { Call } from '../../core/call.ts';
 import { Deadline } from '../../core/deadline.ts';
 import { DeskhandError, messageOf } from '../../core/error.ts';
 import { sharp } from '../../core/pictures/sharp.ts';
+import { claudePackageCaches, possibleHomes, thisMachine } from '../../core/settings/default-home.ts';
 import { homeFolder } from '../../core/settings/home.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import type { Group } from '../../core/settings/table.ts';
@@ -42,6 +45,7 @@ const ok = (detail: string): Finding => ({ verdict: 'ok', detail });
 export const CHECKS: { name: string; group?: Group; run(context: CheckContext): Promise<Finding> }[] = [
   { name: 'folders', run: folders },
   { name: 'browser', group: 'browser', run: browser },
+  ...(process.platform === 'darwin' ? [{ name: 'permissions', run: permissions }] : []),
   { name: 'display', group: 'desktop', run: display },
   { name: 'capture', group: 'desktop', run: capture },
   { name: 'input', group: 'desktop', run: input },
@@ -58,13 +62,25 @@ async function folders({ settings }: CheckContext): Promise<Finding> {
   await writeFile(probe, '').catch(refuse('--home'));
   await rm(probe);
   for (const folder of settings.allowPath) await (await opendir(folder).catch(refuse('--allow-path'))).close();
-  return ok([`Home: ${settings.home}`, ...settings.allowPath.map((folder) => `Allowed: ${folder}`)].join('\n'));
+  const lines = [`Home: ${settings.home}`, ...settings.allowPath.map((folder) => `Allowed: ${folder}`)];
+  const machine = thisMachine();
+  const isRedirected = /\\AppData\\(?!Local\\(Packages|Temp)\\)/i.test(settings.home);
+  if (!isRedirected || claudePackageCaches(machine).length === 0) return ok(lines.join('\n'));
+  const remedy = `Claude Desktop's package redirects new files there, and hides them from you. Close it, and move that folder to ${possibleHomes(machine)[0]}.`;
+  return { verdict: 'warn', detail: [...lines, remedy].join('\n') };
+}
+
+async function permissions(): Promise<Finding> {
+  const { granted, text } = (await import('../../desktop/platform/macos/permission-report.ts')).permissionReport();
+  return { verdict: granted ? 'ok' : 'warn', detail: text };
 }
 
 async function browser({ settings, call }: CheckContext): Promise<Finding> {
   if (settings.cdpUrl || settings.attachUserDataDir || settings.attachExePath) {
     return ok(`Attached; ${JSON.parse((await call('browser_list_tabs')).text).length} tabs.`);
   }
+  // The check runs in a temporary home, which a snap can use even where it cannot use the real one.
+  requireSnapAccess(findBrowser(settings), settings.home);
   await call('browser_navigate', { url: 'about:blank' });
   const { text } = await call('browser_evaluate', { script: 'navigator.userAgent' });
   // Close it, or the desktop checks would test its window in place of the person's programs.

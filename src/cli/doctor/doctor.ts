@@ -3,22 +3,26 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import manifest from '../../../package.json' with { type: 'json' };
-import { explain } from '../../core/error.ts';
+import { DeskhandError, explain } from '../../core/error.ts';
 import { homeFolder } from '../../core/settings/home.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { GROUPS } from '../../core/settings/table.ts';
 import { withDispatcher } from '../session.ts';
 import { columns, escapeControls } from '../terminal.ts';
 import { CHECKS, type CheckContext, type Finding } from './checks.ts';
+import { writeReport } from './report.ts';
 
-export const USAGE = `Usage: deskhand doctor [--json] [SETTING…]
+export const USAGE = `Usage: deskhand doctor [--json] [--report [FILE]] [SETTING…]
 
 Tries each part with the settings given, and prints the remedy for each failure. It opens the browser on a
 throw-away profile, and sends a test picture, never your screen, to the vision endpoint if there is one.
+--report also writes a file to attach to a bug report. It holds no secret, window title or picture.
 The exit code is 1 if a check failed.`;
 
 export async function run(words: string[], settings: Settings): Promise<number> {
-  const { values } = parseArgs({ args: words, options: { json: { type: 'boolean' } } });
+  const options = { json: { type: 'boolean' }, report: { type: 'boolean' } } as const;
+  const { values, positionals } = parseArgs({ args: words, options, allowPositionals: words.includes('--report') });
+  if (positionals.length > 1) throw new DeskhandError('bad_argument', '--report: expected at most one file.');
   if (!values.json)
     console.log(`Deskhand ${manifest.version}, Node ${process.versions.node}, ${process.platform}-${process.arch}\n`);
   const findings: ({ check: string } & Finding)[] = [];
@@ -50,6 +54,7 @@ export async function run(words: string[], settings: Settings): Promise<number> 
         if (!values.json) console.log(columns([[`${verdict.padEnd(5)} ${name.padEnd(13)}`, shown]]));
       }
       if (values.json) console.log(JSON.stringify(findings, null, 2));
+      if (values.report) console.error(`\nWrote ${await writeReport(positionals[0], findings, settings)}`);
       return findings.some(({ verdict }) => verdict === 'FAIL') ? 1 : 0;
     });
   } finally {
