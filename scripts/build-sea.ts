@@ -99,7 +99,9 @@ function inject(blob: string): string {
     '--macho-segment-name',
     'NODE_SEA',
   );
-  if (platform === 'darwin') run('codesign', '--sign', '-', draft);
+  // macOS ties permissions to the certificate and the identifier, or with an ad-hoc signature (`-`) to this very build.
+  const identity = process.env.CODESIGN_IDENTITY || '-';
+  if (platform === 'darwin') run('codesign', '--sign', identity, '--identifier', 'deskhand', draft);
   return draft;
 }
 

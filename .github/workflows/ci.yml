@@ -20,7 +20,8 @@ jobs:
     # Debian, because Ubuntu's Chromium is a snap.
     container:
       image: node:24-bookworm
-      options: --init --shm-size=2g
+      # Privileged, because the Wine tests make and enter a Debian root of their own.
+      options: --init --shm-size=2g --privileged
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
@@ -33,10 +34,13 @@ jobs:
       matrix:
         runner: [windows-latest, windows-11-arm, macos-latest]
     runs-on: ${{ matrix.runner }}
+    # That image's first-run screens change, and can take the foreground at any time.
+    continue-on-error: ${{ matrix.runner == 'windows-11-arm' }}
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
       - uses: ./.github/actions/setup
+      - uses: ./.github/actions/clear-desktop
       - run: npm test -- test/backends/desktop.test.js
       - name: Try the browser, the desktop and the models
         run: node dist/deskhand.cjs doctor

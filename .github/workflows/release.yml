@@ -34,7 +34,10 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(node dist/deskhand.cjs --version)"
       - run: npm run build:release
       - run: scripts/smoke.sh release/deskhand-${{ matrix.target }}${{ matrix.suffix }}
+      - uses: ./.github/actions/clear-desktop
       - if: runner.os != 'Linux'
+        # That image's first-run screens change, and can take the foreground at any time.
+        continue-on-error: ${{ matrix.runner == 'windows-11-arm' }}
         run: npm run test:sea -- test/backends/desktop.test.js
       - uses: actions/upload-artifact@v7
         with:
