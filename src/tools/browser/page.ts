@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { LIMITS } from '../../core/limits.ts';
 import { clip, quote } from '../../core/text.ts';
-import { MAX_READING_CHARS, MAX_STEPS, pickParams, type StepLanguage, stepSchema } from '../../steps/step.ts';
+import { MAX_STEPS, pickParams, type StepLanguage, stepSchema } from '../../steps/step.ts';
 import { literalText, type Tool } from '../definition.ts';
 import { pageTool } from './page-tool.ts';
+import { extractTool, screenshotTool, snapshotTool } from './reading.ts';
 import { actions, stepTool } from './step-tool.ts';
 
 const text = () => z.string().optional();
@@ -24,21 +25,6 @@ export const navigateTool = stepTool({
 function historyTool(op: 'back' | 'forward'): Tool {
   return stepTool({ name: `browser_${op}`, description: `Go ${op}.`, params: { snapshot }, step: () => ({ op }) });
 }
-
-export const snapshotTool = pageTool({
-  name: 'browser_snapshot',
-  description:
-    'The page as @ref [role] "name" lines, the view first. find gives the rows with some text; full, all in order.',
-  params: { selector: text(), find: text(), full: flag() },
-  writes: false,
-  budget: LIMITS.answerChars,
-  async run(args, tab, call) {
-    const chars = args.full && args.max_chars === LIMITS.answerChars ? MAX_READING_CHARS : args.max_chars;
-    const { text, note } = await (await actions()).snapshot(tab, { ...args, chars }, call);
-    if (note) call.notices.push(note);
-    return { text, paged: true };
-  },
-});
 
 export const clickTool = stepTool({
   name: 'browser_click',
@@ -104,32 +90,6 @@ const execTool = pageTool({
       steps ? (await actions()).describeSteps(tab, steps, call) : `run the steps ${quote(clip(script, 1000))}`,
   },
   run: async (args, tab, call) => (await actions()).runBatch(tab, args, PAGE_STEPS, call),
-});
-
-const extractTool = pageTool({
-  name: 'browser_extract',
-  description: "The page's readable content as Markdown.",
-  params: { selector: text() },
-  writes: false,
-  budget: 8000,
-  async run({ selector, max_chars, offset = 0 }, tab, call) {
-    const { text, partial } = await (await actions()).extract(tab, selector, offset + max_chars, call);
-    if (partial) call.notices.push('The page goes on beyond that count.');
-    return { text };
-  },
-});
-
-const screenshotTool = pageTool({
-  name: 'browser_screenshot',
-  description: 'A picture of the view, the whole page or an element.',
-  params: { path: text(), full_page: flag(), ...target },
-  writes: {
-    onlyWith: 'path',
-    file: true,
-    destructive: false,
-    action: ({ path = '' }) => `save to ${quote(path)} a picture of the page`,
-  },
-  run: async (args, tab, call) => (await actions()).screenshot(tab, args, call),
 });
 
 export const evaluateTool = pageTool({
