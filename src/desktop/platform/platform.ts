@@ -29,6 +29,8 @@ export interface DesktopWindow {
   ownerHwnd?: number;
   /** Set for a dialog that may belong to no window. */
   dialog?: boolean;
+  /** While it is open, its owner takes no input. With no listed owner, none of its program's other windows do. */
+  modal?: boolean;
   /** A panel or the desktop background. It is never chosen as the default window. */
   shell?: boolean;
 }
@@ -74,6 +76,29 @@ export interface Screenshot {
   rect: Rect;
 }
 
+export type WindowAction = 'close' | 'maximize' | 'minimize' | 'restore';
+
+/** An installed application that the system's menu shows. */
+export interface Application {
+  /** What `launch` takes. */
+  id: string;
+  /** As in the menu. */
+  name: string;
+  /** What else it is known by: its untranslated name, its program's name. */
+  otherNames: string[];
+}
+
+/** At least one is set. `path` is absolute, and has been checked to be an allowed document or folder. */
+export interface Launch {
+  application?: string;
+  path?: string;
+}
+
+export interface Launched {
+  /** Unset where the system does not say. The window may belong to a child of it, or to a running instance. */
+  processId?: number;
+}
+
 /**
  * What each system provides. Focus checks, hit tests, refs, secrets and change reports are written once, above this.
  *
@@ -97,6 +122,11 @@ export interface Windows {
     /** `list` has every program's windows. If it has not, every answer gives the reason. */
     listAll: Capability;
     setBounds: Capability;
+    setState: Capability;
+    /** `applications` and `launch`. */
+    launch: Capability;
+    /** `eventCount`. Without it, callers compare one `list` with the next. */
+    events: Capability;
   };
   displays(): Promise<Display[]>;
   /** Programs' top-level windows, front to back. */
@@ -113,15 +143,32 @@ export interface Windows {
   activate(hwnd: number, deadline: Deadline): Promise<void>;
   /** Sets the frame's position or size, and returns once the system has answered. */
   setBounds(hwnd: number, bounds: Partial<Rect>, deadline: Deadline): Promise<void>;
+  /** Does what that button of the title bar does, so a program may ask before it closes. The caller checks the outcome. */
+  setState(hwnd: number, action: WindowAction, deadline: Deadline): Promise<void>;
+
+  /** A number that changes whenever a window or pop-up opens, closes or moves, or the focus moves. It is polled. */
+  eventCount(): Promise<number>;
+  /** Whether that process, or one that it started, is computing now; false if that cannot be seen. It is polled. */
+  isBusy(processId: number): Promise<boolean>;
+
+  applications(): Promise<Application[]>;
+  /**
+   * Starts an application with its accessibility on, or the one that the system has for `path`, with no other argument.
+   * The program outlives this process. It does not wait for a window.
+   */
+  launch(request: Launch, deadline: Deadline): Promise<Launched>;
 }
 
 export interface Capture {
   readonly capabilities: {
     /** `window` also gives the pixels that other windows cover. */
     coveredWindows: Capability;
+    paintCount: Capability;
   };
   screen(region: Rect, deadline: Deadline): Promise<Bitmap>;
   window(hwnd: number, deadline: Deadline): Promise<Screenshot>;
+  /** A number that changes whenever the window paints more than a caret; any number if it has closed. It is polled. */
+  paintCount(hwnd: number): Promise<number>;
 }
 
 export interface Input {
@@ -130,6 +177,8 @@ export interface Input {
     /** Input reaches what `Windows` does not know of, such as the bare desktop or a shell's launcher. */
     outsideWindows: Capability;
     clipboard: Capability;
+    personIdle: Capability;
+    holdModifiers: Capability;
   };
   /** Runs `work` while no other Deskhand on this desktop sends input. Every action sends its input inside this. */
   withLock<T>(deadline: Deadline, work: () => Promise<T>): Promise<T>;
@@ -141,6 +190,10 @@ export interface Input {
   /** `clickCount` counts from 1 through a double or triple click. */
   button(button: Button, down: boolean, clickCount: number): Promise<void>;
   scroll(direction: Direction, notches: number): Promise<void>;
+  /** Presses or releases modifier keys, for the pointer's input in between. `close` releases those that are held. */
+  holdModifiers(modifiers: Modifier[], down: boolean): Promise<void>;
+  /** The time since the person last pressed a key or button or moved the pointer. No Deskhand's input counts. */
+  personIdleMs(): Promise<number>;
 
   /** Gets the keyboard ready for this text, and returns the longest prefix of it that `type` can then send. */
   prepareKeyboard(text: string, deadline: Deadline): Promise<string>;

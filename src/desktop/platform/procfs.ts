@@ -53,3 +53,29 @@ export function activityOf(pid: number): Activity | undefined {
   const contextSwitches = threads.map((status) => field(status, 'voluntary_ctxt_switches')).join();
   return { state: asleep ? 'asleep' : 'background', contextSwitches };
 }
+
+/** Knows each process's parent. Not every kernel lists a process's children, so all are looked at, each once. */
+export class ProcessTree {
+  #parents = new Map<number, number>();
+
+  /** Whether a thread of that process or of a descendant is running, or is waiting for the disk. */
+  isBusy(pid: number): boolean {
+    const isRunning = (each: number, thread: string) => /^[RD]/.test(statAfterName(each, `task/${thread}/stat`));
+    return pid > 0 && this.#family(pid).some((each) => threadsOf(each).some((thread) => isRunning(each, thread)));
+  }
+
+  #family(pid: number): number[] {
+    const parentOf = (each: number) => this.#parents.get(each) ?? Number(statAfterName(each, 'stat').split(' ')[1]);
+    const running = readdirSync('/proc').map(Number).filter(Number.isInteger);
+    this.#parents = new Map(running.map((each) => [each, parentOf(each)]));
+    const family = [pid];
+    for (const member of family) for (const [child, parent] of this.#parents) if (parent === member) family.push(child);
+    return family;
+  }
+}
+
+/** A program's name may hold spaces and brackets. The state and the parent follow it. */
+function statAfterName(pid: number, file: string): string {
+  const stat = read(pid, file);
+  return stat.slice(stat.lastIndexOf(')') + 2);
+}

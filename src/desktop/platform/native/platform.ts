@@ -17,9 +17,11 @@ export function connectNative(worker: 'windows' | 'macos'): Platform {
   };
 }
 
+const NOT_YET = { supported: false, reason: 'This is not available on this system.' } as const;
+
 function nativeWindows(child: SystemChild): Windows {
   return {
-    capabilities: { listAll: SUPPORTED, setBounds: SUPPORTED },
+    capabilities: { listAll: SUPPORTED, setBounds: SUPPORTED, setState: NOT_YET, launch: NOT_YET, events: NOT_YET },
     displays: () => child.call('displays', []),
     list: () => child.call('windows', []),
     popups: () => child.call('popups', []),
@@ -28,12 +30,18 @@ function nativeWindows(child: SystemChild): Windows {
     ancestorProcesses: () => child.call('ancestorsOf', [process.pid]),
     activate: (hwnd, deadline) => child.call('activate', [hwnd], deadline),
     setBounds: (hwnd, bounds, deadline) => child.call('place', [hwnd, bounds], deadline),
+    setState: async () => {},
+    eventCount: async () => 0,
+    isBusy: async () => false,
+    applications: async () => [],
+    launch: async () => ({}),
   };
 }
 
 function nativeCapture(child: SystemChild): Capture {
   return {
-    capabilities: { coveredWindows: SUPPORTED },
+    capabilities: { coveredWindows: SUPPORTED, paintCount: NOT_YET },
+    paintCount: async () => 0,
     screen: (region, deadline) => child.call('capture', [region], deadline),
     window: (hwnd, deadline) => child.call('captureWindow', [hwnd], deadline),
   };
@@ -41,7 +49,15 @@ function nativeCapture(child: SystemChild): Capture {
 
 function nativeInput(child: SystemChild, worker: string): Input {
   return {
-    capabilities: { pointerPosition: SUPPORTED, outsideWindows: SUPPORTED, clipboard: SUPPORTED },
+    capabilities: {
+      pointerPosition: SUPPORTED,
+      outsideWindows: SUPPORTED,
+      clipboard: SUPPORTED,
+      personIdle: NOT_YET,
+      holdModifiers: NOT_YET,
+    },
+    holdModifiers: async () => {},
+    personIdleMs: async () => Number.POSITIVE_INFINITY,
     async withLock(deadline, work) {
       while (!(await child.call('tryLock', [], deadline))) deadline.check();
       try {

@@ -2,8 +2,9 @@ import { Deadline } from '../../../core/deadline.ts';
 import { DeskhandError } from '../../../core/error.ts';
 import { AtSpi } from '../atspi/accessibility.ts';
 import { type Capability, SUPPORTED } from '../capability.ts';
+import { launch, listApplications } from '../freedesktop/launch.ts';
 import type { Platform, Windows } from '../platform.ts';
-import { processName } from '../procfs.ts';
+import { ProcessTree, processName } from '../procfs.ts';
 import { X11Capture } from './capture/capture.ts';
 import { ignoreXError, XConnection } from './connection.ts';
 import { X11Input } from './input/input.ts';
@@ -11,6 +12,7 @@ import { inWaylandSession } from './open-display.ts';
 import { Acknowledgements } from './windows/acknowledgements.ts';
 import { WindowControl } from './windows/control.ts';
 import { readDisplays } from './windows/displays.ts';
+import { countWindowEvents } from './windows/events.ts';
 import { InputTarget } from './windows/input-target.ts';
 import { WindowList } from './windows/list.ts';
 import { WindowTree } from './windows/tree.ts';
@@ -23,9 +25,10 @@ const X11_PROGRAMS_ONLY: Capability = {
 
 export async function connect(): Promise<Platform> {
   const connection = await XConnection.open();
-  const [xtest, xkb, resources, shm, composite, damage, xwaylandExtension] = await Promise.all([
+  const [xtest, xkb, xinput, resources, shm, composite, damage, xwaylandExtension] = await Promise.all([
     connection.extension('xtest'),
     connection.extension('xkb'),
+    connection.extension('xinput'),
     connection.extension('res'),
     connection.extension('shm'),
     connection.extension('composite'),
@@ -48,8 +51,16 @@ export async function connect(): Promise<Platform> {
   const acknowledgements = new Acknowledgements(connection, list);
   const control = new WindowControl(connection, tree, list, inputTarget, acknowledgements);
 
+  const processes = new ProcessTree();
+
   const windows: Windows = {
-    capabilities: { listAll: allPrograms, setBounds: SUPPORTED },
+    capabilities: {
+      listAll: allPrograms,
+      setBounds: SUPPORTED,
+      setState: SUPPORTED,
+      launch: SUPPORTED,
+      events: SUPPORTED,
+    },
     displays: () => readDisplays(connection),
     list: () => list.list(),
     popups: () => list.popups(),
@@ -58,9 +69,14 @@ export async function connect(): Promise<Platform> {
     ancestorProcesses: async () => list.ancestors,
     activate: (hwnd, deadline) => control.activate(hwnd, deadline).catch(ignoreXError),
     setBounds: (hwnd, bounds, deadline) => control.setBounds(hwnd, bounds, deadline).catch(ignoreXError),
+    setState: (hwnd, action, deadline) => control.setState(hwnd, action, deadline).catch(ignoreXError),
+    eventCount: countWindowEvents(connection),
+    isBusy: async (processId) => processes.isBusy(processId),
+    applications: listApplications,
+    launch,
   };
   const capture = new X11Capture(connection, tree, list, acknowledgements, { shm, composite, damage, xwayland });
-  const input = new X11Input(connection, { xtest, xkb }, acknowledgements, allPrograms);
+  const input = new X11Input(connection, { xtest, xkb, xinput }, acknowledgements, allPrograms);
   const accessibility = new AtSpi({
     busAddress: async () => (await connection.property(connection.root, 'AT_SPI_BUS')).data.toString() || undefined,
     popups: windows.popups,

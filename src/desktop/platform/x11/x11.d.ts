@@ -33,9 +33,10 @@ declare module 'x11' {
     | SelectionRequest
     | { name: 'ClientMessage'; message_type: number; data: number[] }
     | { name: 'ConfigureNotify'; wid1: number; width: number }
-    | { name: 'DamageNotify'; damage: number }
+    | { name: 'DamageNotify'; damage: number; drawable: number; area: { w: number } }
     | { name: 'DestroyNotify'; wid: number }
-    | { name: 'PropertyNotify'; wid: number; time: number }
+    | { name: 'MapNotify' | 'UnmapNotify' | 'XIRawButtonPress' | 'XIRawKeyPress' | 'XIRawMotion' }
+    | { name: 'PropertyNotify'; wid: number; atom: number; state: number; time: number }
     | { name: 'SelectionClear' | 'SelectionNotify'; selection: number };
 
   export interface Visual {
@@ -82,6 +83,7 @@ declare module 'x11' {
     };
     sync: { SetPriority(client: 0, priority: number): void };
     xinerama: { QueryScreens(done: Done<{ x: number; y: number; width: number; height: number }[]>): void };
+    xinput: { xi2: object | null; XISelectEvents(window: number, masks: { deviceId: number; mask: string[] }): void };
     xkb: {
       majorOpcode: number;
       GetState(
@@ -122,6 +124,7 @@ declare module 'x11' {
       parent: number,
       ...rest: [x: 0, y: 0, width: 1, height: 1, border: 0, depth: 0, kind: 0, visual: 0, { eventMask: number }]
     ): void;
+    DeleteProperty(id: number, name: number): void;
     DestroyWindow(id: number): void;
     FreePixmap(id: number): void;
     GetGeometry(id: number, done: Done<Geometry>): void;
@@ -145,7 +148,7 @@ declare module 'x11' {
     InternAtom(onlyIfExists: false, name: string, done: Done<number>): void;
     MapWindow(id: number): void;
     QueryExtension(name: string, done: Done<{ present: number }>): void;
-    QueryPointer(id: number, done: Done<{ rootX: number; rootY: number; child: number }>): void;
+    QueryPointer(id: number, done: Done<{ rootX: number; rootY: number; child: number; keyMask: number }>): void;
     QueryTree(id: number, done: Done<{ parent: number; children: number[] }>): void;
     SendClientMessage(to: number, about: number, type: number, bits: 32, data: number[], mask?: number): void;
     SendEvent(to: number, propagate: 0, mask: 0, event: object): void;

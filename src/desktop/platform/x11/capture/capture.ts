@@ -10,6 +10,7 @@ import type { Acknowledgements } from '../windows/acknowledgements.ts';
 import type { WindowList } from '../windows/list.ts';
 import type { TopLevel, WindowTree } from '../windows/tree.ts';
 import { ImageReader } from './image-reader.ts';
+import { Paints } from './paints.ts';
 
 const UNREDIRECT_WINDOW = 3;
 const EVERY_RECTANGLE = 0;
@@ -24,6 +25,8 @@ const NO_COMPOSITE = {
   remedy: 'Call desktop_window_activate first.',
 } as const;
 
+const NO_DAMAGE = { supported: false, reason: 'This X server lacks the DAMAGE extension.' } as const;
+
 /** The server's optional extensions, and whether it is Xwayland. */
 type ServerFeatures = Partial<Pick<Extensions, 'shm' | 'composite' | 'damage'>> & { xwayland: boolean };
 
@@ -35,6 +38,7 @@ export class X11Capture implements Capture {
   readonly #windows: WindowList;
   readonly #acknowledgements: Acknowledgements;
   readonly #images: ImageReader;
+  readonly #paints: Paints | undefined;
   readonly #server: ServerFeatures;
 
   constructor(
@@ -44,7 +48,11 @@ export class X11Capture implements Capture {
     acknowledgements: Acknowledgements,
     server: ServerFeatures,
   ) {
-    this.capabilities = { coveredWindows: server.composite && server.damage ? SUPPORTED : NO_COMPOSITE };
+    this.capabilities = {
+      coveredWindows: server.composite && server.damage ? SUPPORTED : NO_COMPOSITE,
+      paintCount: server.damage ? SUPPORTED : NO_DAMAGE,
+    };
+    this.#paints = server.damage && new Paints(connection, server.damage);
     this.#connection = connection;
     this.#tree = tree;
     this.#windows = windows;
@@ -55,6 +63,10 @@ export class X11Capture implements Capture {
 
   close(): void {
     this.#images.close();
+  }
+
+  async paintCount(hwnd: number): Promise<number> {
+    return this.#paints?.count(hwnd) ?? 0;
   }
 
   async screen(region: Rect): Promise<Bitmap> {

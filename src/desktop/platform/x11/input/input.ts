@@ -2,15 +2,18 @@ import type { Extensions } from 'x11';
 import { Deadline } from '../../../../core/deadline.ts';
 import type { Point } from '../../../../core/geometry.ts';
 import { type Capability, SUPPORTED } from '../../capability.ts';
-import type { Button, Chord, Direction, Input } from '../../platform.ts';
+import type { Button, Chord, Direction, Input, Modifier } from '../../platform.ts';
 import type { XConnection } from '../connection.ts';
 import type { Acknowledgements } from '../windows/acknowledgements.ts';
 import { Clipboard } from './clipboard.ts';
+import { HeldInput } from './held.ts';
 import { Keyboard } from './keyboard.ts';
 import { withInputLock } from './lock.ts';
+import { PersonInput } from './person.ts';
 import { Pointer } from './pointer.ts';
 
 const CLIPBOARD_TIMEOUT_MS = 5_000;
+const NO_XINPUT = { supported: false, reason: 'This X server lacks the XInput 2 extension.' } as const;
 
 /** Sends input through the XTEST extension. */
 export class X11Input implements Input {
@@ -20,30 +23,40 @@ export class X11Input implements Input {
   readonly #pointer: Pointer;
   readonly #keyboard: Keyboard;
   readonly #clipboard: Clipboard;
+  readonly #person: PersonInput;
+  readonly #held: HeldInput;
   /** Whether the window manager may handle the latest input. It ignores plain text, so typing need not wait for it. */
   #involvesManager = false;
-  #holdsButton = false;
 
   constructor(
     connection: XConnection,
-    { xtest, xkb }: Pick<Extensions, 'xtest' | 'xkb'>,
+    { xtest, xkb, xinput }: Pick<Extensions, 'xtest' | 'xkb'> & Partial<Pick<Extensions, 'xinput'>>,
     acknowledgements: Acknowledgements,
     outsideWindows: Capability,
   ) {
-    this.capabilities = { pointerPosition: SUPPORTED, outsideWindows, clipboard: SUPPORTED };
+    this.capabilities = {
+      pointerPosition: SUPPORTED,
+      outsideWindows,
+      clipboard: SUPPORTED,
+      personIdle: xinput?.xi2 ? SUPPORTED : NO_XINPUT,
+      holdModifiers: SUPPORTED,
+    };
     this.#connection = connection;
     this.#acknowledgements = acknowledgements;
-    this.#pointer = new Pointer(connection, xtest);
-    this.#keyboard = new Keyboard(connection, xtest, xkb);
+    this.#person = new PersonInput(connection, xtest, xinput);
+    this.#pointer = new Pointer(connection, this.#person.xtest);
+    this.#keyboard = new Keyboard(connection, this.#person.xtest, xkb);
+    this.#held = new HeldInput(connection, this.#pointer, this.#keyboard);
     this.#clipboard = new Clipboard(connection);
   }
 
   withLock<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
-    return withInputLock(this.#connection, deadline, () => {
-      // A Deskhand that was killed during a drag has left its button down.
-      this.#pointer.releaseAll();
-      return work();
-    });
+    return withInputLock(this.#connection, deadline, () =>
+      this.#person.whileLockIsOurs(async () => {
+        await this.#held.cancel(deadline);
+        return work();
+      }),
+    );
   }
 
   atomically<T>(work: () => Promise<T>): Promise<T> {
@@ -60,8 +73,19 @@ export class X11Input implements Input {
 
   async button(button: Button, down: boolean, clickCount: number): Promise<void> {
     this.#involvesManager = true;
-    this.#holdsButton = down;
+    if (down) this.#held.recordButton(await this.#pointer.position());
     this.#pointer.button(button, down, clickCount);
+    if (!down) this.#held.recordButton(undefined);
+  }
+
+  async holdModifiers(modifiers: Modifier[], down: boolean): Promise<void> {
+    const codes = await this.#keyboard.modifierCodes(modifiers);
+    this.#held.recordKeys(down ? codes : []);
+    this.#keyboard.setKeys(codes, down);
+  }
+
+  personIdleMs(): Promise<number> {
+    return this.#person.idleMs();
   }
 
   async scroll(direction: Direction, notches: number): Promise<void> {
@@ -103,9 +127,9 @@ export class X11Input implements Input {
     await this.#clipboard.set(text, deadline);
   }
 
-  /** Releases a held button, restores the keymap, and hands the clipboard to a clipboard manager. */
+  /** Releases what is held, restores the keymap, and hands the clipboard to a clipboard manager. */
   async close(deadline: Deadline): Promise<void> {
-    if (this.#holdsButton) this.#pointer.releaseAll();
+    if (this.#held.any) await this.#held.cancel(deadline);
     const unbinding =
       this.#keyboard.hasBound && withInputLock(this.#connection, deadline, () => this.#keyboard.unbind());
     await Promise.allSettled([unbinding, this.#clipboard.handOver(deadline)]);

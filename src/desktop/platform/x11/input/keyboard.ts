@@ -1,7 +1,7 @@
 import type { Extensions } from 'x11';
 import type { Deadline } from '../../../../core/deadline.ts';
 import { DeskhandError } from '../../../../core/error.ts';
-import type { Chord } from '../../platform.ts';
+import type { Chord, Modifier } from '../../platform.ts';
 import { ignoreXError, type XConnection } from '../connection.ts';
 import { CORE_KEYBOARD, type Keymap, readKeymap, writeKeymap } from './keymap.ts';
 import { keysymOf, MODIFIER_KEYSYMS } from './keysyms.ts';
@@ -101,17 +101,22 @@ export class Keyboard {
     }
     group ??= state.group;
     const layout = state.inGroup(group);
-    const held = modifiers.map((name) => {
-      const found = layout.modifier(MODIFIER_KEYSYMS[name], group);
-      if (!found) throw new DeskhandError('failed', `This keyboard layout has no ${name} key.`);
-      return found.code;
-    });
+    const held = codesOf(modifiers, layout, group);
     const stroke = keysym === undefined ? [] : layout.stroke(keysym);
     if (!stroke) throw layoutChanged();
     const codes = [...new Set([...held, ...stroke])];
     // A lock key must toggle its lock, so the locks are not cleared and restored around it.
     if (key?.endsWith('Lock')) this.#send(codes);
     else await this.#sendWithoutLocks([codes], state, group === state.group ? state.lockedGroup : group);
+  }
+
+  async modifierCodes(modifiers: Modifier[]): Promise<number[]> {
+    const { layout, group } = await this.#read();
+    return codesOf(modifiers, layout, group);
+  }
+
+  setKeys(codes: number[], down: boolean): void {
+    for (const code of codes) this.#xtest.FakeInput(down ? KEY_PRESS : KEY_RELEASE, code, 0, 0, 0, 0);
   }
 
   async unbind(): Promise<void> {
@@ -161,9 +166,17 @@ export class Keyboard {
   }
 
   #send(stroke: Stroke): void {
-    for (const code of stroke) this.#xtest.FakeInput(KEY_PRESS, code, 0, 0, 0, 0);
-    for (const code of stroke.toReversed()) this.#xtest.FakeInput(KEY_RELEASE, code, 0, 0, 0, 0);
+    this.setKeys(stroke, true);
+    this.setKeys(stroke.toReversed(), false);
   }
+}
+
+function codesOf(modifiers: Modifier[], layout: Layout, group: number): number[] {
+  return modifiers.map((name) => {
+    const found = layout.modifier(MODIFIER_KEYSYMS[name], group);
+    if (!found) throw new DeskhandError('failed', `This keyboard layout has no ${name} key.`);
+    return found.code;
+  });
 }
 
 function layoutChanged(): DeskhandError {

@@ -1,5 +1,7 @@
 import type { Deadline } from '../../../../core/deadline.ts';
+import { DeskhandError } from '../../../../core/error.ts';
 import type { Rect } from '../../../../core/geometry.ts';
+import type { WindowAction } from '../../platform.ts';
 import type { XConnection } from '../connection.ts';
 import type { Acknowledgements } from './acknowledgements.ts';
 import type { InputTarget } from './input-target.ts';
@@ -14,6 +16,8 @@ const FROM_PAGER = 2;
 const NORTH_WEST = 1;
 const EVERY_WORKSPACE = 0xffffffff;
 const REMOVE = 0;
+const ADD = 1;
+const ICONIC = 3;
 const ABOVE = 0;
 const REVERT_TO_PARENT = 2;
 
@@ -102,6 +106,40 @@ export class WindowControl {
       x.ConfigureWindow(hwnd, { x: 2 * wanted.x - got.x, y: 2 * wanted.y - got.y });
     }
     await this.#acknowledgements.fromManager(deadline);
+  }
+
+  async setState(hwnd: number, action: WindowAction, deadline: Deadline): Promise<void> {
+    const { x, root, atoms } = this.#connection;
+    if (action === 'close') await this.#askToClose(hwnd, deadline);
+    else if (action === 'minimize') x.SendClientMessage(root, hwnd, atoms.WM_CHANGE_STATE, 32, [ICONIC]);
+    else {
+      const { minimized } = await this.#windows.describe(hwnd);
+      if (minimized) await this.activate(hwnd, deadline);
+      // A window that was maximized when it was minimized comes back maximized.
+      if (minimized && action === 'restore') return;
+      const sides = [atoms._NET_WM_STATE_MAXIMIZED_HORZ, atoms._NET_WM_STATE_MAXIMIZED_VERT];
+      const change = action === 'maximize' ? ADD : REMOVE;
+      x.SendClientMessage(root, hwnd, atoms._NET_WM_STATE, 32, [change, ...sides, FROM_PAGER]);
+    }
+    await this.#acknowledgements.fromManager(deadline);
+  }
+
+  /** Not through the window manager, which would kill a program that takes no such request, unsaved work and all. */
+  async #askToClose(hwnd: number, deadline: Deadline): Promise<void> {
+    const connection = this.#connection;
+    const { WM_PROTOCOLS, WM_DELETE_WINDOW } = connection.atoms;
+    if (!(await connection.propertyNumbers(hwnd, WM_PROTOCOLS)).includes(WM_DELETE_WINDOW)) {
+      const remedy = "Use the program's own command to quit.";
+      throw new DeskhandError('not_actionable', 'This window takes no request to close.', remedy, { sent: 'no' });
+    }
+    connection.x.SendClientMessage(
+      hwnd,
+      hwnd,
+      WM_PROTOCOLS,
+      32,
+      [WM_DELETE_WINDOW, await connection.time(deadline)],
+      0,
+    );
   }
 
   /** Whether the window has the focus and its restore animation has finished. */

@@ -66,6 +66,7 @@ export class WindowList {
       className: classes.data.toString('latin1').split('\0')[1] ?? '',
       ownerHwnd: owner && owner !== connection.root ? owner : undefined,
       dialog: types.includes(atoms._NET_WM_WINDOW_TYPE_DIALOG),
+      modal: states.includes(atoms._NET_WM_STATE_MODAL),
       shell: types.includes(atoms._NET_WM_WINDOW_TYPE_DOCK) || types.includes(atoms._NET_WM_WINDOW_TYPE_DESKTOP),
     };
   }
