@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
+import { replaceFile } from '../core/atomic-write.ts';
 import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
 import { quote } from '../core/text.ts';
-import { replaceFile } from './atomic-write.ts';
 
 export const FORMAT = 1;
 const FILE = 'profile.json';

@@ -3,12 +3,12 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { lockProfile, ProfileLocked } from '../browser/sources/launch/lock.ts';
 import { DEFAULT_PROFILE } from '../browser/sources/spec.ts';
+import { move } from '../core/atomic-write.ts';
 import type { Deadline } from '../core/deadline.ts';
 import { DeskhandError } from '../core/error.ts';
 import { homeFolder } from '../core/settings/home.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import { quote } from '../core/text.ts';
-import { move } from './atomic-write.ts';
 import { keyOf, readName } from './names.ts';
 import { type ProfileRecord, readRecord, writeRecord } from './record.ts';
 

@@ -1,10 +1,10 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Browser } from '../../browser/browser.ts';
 import { getCookies, setCookies } from '../../browser/cookies/jar.ts';
+import { replaceFile } from '../../core/atomic-write.ts';
 import { DeskhandError, messageOf } from '../../core/error.ts';
 import type { SiteStorage } from '../../injected/profiles/protocol.ts';
 import storageScript from '../../injected/profiles/storage.ts?script';
-import { replaceFile } from '../atomic-write.ts';
 import { callScript, fulfil } from '../local-pages.ts';
 import { RESTORE_PATH, StorageMirror } from './mirror.ts';
 import { type RemoteState, readState } from './state.ts';

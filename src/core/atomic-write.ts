@@ -1,7 +1,7 @@
 import { open, rename, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { codeOf } from '../core/error.ts';
+import { codeOf } from './error.ts';
 
 const WINDOWS_TRIES = 20;
 const RETRY_MS = 50;
