@@ -1,11 +1,12 @@
-import { lstat, mkdir, readlink, realpath, stat, writeFile } from 'node:fs/promises';
+import { access, constants, lstat, mkdir, readlink, realpath, stat } from 'node:fs/promises';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { createFile, replaceFile } from '../core/atomic-write.ts';
 import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
 import { possibleHomes, thisMachine } from '../core/settings/default-home.ts';
-import { homeFolder } from '../core/settings/home.ts';
 import { absolutePath, type Settings } from '../core/settings/settings.ts';
+import { assertKind, type FileKind } from './file-kinds.ts';
 
 /** Names of files and folders that hold credentials. They are refused in any folder. */
 const CREDENTIAL_NAMES =
@@ -40,7 +41,8 @@ const MAX_SYMLINKS = 40;
 /** A path that has passed the checks for writing. Get it before doing the work, so that a refusal comes first. */
 export interface OutputFile {
   path: string;
-  write(data: Uint8Array): Promise<void>;
+  /** Atomic: if it fails, the earlier file stays. */
+  write(data: string | Uint8Array): Promise<void>;
 }
 
 /** Limits the files that tools read and write to the allowed folders. Symlinks are resolved before each check. */
@@ -66,22 +68,32 @@ export class Files {
     throw new DeskhandError('not_found', `There is no file at ${candidates.join(' or ')}.`);
   }
 
-  /** A relative path goes to the output folder. */
-  async writable(given: string, overwrite = false): Promise<OutputFile> {
-    const path = await this.#checkAllowed(expand(given, homeFolder(this.#settings, 'output')));
+  /** A relative path goes to the output folder. `overwrite` replaces only a file of the same `kind`. */
+  async writable(given: string, overwrite = false, kind: FileKind = 'picture'): Promise<OutputFile> {
+    const path = await this.#checkAllowed(expand(given, this.#inHome('output')));
     const existsError = () =>
       new DeskhandError('refused', `${path} exists.`, 'Choose another path, or pass overwrite:true.');
+    const cannotWrite = (cause: unknown): never => {
+      if (codeOf(cause) === 'EEXIST' && !overwrite) throw existsError();
+      const message = `Cannot write ${path}: ${messageOf(cause)}.${found ? ' The earlier file is unchanged.' : ''}`;
+      throw new DeskhandError('failed', message, undefined, { cause });
+    };
     const found = await lstat(path).catch(() => undefined);
-    if (found && !found.isFile()) throw new DeskhandError('bad_argument', `${path} is not a regular file.`);
-    if (found && !overwrite) throw existsError();
-    const write = async (data: Uint8Array) => {
-      try {
-        await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-        await writeFile(path, data, { flag: overwrite ? 'w' : 'wx', mode: 0o600 });
-      } catch (cause) {
-        if (codeOf(cause) === 'EEXIST' && !overwrite) throw existsError();
-        throw new DeskhandError('failed', `Cannot write ${path}: ${messageOf(cause)}.`, undefined, { cause });
-      }
+    const ownFolders = await Promise.all(ALLOWED_HOME_SUBFOLDERS.map((name) => realPath(this.#inHome(name))));
+    if ((found && !found.isFile()) || ownFolders.includes(path))
+      throw new DeskhandError('bad_argument', `${path} is not a regular file.`);
+    if (found) {
+      await assertKind(path, kind);
+      if (!overwrite) throw existsError();
+      // A rename would replace a file that its owner has made read-only.
+      await access(path, constants.W_OK).catch(cannotWrite);
+    }
+    let mayReplace = overwrite;
+    const write = async (data: string | Uint8Array) => {
+      await mkdir(dirname(path), { recursive: true, mode: 0o700 })
+        .then(() => (mayReplace ? replaceFile : createFile)(path, data))
+        .catch(cannotWrite);
+      mayReplace = true;
     };
     return { path, write };
   }
@@ -99,10 +111,18 @@ export class Files {
       tmpdir(),
       ...ALLOWED_HOME_SUBFOLDERS.map((name) => this.#inHome(name)),
     ];
-    if (await insideAny(path, folders)) return path;
+    const holders = (await Promise.all(folders.map((folder) => realPath(folder)))).filter((folder) =>
+      isInside(path, folder),
+    );
+    if (holders.some((folder) => !isHidden(relative(folder, path)))) return path;
+    const named = `${absolute}${path === absolute ? '' : ` (really ${path})`}`;
+    if (holders.length > 0) {
+      const remedy = 'The person can allow it by naming the hidden file or folder itself in --allow-path.';
+      throw new DeskhandError('refused', `${named} is hidden, or is in a hidden folder.`, remedy);
+    }
     throw new DeskhandError(
       'refused',
-      `${absolute}${path === absolute ? '' : ` (really ${path})`} is outside the allowed folders: ${folders.join(', ')}.`,
+      `${named} is outside the allowed folders: ${folders.join(', ')}.`,
       'Use one of them, or ask the person to start Deskhand with --allow-path FOLDER.',
     );
   }
@@ -170,6 +190,11 @@ async function realPath(path: string, links = 0): Promise<string> {
 
 async function insideAny(path: string, folders: string[]): Promise<boolean> {
   return (await Promise.all(folders.map((folder) => realPath(folder)))).some((folder) => isInside(path, folder));
+}
+
+/** Hidden names hold settings, credentials and history: `.env`, `.git`. */
+function isHidden(relativePath: string): boolean {
+  return relativePath.split(sep).some((name) => name.startsWith('.'));
 }
 
 function isInside(path: string, folder: string): boolean {
