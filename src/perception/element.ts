@@ -3,7 +3,7 @@ import { groupIntoRows } from '../elements/table.ts';
 
 /** Something found in a picture. `rect` is in that picture's own pixels. */
 export interface SeenElement {
-  kind: 'text' | 'button' | 'input' | 'icon';
+  kind: 'text' | 'button' | 'input' | 'icon' | 'checkbox' | 'radio' | 'cell' | 'unreadable';
   text: string;
   rect: Rect;
   confidence: number;

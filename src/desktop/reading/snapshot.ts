@@ -19,6 +19,10 @@ export const OCR_ROLES: Record<SeenElement['kind'], string> = {
   button: 'button',
   input: 'textbox',
   icon: 'img',
+  checkbox: 'checkbox',
+  radio: 'radio',
+  cell: 'cell',
+  unreadable: 'unreadable',
 };
 
 const OCR_HEADING = 'By text recognition:';
