@@ -1,5 +1,13 @@
+import { DeskhandError } from '../core/error.ts';
 import type { Change, Effect } from './result.ts';
 import type { Step } from './step.ts';
+
+/** A driver's own way to carry out the step. `place` names what it drives, for the error. */
+export function operationFor<T>({ op }: Step, operations: Partial<Record<Step['op'], T>>, place: string): T {
+  const operation = operations[op];
+  if (operation) return operation;
+  throw new DeskhandError('bad_argument', `${op} is not a step for ${place}.`);
+}
 
 /** What the runner needs from a tab or the desktop, for the length of one batch. */
 export interface Driver {

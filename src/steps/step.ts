@@ -20,19 +20,31 @@ export const stepParams = {
   role: string(),
   x: number(),
   y: number(),
-  space: z.enum(['page', 'screenshot']).optional(),
+  space: z.enum(['page', 'desktop', 'screenshot']).optional(),
+  hwnd: z.int().optional(),
+  window: string(),
 
   button: z.enum(['left', 'right', 'middle']).optional(),
   clicks: z.int().min(1).max(3).optional(),
   modifiers: z.array(z.string()).optional(),
   hover: flag(),
+  hold_ms: z.int().min(0).max(30_000).optional(),
   trusted: flag(),
   submit: flag(),
+  values: z.array(z.string()).optional(),
+  delay_ms: z.int().min(0).max(1000).optional(),
   key: string(),
+  repeat: z.int().min(1).max(1000).optional(),
   direction: z.enum(['up', 'down', 'left', 'right']).optional(),
   amount: number(),
   from: string(),
   to: string(),
+  to_x: number(),
+  to_y: number(),
+  dx: number(),
+  dy: number(),
+  app: string(),
+  path: string(),
   file_paths: z.array(z.string()).optional(),
   url: string(),
   script: string(),
@@ -67,7 +79,11 @@ export type Op =
   | 'drop'
   | 'dialog'
   | 'evaluate'
-  | 'mouse';
+  | 'mouse'
+  | 'type'
+  | 'launch'
+  | 'menu'
+  | 'window';
 
 export interface Step extends z.infer<z.ZodObject<typeof stepParams>> {
   op: Op;

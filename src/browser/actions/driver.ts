@@ -3,7 +3,7 @@ import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { parseAddress } from '../../policy/addresses.ts';
 import { assertSiteGranted } from '../../policy/grants.ts';
-import type { Driver } from '../../steps/driver.ts';
+import { type Driver, operationFor } from '../../steps/driver.ts';
 import type { Change, Effect } from '../../steps/result.ts';
 import { fieldTarget, hasTarget, type Op, type Step, sendsInput } from '../../steps/step.ts';
 import { dialogError } from '../prompts/dialogs.ts';
@@ -42,7 +42,7 @@ function need(step: Step, given: unknown, what: string): void {
 
 const withFiles = (step: Step) => [need(step, step.file_paths?.[0], 'file_paths'), readTarget(step)];
 
-const OPERATIONS: Record<Op, Operation> = {
+const OPERATIONS: Partial<Record<Op, Operation>> = {
   click: { check: (step) => [readTarget(step), modifiersFor(step.modifiers ?? [])], perform: click },
   fill: { check: (step) => [need(step, step.text, 'text'), readTarget(fieldTarget(step))], perform: fill },
   press: { check: (step) => chordFor(keyOf(step)), perform: press },
@@ -72,7 +72,7 @@ export class PageDriver implements Driver, Disposable {
   }
 
   check(step: Step): void {
-    OPERATIONS[step.op].check?.(step);
+    operationFor(step, OPERATIONS, 'a page').check?.(step);
   }
 
   async settleBefore(next: Step): Promise<void> {
@@ -92,7 +92,7 @@ export class PageDriver implements Driver, Disposable {
     else if (sendsInput(step)) assertSiteGranted(call, tab.profile, tab.url);
     // These name no element, and what the page does during them belongs among the changes too.
     if (this.#observes && (step.op === 'wait' || step.op === 'evaluate')) await action.beforeInput();
-    return OPERATIONS[step.op].perform(action, step, whole);
+    return operationFor(step, OPERATIONS, 'a page').perform(action, step, whole);
   }
 
   async observe(): Promise<Change[]> {

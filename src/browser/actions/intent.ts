@@ -58,6 +58,8 @@ async function describeStep(tab: Tab | undefined, step: Step, call: Call): Promi
       return `${step.action} the dialog ${quote(clip(tab?.dialogs.next?.message ?? '', 200))}`;
     case 'evaluate':
       return `run the script ${quote(clip(step.script ?? '', 1000))}`;
+    default:
+      return step.op;
   }
 }
 

@@ -37,7 +37,7 @@ export async function useMouse(action: PageAction, step: Step): Promise<Effect> 
 
 async function pointFor(action: PageAction, { x, y, space, ref, text, action: kind }: Step): Promise<Point> {
   const { tab, call } = action;
-  if (x !== undefined && y !== undefined) return viewportPoint(tab, { x, y }, space);
+  if (x !== undefined && y !== undefined) return viewportPoint(tab, { x, y }, space === 'desktop' ? 'page' : space);
   if (text !== undefined) return findText(tab, action, text);
   const seen = tab.pointer.candidate(parseRef(ref ?? '') ?? 0);
   if (seen) return findText(tab, action, seen.text, seen.at);

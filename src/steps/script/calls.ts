@@ -28,7 +28,11 @@ const isNumber = (value: unknown) => typeof value === 'number' || /^\d+$/.test(S
 const SIGNATURES: Partial<Record<Op, Argument[]>> = {
   click: [target('text')],
   fill: [target('label'), named('text')],
+  type: [named('text')],
   press: [named('key')],
+  launch: [named('app'), named('path')],
+  menu: [named('text')],
+  window: [named('window'), named('action')],
   scroll: [
     (value) =>
       typeof value === 'number'

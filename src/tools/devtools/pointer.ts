@@ -17,7 +17,9 @@ const mouseTool = pageTool({
   description: "For canvases: use the mouse at x,y, on a ref, or on text that is read off the page's picture.",
   params: {
     action: z.enum(['click', 'double_click', 'hover', 'move', 'scroll', 'position']),
-    ...pickParams('x', 'y', 'space', 'ref'),
+    ...pickParams('x', 'y'),
+    space: z.enum(['page', 'screenshot']).optional(),
+    ...pickParams('ref'),
     text: z.string().optional(),
     ...pickParams('button', 'clicks', 'direction'),
     amount: z.number().min(0).max(1000).optional().describe('Wheel notches (3)'),
