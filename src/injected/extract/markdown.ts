@@ -1,6 +1,6 @@
 // The readable content of a document as Markdown.
 
-import { renderMarkdown } from '../../elements/table.ts';
+import { renderTable } from '../../elements/table-formats.ts';
 import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
 import { idOf } from '../dom/ids.ts';
@@ -166,7 +166,7 @@ class Writer {
     const caption = table.querySelector(':scope > caption');
     if (caption) this.#add(this.#lineOf(caption));
     const grid = readTable(table, (cell) => this.#lineOf(cell), this.#charsLeft);
-    if (grid.length > 0) this.#add(renderMarkdown(grid));
+    if (grid.length > 0) this.#add(renderTable({ rows: grid }, 'markdown'));
     else this.#children(table, true);
   }
 
