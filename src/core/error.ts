@@ -70,8 +70,20 @@ export function outcomeOf(error: unknown, sent: InputSent): Exclude<Outcome, 'do
   return sent === 'unknown' || code === 'unverified' ? 'unconfirmed' : 'failed';
 }
 
+const FILE_CALLS = /^(open|write|fsync|close|access|mkdir|mkdtemp|rename|link|copyfile|unlink|rmdir|scandir|chmod)$/;
+
+/** What to do about a full disk or a folder that cannot be written, if that is the error or one of its causes. */
+function diskRemedy(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  if (!('syscall' in error && FILE_CALLS.test(String(error.syscall)))) return diskRemedy(error.cause);
+  const code = codeOf(error) ?? '';
+  if (/^(ENOSPC|EDQUOT)$/.test(code)) return 'The disk is full. Free some space, or use a folder on another disk.';
+  if (!/^(EACCES|EPERM|EROFS)$/.test(code)) return undefined;
+  return "It is read-only, or closed to this account. Change its permissions, or use another folder (--home moves Deskhand's own).";
+}
+
 /** The cause, the remedy and what became of the input, as an agent or a person reads them. */
 export function explain(error: unknown, sent: InputSent = 'no'): string {
-  const remedy = error instanceof DeskhandError ? error.remedy : undefined;
+  const remedy = (error instanceof DeskhandError && error.remedy) || diskRemedy(error);
   return [messageOf(error), remedy, SENT_WORDS[sentWith(error, sent)]].filter(Boolean).join('\n');
 }

@@ -69,7 +69,7 @@ export class Files {
   }
 
   /** A relative path goes to the output folder. `overwrite` replaces only a file of the same `kind`. */
-  async writable(given: string, overwrite = false, kind: FileKind = 'picture'): Promise<OutputFile> {
+  async writable(given: string, overwrite: boolean | undefined, kind: FileKind): Promise<OutputFile> {
     const path = await this.#checkAllowed(expand(given, this.#inHome('output')));
     const existsError = () =>
       new DeskhandError('refused', `${path} exists.`, 'Choose another path, or pass overwrite:true.');

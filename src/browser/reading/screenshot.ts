@@ -24,7 +24,8 @@ const FORMATS: Record<string, 'jpeg' | 'webp'> = { '.jpg': 'jpeg', '.jpeg': 'jpe
 
 export async function screenshot(tab: Tab, request: ScreenshotRequest, call: Call): Promise<Answer> {
   const documents = tab.documents;
-  const file = request.path === undefined ? undefined : await tab.app.files.writable(request.path, request.overwrite);
+  const file =
+    request.path === undefined ? undefined : await tab.app.files.writable(request.path, request.overwrite, 'picture');
   const box = hasTarget(request)
     ? await retryUntilActionable(tab, call, async () => boxOf(documents, await locate(tab, request, call)))
     : undefined;

@@ -115,7 +115,11 @@ class Caller {
   }
 
   async #savePicture(data: string, mimeType: string): Promise<string> {
-    const file = await this.#app.files.writable(`picture-${Date.now()}.${mimeType.replace('image/', '')}`);
+    const file = await this.#app.files.writable(
+      `picture-${Date.now()}.${mimeType.replace('image/', '')}`,
+      false,
+      'picture',
+    );
     await file.write(Buffer.from(data, 'base64'));
     return file.path;
   }

@@ -150,7 +150,7 @@ async function vision({ settings, app, call }: CheckContext): Promise<Finding> {
 }
 
 async function samplePicture(app: App): Promise<string> {
-  const file = await app.files.writable('sample.png', true);
+  const file = await app.files.writable('sample.png', true, 'picture');
   await file.write(await sharp()(Buffer.from(SAMPLE)).png().toBuffer());
   return file.path;
 }

@@ -29,7 +29,7 @@ export async function run(words: string[], settings: Settings, argv: string[]): 
     const cause = name ? `Unknown client: ${name}` : 'Name the client.';
     throw new DeskhandError('bad_argument', cause, `Choose one of ${Object.keys(CLIENTS).join(', ')}.`);
   }
-  const missing = settings.allowPath.find((folder) => !statSync(folder, { throwIfNoEntry: false })?.isDirectory());
+  const missing = settings.allowPath.find((folder) => !statSync(folder, { throwIfNoEntry: false }));
   if (missing) throw new DeskhandError('not_found', `--allow-path: there is no folder ${missing}.`);
 
   const path = values.config ? absolutePath(values.config) : client.file(thisMachine());

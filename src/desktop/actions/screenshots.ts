@@ -31,7 +31,7 @@ export async function screenshotWindow(desktop: DesktopContext, args: Output & W
 }
 
 async function outputFile({ app }: DesktopContext, { path, overwrite }: Output): Promise<OutputFile | undefined> {
-  return path === undefined ? undefined : app.files.writable(path, overwrite);
+  return path === undefined ? undefined : app.files.writable(path, overwrite, 'picture');
 }
 
 /** Encodes the screenshot, and records it as the one that `space: "screenshot"` refers to. */

@@ -41,7 +41,7 @@ export const inspectTools: Tool[] = [
     params: { path: z.string() },
     writes: { destructive: true, file: true, action: ({ path }) => `save the page as ${quote(path)}` },
     async run({ path, overwrite }, tab, _call, app) {
-      const file = await app.files.writable(path, overwrite);
+      const file = await app.files.writable(path, overwrite, 'pdf');
       const pdf = await (await import('../../browser/devtools/pdf.ts')).printPdf(tab);
       await file.write(pdf);
       return { text: `Saved ${file.path} (${pdf.length} bytes).` };
