@@ -4,4 +4,6 @@ export interface Locator {
   name: string;
   /** What the row, card, group or dialog around it holds, innermost first. */
   within: string[];
+  /** The first texts of its row or card, any of which may be what identifies that. */
+  itemTexts?: string[];
 }

@@ -1,4 +1,5 @@
 import { DeskhandError } from '../core/error.ts';
+import type { Place, StepEvent } from './events.ts';
 import type { Change, Effect } from './result.ts';
 import type { Step } from './step.ts';
 
@@ -22,4 +23,8 @@ export interface Driver {
   perform(step: Step, whole: boolean): Promise<Effect>;
   /** Waits for what the last step started, and says how things differ from before the first. */
   observe(): Promise<Change[]>;
+  /** The page or window that the batch is working in, if there is one yet. */
+  place(): Place | undefined;
+  /** What has happened since the last time that this was called. */
+  takeEvents(): StepEvent[];
 }

@@ -3,7 +3,9 @@
 import type { App } from '../app/app.ts';
 import type { Call } from '../core/call.ts';
 import { DeskhandError, explain, outcomeOf, sentWith } from '../core/error.ts';
+import type { ZonedLine } from '../elements/budget.ts';
 import type { Driver } from './driver.ts';
+import { type Followed, linesOf, RecentSteps } from './recent.ts';
 import type { BatchResult, Effect, StepResult } from './result.ts';
 import { isReading, type Step } from './step.ts';
 import { Variables } from './variables.ts';
@@ -13,21 +15,25 @@ export type Ending = Omit<BatchResult, 'steps' | 'changes'>;
 
 export class Runner {
   readonly call: Call;
-  readonly #driver: Driver;
+  readonly driver: Driver;
   readonly #variables: Variables;
+  readonly #recent: RecentSteps;
   readonly #results: StepResult[] = [];
+  /** Takes what followed the last step that was recorded. */
+  #recordFollowed: ((followed: Followed) => void) | undefined;
 
   constructor(driver: Driver, call: Call, app: App) {
     this.call = call;
-    this.#driver = driver;
+    this.driver = driver;
     this.#variables = new Variables(app.secrets);
+    this.#recent = app.use(RecentSteps);
   }
 
   /** Runs the steps until one fails. If any is malformed, none runs. */
   async runList(steps: Step[]): Promise<Ending> {
     for (const [index, step] of steps.entries()) {
       try {
-        this.#driver.check(step);
+        this.driver.check(step);
       } catch (error) {
         throw new DeskhandError('bad_argument', `Step ${index + 1}: ${explain(error)}`, 'No step was run.');
       }
@@ -45,10 +51,9 @@ export class Runner {
     const number = this.#results.length + 1;
     call.beginStep();
     try {
-      const effect = await this.#perform(this.#variables.fillIn(step), whole);
+      const effect = await this.#perform(step, whole);
       const result = { number, step, sent: call.sentInStep, outcome: 'done', effect } as const;
-      const kept = whole && effect.kind === 'read' ? { ...effect, value: undefined } : effect;
-      this.#results.push({ ...result, effect: kept });
+      this.#results.push(whole ? { ...result, effect: withoutValue(effect) } : result);
       return result;
     } catch (error) {
       const sent = sentWith(error, call.sentInStep);
@@ -68,18 +73,40 @@ export class Runner {
     const failed = ending.stoppedAt ?? ending.error;
     if (failed && this.call.sent === 'no' && this.#results.length === 1) return batch;
     try {
-      return { ...batch, changes: await this.#driver.observe() };
+      const changes = await this.driver.observe();
+      this.#endRecording(linesOf(changes));
+      return { ...batch, changes };
     } catch (error) {
       return failed ? batch : { ...batch, error: { stage: 'settle', error } };
     }
   }
 
-  async #perform(step: Step, whole: boolean): Promise<Effect> {
+  async #perform(given: Step, whole: boolean): Promise<Effect> {
+    const { driver } = this;
+    const step = this.#variables.fillIn(given);
     this.call.deadline.check();
-    this.#driver.check(step);
-    await this.#driver.settleBefore(step);
-    const effect = await this.#driver.perform(step, whole || step.as !== undefined);
+    driver.check(step);
+    await driver.settleBefore(step).finally(() => this.#endRecording());
+    const place = driver.place();
+    const effect = await driver.perform(step, whole || step.as !== undefined);
     if (step.as !== undefined && effect.kind === 'read') this.#variables.set(step.as, effect.value);
+    // A reading matters to a flow only if it is named.
+    if (!isReading(step) || step.as !== undefined)
+      this.#recordFollowed = this.#recent.add(
+        given,
+        step.as === undefined ? withoutValue(effect) : effect,
+        place ?? driver.place(),
+      );
     return effect;
   }
+
+  #endRecording(lines?: ZonedLine[]): void {
+    const events = this.driver.takeEvents();
+    this.#recordFollowed?.({ place: this.driver.place(), events, lines });
+    this.#recordFollowed = undefined;
+  }
+}
+
+function withoutValue(effect: Effect): Effect {
+  return effect.kind === 'read' ? { ...effect, value: undefined } : effect;
 }

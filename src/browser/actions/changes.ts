@@ -35,7 +35,7 @@ export async function newPage(tab: Tab, call: Call, { find, snapshot: wanted }: 
   ]);
   if (shown?.note) call.notices.push(shown.note);
   const status = tab.response?.loaderId === tab.frames.main.loaderId ? tab.response.status : undefined;
-  return { kind: 'new-page', url: tab.url, title, status, snapshot: shown?.text };
+  return { kind: 'new-page', url: tab.url, title, status, snapshot: shown?.text, all: shown?.lines };
 }
 
 /** Compares each document with its baseline. Undefined if the first, the main document, has none. */

@@ -4,6 +4,7 @@ import { DeskhandError } from '../../core/error.ts';
 import { parseAddress } from '../../policy/addresses.ts';
 import { assertSiteGranted } from '../../policy/grants.ts';
 import { type Driver, operationFor } from '../../steps/driver.ts';
+import type { Place, StepEvent } from '../../steps/events.ts';
 import type { Change, Effect } from '../../steps/result.ts';
 import { fieldTarget, hasTarget, type Op, type Step, sendsInput } from '../../steps/step.ts';
 import { dialogError } from '../prompts/dialogs.ts';
@@ -23,6 +24,7 @@ import { PageAction } from './page-action.ts';
 import { keyOf, press } from './press.ts';
 import { extractStep, snapshotStep } from './read.ts';
 import { directionOf, scroll } from './scroll.ts';
+import { StepEvents } from './step-events.ts';
 import { timeOf, wait } from './wait.ts';
 
 export interface DriverOptions extends Reporting {
@@ -63,11 +65,13 @@ const OPERATIONS: Partial<Record<Op, Operation>> = {
 
 export class PageDriver implements Driver, Disposable {
   readonly #action: PageAction;
+  readonly #events: StepEvents;
   readonly #observes: boolean;
   #previous: Step | undefined;
 
   constructor(tab: Tab, call: Call, options: DriverOptions) {
     this.#action = new PageAction(tab, call, options);
+    this.#events = new StepEvents(tab);
     this.#observes = options.observe ?? true;
   }
 
@@ -99,7 +103,17 @@ export class PageDriver implements Driver, Disposable {
     return this.#observes ? this.#action.observe() : [];
   }
 
+  place(): Place {
+    const { url, profile, id } = this.#action.tab;
+    return { surface: 'page', url, profile, tab: id };
+  }
+
+  takeEvents(): StepEvent[] {
+    return this.#events.take();
+  }
+
   [Symbol.dispose](): void {
+    this.#events[Symbol.dispose]();
     this.#action[Symbol.dispose]();
   }
 }

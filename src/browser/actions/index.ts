@@ -14,7 +14,12 @@ export { describeSteps } from './intent.ts';
 /** Kept back from a batch's time, so that one that runs too long can still say how far it got. */
 const REPORT_MS = 2000;
 
-async function withRunner<T>(tab: Tab, call: Call, options: DriverOptions, work: (runner: Runner) => Promise<T>) {
+export async function withRunner<T>(
+  tab: Tab,
+  call: Call,
+  options: DriverOptions,
+  work: (runner: Runner) => Promise<T>,
+) {
   using driver = new PageDriver(tab, call, options);
   return await work(new Runner(driver, call, tab.app));
 }

@@ -21,6 +21,8 @@ export interface SnapshotRequest {
 
 export interface Snapshot {
   text: string;
+  /** Set for a snapshot of the view and the outline. */
+  lines?: DocumentLine[];
   /** What was left out, and how to get it. */
   note?: string;
 }
@@ -80,10 +82,10 @@ class SnapshotReader {
       this.#call.notices.push('There are too many frames to read at once. Use find, or offset:0 to read in order.');
     if (all.length <= 1) await noteUnreadable(document, this.#call);
     const { lines, firstMissing } = selectLines(all, chars, !brief);
-    if (firstMissing === undefined) return { text: this.#documents.render(lines) || this.#emptyMessage };
+    if (firstMissing === undefined) return { lines, text: this.#documents.render(lines) || this.#emptyMessage };
     if (lines.every(({ gap }) => gap)) return this.inOrder(document, within);
     const note = `More is out of view: browser_snapshot with find, a ref as selector, or offset:${firstMissing} to read on.`;
-    return { text: this.#documents.render(lines), note };
+    return { lines, text: this.#documents.render(lines), note };
   }
 
   async inOrder(document: PageDocument, within?: number[]): Promise<Snapshot> {

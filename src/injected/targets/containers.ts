@@ -18,7 +18,7 @@ const NEVER_ITEMS = 'td,th,[role$=cell],[role$=header],a,button,label';
 const BUTTONS = 'button,[role=button],[role^=menuitem],[type=button],[type=submit]';
 const FIELD_TAGS = 'input,select,textarea';
 const MAX_NAME_CHARS = 400;
-const MAX_WITHIN = { containers: 3, chars: 80, linesRead: 6 };
+const MAX_WITHIN = { containers: 3, chars: 80, linesRead: 6, itemTexts: 12 };
 
 const { matches } = Element.prototype;
 const is = (node: Node, selector: string) => node instanceof Element && matches.call(node, selector);
@@ -89,7 +89,14 @@ export function locatorOf(element: Element, role: string): Locator {
     .map((container) => titleOf(container, element))
     .filter((title) => title !== '' && title !== name)
     .take(MAX_WITHIN.containers);
-  return { role, name, within: [...new Set(titles)] };
+  const itemTexts =
+    item && linesIn(pageTree, item, (node) => is(node, `${BUTTONS},${FIELD_TAGS}`)).take(MAX_WITHIN.itemTexts);
+  return {
+    role,
+    name,
+    within: [...new Set(titles)],
+    itemTexts: itemTexts?.map((text) => leadingWords(text, MAX_WITHIN.chars)).toArray(),
+  };
 }
 
 /** A group's name or heading, or an item's first words or number. What is typed into a field is never a title. */

@@ -1,5 +1,6 @@
 // What steps do on a page, and what they change there.
 import type { Direction, Point } from '../../core/geometry.ts';
+import type { ZonedLine } from '../../elements/budget.ts';
 import type { ActedOn } from '../acted-on.ts';
 
 export interface Scrolled {
@@ -32,7 +33,7 @@ export type PageEffect =
 /** How the page differs from before the first step. Each `lines` and `snapshot` is in the snapshot format. */
 export type PageChange =
   | { kind: 'closed' }
-  | { kind: 'new-page'; url: string; title: string; status?: number; snapshot?: string }
+  | { kind: 'new-page'; url: string; title: string; status?: number; snapshot?: string; all?: ZonedLine[] }
   | { kind: 'address'; url: string }
   /** Only parts that were changing before the step have changed. */
   | { kind: 'background'; lines: string }
