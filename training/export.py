@@ -7,7 +7,7 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 
-from alphabet import CLASSES, HOMOGLYPHS
+from alphabet import CLASSES
 from model import WIDTH, Recogniser
 from samples import HEIGHT
 
@@ -35,8 +35,7 @@ def export(work, folder):
     # Seven bits, because sums of 8-bit products overflow on processors without VNNI.
     quantize_dynamic(work / 'float.onnx', folder / 'screen.onnx', op_types_to_quantize=['MatMul'], weight_type=QuantType.QInt8,
                      per_channel=True, reduce_range=True)
-    classes = {'classes': CLASSES, 'homoglyphs': HOMOGLYPHS}
-    (folder / 'screen-classes.json').write_text(json.dumps(classes, ensure_ascii=False) + '\n')
+    (folder / 'screen-classes.json').write_text(json.dumps(CLASSES, ensure_ascii=False) + '\n')
 
 
 if __name__ == '__main__':

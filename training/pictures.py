@@ -85,7 +85,9 @@ def control(rng, size):
     filled = state and rng.random() < 0.55
     border = rng.uniform(40, 150) if filled or rng.random() < 0.5 else rng.uniform(130, background - 25)
     thickness = max(1, round(size / rng.choice((16, 16, 16, 12, 9))))
-    grey(background)
+    # On a dark page, controls often keep their light style.
+    page = background if rng.random() < 0.8 else rng.uniform(20, 55)
+    grey(page)
     painter.paint()
     outline(thickness / 2, (size - thickness) / 2 if round_ else rng.choice((0.01, 0.1, 0.15, 0.22)) * size)
     grey(border + rng.uniform(0, 25) if filled else rng.choice((255, background, background - 8)))
@@ -111,7 +113,15 @@ def control(rng, size):
         painter.stroke()
     surface.flush()
     brightness = np.ndarray((size, size, 4), np.uint8, surface.get_data())[..., 0].astype(np.float32)
-    return against(brightness, background), f"<{'radio' if round_ else 'checkbox'}{state}>"
+    return against(brightness, page), f"<{'radio' if round_ else 'checkbox'}{state}>"
+
+
+def bullet(rng, size):
+    """A list item's marker: a disc, a ring or a square."""
+    side, shape = max(4, round(size * rng.uniform(0.28, 0.4))), rng.random()
+    image = Image.new('L', (4 * side, 4 * side), 255 * (shape < 0.25))
+    ImageDraw.Draw(image).ellipse((0, 0, 4 * side - 1, 4 * side - 1), fill=255 * (shape < 0.75), outline=255, width=4)
+    return np.asarray(image.reduce(4), np.float32)
 
 
 def scrap(rng):

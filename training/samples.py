@@ -91,17 +91,26 @@ def on_texture(rng, ink, textures):
     return np.clip(behind + (255 - behind) * ink / 255 - floor, 0, None)
 
 
+def sharpened(ink):
+    """As src/perception/layout/sharpen.ts treats a blurred line."""
+    if ink.max() < 1 or ink.shape[1] <= 1.5 * (ink.max(1) > 10).sum() or np.abs(np.diff(ink)).max() >= 0.55 * ink.max():
+        return ink
+    around = padded(ink, 1, 1, 1, 1)
+    sharp = ink + 0.75 * (4 * ink - around[:-2, 1:-1] - around[2:, 1:-1] - around[1:-1, :-2] - around[1:-1, 2:])
+    return np.clip(sharp * (255 / (0.8 * sharp.max())), 0, 255)
+
+
 def degraded(rng, ink, size, textures):
     ink = 255 * (ink / 255) ** (2 ** rng.uniform(-0.6, 0.6))
     fault = rng.random()
     if fault < 0.1:
-        image = as_image(padded(ink, 2, 2, 3, 3)).filter(ImageFilter.GaussianBlur(rng.uniform(0.4, 0.95) * max(0.8, size / 14)))
-        ink = np.asarray(image, np.float32)
+        image = as_image(padded(ink, 2, 2, 3, 3)).filter(ImageFilter.GaussianBlur(rng.uniform(0.45, 1) * max(0.92, size / 14)))
+        ink = sharpened(np.asarray(image, np.float32))
     elif fault < 0.2:
         scale = rng.uniform(max(0.5, min(1, 10.5 / size)), 1.8)
         image = as_image(padded(ink, rng.randint(1, 3), 2, rng.randint(1, 3), 2))
         sides = [max(1, round(side * scale)) for side in image.size]
-        ink = np.asarray(image.resize(sides, rng.choice((Image.BILINEAR, Image.BICUBIC, Image.LANCZOS))), np.float32)
+        ink = sharpened(np.asarray(image.resize(sides, rng.choice((Image.BILINEAR, Image.BICUBIC, Image.LANCZOS))), np.float32))
     elif fault < 0.28:
         ink = on_texture(rng, ink, textures)
     elif fault < 0.32:
@@ -163,6 +172,13 @@ class Sampler:
         elif 0.16 <= surroundings < 0.19:
             # A part in another colour.
             ink[:, rng.randrange(ink.shape[1]):][:, ::rng.choice((1, -1))] *= rng.uniform(0.45, 0.9)
+        elif 0.19 <= surroundings < 0.215:
+            # A part on a shaded ground, as code in a sentence is.
+            ground = ink[round((BASELINE - 0.9) * size):round((BASELINE + 0.28) * size)][:, ::rng.choice((1, -1))]
+            ground = ground[:, rng.randrange(ink.shape[1]):]
+            ground += (255 - ground) * rng.uniform(0.05, 0.2)
+        elif 0.215 <= surroundings < 0.23:
+            ink, labels = beside(rng, ink, pictures.bullet(rng, size), size, True), [INDEX[ICON], *labels]
         if rng.random() < 0.08:
             (picture, label), first = self.picture(size), rng.random() < 0.7
             ink, labels = beside(rng, ink, picture, size, first), [label, *labels] if first else [*labels, label]

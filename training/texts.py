@@ -127,7 +127,8 @@ class Texts:
         ending, count = rng.choice(ENDINGS), digits(rng, 1, 2)
         return rng.choice((f'/{a}/{b}', f'~/{a}/.{b}', f'C:\\{a.title()}\\{b}', f'{a}_{b}.{ending}', f'{a}-{count}.{ending}',
                            f'{a}@{b}.com', f'https://{a}.org/', f'{a}?{b}={count}&', f'../{a}/{b}.{ending}', f'--{a}={c}',
-                           f'{a}[{count}]', f'{a}.{b}({count[1:]});', f'{a}{b.title()}', f'Ctrl+{c[:1].upper()}'))
+                           f'{a}[{count}]', f'{a}.{b}({count[1:]});', f'{a}{b.title()}', f'Ctrl+{c[:1].upper()}',
+                           f'{a}()', f'{a}{b}()', f'{a}({b}), {c}', f'{a}-{b}', f'{a}-{b}', a, a[:3], a[-3:]))
 
     def rare(self, rng):
         word = rng.choice(self.words_with[rng.choice(self.rare_letters)])
@@ -141,13 +142,13 @@ class Texts:
 
     def single(self, rng):
         return rng.choice(rng.choice((string.digits, string.digits, string.ascii_uppercase, string.ascii_letters,
-                                      '+-−×÷=*/%().,:<>?#$€√π–—', string.punctuation)))
+                                      '++--−−××÷÷==***//%().,:<>?#$€√π–—', string.punctuation)))
 
     def source(self, rng):
         return excerpt(rng, rng.choice(rng.choice(self.code)))
 
     def readable(self, rng):
-        kinds = {self.message: 47, self.rare: 7, self.source: 9, figure: 13, identifier: 9, self.path: 6, self.signs: 5, self.single: 4}
+        kinds = {self.message: 44, self.rare: 7, self.source: 9, figure: 13, identifier: 9, self.path: 9, self.signs: 5, self.single: 7}
         text = weighted(rng, kinds)(rng)
         if len(text) < 10 and rng.random() < 0.25:
             text += rng.choice(' \t') + weighted(rng, kinds)(rng)[:10]
@@ -158,7 +159,9 @@ class Texts:
         """Text in a script that the recogniser only has to notice."""
         text = excerpt(rng, rng.choice(self.messages[language] or [['']]))
         if language in ('zh_CN', 'zh_TW', 'ja', 'ko'):
-            text = text[:rng.randint(1, 9)].strip()
-            fits = all(alphabet.is_han(each) or alphabet.is_syllable(each) or ' ' <= each <= '~' for each in text)
+            text, cut = text[:rng.randint(1, 9)].strip(), rng.randint(1, 12)
+            if cut < len(text) and ' ' not in text:
+                text = text[:cut] + rng.choice(' \t') + text[cut:]
+            fits = all(alphabet.is_han(each) or alphabet.is_syllable(each) or each.isascii() for each in text)
             return text if fits else ''
         return ' '.join(re.findall('[\u0531-\u17ff]+', re.sub('[\u0660-\u066d\u060c\u061f]', '', text)))[:16].strip()

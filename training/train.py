@@ -66,8 +66,14 @@ def loss_of(net, width, samples):
         logits = net(tensor_of(width, samples))
     labels = torch.tensor([label for _, labels in samples for label in labels], dtype=torch.long)
     lengths = [len(labels) for _, labels in samples]
-    return functional.ctc_loss(logits.log_softmax(2, dtype=torch.float32).transpose(0, 1), labels, [width // STRIDE] * len(samples),
-                               lengths, reduction='sum', zero_infinity=True) / (BATCH_COLUMNS / 16)
+    # CTC is several times faster on just the batch's own classes. Its gradient assumes that it has them all, and the
+    # second term, whose value is 0, corrects for that.
+    used, places = torch.cat([torch.zeros(1, dtype=torch.long), labels]).unique(return_inverse=True)
+    odds = logits.log_softmax(2, dtype=torch.float32).index_select(2, used)
+    losses = functional.ctc_loss(odds.transpose(0, 1), places[1:], [width // STRIDE] * len(samples), lengths,
+                                 reduction='none', zero_infinity=True)
+    total = odds.exp().sum((1, 2))
+    return (losses - (total - total.detach()) * (losses != 0)).sum() / (BATCH_COLUMNS / 16)
 
 
 def wrong_share(net, batches):
