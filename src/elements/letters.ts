@@ -1,4 +1,5 @@
 // Compares text letter by letter, to find where words stand in a line and to allow for OCR's look-alikes.
+import { foldHomoglyphs } from './homoglyphs.ts';
 import { normalizeForMatch } from './text.ts';
 
 /** One character of a text, other than a space. */
@@ -51,8 +52,10 @@ function looksLike(wanted: Letter, seen: Letter[], at: number): boolean {
   const letter = seen[at];
   if (!letter) return false;
   if (SIGNS_ALIKE.some((signs) => signs.includes(wanted.plain) && signs.includes(letter.plain))) return true;
-  // The bundled model knows few accented letters, and reads the others without their accents.
+  // In small text, an accent is a pixel or two, and may be lost.
   if (wanted.plain.normalize('NFD')[0] === letter.plain) return true;
+  if (normalizeForMatch(foldHomoglyphs(wanted.written)) === normalizeForMatch(foldHomoglyphs(letter.written)))
+    return true;
   if (['Il', 'lI'].includes(wanted.written + letter.written)) return true;
   // A digit and a letter change places only where the reading is unlikely as it stands: 0K and 1O1, never Mode1 or AI.
   const before = letter.spaceBefore ? undefined : seen[at - 1];

@@ -3,6 +3,7 @@ import { groupIntoRows } from '../elements/table.ts';
 
 /** Something found in a picture. `rect` is in that picture's own pixels. */
 export interface SeenElement {
+  /** A `cell` is a table's cell with no text. `unreadable` is text in a script that no model reads. */
   kind: 'text' | 'button' | 'input' | 'icon' | 'checkbox' | 'radio' | 'cell' | 'unreadable';
   text: string;
   rect: Rect;
@@ -12,6 +13,11 @@ export interface SeenElement {
   stops?: number[];
   /** A control's outline, where `rect` is only its text. */
   outline?: Rect;
+  checked?: boolean | 'mixed';
+  /** Its text or state may well be misread. */
+  uncertain?: true;
+  /** The character that an icon may be instead. */
+  resembles?: { text: string; confidence: number };
 }
 
 /** Where `text.slice(start, end)` is: a word inside a longer line. */
@@ -24,4 +30,11 @@ export function rectOfSpan({ rect, stops }: Pick<SeenElement, 'rect' | 'stops'>,
 /** Row by row from the top, and from left to right in each row. */
 export function inReadingOrder<T extends { rect: Rect }>(elements: T[]): T[] {
   return groupIntoRows(elements).flat();
+}
+
+/** What a search that found nothing among `elements` must add, if some of their text cannot be read. */
+export function unreadableNotice(elements: readonly SeenElement[]): string | undefined {
+  const { length } = elements.filter(({ kind, text }) => kind === 'unreadable' || text.includes('\ufffd'));
+  if (length === 0) return undefined;
+  return `${length} ${length === 1 ? 'place holds' : 'places hold'} text in a script that cannot be read. A screenshot shows it.`;
 }

@@ -3,7 +3,7 @@ import type { Call } from '../../core/call.ts';
 import { centerOf, type Rect } from '../../core/geometry.ts';
 import { readPicture } from '../../core/pictures/decode.ts';
 import { holdsText } from '../../elements/search.ts';
-import type { SeenElement } from '../../perception/element.ts';
+import { type SeenElement, unreadableNotice } from '../../perception/element.ts';
 import { modelsFolder } from '../../perception/model-files.ts';
 import { perceive } from '../../perception/perceive.ts';
 import type { DesktopContext } from '../context.ts';
@@ -16,7 +16,7 @@ import { DesktopRefs } from './refs.ts';
 export async function elementsOfFile(app: App, call: Call, path: string, find?: string) {
   const bitmap = await call.deadline.race(readPicture(await app.files.readable(path)));
   const { elements, withIconModel } = await perceive(app, bitmap, call, true);
-  const listed = matching(elements, find).map((element) => listing(app.use(DesktopRefs).forFile(), element));
+  const listed = matching(call, elements, find).map((element) => listing(app.use(DesktopRefs).forFile(), element));
   return report(app, listed, withIconModel, 'image');
 }
 
@@ -33,17 +33,21 @@ export async function elementsOnDesktop(
   const searched =
     find === undefined || window ? ocrElements : ocrElements.filter(({ layer }) => !isOwn(desktop, layer));
   const fingerprintOf = fingerprinter(ocrElements);
-  const listed = matching(searched, find).map((each) =>
+  const listed = matching(desktop.call, searched, find).map((each) =>
     listing(desktop.app.use(DesktopRefs).forOcrElement(each, fingerprintOf(each)), each),
   );
   return report(desktop.app, listed, withIconModel, 'desktop');
 }
 
-function matching<T extends SeenElement>(elements: T[], find: string | undefined): T[] {
-  return find === undefined ? elements : elements.filter(({ text }) => holdsText(text, find));
+function matching<T extends SeenElement>(call: Call, elements: T[], find: string | undefined): T[] {
+  if (find === undefined) return elements;
+  const found = elements.filter(({ text }) => holdsText(text, find));
+  const notice = found.length === 0 && unreadableNotice(elements);
+  if (notice) call.notices.push(notice);
+  return found;
 }
 
-function listing(id: number, { kind, text, rect, confidence, source }: SeenElement) {
+function listing(id: number, { kind, text, rect, confidence, source, checked, uncertain }: SeenElement) {
   const { x, y, width: w, height: h } = rect;
   return {
     id,
@@ -51,7 +55,9 @@ function listing(id: number, { kind, text, rect, confidence, source }: SeenEleme
     text,
     rect: { x, y, w, h },
     center: centerOf(rect),
-    confidence: Number(confidence.toFixed(2)),
+    checked,
+    confidence: Math.floor(100 * confidence) / 100,
+    uncertain,
     source,
   };
 }

@@ -89,3 +89,8 @@ export async function recognise(
   });
   return { ocrElements, withIconModel };
 }
+
+/** The states that follow a recognised element's name in a snapshot. */
+export function recognisedStates({ checked, uncertain }: SeenElement): string[] {
+  return [...(checked ? [checked === 'mixed' ? 'mixed' : 'checked'] : []), ...(uncertain ? ['uncertain'] : [])];
+}
