@@ -2,7 +2,9 @@ import type { Deadline } from '../../core/deadline.ts';
 import type { Point, Rect } from '../../core/geometry.ts';
 import type { Chord, Modifier } from '../../core/keys.ts';
 import type { Bitmap } from '../../core/pictures/bitmap.ts';
+import type { Accessibility } from './accessibility.ts';
 import type { Capability } from './capability.ts';
+import type { DesktopWindow } from './window.ts';
 
 // All geometry is in desktop pixels: one space across all displays, in which a captured pixel and the pointer agree.
 // Coordinates can be negative.
@@ -11,28 +13,6 @@ export interface Display extends Rect {
   primary: boolean;
   /** Physical pixels per logical pixel, as the person set it. */
   scale: number;
-}
-
-export interface DesktopWindow {
-  hwnd: number;
-  title: string;
-  visible: boolean;
-  minimized: boolean;
-  maximized: boolean;
-  /** The outer rectangle, frame included. */
-  window: Rect;
-  client: Rect;
-  processId: number;
-  processName: string;
-  className: string;
-  /** The window that a dialog belongs to. */
-  ownerHwnd?: number;
-  /** Set for a dialog that may belong to no window. */
-  dialog?: boolean;
-  /** While it is open, its owner takes no input. With no listed owner, none of its program's other windows do. */
-  modal?: boolean;
-  /** A panel or the desktop background. It is never chosen as the default window. */
-  shell?: boolean;
 }
 
 /** The result of a hit test: a listed window, or a menu or tooltip, which has no `hwnd`. */
@@ -45,24 +25,7 @@ export interface Hit {
 
 export type Button = 'left' | 'middle' | 'right';
 export type Direction = 'up' | 'down' | 'left' | 'right';
-export type { Chord, Modifier };
-
-/** A node of a window's accessibility tree, in document order. */
-export interface Control {
-  /** Stable for the life of the control, and never reused. */
-  id: string;
-  depth: number;
-  /** An ARIA role, or `text` for plain text. */
-  role: string;
-  name: string;
-  /** Never set for a password field. */
-  value?: string;
-  /** For a long value, the approximate offset of the first visible character. */
-  inViewFrom?: number;
-  /** As in a page's snapshot: checked, selected, expanded, collapsed, disabled, readonly, focused, required. */
-  states: string[];
-  rect: Rect;
-}
+export type { Chord, DesktopWindow, Modifier };
 
 /** An open menu or drop-down list. */
 export interface Popup {
@@ -209,16 +172,4 @@ export interface Input {
 
   /** Undefined empties the clipboard. */
   setClipboard(text: string | undefined): Promise<void>;
-}
-
-export interface Accessibility {
-  readonly capabilities: {
-    focus: Capability;
-  };
-  /** The controls that are showing, in desktop pixels; undefined if the program has no tree. */
-  controls(window: DesktopWindow, deadline: Deadline): Promise<Control[] | undefined>;
-  /** That control as it is now; undefined if it is gone or no longer showing. */
-  control(window: DesktopWindow, id: string, deadline: Deadline): Promise<Control | undefined>;
-  /** Gives that control the keyboard focus without a click; false if it did not take it. */
-  focus(window: DesktopWindow, id: string, deadline: Deadline): Promise<boolean>;
 }

@@ -1,7 +1,8 @@
 import type { Point } from '../../core/geometry.ts';
 import { clip } from '../../core/text.ts';
 import { renderLine } from '../../elements/line.ts';
-import type { Control, DesktopWindow } from '../platform/platform.ts';
+import type { Control } from '../platform/accessibility.ts';
+import type { DesktopWindow } from '../platform/platform.ts';
 
 /** What a ref or a piece of text stands for at this moment. */
 export interface Located {

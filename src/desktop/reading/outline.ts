@@ -2,7 +2,7 @@
 import type { Rect } from '../../core/geometry.ts';
 import { isSameRow } from '../../elements/table.ts';
 import { normalizeWhiteSpace } from '../../elements/text.ts';
-import type { Control } from '../platform/platform.ts';
+import type { Control } from '../platform/accessibility.ts';
 
 /** A control that is worth a line, as the agent is shown it. */
 export interface Entry {

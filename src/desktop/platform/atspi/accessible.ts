@@ -1,12 +1,16 @@
+import type { Message } from 'dbus-native';
 import type { Point, Rect } from '../../../core/geometry.ts';
 import type { DBusClient } from './dbus.ts';
 import { States } from './roles.ts';
 
 type Reference = [owner: string, path: string];
 
+const PROPERTIES = 'org.freedesktop.DBus.Properties';
 const NO_OBJECT = '/org/a11y/atspi/null';
 const COORDINATES = { screen: 0, window: 1 };
-const LABELLED_BY = 2;
+const RELATIONS = { labelledBy: 2, flowsTo: 10, flowsFrom: 11 };
+/** Qt answers only once the action's handler has returned, and a modal dialog holds that up. */
+const ACTION_REPLY_MS = 150;
 const BY_LINE = 3;
 
 /** The connection to one program, and how its toolkit differs. */
@@ -51,9 +55,7 @@ export class Accessible {
 
   /** In the program's own units. */
   async extents(): Promise<Rect> {
-    const [x = 0, y = 0, width = 0, height = 0] =
-      (await this.#call<number[]>('Component', 'GetExtents', 'u', this.#coordinates)) ?? [];
-    return { x, y, width, height };
+    return toRect(await this.#call<number[]>('Component', 'GetExtents', 'u', this.#coordinates));
   }
 
   async childCount(): Promise<number> {
@@ -68,6 +70,14 @@ export class Accessible {
     return this.#all(await this.#call<Reference[]>('Accessible', 'GetChildren'));
   }
 
+  child(index: number): Promise<Accessible | undefined> {
+    return this.#one(this.#call('Accessible', 'GetChildAtIndex', 'i', index));
+  }
+
+  parent(): Promise<Accessible | undefined> {
+    return this.#one(this.#get('Accessible', 'Parent'));
+  }
+
   childAt({ x, y }: Point): Promise<Accessible | undefined> {
     return this.#one(this.#call('Component', 'GetAccessibleAtPoint', 'iiu', x, y, this.#coordinates));
   }
@@ -76,8 +86,41 @@ export class Accessible {
     return (await this.#call<boolean>('Component', 'Contains', 'iiu', x, y, this.#coordinates)) ?? false;
   }
 
-  firstAction(): Promise<string | undefined> {
-    return this.#call('Action', 'GetName', 'i', 0);
+  /** In lower case, by index. */
+  async actions(): Promise<string[]> {
+    const length = (await this.implements('Action')) ? ((await this.#get<number>('Action', 'NActions')) ?? 0) : 0;
+    const names = await Promise.all(
+      Array.from({ length }, (_, at) => this.#call<string>('Action', 'GetName', 'i', at)),
+    );
+    return names.map((name = '') => name.toLowerCase());
+  }
+
+  doAction(index: number): Promise<boolean> {
+    return this.#start('Action', 'DoAction', 'i', index);
+  }
+
+  selectChild(index: number): Promise<boolean> {
+    return this.#start('Selection', 'SelectChild', 'i', index);
+  }
+
+  clearSelection(): Promise<boolean> {
+    return this.#start('Selection', 'ClearSelection');
+  }
+
+  selectRow(row: number): Promise<boolean> {
+    return this.#start('Table', 'AddRowSelection', 'i', row);
+  }
+
+  rowOfChild(index: number): Promise<number | undefined> {
+    return this.#call('Table', 'GetRowAtIndex', 'i', index);
+  }
+
+  async rowCount(): Promise<number> {
+    return (await this.#get<number>('Table', 'NRows')) ?? 0;
+  }
+
+  cell(row: number, column: number): Promise<Accessible | undefined> {
+    return this.#one(this.#call('Table', 'GetAccessibleAt', 'ii', row, column));
   }
 
   /** The chosen child of a combo box or list. */
@@ -93,16 +136,16 @@ export class Accessible {
     return this.#one(this.#call('Table', 'GetColumnHeader', 'i', column));
   }
 
-  async labels(): Promise<Accessible[]> {
+  async related(relation: keyof typeof RELATIONS): Promise<Accessible[]> {
     const relations = await this.#call<[number, Reference[]][]>('Accessible', 'GetRelationSet');
-    return this.#all(relations?.find(([kind]) => kind === LABELLED_BY)?.[1]);
+    return this.#all(relations?.find(([kind]) => kind === RELATIONS[relation])?.[1]);
   }
 
   async attributes(): Promise<Record<string, string>> {
     return (await this.#call<Record<string, string>>('Accessible', 'GetAttributes')) ?? {};
   }
 
-  async implements(name: 'Text' | 'Value' | 'Table' | 'Action' | 'Selection'): Promise<boolean> {
+  async implements(name: 'Text' | 'EditableText' | 'Value' | 'Table' | 'Action' | 'Selection'): Promise<boolean> {
     return (await this.#call<string[]>('Accessible', 'GetInterfaces'))?.includes(`org.a11y.atspi.${name}`) ?? false;
   }
 
@@ -118,13 +161,34 @@ export class Accessible {
     return (await this.#call<string>('Text', 'GetText', 'ii', start, end)) ?? '';
   }
 
-  /** The first line as displayed, which is masked in a password field. */
-  async firstLine(): Promise<string> {
-    return (await this.#call<string>('Text', 'GetStringAtOffset', 'iu', 0, BY_LINE)) ?? '';
+  /** All of its text; undefined if it has no text interface or is gone. */
+  async allText(): Promise<string | undefined> {
+    // GTK 4 does not take -1 for the end.
+    const end = this.program.gtk4 ? await this.characterCount() : -1;
+    return end === undefined ? undefined : this.#call('Text', 'GetText', 'ii', 0, end);
   }
 
-  currentValue(): Promise<number | undefined> {
-    return this.#get('Value', 'CurrentValue');
+  /** The line at that offset as it is displayed, which is masked in a password field, and where the next begins. */
+  async lineAt(offset: number): Promise<{ text: string; end: number }> {
+    const [text = '', , end = offset] =
+      (await this.#call<[string, number, number]>('Text', 'GetStringAtOffset', 'iu', offset, BY_LINE)) ?? [];
+    return { text, end };
+  }
+
+  async characterExtents(offset: number): Promise<Rect> {
+    return toRect(await this.#call<number[]>('Text', 'GetCharacterExtents', 'iu', offset, this.#coordinates));
+  }
+
+  setText(text: string): Promise<boolean> {
+    return this.#start('EditableText', 'SetTextContents', 's', text);
+  }
+
+  value(property: 'CurrentValue' | 'MinimumValue' | 'MaximumValue' = 'CurrentValue'): Promise<number | undefined> {
+    return this.#get('Value', property);
+  }
+
+  setValue(value: number): Promise<boolean> {
+    return this.#start(PROPERTIES, 'Set', 'ssv', 'org.a11y.atspi.Value', 'CurrentValue', ['d', value]);
   }
 
   async grabFocus(): Promise<void> {
@@ -145,14 +209,21 @@ export class Accessible {
   }
 
   #call<T>(name: string, member: string, signature?: string, ...body: unknown[]): Promise<T | undefined> {
-    const { owner: destination, path } = this;
+    return this.program.clientFor(this.owner).call(this.#message(name, member, signature, body));
+  }
+
+  #start(name: string, member: string, signature?: string, ...body: unknown[]): Promise<boolean> {
+    return this.program.clientFor(this.owner).start(this.#message(name, member, signature, body), ACTION_REPLY_MS);
+  }
+
+  #message(name: string, member: string, signature: string | undefined, body: unknown[]): Message {
     const target = name.includes('.') ? name : `org.a11y.atspi.${name}`;
-    return this.program.clientFor(destination).call({ destination, path, interface: target, member, signature, body });
+    return { destination: this.owner, path: this.path, interface: target, member, signature, body };
   }
 
   // One property at a time: GetAll crashes Qt 5 programs.
   #get<T>(name: string, property: string): Promise<T | undefined> {
-    return this.#call('org.freedesktop.DBus.Properties', 'Get', 'ss', `org.a11y.atspi.${name}`, property);
+    return this.#call(PROPERTIES, 'Get', 'ss', `org.a11y.atspi.${name}`, property);
   }
 
   #all(references: Reference[] = []): Accessible[] {
@@ -165,4 +236,8 @@ export class Accessible {
     const reference = await reply;
     return reference && this.#all([reference])[0];
   }
+}
+
+function toRect([x = 0, y = 0, width = 0, height = 0]: number[] = []): Rect {
+  return { x, y, width, height };
 }

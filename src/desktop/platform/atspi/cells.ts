@@ -12,24 +12,17 @@ interface Cell {
 
 /** The headers and visible cells of a table or list. It may have a million cells, so they are found by hit testing. */
 export async function cellsInView(table: Accessible, view: Rect): Promise<Accessible[]> {
-  const down = (x: number) => scan(table, view, 'y', { x: view.x + x, y: view.y });
+  const down = (x: number) => cellsAlong(table, view, 'y', { x: view.x + x, y: view.y });
   const [headers, atLeft] = await Promise.all([headersOf(table), down(Math.min(view.width >> 1, 4 * GAP_STEP))]);
   // Row numbers or a margin may take up the left edge.
   const firsts = atLeft.length > 0 ? atLeft : await down(view.width >> 1);
   const rows = await Promise.all(
     firsts.map(({ rect }) => {
       const y = (Math.max(rect.y, view.y) + Math.min(rect.y + rect.height, view.y + view.height)) >> 1;
-      return scan(table, view, 'x', { x: view.x, y });
+      return cellsAlong(table, view, 'x', { x: view.x, y });
     }),
   );
   return [...headers, ...rows.flat().map((cell) => cell.accessible)];
-}
-
-/** The cells that have text or the focus. A spreadsheet shows a thousand cells, and most are empty. */
-export async function cellsInUse(cells: Accessible[]): Promise<Accessible[]> {
-  const inUse = async (cell: Accessible) => (await cell.characterCount()) || (await cell.states()).has('focused');
-  const used = await Promise.all(cells.map(inUse));
-  return cells.filter((_, at) => used[at]);
 }
 
 async function headersOf(table: Accessible): Promise<Accessible[]> {
@@ -38,7 +31,8 @@ async function headersOf(table: Accessible): Promise<Accessible[]> {
   return headers.filter((header) => header !== undefined);
 }
 
-async function scan(table: Accessible, view: Rect, axis: 'x' | 'y', start: Point): Promise<Cell[]> {
+/** The cells on a line down or across the view. */
+export async function cellsAlong(table: Accessible, view: Rect, axis: 'x' | 'y', start: Point): Promise<Cell[]> {
   const end = (rect: Rect) => rect[axis] + (axis === 'x' ? rect.width : rect.height);
   const cells: Cell[] = [];
   for (let at = start[axis] + 1; at < end(view); ) {

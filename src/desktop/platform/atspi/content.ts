@@ -1,5 +1,5 @@
 import type { Rect } from '../../../core/geometry.ts';
-import type { Control } from '../platform.ts';
+import type { Control } from '../accessibility.ts';
 import type { Accessible } from './accessible.ts';
 import { ariaRole, ROLE, type States, stateNames } from './roles.ts';
 
@@ -17,7 +17,7 @@ export interface CommonProperties {
   rect: Rect;
 }
 
-type Content = Pick<Control, 'role' | 'name' | 'value' | 'inViewFrom' | 'states'>;
+type Content = Pick<Control, 'role' | 'name' | 'value' | 'inViewFrom' | 'states' | 'multiline'>;
 
 /** Reads a control's name and value. Which calls that takes depends on its role. */
 export async function contentOf(common: CommonProperties): Promise<Content> {
@@ -26,11 +26,12 @@ export async function contentOf(common: CommonProperties): Promise<Content> {
   const states = stateNames(common.role, common.states);
   const name = cleanName(accessible, common.name, role);
   if (role === 'combobox') return { role, states, ...(await choiceOf(common, name)) };
-  if (role === 'textbox') {
+  if (role === 'textbox' || role === 'article') {
     const [label, value] = await Promise.all([name || labelOf(accessible), fieldValueOf(common)]);
     if (value === null) return { role, name: label, states: ['password', ...states] };
     const scrolls = value?.includes('\n') && !value.startsWith('…');
-    return { role, name: label, value, inViewFrom: scrolls ? await firstInView(common) : 0, states };
+    const multiline = common.states.has('multiLine') || common.role === ROLE.terminal;
+    return { role, name: label, value, inViewFrom: scrolls ? await firstInView(common) : 0, states, multiline };
   }
   if (RANGE_ROLES.has(role)) {
     const [label, value] = await Promise.all([name || labelOf(accessible), rangeValueOf(common)]);
@@ -59,12 +60,19 @@ function firstInView({ accessible, rect }: CommonProperties): Promise<number> {
 
 /** Null for a password. */
 async function fieldValueOf(common: CommonProperties): Promise<string | undefined | null> {
-  const { accessible, role, states } = common;
-  if (role === ROLE.password) return null;
-  // GTK 4 gives the real text of an entry that hides it, under the usual role. Only the line as drawn is masked.
-  if (accessible.program.gtk4 && !states.has('multiLine') && MASKED.test(await accessible.firstLine())) return null;
+  if (await isPassword(common)) return null;
   const text = await textOf(common);
-  return role === ROLE.terminal ? text?.trimEnd() : text;
+  return common.role === ROLE.terminal ? text?.trimEnd() : text;
+}
+
+export async function isPassword({
+  accessible,
+  role,
+  states,
+}: Omit<CommonProperties, 'name' | 'rect'>): Promise<boolean> {
+  if (role === ROLE.password) return true;
+  // GTK 4 gives the real text of an entry that hides it, under the usual role. Only the line as drawn is masked.
+  return Boolean(accessible.program.gtk4) && !states.has('multiLine') && MASKED.test((await accessible.lineAt(0)).text);
 }
 
 /** Drops GTK 4's placeholder names (the widget's class, or "Tab"), and undoes its doubling of a label. */
@@ -75,9 +83,11 @@ function cleanName({ program }: Accessible, name: string, role = ''): string {
 }
 
 async function labelOf(accessible: Accessible): Promise<string> {
-  const [labels, description] = await Promise.all([accessible.labels(), accessible.text('Description')]);
+  const [labels, description] = await Promise.all([accessible.related('labelledBy'), accessible.text('Description')]);
   const label = cleanName(accessible, (await Promise.all(labels.map((each) => each.text('Name')))).join(' '));
-  if (label || description) return label || description;
+  // Qt's tooltips may be rich text.
+  if (label || description)
+    return label || (/^<(html|qt|p)\b/.test(description) ? description.replace(/<[^>]*>/g, ' ') : description);
   const attributes = await accessible.attributes();
   return attributes['placeholder-text'] ?? attributes.placeholder ?? '';
 }
@@ -102,11 +112,12 @@ async function chosenIn(box: Accessible): Promise<string | undefined> {
 async function rangeValueOf(common: CommonProperties): Promise<string | undefined> {
   const { accessible } = common;
   const text = await textOf(common);
-  const number = !text && (await accessible.implements('Value')) ? await accessible.currentValue() : undefined;
+  const number = !text && (await accessible.implements('Value')) ? await accessible.value() : undefined;
   return number === undefined ? text : String(Number(number.toPrecision(6)));
 }
 
 /** A tick box in a GTK list is a cell with no name. */
-async function isToggle(accessible: Accessible): Promise<boolean> {
-  return (await accessible.implements('Action')) && (await accessible.firstAction()) === 'toggle';
+export async function isToggle(accessible: Accessible): Promise<boolean> {
+  // Qt's cells all have this action, which selects them.
+  return !accessible.program.qt && (await accessible.actions())[0] === 'toggle';
 }

@@ -4,6 +4,7 @@ import { DeskhandError } from '../../../core/error.ts';
 /** A program that sends no reply for this long counts as hung. Any reply restarts the timer. */
 const REPLY_TIMEOUT_MS = 2000;
 const METHOD_RETURN = 2;
+const SIGNAL = 4;
 
 export const DAEMON = {
   destination: 'org.freedesktop.DBus',
@@ -49,7 +50,7 @@ export class DBusClient {
       if (!call) return;
       this.#pending.delete(replySerial);
       this.#replyTimer.refresh();
-      call.resolve(type === METHOD_RETURN ? body[0] : undefined);
+      call.resolve(type === METHOD_RETURN ? (body.length > 1 ? body : (body[0] ?? true)) : undefined);
     });
   }
 
@@ -57,7 +58,10 @@ export class DBusClient {
     return this.#alive;
   }
 
-  /** The reply's first value. Undefined for a D-Bus error, which is what a destroyed control returns. */
+  /**
+   * The reply's value, a list if it has several, or true if it has none. Undefined for a D-Bus error, which is what a
+   * destroyed control returns.
+   */
   call<T>(message: Message): Promise<T | undefined> {
     if (!this.#alive) return Promise.resolve(undefined);
     if (this.#pending.size === 0) this.#replyTimer.refresh();
@@ -66,6 +70,23 @@ export class DBusClient {
     this.#pending.set(this.#serial, reply);
     this.#connection.message({ ...message, serial: this.#serial });
     return reply.promise as Promise<T | undefined>;
+  }
+
+  /** For a call that may be answered only once a dialog that it opens has closed. True if no reply comes within `ms`. */
+  async start(message: Message, ms: number): Promise<boolean> {
+    const reply = this.call<boolean>(message);
+    const serial = this.#serial;
+    const timer = setTimeout(() => {
+      this.#pending.get(serial)?.resolve(true);
+      this.#pending.delete(serial);
+    }, ms);
+    return (await reply.finally(() => clearTimeout(timer))) ?? false;
+  }
+
+  onSignal(listener: () => void): void {
+    this.#connection.on('message', ({ type, interface: from }) => {
+      if (type === SIGNAL && from !== DAEMON.interface) listener();
+    });
   }
 
   close(): void {

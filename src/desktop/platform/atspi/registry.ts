@@ -52,6 +52,15 @@ export class Registry {
     );
   }
 
+  /** A further connection to the bus, which the caller closes. */
+  connectAgain(): Promise<DBusClient | undefined> {
+    return DBusClient.toBus(this.#bus?.address);
+  }
+
+  get connected(): boolean {
+    return this.#bus?.alive ?? false;
+  }
+
   close(): void {
     this.#bus?.close();
     for (const registration of this.#registrations.values()) registration.direct?.close();

@@ -3,16 +3,22 @@
 /** AT-SPI roles that need different handling from others with the same ARIA role. */
 export const ROLE = {
   frame: 23,
+  panel: 39,
   password: 40,
+  cell: 56,
   terminal: 60,
   toggleButton: 62,
   window: 69,
+  paragraph: 73,
+  entry: 79,
   spreadsheet: 92,
   webDocument: 95,
 } as const;
 
 const ARIA_ROLES: Record<string, number[]> = {
   alert: [2, 101, 102],
+  /** A page of a document viewer. */
+  article: [84],
   button: [43, 62, 129],
   canvas: [6, 18],
   cell: [56],
@@ -61,6 +67,7 @@ const BY_NUMBER = new Map(Object.entries(ARIA_ROLES).flatMap(([aria, roles]) => 
 const STATE = {
   active: 1,
   checked: 4,
+  defunct: 6,
   editable: 7,
   enabled: 8,
   expandable: 9,
@@ -71,6 +78,7 @@ const STATE = {
   selected: 23,
   sensitive: 24,
   showing: 25,
+  vertical: 29,
   visible: 30,
   managesDescendants: 31,
   mixed: 32,

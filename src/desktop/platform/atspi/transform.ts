@@ -33,6 +33,12 @@ export class Transform {
     return this.#popups.find((popup) => popup.width === width && popup.height === height);
   }
 
+  /** The transform for controls that are really this far from where they say. */
+  shifted({ x, y }: Point): Transform {
+    const origin = { x: this.#origin.x + x * this.#scale, y: this.#origin.y + y * this.#scale };
+    return new Transform(this.#scale, origin, this.#popups);
+  }
+
   /** The transform for a control with these extents, and for its descendants. */
   within(extents: Rect): Transform {
     const popup = this.popupOf(extents);

@@ -1,11 +1,13 @@
 import type { Deadline } from '../../../core/deadline.ts';
-import { centerOf, intersection, type Rect } from '../../../core/geometry.ts';
+import { centerOf, intersection, type Point, type Rect } from '../../../core/geometry.ts';
 import { inReadingOrder } from '../../../perception/element.ts';
-import type { Control } from '../platform.ts';
 import type { Accessible } from './accessible.ts';
-import { cellsInUse, cellsInView } from './cells.ts';
+import { cellsInView } from './cells.ts';
 import { type CommonProperties, contentOf, textOf } from './content.ts';
+import type { Node } from './node.ts';
+import { widgetsOn } from './qt-widgets.ts';
 import { ariaRole, ROLE } from './roles.ts';
+import { sheetCells } from './sheet.ts';
 
 const MAX_VISITS = 30_000;
 /** A table with more children than this is read by hit testing. Other controls use the next limit. */
@@ -19,15 +21,11 @@ const POPUP_OWNER_ROLES = new Set(['menu', 'menuitem', 'combobox']);
 const TEXT_ROLES = new Set(['paragraph', 'heading', 'text', 'listitem', 'cell']);
 const UNCLIPPED: Rect = { x: -(2 ** 20), y: -(2 ** 20), width: 2 ** 21, height: 2 ** 21 };
 
-/** A control that is showing. Its `rect` is the part that is in view, in the program's own units. */
-export interface Node extends Omit<Control, 'depth'> {
-  accessible: Accessible;
-  children: Node[];
-}
-
 interface WalkContext {
   view: Rect;
   parent?: { id: string; role: string };
+  /** Its parent's extents, if that is a plain box with no other child. */
+  box?: Rect;
   /** The role of the nearest document around it. */
   document?: number;
   foundByHitTest?: boolean;
@@ -57,19 +55,23 @@ export class TreeWalk {
     if (this.#visited.has(id) || this.#visited.size >= MAX_VISITS || context.route?.has(id) === false) return undefined;
     this.#visited.add(id);
     const states = await accessible.states();
-    if (!states.has(program.gtk4 ? 'visible' : 'showing')) return undefined;
+    // LibreOffice's formula bar calls itself defunct for good, and still answers. What is really gone has no extents.
+    if (!states.has(program.gtk4 ? 'visible' : 'showing') && !states.has('defunct')) return undefined;
 
-    const [number, extents, name, count] = await Promise.all([
+    const [given, extents, name, count] = await Promise.all([
       accessible.role(),
       accessible.extents(),
       accessible.text('Name'),
       accessible.childCount(),
     ]);
+    const number = (await isLoneParagraph(accessible, given, context)) ? ROLE.entry : given;
     // In GTK 3 the item that opens a menu is that menu. Closed, it still has dozens of items.
     const opens = ariaRole(number) === 'menu' && name !== '' && /^menu(bar|item)?$/.test(context.parent?.role ?? '');
     const closed = opens && !program.gtk4 && !states.has('selected');
     const role = opens ? 'menuitem' : ariaRole(number);
-    const inView = this.#isPopup(extents) ? extents : intersection(extents, context.view);
+    const shift = program.gtk4 || program.qt || context.document ? undefined : shiftInto(context.box, extents);
+    const view = shift ? { ...context.view, x: context.view.x - shift.x, y: context.view.y - shift.y } : context.view;
+    const inView = this.#isPopup(extents) ? extents : intersection(extents, view);
     // A page with no tab drawn, and a web element with no box of its own, still have children that show.
     const doesNotClip = role === 'tab' || (context.document === ROLE.webDocument && role !== 'document');
     if (!inView && !doesNotClip) return undefined;
@@ -77,48 +79,85 @@ export class TreeWalk {
     const common = { accessible, role: number, name, states, rect: inView ?? { ...extents, width: 0, height: 0 } };
     const inside: WalkContext = {
       ...context,
-      view: POPUP_OWNER_ROLES.has(role) ? UNCLIPPED : doesNotClip ? context.view : common.rect,
+      view: POPUP_OWNER_ROLES.has(role) ? UNCLIPPED : doesNotClip ? view : common.rect,
       parent: { id, role },
+      box: count === 1 && number === ROLE.panel ? extents : undefined,
       document: role === 'document' ? number : context.document,
     };
+    const sheet = role === 'table' && context.document === ROLE.spreadsheet;
     const leaf = count === 0 || closed || LEAF_ROLES.has(role) || number === ROLE.password;
     const [content, children] = await Promise.all([
       contentOf(common),
-      leaf ? [] : this.#childrenOf(common, count, inside),
+      sheet
+        ? sheetCells(accessible, common.rect, states.has('focused'), context.route).then(inReadingOrder)
+        : leaf
+          ? []
+          : this.#childrenOf(common, count, inside),
     ]);
-    const node = { accessible, id, ...content, ...(opens && { role }), rect: common.rect, children };
+    const node: Node = { accessible, id, ...content, ...(opens && { role }), rect: common.rect, children, shift };
+    if (sheet) node.sheet = true;
+    if (number !== given)
+      Object.assign(node, { multiline: false, states: node.states.filter((state) => state !== 'readonly') });
     if (closed && context.parent?.role !== 'menubar') node.states.push('collapsed');
     if (!inView) return children.length > 0 ? { ...node, role: 'generic', name: '' } : undefined;
     return withIdAndText(node, common, context);
   }
 
-  async #childrenOf(
-    { accessible, states, rect }: CommonProperties,
-    count: number,
-    context: WalkContext,
-  ): Promise<Node[]> {
+  async #childrenOf(common: CommonProperties, count: number, context: WalkContext): Promise<Node[]> {
+    const { accessible, states, rect } = common;
     const listed = count <= (states.has('managesDescendants') ? MAX_CELLS_LISTED : MAX_CHILDREN_LISTED);
-    let children = await (listed ? accessible.children() : cellsInView(accessible, rect));
-    if (!listed && context.document === ROLE.spreadsheet) children = await cellsInUse(children);
-    const nodes = await Promise.all(
-      children.map((child) => this.#read(child, { ...context, foundByHitTest: !listed })),
-    );
+    const children = await (listed ? listedChildren(common, count) : cellsInView(accessible, rect));
+    const widgets =
+      accessible.program.qt && states.has('managesDescendants') ? await widgetsOn(accessible, children) : [];
+    const nodes = await Promise.all([
+      ...children.map((child) => this.#read(child, { ...context, foundByHitTest: !listed })),
+      ...widgets.map((widget) => this.#read(widget, context)),
+    ]);
     const showing = await withoutHiddenPages(nodes.filter((node) => node !== undefined));
+    await markDropDown(showing, children);
     // Toolkits list a grid's children in the order in which they were made, or in its reverse.
     return context.document === ROLE.webDocument ? showing : inReadingOrder(showing);
   }
 }
 
+async function listedChildren({ accessible, states }: CommonProperties, count: number): Promise<Accessible[]> {
+  if (!states.has('defunct')) return accessible.children();
+  const children = await Promise.all(Array.from({ length: count }, (_, at) => accessible.child(at)));
+  return children.filter((child) => child !== undefined);
+}
+
+/** An editable paragraph outside any document is a field, such as a formula bar. */
+async function isLoneParagraph(accessible: Accessible, role: number, { document }: WalkContext): Promise<boolean> {
+  return role === ROLE.paragraph && document === undefined && accessible.implements('EditableText');
+}
+
+/**
+ * An only child that is as large as its box fills it, wherever it says that it is. Where one toolkit lies inside
+ * another, as in LibreOffice, the inner one may not know of the outer one's menu bar.
+ */
+function shiftInto(box: Rect | undefined, { x, y, width, height }: Rect): Point | undefined {
+  if (box?.width !== width || box.height !== height || (box.x === x && box.y === y)) return undefined;
+  return { x: box.x - x, y: box.y - y };
+}
+
+/** LibreOffice builds a drop-down list of a hidden one, a button, and an entry that shows if text can be typed. */
+async function markDropDown(showing: Node[], children: Accessible[]): Promise<void> {
+  const button = showing.find(({ role, name }) => role === 'button' && name === '');
+  if (children.length !== 3 || !button) return;
+  const roles = await Promise.all(children.map(async (child) => ariaRole(await child.role())));
+  if (roles.toSorted().join() !== 'button,combobox,textbox') return;
+  const typed = (await children[roles.indexOf('textbox')]?.states())?.has('showing');
+  const open = button.states.includes('pressed');
+  button.states = [...button.states.filter((state) => state !== 'pressed'), open ? 'expanded' : 'collapsed'];
+  if (!typed) Object.assign(button, { role: 'combobox', valueDrawn: true });
+}
+
 async function withIdAndText(
   node: Node,
   common: CommonProperties,
-  { document, parent, foundByHitTest }: WalkContext,
+  { parent, foundByHitTest }: WalkContext,
 ): Promise<Node> {
-  // A spreadsheet's cell is named by its address, and is a new object each time that it is asked for.
-  if (document === ROLE.spreadsheet && node.role === 'cell') {
-    return { ...node, id: `${parent?.id} ${node.name}`, value: await textOf(common) };
-  }
-  // Qt's hit test also returns a new object each time.
+  // Qt's hit test returns a new object each time.
   if (foundByHitTest && node.accessible.program.qt) {
     return { ...node, id: `${parent?.id} ${await node.accessible.indexInParent()} ${node.role}` };
   }

@@ -1,5 +1,6 @@
+import type { Accessibility } from '../accessibility.ts';
 import { SUPPORTED } from '../capability.ts';
-import type { Accessibility, Button, Capture, Input, Platform, Windows } from '../platform.ts';
+import type { Button, Capture, Input, Platform, Windows } from '../platform.ts';
 import { SystemChild } from './child.ts';
 
 /** The platform for Windows and macOS. A child process, dist/WORKER.worker.cjs, makes the system calls. */
@@ -92,9 +93,30 @@ function nativeInput(child: SystemChild, worker: string): Input {
   };
 }
 
+const nothing = async () => undefined;
+
 function nativeAccessibility(child: SystemChild): Accessibility {
   return {
-    capabilities: { focus: SUPPORTED },
+    capabilities: {
+      focus: SUPPORTED,
+      actions: NOT_YET,
+      text: NOT_YET,
+      tables: NOT_YET,
+      menus: NOT_YET,
+      events: NOT_YET,
+    },
+    focused: nothing,
+    remedyForNoTree: nothing,
+    invoke: async () => false,
+    setValue: async () => false,
+    options: nothing,
+    menuItems: nothing,
+    text: nothing,
+    textRect: nothing,
+    table: nothing,
+    cells: nothing,
+    cellAt: nothing,
+    watch: nothing,
     controls: (window, deadline) => deadline.race(child.call('controls', [window], deadline)),
     control: (window, id, deadline) => deadline.race(child.call('control', [window, id], deadline)),
     focus: (window, id, deadline) => child.call('focusControl', [window, id], deadline),

@@ -1,6 +1,7 @@
 import type { Point, Rect } from '../../../core/geometry.ts';
 import type { Bitmap } from '../../../core/pictures/bitmap.ts';
-import type { Button, Chord, Control, DesktopWindow, Direction, Display } from '../platform.ts';
+import type { Control } from '../accessibility.ts';
+import type { Button, Chord, DesktopWindow, Direction, Display } from '../platform.ts';
 
 /**
  * What Windows and macOS each provide, inside a child process. The calls block, and run one at a time.

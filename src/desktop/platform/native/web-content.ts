@@ -1,4 +1,4 @@
-import type { Control } from '../platform.ts';
+import type { Control } from '../accessibility.ts';
 import { pause } from './wait.ts';
 
 /** A Chromium or Electron program that has just started takes up to this long to build the tree of its page. */

@@ -1,4 +1,4 @@
-import type { Control } from '../../platform.ts';
+import type { Control } from '../../accessibility.ts';
 
 export const PRIMITIVE_ATTRIBUTES = [
   'AXRole',

@@ -1,9 +1,10 @@
 import { DeskhandError } from '../../../../core/error.ts';
 import { intersection, type Rect } from '../../../../core/geometry.ts';
+import type { Control } from '../../accessibility.ts';
 import type { Pointer } from '../../native/ffi.ts';
 import { waitUntil } from '../../native/wait.ts';
 import { readWithWebContent } from '../../native/web-content.ts';
-import type { Control, DesktopWindow } from '../../platform.ts';
+import type { DesktopWindow } from '../../platform.ts';
 import { cfBoolean, primitiveOf } from '../foundation.ts';
 import { elementsFor } from '../window-list.ts';
 import { requestWebContent } from './chromium.ts';

@@ -1,4 +1,4 @@
-import type { Control } from '../../platform.ts';
+import type { Control } from '../../accessibility.ts';
 
 /** Each key X stands for the constant UIA_XPropertyId. */
 export const PROPERTY_IDS = {

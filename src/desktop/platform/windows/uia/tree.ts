@@ -1,6 +1,7 @@
 import { DeskhandError } from '../../../../core/error.ts';
+import type { Control } from '../../accessibility.ts';
 import { pause, waitUntil } from '../../native/wait.ts';
-import type { Control, DesktopWindow } from '../../platform.ts';
+import type { DesktopWindow } from '../../platform.ts';
 import { requireResponsive, windowName } from '../preconditions.ts';
 import { threadAndProcessOf } from '../processes.ts';
 import { classOf, visibleWindows } from '../window-list.ts';
