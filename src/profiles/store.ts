@@ -1,11 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { lockProfile, ProfileLocked } from '../browser/sources/launch/lock.ts';
+import { lockProfile } from '../browser/sources/launch/lock.ts';
 import { DEFAULT_PROFILE } from '../browser/sources/spec.ts';
 import { move } from '../core/atomic-write.ts';
 import type { Deadline } from '../core/deadline.ts';
 import { DeskhandError } from '../core/error.ts';
+import { Locked } from '../core/lock.ts';
 import { homeFolder } from '../core/settings/home.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import { quote } from '../core/text.ts';
@@ -107,8 +108,9 @@ export class Store {
     try {
       return lockProfile(this.settings, keyOf(name));
     } catch (error) {
-      if (!(error instanceof ProfileLocked)) throw error;
-      const remedy = error.pid === process.pid ? 'Call profile_stop first.' : `Stop it in process ${error.pid} first.`;
+      if (!(error instanceof Locked)) throw error;
+      const remedy =
+        error.holder.pid === process.pid ? 'Call profile_stop first.' : `Stop it in process ${error.holder.pid} first.`;
       throw new DeskhandError('in_use', `The profile ${quote(name)} is running, so it cannot be ${action}.`, remedy);
     }
   }
@@ -117,7 +119,7 @@ export class Store {
     try {
       return lockProfile(this.settings, key);
     } catch (error) {
-      if (error instanceof ProfileLocked) return undefined;
+      if (error instanceof Locked) return undefined;
       throw error;
     }
   }
