@@ -1,12 +1,15 @@
 // What a step did, as data. It becomes text in text/.
 import type { InputSent, Outcome } from '../core/error.ts';
 import type { ZonedLine } from '../elements/budget.ts';
+import type { ActedOn } from './acted-on.ts';
 import type { PageChange, PageEffect } from './pages/result.ts';
 import type { Step } from './step.ts';
 
 export interface Reading {
   kind: 'read';
   value: unknown;
+  /** The element that was read, if the step named one. */
+  target?: ActedOn;
   /** Set if the value is only a part: what is missing, and how to get it. */
   partial?: string;
 }

@@ -59,6 +59,11 @@ export const stepParams = {
   find: string(),
   max_chars: z.int().min(100).max(MAX_READING_CHARS).optional(),
   as: string(),
+  format: z.enum(['markdown', 'text', 'csv', 'json']).optional(),
+  overwrite: flag(),
+  pages: string(),
+  file: string(),
+  ocr: flag(),
 };
 
 export type StepParam = keyof typeof stepParams;

@@ -66,6 +66,7 @@ const PAGE_STEPS: StepLanguage = {
   params: [
     ...(['ref', 'selector', 'label', 'text', 'within', 'key', 'url', 'direction', 'amount', 'ms'] as const),
     ...(['timeout_ms', 'state', 'submit', 'find', 'max_chars', 'as', 'button', 'clicks', 'modifiers'] as const),
+    ...(['format', 'path', 'overwrite', 'pages', 'file', 'ocr'] as const),
     ...(['hover', 'from', 'to', 'file_paths', 'script'] as const),
   ],
   selectors: true,
