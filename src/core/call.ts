@@ -11,6 +11,9 @@ interface Progress {
   sentInEarlierSteps: InputSent;
   target?: string;
   granted?: ReadonlySet<string>;
+  shown?: ShownSteps;
+  stepsBegun?: number;
+  pages?: string[];
 }
 
 /** What one tool call hands down to the code that does its work. */
@@ -49,9 +52,21 @@ export class Call {
     return this.#progress.target;
   }
 
-  /** Set when the call runs unasked on a remembered yes: the scope keys within which it must stay. */
+  /** The addresses of the pages that the call has worked on. A typed password is masked on its own site. */
+  get pages(): readonly string[] {
+    return this.#progress.pages ?? [];
+  }
+
+  /** What the person was shown for the current step. Before the first step, or if they have no order, for all. */
+  get shown(): ShownStep[] {
+    const { shown, stepsBegun } = this.#progress;
+    return shown?.ordered && stepsBegun ? shown.steps.slice(stepsBegun - 1, stepsBegun) : (shown?.steps ?? []);
+  }
+
+  /** Set under `--confirm ask`: the keys of the sites and windows in which the current step may act. */
   get granted(): ReadonlySet<string> | undefined {
-    return this.#progress.granted;
+    const { granted } = this.#progress;
+    return granted && new Set([...granted, ...this.shown.flatMap(({ key }) => key ?? [])]);
   }
 
   /** Call this as input goes out, so that any later failure can say so. */
@@ -63,11 +78,17 @@ export class Call {
     this.#progress.target = target;
   }
 
-  restrictTo(granted: ReadonlySet<string>): void {
+  recordPage(url: string): void {
+    this.#progress.pages = [...this.pages, url];
+  }
+
+  restrictTo(granted: ReadonlySet<string>, shown?: ShownSteps): void {
+    this.#progress.shown = shown;
     this.#progress.granted = granted;
   }
 
   beginStep(): void {
+    this.#progress.stepsBegun = (this.#progress.stepsBegun ?? 0) + 1;
     this.#progress.sentInEarlierSteps = this.sent;
     this.#progress.sentInStep = 'no';
   }
@@ -84,10 +105,24 @@ export type Answer = ({ text: string; picture?: Picture; paged?: boolean } | { j
   failure?: string;
 };
 
+/** Where a step was shown to act, and on which element if that could be seen. A step that only reads has neither. */
+export interface ShownStep {
+  key?: string;
+  element?: string;
+}
+
+export interface ShownSteps {
+  steps: ShownStep[];
+  /** Whether they run once each, in this order. */
+  ordered: boolean;
+}
+
 /** What a write is about to do, for the person who is asked. */
 export interface Intent {
   /** Plain words that follow "The agent wants to": `click the button "Pay" on shop.example`. */
   action: string;
   /** The site or window for which a yes can be remembered. `key` identifies it; `label` is shown. */
   scope?: { key: string; label: string };
+  /** For a batch. Without it, the call may act only in `scope`. */
+  shown?: ShownSteps;
 }

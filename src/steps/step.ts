@@ -47,6 +47,7 @@ export const stepParams = {
   path: string(),
   file_paths: z.array(z.string()).optional(),
   url: string(),
+  discard: flag(),
   script: string(),
   action: string(),
   prompt_text: z.string().meta({ keepsEmpty: true }).optional(),
