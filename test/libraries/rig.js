@@ -17,10 +17,17 @@ function install() {
 }
 
 /** Bundles each app into `folder` as NAME.js and NAME.css. */
-export async function buildApps(folder) {
+export async function buildApps(folder, entries = 'apps/*') {
   install();
   const define = { 'process.env.NODE_ENV': '"production"' };
-  await build({ entryPoints: [join(here, 'apps/*')], outdir: folder, bundle: true, jsx: 'automatic', define });
+  await build({
+    entryPoints: [join(here, entries)],
+    outdir: folder,
+    bundle: true,
+    jsx: 'automatic',
+    define,
+    loader: { '.ttf': 'empty' },
+  });
 }
 
 const COMPARED = new Set(
