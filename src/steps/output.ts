@@ -1,5 +1,7 @@
 // Writes a reading, or a script's result, to the file that `path` names. The answer gets only its size and its start.
 import { extname } from 'node:path';
+import type { App } from '../app/app.ts';
+import type { Answer } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';
 import { clip, quote } from '../core/text.ts';
 import type { Table } from '../elements/table.ts';
@@ -46,6 +48,17 @@ export async function saveValue(file: OutputFile, value: unknown, secrets: Secre
   return Array.isArray(masked)
     ? save(file, `${renderJsonRows(masked)}\n`, countOf(masked.length, 'item'))
     : save(file, `${JSON.stringify(masked, undefined, 2)}\n`, 'the result');
+}
+
+/** Answers with the value that `produce` gives or, with `path`, saves it. A path that is refused stops it from running. */
+export async function answerOrSave(
+  { files, secrets }: App,
+  { path, overwrite }: { path?: string; overwrite?: boolean },
+  produce: () => Promise<unknown>,
+): Promise<Answer> {
+  if (path === undefined) return { json: await produce() };
+  const file = await openOutput(files, path, overwrite);
+  return { text: await saveValue(file, await produce(), secrets) };
 }
 
 async function save(file: OutputFile, text: string, count: string): Promise<string> {
