@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle } from './build/bundle.ts';
+import { copyCharacterMaps } from './build/cmaps.ts';
 import { NOTICES, packageNotices, vendoredNotices } from './build/licences.ts';
 import { buildModels } from './build/models.ts';
 import { copyOnnxRuntime } from './build/onnxruntime.ts';
@@ -9,5 +10,6 @@ import { DIST } from './build/project.ts';
 
 const sources = await bundle(DIST);
 copyOnnxRuntime(DIST);
+copyCharacterMaps(DIST);
 await buildModels(DIST);
 writeFileSync(join(DIST, NOTICES), packageNotices(sources) + vendoredNotices());

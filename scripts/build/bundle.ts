@@ -13,7 +13,7 @@ const forNode = {
   target: 'node22.12',
   // The single executable cannot import() under its code cache.
   supported: { 'dynamic-import': false },
-  define: { 'import.meta.dirname': '__dirname' },
+  define: { 'import.meta.dirname': '__dirname', 'import.meta.url': '__filename' },
   outExtension: { '.js': '.cjs' },
   alias: {
     // Its default entry is UMD, which cannot be bundled.

@@ -1,8 +1,10 @@
 // From a tool's arguments to its answer, for any driver.
 import type { Answer } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';
+import { openOutput } from './output.ts';
 import type { Effect } from './result.ts';
 import type { Runner } from './runner.ts';
+import { saveBatch } from './save-batch.ts';
 import type { Step, StepLanguage } from './step.ts';
 import { failureOf, summarise } from './text/batch.ts';
 import { describeChange, describeEffect } from './text/step.ts';
@@ -27,6 +29,9 @@ export async function answerStep(runner: Runner, step: Step): Promise<{ text: st
 }
 
 export interface BatchRequest {
+  /** The file that the result goes to. */
+  path?: string;
+  overwrite?: boolean;
   steps?: Step[];
   script?: string;
 }
@@ -35,11 +40,15 @@ export async function answerBatch(runner: Runner, request: BatchRequest, languag
   const { steps, script } = request;
   if ((steps === undefined) === (script === undefined))
     throw new DeskhandError('bad_argument', 'Give either steps or script.');
+  const { app, call } = runner;
+  const file = request.path === undefined ? undefined : await openOutput(app.files, request.path, request.overwrite);
+  runner.readsWhole = file !== undefined;
   const ending =
     script === undefined
       ? await runner.runList(steps ?? [])
       : await (await import('./script/engine.ts')).runScript(script, runner, language);
-  const batch = await runner.finish(ending);
+  const finished = await runner.finish(ending);
+  const batch = file ? await saveBatch(finished, file, app.secrets, call) : finished;
   runner.call.notices.push(...batch.changes.map(describeChange));
   return { json: summarise(batch, runner.call.sent), failure: failureOf(batch, runner.call.sent) };
 }

@@ -16,6 +16,9 @@ export type Ending = Omit<BatchResult, 'steps' | 'changes'>;
 export class Runner {
   readonly call: Call;
   readonly driver: Driver;
+  readonly app: App;
+  /** Set when the readings go to a file, so that none is cut to fit an answer. */
+  readsWhole = false;
   readonly #variables: Variables;
   readonly #recent: RecentSteps;
   readonly #results: StepResult[] = [];
@@ -25,6 +28,7 @@ export class Runner {
   constructor(driver: Driver, call: Call, app: App) {
     this.call = call;
     this.driver = driver;
+    this.app = app;
     this.#variables = new Variables(app.secrets);
     this.#recent = app.use(RecentSteps);
   }
@@ -88,7 +92,7 @@ export class Runner {
     driver.check(step);
     await driver.settleBefore(step).finally(() => this.#endRecording());
     const place = driver.place();
-    const effect = await driver.perform(step, whole || step.as !== undefined);
+    const effect = await driver.perform(step, whole || this.readsWhole || step.as !== undefined);
     if (step.as !== undefined && effect.kind === 'read') this.#variables.set(step.as, effect.value);
     // A reading matters to a flow only if it is named.
     if (!isReading(step) || step.as !== undefined)

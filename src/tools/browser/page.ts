@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { LIMITS } from '../../core/limits.ts';
 import { clip, quote } from '../../core/text.ts';
+import { answerOrSave } from '../../steps/output.ts';
 import { MAX_STEPS, pickParams, type StepLanguage, stepSchema } from '../../steps/step.ts';
 import { literalText, type Tool } from '../definition.ts';
 import { pageTool } from './page-tool.ts';
@@ -77,7 +78,12 @@ const execTool = pageTool({
   description:
     'Run steps until one fails; fill also finds a field by label, click by text. Or a script that awaits ' +
     'h.click(t), h.fill(t,text), h.press(key), h.scroll(dir,px), h.wait(ms|selector), h.extract(), h.snapshot().',
-  params: { steps: z.array(stepSchema(PAGE_STEPS)).min(1).max(MAX_STEPS).optional(), script: text(), snapshot },
+  params: {
+    steps: z.array(stepSchema(PAGE_STEPS)).min(1).max(MAX_STEPS).optional(),
+    script: text(),
+    path: text(),
+    snapshot,
+  },
   opensTab: true,
   budget: 2 * LIMITS.answerChars,
   refs: ({ steps = [], script = '' }) => [
@@ -86,6 +92,7 @@ const execTool = pageTool({
   ],
   writes: {
     destructive: true,
+    file: true,
     url: ({ steps }) => steps?.findLast(({ op }) => op === 'navigate')?.url,
     action: async ({ steps, script = '' }, tab, call) =>
       steps ? (await actions()).describeSteps(tab, steps, call) : `run the steps ${quote(clip(script, 1000))}`,
@@ -95,16 +102,18 @@ const execTool = pageTool({
 
 export const evaluateTool = pageTool({
   name: 'browser_evaluate',
-  description: 'Run JavaScript in the page and get its result as JSON.',
-  params: { script: z.string() },
+  description: 'Run JavaScript in the page and get its result as JSON, or save that to path.',
+  params: { script: z.string(), path: text() },
   budget: LIMITS.answerChars,
   writes: {
     destructive: true,
+    file: true,
     action: async ({ script }, tab, call) => (await actions()).describeSteps(tab, [{ op: 'evaluate', script }], call),
   },
-  run: async ({ script }, tab, call) => ({
-    json: await (await actions()).readStep(tab, { op: 'evaluate', script }, call),
-  }),
+  run: ({ script, ...output }, tab, call) =>
+    answerOrSave(tab.app, output, async () => {
+      return (await actions()).readStep(tab, { op: 'evaluate', script }, call);
+    }),
 });
 
 const waitTool = pageTool({
