@@ -61,6 +61,8 @@ export const stepParams = {
   max_chars: z.int().min(100).max(MAX_READING_CHARS).optional(),
   as: string(),
   format: z.enum(['markdown', 'text', 'csv', 'json']).optional(),
+  range: string(),
+  formulas: flag(),
   overwrite: flag(),
   pages: string(),
   file: string(),
