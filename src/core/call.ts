@@ -101,6 +101,8 @@ export interface Picture {
 
 /** A tool's result. The dispatcher redacts it, and cuts it to `max_chars` unless the tool has `paged` it itself. */
 export type Answer = ({ text: string; picture?: Picture; paged?: boolean } | { json: unknown }) & {
+  /** The text is that of a page or program, unquoted. The next block then begins by saying where it ended. */
+  verbatim?: boolean;
   /** Makes the answer an error that still carries its content. The words go into the log. */
   failure?: string;
 };

@@ -4,6 +4,7 @@ import { actionMethods } from './actions/methods.ts';
 import { hasClosedShadowCandidates, takeClosedShadowCandidates } from './dom/closed-shadow-roots.ts';
 import { elementOf, idOf, lastKnownElement } from './dom/ids.ts';
 import { adoptClosedRoot, focusedElement } from './dom/tree.ts';
+import { warnsBeforeUnload } from './dom/unsaved-work.ts';
 import { markdown } from './extract/markdown.ts';
 import type { Reply } from './protocol.ts';
 import { Refusal } from './refusal.ts';
@@ -28,6 +29,7 @@ const methods = {
   presence,
   readLines,
   clearElementCaches,
+  warnsBeforeUnload,
   settle,
   endAction() {
     clearBaseline();

@@ -67,7 +67,7 @@ test("a request in OpenAI's format", async () => {
     { type: 'text', text: 'What "colour"?' },
     { type: 'image_url', image_url: { url } },
   ];
-  assert.deepEqual(body, { model: 'seer', max_tokens: 1024, messages: [{ role: 'user', content }] });
+  assert.deepEqual(body, { model: 'seer', max_tokens: 8000, messages: [{ role: 'user', content }] });
   const [, mimeType, data] = /^data:(.+?);base64,(.+)$/.exec(url);
   await assertFitsProviders(data, mimeType);
 });
@@ -115,7 +115,7 @@ test('a server that wants the other token field gets it', async () => {
   const error = { message: "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead." };
   script([400, { error }], completion({ content: 'Done' }));
   await openai.ok('desktop_vision', { path });
-  assert.deepEqual([requests[1].body.max_tokens, requests[1].body.max_completion_tokens], [undefined, 1024]);
+  assert.deepEqual([requests[1].body.max_tokens, requests[1].body.max_completion_tokens], [undefined, 8000]);
 });
 
 test('a rate limit and an overload are waited out', async () => {

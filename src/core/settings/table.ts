@@ -167,7 +167,7 @@ export const SETTINGS = {
       envAlias: 'NUPHUS_MCP_VISION_PROVIDER',
     },
   ),
-  visionMaxTokens: count('VISION_MAX_TOKENS', 1024, 1_000_000, 'The most tokens that desktop_vision may return', {
+  visionMaxTokens: count('VISION_MAX_TOKENS', 8000, 1_000_000, 'The most tokens that desktop_vision may return', {
     envAlias: 'NUPHUS_MCP_VISION_MAX_TOKENS',
   }),
 } satisfies Record<string, Setting<unknown>>;
