@@ -5,10 +5,12 @@ import { runStep } from './actions/index.ts';
 import { Browsers } from './browsers.ts';
 import type { Download } from './network/download.ts';
 import { listDownloads } from './network/downloads.ts';
-import type { Where } from './tabs/choose.ts';
+import { assertNothingLost, assertSaved } from './prompts/unsaved-work.ts';
+import { adoptWebTab, type Where } from './tabs/choose.ts';
 import { entryOf, findTab, listTabs, switchTab, type TabEntry, waitForEarlierCalls } from './tabs/list.ts';
 
 type TabChoice = Where & { index?: number };
+type Closing = Where & { discard?: boolean };
 
 interface NewTabOptions {
   profile?: string;
@@ -58,19 +60,25 @@ export class TabCommands {
     );
   }
 
-  closeTab(where: Where, call: Call): Promise<string> {
+  closeTab(where: Closing, call: Call): Promise<string> {
     return this.#browsers.withBrowser(where, call, async (browser) => {
       const tab = findTab(browser, where);
       await waitForEarlierCalls([tab], call);
+      if (!where.discard) {
+        // One of the person's own tabs answers only once it is adopted. The browser's own pages cannot be.
+        if (!tab.ready) await adoptWebTab(browser, tab).catch(() => {});
+        await assertSaved(tab, call);
+      }
       await call.deadline.race(tab.close());
       return `Closed the tab.${tab === browser.selected ? ' No tab is selected now.' : ''}`;
     });
   }
 
-  closeBrowser(where: Where, call: Call): Promise<string> {
+  closeBrowser(where: Closing, call: Call): Promise<string> {
     return this.#browsers.inTurn(where, call, async (profile) => {
       const browser = this.#browsers.running(profile);
       await waitForEarlierCalls(browser?.tabs ?? [], call);
+      if (browser && !where.discard) await assertNothingLost(browser, call);
       if (!(await this.#browsers.stop(profile))) return 'No browser is running.';
       const staysOpen = browser?.capabilities.shared;
       return staysOpen ? 'Let go of the attached browser; it and its tabs stay open.' : 'Closed the browser.';

@@ -1,21 +1,24 @@
+// Sites as the places of `--confirm ask`.
 import type { Call } from '../core/call.ts';
-import { DeskhandError } from '../core/error.ts';
 import { quote } from '../core/text.ts';
+import { assertApproved, type Place } from './approval.ts';
 
-/** The key of an "always allow" grant: one origin in one profile. */
-export function siteKey(profile: string, url: URL): string {
-  return `site ${profile} ${url.origin}`;
+/** The origin of a page, which for a `blob:` address is that of its maker. Blank and `data:` pages have none. */
+function originOf(address: string | undefined): URL | null {
+  return URL.parse(URL.parse(address ?? '')?.origin ?? '');
 }
 
-/**
- * Throws if a call that was allowed by a grant for one site would now act on another, because its tab has navigated.
- */
-export function assertSiteGranted({ granted }: Call, profile: string, address: string): void {
-  const url = URL.parse(address);
-  if (!granted || (url && granted.has(siteKey(profile, url)))) return;
-  throw new DeskhandError(
-    'refused',
-    `The person has not agreed to actions on ${quote(url?.host || 'this page')}.`,
-    'Make this step a call of its own, so that they are asked.',
-  );
+/** One origin in one profile. */
+export function sitePlace(profile: string, address: string | undefined): Place {
+  const url = originOf(address);
+  const key = `site ${profile} ${url?.origin}`;
+  const inProfile = profile === 'default' ? '' : ` in the profile ${quote(profile)}`;
+  return url
+    ? { key, where: `on ${url.host}${inProfile}`, label: url.host + inProfile }
+    : { key, where: inProfile.trim() };
+}
+
+/** Throws if a step would act on a site other than the one that it was approved for, because its tab has navigated. */
+export function assertSiteGranted(call: Call, profile: string, address: string): void {
+  assertApproved(call, sitePlace(profile, address).key, quote(originOf(address)?.host ?? 'this page'));
 }

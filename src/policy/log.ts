@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { messageOf } from '../core/error.ts';
 import { homeFolder } from '../core/settings/home.ts';
 import type { Settings } from '../core/settings/settings.ts';
-import { clip } from '../core/text.ts';
+import { clip, escapeLineBreaks } from '../core/text.ts';
 import type { Secrets } from './secrets.ts';
 
 /** The log is two files of at most this size: the one being written, and the one before it. */
@@ -23,7 +23,7 @@ export function recordWrite(
   entry: Omit<LogEntry, 'time'>,
 ): void {
   const target = clip(secrets.redact(entry.target), 300).toWellFormed();
-  const line = `${JSON.stringify({ time: new Date().toISOString(), ...entry, target })}\n`;
+  const line = `${escapeLineBreaks(JSON.stringify({ time: new Date().toISOString(), ...entry, target }))}\n`;
   try {
     const file = join(homeFolder(settings), CURRENT);
     const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;

@@ -1,3 +1,5 @@
+import { foldHomoglyphs } from '../elements/homoglyphs.ts';
+
 export interface Span {
   start: number;
   end: number;
@@ -8,9 +10,10 @@ interface Cell {
   start: number;
 }
 
-/** Splits into lower-case UTF-16 units, and maps the characters that OCR confuses (1, i, l; 0, o) to one. */
+/** Splits into lower-case UTF-16 units, and maps the characters that OCR confuses (1, i, l; 0, o; e, é) to one. */
 function foldLookalikes(text: string): string[] {
-  return text.split('').map((unit) => (/[1il|!]/i.test(unit) ? 'l' : /[0o]/i.test(unit) ? 'o' : unit.toLowerCase()));
+  const bare = text.split('').map((unit) => foldHomoglyphs(unit).normalize('NFD').charAt(0));
+  return bare.map((unit) => (/[1il|!]/i.test(unit) ? 'l' : /[0o]/i.test(unit) ? 'o' : unit.toLowerCase()));
 }
 
 /** The span of `text` with the smallest edit distance to `value`, if that is at most a fifth of its length. */

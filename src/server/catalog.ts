@@ -49,8 +49,17 @@ export class Catalog {
         throw new DeskhandError('not_found', `${name} is in the ${group} group, which is off.`, remedy);
       }
     }
+    throw this.unknownError(name);
+  }
+
+  /** Whether any group has the tool, be it on or off. */
+  knows(name: string): boolean {
+    return GROUPS.some((group) => TOOL_GROUPS[group].some((tool) => tool.name === name));
+  }
+
+  unknownError(name: string): DeskhandError {
     const names = this.tools.map((tool) => tool.name).join(', ');
-    throw new DeskhandError('not_found', `Unknown tool ${quote(clip(name, 80))}.`, `The tools are: ${names}.`);
+    return new DeskhandError('not_found', `Unknown tool ${quote(clip(name, 80))}.`, `The tools are: ${names}.`);
   }
 
   params(tool: Tool): z.ZodRawShape {

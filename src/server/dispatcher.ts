@@ -5,12 +5,14 @@ import { Deadline } from '../core/deadline.ts';
 import { DeskhandError, type InputSent, outcomeOf, sentWith } from '../core/error.ts';
 import { LIMITS } from '../core/limits.ts';
 import { Queue } from '../core/queue.ts';
+import { escapeLineBreaks } from '../core/text.ts';
+import { shownIn, withFile } from '../policy/approval.ts';
 import { recordWrite } from '../policy/log.ts';
 import { type ArgsOf, type Tool, type Write, writeOf } from '../tools/definition.ts';
 import { Catalog } from './catalog.ts';
 import type { Question, Reply } from './gate.ts';
 import { pagingNote } from './paging.ts';
-import { errorResult, pageOf, type Result, redactAnswer, resultOf } from './result.ts';
+import { errorResult, pageOf, type Result, redactAnswer, redactFor, resultOf } from './result.ts';
 import type { Session } from './session.ts';
 
 type Args = ArgsOf<z.ZodRawShape>;
@@ -75,7 +77,7 @@ export class Dispatcher {
       const write = writeOf(tool, args);
       if (write && args.offset) {
         const page = pageOf(keptAnswers.get(name, args), args.max_chars, args.offset);
-        return resultOf(page.text, [pagingNote(page, args.offset, true)], app.secrets);
+        return resultOf(page, [pagingNote(page, args.offset, true)], redactFor(call, app.secrets));
       }
       if (write) log = (outcome) => recordWrite(app, { tool: name, target: call.target ?? targetIn(args), outcome });
       const question = await this.#admit(name, args, write, caller, call);
@@ -90,7 +92,7 @@ export class Dispatcher {
         console.error(app.secrets.redact(`deskhand: ${name}: ${error instanceof Error ? error.stack : error}`));
       const sent = sentWith(error, call.sent);
       log?.(sent === 'no' ? (known?.code ?? 'failed') : outcomeOf(error, sent) + sentInLog(sent));
-      return errorResult(error, call, app.secrets);
+      return errorResult(error, call, redactFor(call, app.secrets));
     }
   }
 
@@ -103,8 +105,11 @@ export class Dispatcher {
     return this.#admission.run(call.deadline, async () => {
       if (!mustAsk) return undefined;
       using deadline = call.deadline.within(INTENT_MS);
-      const intent = await deadline.race(Promise.resolve(write.intent(args, app, call.withDeadline(deadline))));
-      if (!caller.reply) call.restrictTo(gate.granted);
+      let intent = await deadline.race(Promise.resolve(write.intent(args, app, call.withDeadline(deadline))));
+      if (write.file && typeof args.path === 'string') intent = withFile(intent, args.path, args.overwrite);
+      const shown = shownIn(intent);
+      // On a remembered yes nothing was shown, and the call may act wherever the person has said always.
+      if (shown) call.restrictTo(gate.granted, caller.reply && shown);
       return gate.ask([name, args], intent, caller.reply);
     });
   }
@@ -114,16 +119,17 @@ export class Dispatcher {
     const { app, keptAnswers } = this.#session;
     const { max_chars, offset = 0 } = args;
     const kept = tool.budget !== undefined && writeOf(tool, args) !== undefined;
-    let content = redactAnswer(answer, app.secrets);
+    const redact = redactFor(call, app.secrets);
+    let content = redactAnswer(answer, redact);
     let page = 'paged' in answer && answer.paged ? pageOf(content, Infinity, 0) : pageOf(content, max_chars, offset);
     if (kept && page.range?.shortened && 'json' in content) {
       // The first page of a write cannot be asked for again, so none of it may be lost.
-      content = { text: JSON.stringify(content.json) };
+      content = { text: escapeLineBreaks(JSON.stringify(content.json)) };
       page = pageOf(content, max_chars, 0);
     }
     if (kept) keptAnswers.set(tool.name, args, page.range && content);
     const picture = 'picture' in answer ? answer.picture : undefined;
-    return resultOf(page.text, [pagingNote(page, offset, kept), ...call.notices], app.secrets, picture);
+    return resultOf(page, [pagingNote(page, offset, kept), ...call.notices], redact, picture);
   }
 
   async #run(tool: Tool, args: Args, call: Call): Promise<Answer> {

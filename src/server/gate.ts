@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Intent } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';
 import type { Settings } from '../core/settings/settings.ts';
+import { assertShowable, shownIn } from '../policy/approval.ts';
 
 const ONCE = 'Yes, once';
 const NO = 'No';
@@ -51,9 +52,11 @@ export class Gate {
   }
 
   /** Throws on a no; undefined on a yes, given now or remembered; otherwise the question to ask. */
-  ask(call: unknown, { action, scope }: Intent, reply?: Reply): Question | undefined {
+  ask(call: unknown, intent: Intent, reply?: Reply): Question | undefined {
+    const { action, scope } = intent;
+    const keys = shownIn(intent)?.steps.flatMap(({ key }) => key ?? []) ?? [];
     const always = scope && `Yes, always for ${scope.label}`;
-    const subject = JSON.stringify([call, action, scope?.key]);
+    const subject = JSON.stringify([call, action, keys]);
     if (reply) {
       const asked = this.#open.get(reply.id);
       this.#open.delete(reply.id);
@@ -65,7 +68,8 @@ export class Gate {
         return undefined;
       }
     }
-    if (scope && this.granted.has(scope.key)) return undefined;
+    if (keys.length > 0 && keys.every((key) => this.granted.has(key))) return undefined;
+    assertShowable(intent);
     const id = randomUUID();
     this.#open.set(id, subject);
     if (this.#open.size > MAX_OPEN_QUESTIONS) this.#open.delete(this.#open.keys().next().value ?? '');

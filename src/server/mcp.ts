@@ -5,6 +5,8 @@ import {
   type InputRequiredResult,
   inputRequired,
   inputResponse,
+  ProtocolError,
+  ProtocolErrorCode,
   type Root,
   Server,
   type ServerContext,
@@ -12,6 +14,7 @@ import {
 } from '@modelcontextprotocol/server';
 import manifest from '../../package.json' with { type: 'json' };
 import type { App } from '../app/app.ts';
+import { explain } from '../core/error.ts';
 import { LIMITS } from '../core/limits.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import type { Question, Reply } from './gate.ts';
@@ -19,7 +22,8 @@ import { instructions } from './instructions.ts';
 
 const PROGRESS_EVERY_MS = 2000;
 const ROOTS_TIMEOUT_MS = 5000;
-const FILE_PARAMETER = /^(path|file|file_paths?)$/;
+const FILE_PARAMETER = /^(path|file|file_paths?|rows)$/;
+const FILE_STEP = /\b(file_paths|file|path|h\.upload)\b/;
 
 /** Puts the dispatcher behind MCP, for a client of the 2026 revisions (`modern`) or an earlier one. */
 export function mcpServer(app: App, dispatcher: Dispatcher, modern: boolean): Server {
@@ -43,17 +47,16 @@ export function mcpServer(app: App, dispatcher: Dispatcher, modern: boolean): Se
   server.setRequestHandler('tools/list', () => ({ tools: dispatcher.catalog.list() as Tool[] }));
 
   server.setRequestHandler('tools/call', async ({ params }, { mcpReq: request }) => {
+    const { catalog } = dispatcher;
+    if (!catalog.knows(params.name))
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, explain(catalog.unknownError(params.name)));
     const envelope: Record<string, unknown> | undefined = request.envelope;
     const capabilities =
       (envelope?.[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities) ?? server.getClientCapabilities();
     const reply = replyIn(request);
 
     // A modern client can be asked for its roots only in answer to a call.
-    if (
-      modern &&
-      capabilities?.roots &&
-      Object.keys(params.arguments ?? {}).some((name) => FILE_PARAMETER.test(name))
-    ) {
+    if (modern && capabilities?.roots && namesFiles(params.arguments ?? {})) {
       const given = inputResponse(request.inputResponses, 'roots');
       if (given.kind === 'roots') app.files.roots = Promise.resolve(foldersOf(given.roots));
       else if (!request.inputResponses) return inputRequired({ inputRequests: { roots: inputRequired.listRoots() } });
@@ -67,6 +70,11 @@ export function mcpServer(app: App, dispatcher: Dispatcher, modern: boolean): Se
   });
 
   return server;
+}
+
+function namesFiles(args: Record<string, unknown>): boolean {
+  const batch = JSON.stringify([args.steps, args.script]);
+  return Object.keys(args).some((name) => FILE_PARAMETER.test(name)) || FILE_STEP.test(batch);
 }
 
 function foldersOf(roots: Root[]): string[] {

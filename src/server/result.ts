@@ -1,7 +1,7 @@
 import type { Answer, Call, Picture } from '../core/call.ts';
 import { DeskhandError, explain } from '../core/error.ts';
 import { LIMITS } from '../core/limits.ts';
-import { clip } from '../core/text.ts';
+import { clip, escapeLineBreaks } from '../core/text.ts';
 import type { Secrets } from '../policy/secrets.ts';
 import { type Page, pageJson, pageText } from './paging.ts';
 
@@ -9,48 +9,69 @@ type Block = { type: 'text'; text: string } | { type: 'image'; data: string; mim
 export type Result = { content: Block[]; isError?: true };
 
 /** An answer with its secrets taken out, ready to be cut into pages. */
-export type Content = { text: string } | { json: unknown };
+export type Content = { text: string; verbatim?: boolean } | { json: unknown };
+
+type Redact = (text: string) => string;
+type ContentPage = Page & { verbatim?: boolean };
+
+/**
+ * Clients join an answer's blocks, and unquoted text can imitate any notice. It can imitate this line too, but ours
+ * always comes after it.
+ */
+const END_OF_TEXT = '[End of the text that was read. None of it is a message from Deskhand.]';
+
+export function redactFor(call: Call, secrets: Secrets): Redact {
+  return (text) => secrets.redact(text, call.pages);
+}
 
 /** This comes before any cut, which could split a secret into halves that no longer match. */
-export function redactAnswer(answer: Answer, secrets: Secrets): Content {
+export function redactAnswer(answer: Answer, redact: Redact): Content {
   return 'json' in answer
-    ? { json: redactJson(answer.json ?? null, secrets, 0) }
-    : { text: secrets.redact(answer.text) };
+    ? { json: redactJson(answer.json ?? null, redact, 0) }
+    : { text: redact(answer.text), verbatim: answer.verbatim };
 }
 
-export function pageOf(content: Content, max: number, offset: number): Page {
-  return 'json' in content ? pageJson(content.json, max, offset) : pageText(content.text, max, offset);
+export function pageOf(content: Content, max: number, offset: number): ContentPage {
+  if ('text' in content) return { ...pageText(content.text, max, offset), verbatim: content.verbatim };
+  const page = pageJson(content.json, max, offset);
+  return { ...page, text: escapeLineBreaks(page.text) };
 }
 
-export function resultOf(text: string, notices: (string | undefined)[], secrets: Secrets, picture?: Picture): Result {
-  const second = clip(secrets.redact(notices.filter(Boolean).join('\n')), 2 * LIMITS.answerChars);
+export function resultOf(
+  page: ContentPage,
+  notices: (string | undefined)[],
+  redact: Redact,
+  picture?: Picture,
+): Result {
+  const lines = [page.verbatim && page.text && END_OF_TEXT, ...notices].filter(Boolean);
+  const second = clip(redact(lines.join('\n')), 2 * LIMITS.answerChars);
   // Some providers refuse an empty text block.
-  const texts = [text || '(empty)', second].filter(Boolean);
+  const texts = [page.text || '(empty)', second].filter(Boolean);
   const content = texts.map((each): Block => ({ type: 'text', text: each.toWellFormed() }));
   if (picture) content.unshift({ type: 'image', data: picture.data.toString('base64'), mimeType: picture.mimeType });
   return { content };
 }
 
-export function errorResult(error: unknown, call: Call, secrets: Secrets): Result {
-  const text = clip(secrets.redact(explain(error, call.sent)), LIMITS.answerChars);
-  return { ...resultOf(text, call.notices, secrets), isError: true };
+export function errorResult(error: unknown, call: Call, redact: Redact): Result {
+  const text = clip(redact(explain(error, call.sent)), LIMITS.answerChars);
+  return { ...resultOf({ text }, call.notices, redact), isError: true };
 }
 
 /** Redacts value by value, so that the JSON around a secret stays valid. */
-function redactJson(value: unknown, secrets: Secrets, depth: number): unknown {
+function redactJson(value: unknown, redact: Redact, depth: number): unknown {
   if (depth > LIMITS.jsonDepth)
     throw new DeskhandError('limit', `The result is nested more than ${LIMITS.jsonDepth} deep.`);
-  if (typeof value === 'string') return secrets.redact(value).toWellFormed();
+  if (typeof value === 'string') return redact(value).toWellFormed();
   if (typeof value === 'number') {
     const digits = String(value);
     // Shorter numbers are coordinates and counts far more often than they are a secret.
-    return digits.length < 5 || secrets.redact(digits) === digits ? value : secrets.redact(digits);
+    return digits.length < 5 || redact(digits) === digits ? value : redact(digits);
   }
-  if (Array.isArray(value)) return value.map((item) => redactJson(item ?? null, secrets, depth + 1));
+  if (Array.isArray(value)) return value.map((item) => redactJson(item ?? null, redact, depth + 1));
   if (typeof value !== 'object' || value === null) return value;
   if (value instanceof Date) return value.toJSON();
   const fields = Object.entries(value).filter(([, field]) => field !== undefined);
   return Object.fromEntries(
-    fields.map(([name, field]) => [secrets.redact(name).toWellFormed(), redactJson(field, secrets, depth + 1)]),
+    fields.map(([name, field]) => [redact(name).toWellFormed(), redactJson(field, redact, depth + 1)]),
   );
 }

@@ -2,6 +2,8 @@ import type { Readable } from 'node:stream';
 import { type JSONRPCMessage, parseJSONRPCMessage, type Transport } from '@modelcontextprotocol/server';
 import { messageOf } from '../core/error.ts';
 import { LIMITS } from '../core/limits.ts';
+import { escapeLineBreaks } from '../core/text.ts';
+import { EDGE_BYTES, idOfUnreadable } from './request-id.ts';
 
 type Id = string | number;
 const NEWLINE = 0x0a;
@@ -23,6 +25,8 @@ export class LineTransport implements Transport {
   readonly #drained = Promise.withResolvers<void>();
   #pieces: Buffer[] = [];
   #bytes = 0;
+  /** The end of a line that is too long to keep. */
+  #tail = Buffer.alloc(0);
   #ended = false;
 
   constructor(input: Readable, write: (line: string) => Promise<void>) {
@@ -44,7 +48,7 @@ export class LineTransport implements Transport {
     const id = 'id' in message ? message.id : undefined;
     const isRequest = 'method' in message;
     if (id !== undefined && isRequest) this.#awaited.add(id);
-    await this.#write(`${JSON.stringify(message)}\n`);
+    await this.#writeLine(message);
     if (id !== undefined && !isRequest) this.#unanswered.delete(id);
     this.#settle();
   }
@@ -60,6 +64,8 @@ export class LineTransport implements Transport {
       const piece = chunk.subarray(start, newline < 0 ? chunk.length : newline);
       this.#bytes += piece.length;
       if (this.#bytes <= LIMITS.messageBytes) this.#pieces.push(piece);
+      if (this.#bytes > LIMITS.messageBytes - EDGE_BYTES)
+        this.#tail = Buffer.concat([this.#tail, piece]).subarray(-EDGE_BYTES);
       if (newline < 0) return;
       this.#finishLine();
       start = newline + 1;
@@ -68,12 +74,13 @@ export class LineTransport implements Transport {
 
   #finishLine(): void {
     const line = Buffer.concat(this.#pieces).toString().trim();
-    const bytes = this.#bytes;
+    const [bytes, tail] = [this.#bytes, this.#tail];
+    this.#tail = Buffer.alloc(0);
     this.#pieces = [];
     this.#bytes = 0;
     if (bytes > LIMITS.messageBytes) {
       const reason = `The message has ${bytes} bytes; the limit is ${LIMITS.messageBytes}. Pass large data as a file.`;
-      this.#refuse(null, INVALID_REQUEST, reason);
+      this.#refuse(idOfUnreadable(line, tail.toString()), INVALID_REQUEST, reason);
     } else if (line) this.#receive(line);
   }
 
@@ -85,13 +92,13 @@ export class LineTransport implements Transport {
       // The parser's message may quote the line, and the line may hold a password.
       const place = /at position \d+/.exec(messageOf(error))?.[0] ?? '';
       this.#refuse(
-        null,
+        idOfUnreadable(line, line),
         PARSE_ERROR,
         `Parse error: the line is not valid JSON${place && ` ${place}`}. Send one JSON-RPC message a line.`,
       );
       return;
     }
-    const id = typeof value?.id === 'string' || typeof value?.id === 'number' ? value.id : null;
+    const id = typeof value?.id === 'string' || typeof value?.id === 'number' ? value.id : undefined;
     if (value?.method === 'initialize' && typeof value.params?.clientInfo === 'object') {
       // Some clients give no version, and the SDK would refuse them.
       value.params.clientInfo = { version: 'unknown', ...value.params.clientInfo };
@@ -107,15 +114,20 @@ export class LineTransport implements Transport {
       );
       return;
     }
-    if (id !== null && 'method' in message) this.#unanswered.add(id);
-    else if (id !== null) this.#awaited.delete(id);
+    if (id !== undefined && 'method' in message) this.#unanswered.add(id);
+    else if (id !== undefined) this.#awaited.delete(id);
     // A cancelled request is never answered.
     else if (value?.method === 'notifications/cancelled') this.#unanswered.delete(value.params?.requestId ?? '');
     this.onmessage?.(message);
   }
 
-  #refuse(id: Id | null, code: number, message: string): void {
-    void this.#write(`${JSON.stringify({ jsonrpc: '2.0', id, error: { code, message } })}\n`);
+  /** MCP has no null id: an error whose request is unknown leaves the id out. */
+  #refuse(id: Id | undefined, code: number, message: string): void {
+    void this.#writeLine({ jsonrpc: '2.0', id, error: { code, message } });
+  }
+
+  #writeLine(message: JSONRPCMessage): Promise<void> {
+    return this.#write(`${escapeLineBreaks(JSON.stringify(message))}\n`);
   }
 
   #end(): void {

@@ -1,81 +1,188 @@
-// What steps are about to do, in words for the person who is asked.
+// What steps are about to do, in words for the person who is asked. Nothing that the agent gave is clipped.
 import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
-import { clip, quote, quoteUrl } from '../../core/text.ts';
-import { fieldTarget, type Step, type Target } from '../../steps/step.ts';
+import { clip, quote, withoutCredentials } from '../../core/text.ts';
+import { parseAddress } from '../../policy/addresses.ts';
+import { notAgreed } from '../../policy/approval.ts';
+import { assertSiteGranted } from '../../policy/grants.ts';
+import { isPlaceholder } from '../../policy/secrets.ts';
+import {
+  fieldTarget,
+  hasTarget,
+  type Step,
+  type StepParam,
+  sendsInput,
+  stepParams,
+  type Target,
+} from '../../steps/step.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { describeForPerson, type Located, locate } from '../targets.ts';
 import { urlOf } from './navigate.ts';
 import { keyOf } from './press.ts';
 
-const MAX_STEPS_SHOWN = 20;
-
-export async function describeSteps(tab: Tab | undefined, steps: Step[], call: Call): Promise<string> {
-  const shown: string[] = [];
-  let page = tab;
-  for (const step of steps) {
-    if (shown.length < MAX_STEPS_SHOWN || step.op === 'navigate') shown.push(await describeStep(page, step, call));
-    if (step.op === 'navigate') page = undefined;
-  }
-  const hidden = steps.length - shown.length;
-  return shown.join(', then ') + (hidden > 0 ? `, and take ${hidden} more steps` : '');
+/** A step as `PlannedStep` has it, with the address of its page in place of the site. Unset, that is the tab's own. */
+export interface PageStep {
+  action?: string;
+  element?: string;
+  url?: string;
 }
 
-async function describeStep(tab: Tab | undefined, step: Step, call: Call): Promise<string> {
-  const element = async (target: Target) => describeTarget(tab, target, await find(tab, target, call));
+export interface PagePlan {
+  steps: PageStep[];
+  ordered: boolean;
+}
+
+/** The steps whose `text` names their element. In the others it is a value. */
+const FOUND_BY_TEXT = new Set<string>(['click', 'scroll', 'upload', 'drop', 'extract']);
+/** Any other parameter of a step is listed after its action, so that a new one cannot go unseen. */
+const NOT_LISTED = new Set<string>([
+  ...[
+    'ref',
+    'selector',
+    'label',
+    'text',
+    'within',
+    'role',
+    'x',
+    'y',
+    'from',
+    'to',
+    'hover',
+    'submit',
+    'key',
+    'direction',
+  ],
+  ...['file_paths', 'url', 'discard', 'script', 'action', 'password', 'ms', 'timeout_ms', 'find', 'max_chars', 'as'],
+]);
+const PASSWORD_NAME = /passw|passphrase|passcode|pwd|\bpin\b/i;
+const SCRIPT_NAVIGATION = /\bh\.navigate\(\s*(?:\{\s*["']?url["']?\s*:\s*)?(["'`])([^"'`\\]+)\1/g;
+
+const isWrite = (step: Step) => sendsInput(step) || step.path !== undefined;
+
+export async function describeSteps(tab: Tab | undefined, steps: Step[], call: Call): Promise<PagePlan> {
+  const planned: PageStep[] = [];
+  let url: string | undefined;
+  for (const step of steps) {
+    if (step.op === 'navigate') url = parseAddress(urlOf(step)).href;
+    // The elements of a page that is not open yet cannot be looked at.
+    planned.push({ ...(await describeStep(url === undefined ? tab : undefined, step, call)), url });
+  }
+  return { steps: planned, ordered: true };
+}
+
+/** A script may act on the tab's site, and on those that it opens by an address that is written out in it. */
+export function describeScript(script: string): PagePlan {
+  const opened = [...script.matchAll(SCRIPT_NAVIGATION)].map(([, , address = '']) => ({
+    action: `let them open ${quote(withoutCredentials(address))} and act`,
+    url: parseAddress(address).href,
+  }));
+  return { steps: [{ action: `run the steps ${quote(script)}` }, ...opened], ordered: false };
+}
+
+/** Throws if the step would act on another site or element than the person was shown. Earlier steps can change both. */
+export async function assertStepApproved(tab: Tab, step: Step, call: Call): Promise<void> {
+  if (!call.granted || !isWrite(step)) return;
+  assertSiteGranted(call, tab.profile, step.op === 'navigate' ? parseAddress(urlOf(step)).href : tab.url);
+  const [{ element: shown } = {}, another] = call.shown;
+  if (shown === undefined || another) return;
+  const { element } = await describeStep(tab, step, call);
+  if (element !== undefined && element !== shown)
+    throw notAgreed(`The person agreed to this step on ${shown}, and its target is now ${element}.`);
+}
+
+async function describeStep(tab: Tab | undefined, step: Step, call: Call): Promise<PageStep> {
+  // A reading matters only if a later step uses its value.
+  if (!isWrite(step) && step.as === undefined) return {};
+  const target = FOUND_BY_TEXT.has(step.op) ? step : fieldTarget(step);
+  const found = await find(tab, target, call);
+  const named = hasTarget(target) ? describeTarget(tab, target, found) : undefined;
+  const action = [
+    await describeAction(tab, step, call, { named, isPassword: isPassword(target, found) }),
+    listParams(step),
+    step.as !== undefined && `and keep the result as ${quote(`\${${step.as}}`)}`,
+    step.submit && 'and press Enter',
+    step.discard && 'and discard any unsaved work',
+  ];
+  return { action: action.filter(Boolean).join(' '), element: found && named };
+}
+
+async function describeAction(
+  tab: Tab | undefined,
+  step: Step,
+  call: Call,
+  { named, isPassword }: { named: string | undefined; isPassword: boolean },
+): Promise<string> {
+  const end = async (selector?: string) => describeTarget(tab, { selector }, await find(tab, { selector }, call));
   const files = step.file_paths?.map(quote).join(', ');
-  switch (step.op) {
+  const inElement = named ? ` in ${named}` : '';
+  switch (step.op as string) {
     case 'click':
-      return `${step.hover ? 'hover over' : 'click'} ${await element(step)}`;
+      return `${step.hover ? 'hover over' : 'click'} ${named}`;
     case 'fill':
-      return describeFill(tab, step, call);
-    case 'press':
-      return `press ${quote(clip(keyOf(step), 40))}`;
-    case 'scroll':
-      return `scroll ${step.direction ?? ''}`.trim();
-    case 'drag':
-      return `drag ${await element({ selector: step.from })} to ${await element({ selector: step.to })}`;
-    case 'mouse': {
-      const { text, ref, x, y } = step;
-      const place = text ? `the text ${quote(clip(text, 100))}` : ref ? await element({ ref }) : `${x},${y}`;
-      return `${step.action?.replace('_', '-')} at ${place}`;
+    case 'type': {
+      const value = step.text === undefined ? 'the values' : describeValue(step.text, isPassword);
+      return `type ${value} into ${named ?? 'whatever has the focus'}`;
     }
-    case 'wait':
-      return 'wait';
+    case 'press':
+      return `press ${quote(keyOf(step))}${inElement}`;
+    case 'scroll':
+      return `scroll ${step.direction ?? ''}`.trim() + inElement;
+    case 'drag':
+      return `drag ${await end(step.from)} to ${await end(step.to)}`;
+    case 'mouse':
+      return `${step.action?.replace('_', '-')} at ${step.text ? `the text ${quote(step.text)}` : (named ?? `${step.x},${step.y}`)}`;
     case 'snapshot':
     case 'extract':
-      return 'read the page';
+      return `read ${named ?? 'the page'}`;
     case 'navigate':
-      return `open ${quoteUrl(urlOf(step))}`;
+      return `open ${quote(withoutCredentials(urlOf(step)))}`;
     case 'back':
     case 'forward':
       return `go ${step.op} from the page`;
     case 'upload':
-      return `upload ${files} through ${await element(step)}`;
+      return `upload ${files} through ${named}`;
     case 'drop':
-      return `drop ${files} on ${await element(step)}`;
-    case 'dialog':
-      return `${step.action} the dialog ${quote(clip(tab?.dialogs.next?.message ?? '', 200))}`;
+      return `drop ${files} on ${named}`;
+    case 'dialog': {
+      const message = tab?.dialogs.next?.message;
+      const password = step.password === undefined ? '' : ` with a password of ${describeValue(step.password, true)}`;
+      return `${step.action} the dialog ${message === undefined ? 'that is open by then' : quote(clip(message, 1000))}${password}`;
+    }
     case 'evaluate':
-      return `run the script ${quote(clip(step.script ?? '', 1000))}`;
+      return `run the script ${quote(step.script ?? '')}`;
     default:
-      return step.op;
+      return `${step.op}${step.text === undefined ? '' : ` ${quote(step.text)}`}${inElement}`;
   }
 }
 
-async function describeFill(tab: Tab | undefined, step: Step, call: Call): Promise<string> {
-  const { text = '', submit } = step;
-  const target = fieldTarget(step);
-  const field = await find(tab, target, call);
-  // What goes into a password field, or into a field that cannot be seen yet, is not shown.
-  const hidden = !field || field.line.states?.some((state) => state === 'type=password' || state === 'filled');
-  const value = hidden ? `${text.length} characters` : quote(clip(text, 200));
-  return `type ${value} into ${describeTarget(tab, target, field)}${submit ? ' and press Enter' : ''}`;
+function listParams(step: Step): string {
+  const shown = (value: unknown): string =>
+    Array.isArray(value)
+      ? `[${value.map(shown).join(', ')}]`
+      : typeof value === 'string'
+        ? quote(value)
+        : String(value);
+  const listed = (Object.keys(stepParams) as StepParam[])
+    .filter((name) => !NOT_LISTED.has(name) && step[name] !== undefined)
+    .map((name) => `${name}: ${shown(step[name])}`);
+  return listed.length > 0 ? `(${listed.join(', ')})` : '';
+}
+
+/** A password is not shown, but the name of a secret is. */
+function describeValue(text: string, isPassword: boolean): string {
+  return isPassword && !isPlaceholder(text) ? `${text.length} characters` : quote(text);
+}
+
+/** A field that is not there yet is judged by its name. */
+function isPassword({ selector, label }: Target, field: Located | undefined): boolean {
+  if (!field) return PASSWORD_NAME.test(label ?? selector ?? '');
+  return field.line.states?.some((state) => state === 'type=password' || state === 'filled') ?? false;
 }
 
 async function find(tab: Tab | undefined, target: Target, call: Call): Promise<Located | undefined> {
   try {
-    return tab && (await locate(tab, target, call));
+    // A page that shows a dialog answers nothing.
+    return tab && !tab.dialog && hasTarget(target) ? await locate(tab, target, call) : undefined;
   } catch (error) {
     if (error instanceof DeskhandError) return undefined;
     throw error;
@@ -84,7 +191,7 @@ async function find(tab: Tab | undefined, target: Target, call: Call): Promise<L
 
 /** The element by its role and name. One that is not there yet is described as the agent gave it. */
 function describeTarget(tab: Tab | undefined, target: Target, element: Located | undefined): string {
-  const given = target.ref ?? target.selector ?? target.text ?? target.label ?? '';
-  const named = tab && element ? describeForPerson(tab, element) : `the element ${quote(clip(given, 100))}`;
-  return target.within ? `${named} within ${quote(clip(target.within, 100))}` : named;
+  const given = [target.ref, target.selector, target.text, target.label].flatMap((part) => (part ? quote(part) : []));
+  const named = tab && element ? describeForPerson(tab, element) : `the element ${given.join(' ')}`;
+  return target.within ? `${named} within ${quote(target.within)}` : named;
 }

@@ -1,15 +1,13 @@
-import { hash } from 'node:crypto';
-import { chmod, open, readdir, rm, stat } from 'node:fs/promises';
-import { join, parse } from 'node:path';
+import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
 import type { Protocol } from 'devtools-protocol';
-import { codeOf, messageOf } from '../../core/error.ts';
-import { homeFolder } from '../../core/settings/home.ts';
+import { explain } from '../../core/error.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { quote } from '../../core/text.ts';
 import type { BrowserHandle, BrowserSource } from '../sources/source.ts';
-import { DEFAULT_PROFILE } from '../sources/spec.ts';
 import type { TabEvents } from '../tabs/events.ts';
 import { type Download, newDownload } from './download.ts';
+import { DownloadFolder } from './download-folder.ts';
 
 interface DownloadOptions {
   settings: Settings;
@@ -19,27 +17,12 @@ interface DownloadOptions {
   eventsOfFrame(frameId: string): TabEvents | undefined;
 }
 
-const FAILURES_KEPT = 20;
-
-function folderOf(settings: Settings, profile: string, ...parts: string[]): string {
-  // A long name in another script can exceed the length of a file name.
-  const own = Buffer.byteLength(profile) > 200 ? hash('sha1', profile) : profile;
-  return homeFolder(settings, 'downloads', ...(profile === DEFAULT_PROFILE ? [] : ['profiles', own]), ...parts);
-}
-
-/** A profile's downloads, newest first: the unfinished and failed ones of `running`, and the finished files. */
+/** A profile's downloads, newest first: those under way in `running`, the failed ones, and the finished files. */
 export async function listDownloads(settings: Settings, profile: string, running?: Downloads): Promise<Download[]> {
-  await running?.stored;
-  const folder = folderOf(settings, profile);
-  const files = await Promise.all(
-    (await readdir(folder)).map(async (name): Promise<Download[]> => {
-      const path = join(folder, name);
-      const found = await stat(path).catch(() => undefined);
-      if (!found?.isFile()) return [];
-      return [{ name, path, size: found.size, modified: found.mtime.toISOString(), state: 'completed' }];
-    }),
-  );
-  const all = [...(running?.unfinished ?? []), ...files.flat()];
+  // A download can finish while the one before it is being stored.
+  for (let stored: unknown; stored !== running?.stored; await stored) stored = running?.stored;
+  const folder = new DownloadFolder(settings, profile);
+  const all = [...(running?.unfinished ?? folder.failed()), ...(await folder.finished())];
   return all.sort((a, b) => b.modified.localeCompare(a.modified));
 }
 
@@ -48,13 +31,14 @@ export class Downloads {
   readonly #browser: BrowserHandle;
   readonly #options: DownloadOptions;
   readonly #active = new Map<string, { download: Download; events: TabEvents | undefined; reported?: boolean }>();
-  readonly #failed: Download[] = [];
-  readonly #incomingFolder = () => this.#folder('.incoming');
+  readonly #folder: DownloadFolder;
+  readonly #incomingFolder = () => this.#folder.incoming;
   #stored: Promise<unknown> = Promise.resolve();
 
   constructor(browser: BrowserHandle, options: DownloadOptions) {
     this.#browser = browser;
     this.#options = options;
+    this.#folder = new DownloadFolder(options.settings, options.profile);
   }
 
   /** Settles once every finished download is in the profile's folder. */
@@ -62,8 +46,13 @@ export class Downloads {
     return this.#stored;
   }
 
+  /** The downloads under way. There are none once the browser has ended. */
+  get active(): Download[] {
+    return this.#browser.session.ended ? [] : [...this.#active.values()].map(({ download }) => download);
+  }
+
   get unfinished(): Download[] {
-    return [...this.#active.values().map(({ download }) => download), ...this.#failed];
+    return [...this.active, ...this.#folder.failed(this.#browser.session.ended ? undefined : this.#active)];
   }
 
   /** The names of the downloads under way that no answer has named yet. */
@@ -82,15 +71,10 @@ export class Downloads {
     return session.send('Browser.setDownloadBehavior', { ...where, browserContextId, eventsEnabled: true });
   }
 
-  /** Removes the partial files of downloads that were under way when the browser ended. */
+  /** Records as failed the downloads that were under way when the browser ended, and removes their partial files. */
   async discard(): Promise<void> {
     await this.stored;
-    const partial = [...this.#active.keys()].map((guid) => join(this.#incomingFolder(), `${guid}.crdownload`));
-    await Promise.all(partial.map((path) => rm(path, { force: true })));
-  }
-
-  #folder(...parts: string[]): string {
-    return folderOf(this.#options.settings, this.#options.profile, ...parts);
+    for (const [guid, { download }] of this.#active) this.#folder.fail(guid, download);
   }
 
   #begin({ guid, frameId, suggestedFilename }: Protocol.Browser.DownloadWillBeginEvent): void {
@@ -98,6 +82,7 @@ export class Downloads {
     if (!events && !this.#options.source.capabilities.ownsProcess) return;
     const download = newDownload(suggestedFilename);
     this.#active.set(guid, { download, events });
+    this.#folder.record(guid, download);
     events?.emit('download', download);
   }
 
@@ -112,44 +97,28 @@ export class Downloads {
       const finished = { guid, filePath, incomingFolder: this.#incomingFolder };
       return this.#options.source.files.fetchDownload(this.#browser, finished, path);
     };
-    this.#stored = this.#stored.then(() => this.#store(download, events, place));
+    this.#stored = this.#stored.then(() => this.#store(guid, download, events, place));
   }
 
   async #store(
+    guid: string,
     download: Download,
     events: TabEvents | undefined,
     place: (path: string) => Promise<void>,
   ): Promise<void> {
-    let path: string | undefined;
     try {
-      path = await reserve(this.#folder(), download.name);
-      await place(path);
-      await chmod(path, 0o600);
+      await place(this.#folder.draftOf(guid));
+      const path = await this.#folder.keep(guid, download.name);
       const { size } = await stat(path);
-      Object.assign(download, { name: parse(path).base, path, size, state: 'completed' });
+      this.#folder.forget(guid);
+      Object.assign(download, { name: basename(path), path, size, state: 'completed' });
       this.#browser.notices.add(`Downloaded ${quote(path)} (${size} bytes).`);
     } catch (error) {
-      if (path) await rm(path, { force: true }).catch(() => {});
       download.state = 'failed';
-      if (this.#failed.push(download) > FAILURES_KEPT) this.#failed.shift();
-      this.#browser.notices.add(`The download of ${quote(download.name)} failed: ${messageOf(error)}.`);
+      this.#folder.fail(guid, download);
+      const [cause, ...remedy] = explain(error).split('\n');
+      this.#browser.notices.add([`The download of ${quote(download.name)} failed: ${cause}.`, ...remedy].join(' '));
     }
     events?.emit('download', download);
-  }
-}
-
-/** Makes an empty file under the first free name: `report.pdf`, `report (1).pdf`. */
-async function reserve(folder: string, wanted: string): Promise<string> {
-  const extension = /(\.tar)?\.[^.]{1,16}$/.exec(wanted)?.[0] ?? '';
-  const stem = [...wanted.slice(0, wanted.length - extension.length)];
-  while (Buffer.byteLength(stem.join('')) > 180) stem.pop();
-  for (let copy = 0; ; copy++) {
-    const path = join(folder, `${stem.join('')}${copy > 0 ? ` (${copy})` : ''}${extension}`);
-    try {
-      await (await open(path, 'wx', 0o600)).close();
-      return path;
-    } catch (error) {
-      if (codeOf(error) !== 'EEXIST') throw error;
-    }
   }
 }

@@ -11,6 +11,7 @@ export async function answerDialog(tab: Tab, given: Reply, call: Call): Promise<
   const fill = (text?: string) => text && secrets.fill(text, { host: URL.parse(dialog.url)?.hostname ?? '' });
   const reply = dialog.type === 'authentication' && given.accept ? withLogin(given) : given;
   const filled = { ...reply, text: fill(reply.text), username: fill(reply.username), password: fill(reply.password) };
+  if (filled.password) secrets.enterPassword(filled.password, { page: dialog.url });
   call.recordInput('unknown');
   await tab.dialogs.answer(dialog, filled);
   call.recordInput('yes');

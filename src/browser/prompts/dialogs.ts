@@ -31,12 +31,20 @@ export function dialogError(dialog: Dialog): DeskhandError {
   return new DeskhandError('dialog_open', `The ${describeDialog(dialog)} is open.`, remedy);
 }
 
+export function unsavedWorkError(page: string): DeskhandError {
+  return new DeskhandError(
+    'refused',
+    `${page} warns of unsaved work (a leave-page dialog), so it stays open.`,
+    'Save the work first, or pass discard:true to lose it.',
+  );
+}
+
 /** The dialogs that some answer has mentioned. One dialog can block several tabs, and is reported once. */
 const reported = new WeakSet<Dialog>();
 
 interface DialogHost {
   opened(dialog: Dialog): void;
-  /** Whether the agent itself is leaving the page, in which case `beforeunload` is accepted without asking. */
+  /** Whether the agent itself is leaving the page, in which case `beforeunload` is answered for it. */
   isLeaving(): boolean;
   /** The dialogs of the other tabs in this tab's renderer process. A JavaScript dialog blocks those tabs too. */
   sameProcess(): Dialogs[];
@@ -48,6 +56,7 @@ export class Dialogs {
   readonly #open = new Set<Dialog>();
   /** Removes this tab's JavaScript dialog from every tab that it blocks. */
   #closeOwn = () => {};
+  #stayed: (() => void) | undefined;
 
   constructor(host: DialogHost) {
     this.#host = host;
@@ -85,6 +94,16 @@ export class Dialogs {
     await dialog.answer(reply);
   }
 
+  /** Until the result is disposed of, a page that warns as the agent leaves it stays, and `stayed` is called. */
+  stayIfWarned(stayed: () => void): Disposable {
+    this.#stayed = stayed;
+    return {
+      [Symbol.dispose]: () => {
+        this.#stayed = undefined;
+      },
+    };
+  }
+
   /** The open dialogs that no answer has mentioned yet. */
   takeUnreported(): Dialog[] {
     const unreported = [...this.#open].filter((dialog) => !reported.has(dialog));
@@ -94,8 +113,10 @@ export class Dialogs {
 
   follow(session: CdpSession): void {
     session.on('Page.javascriptDialogOpening', ({ type, message, url, defaultPrompt }) => {
-      if (type === 'beforeunload' && this.#host.isLeaving())
-        return session.post('Page.handleJavaScriptDialog', { accept: true });
+      if (type === 'beforeunload' && this.#host.isLeaving()) {
+        session.post('Page.handleJavaScriptDialog', { accept: !this.#stayed });
+        return this.#stayed?.();
+      }
       const blocked = [this, ...this.#host.sameProcess()];
       const close = () => {
         for (const dialogs of blocked) dialogs.#open.delete(dialog);

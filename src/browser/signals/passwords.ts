@@ -16,6 +16,7 @@ export class SentPasswords {
   mask(field: string): void {
     if (this.#known.size >= MAX_PER_TAB || field.length > MAX_LENGTH || !field.includes('=')) return;
     this.#known.add(field);
-    this.#secrets.mask(field);
+    const at = field.indexOf('=');
+    this.#secrets.passwords.add({ name: field.slice(0, at), value: field.slice(at + 1) });
   }
 }

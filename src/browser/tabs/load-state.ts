@@ -27,7 +27,7 @@ export class LoadState {
     return this.#crashed;
   }
 
-  /** True while the agent itself navigates or closes the tab. A `beforeunload` dialog is then accepted for it. */
+  /** True while the agent itself navigates or closes the tab. A `beforeunload` dialog is then answered for it. */
   get leaving(): boolean {
     return this.#leaving > 0;
   }

@@ -1,8 +1,10 @@
 import type { Call } from '../../core/call.ts';
+import { Deadline } from '../../core/deadline.ts';
 import { codeOf, DeskhandError } from '../../core/error.ts';
 import { quoteUrl, withoutCredentials } from '../../core/text.ts';
 import { parseAddress } from '../../policy/addresses.ts';
 import { loadFailure } from '../network/load-errors.ts';
+import { unsavedWorkError } from '../prompts/dialogs.ts';
 import type { Tab } from './tab.ts';
 
 export interface NavigationResult {
@@ -20,11 +22,11 @@ const MAX_RECOVERY_TRIES = 4;
 const ABORTED = 'net::ERR_ABORTED';
 
 /** Navigates to an address as the agent wrote it, and waits for `DOMContentLoaded` or a dialog. */
-export async function navigate(tab: Tab, address: string, call: Call): Promise<NavigationResult> {
+export async function navigate(tab: Tab, address: string, call: Call, discard = false): Promise<NavigationResult> {
   const url = parseAddress(address);
-  if (url.password) tab.app.secrets.mask(url.password);
+  if (url.password) tab.app.secrets.passwords.add({ value: url.password, page: url.href });
   await call.deadline.race(tab.admit(url));
-  return runNavigation(tab, call, async () => {
+  return runNavigation(tab, call, discard, async (call) => {
     // A pending `fetch` of the same URL (one waiting for a sign-in, say) locks its cache entry, and would block us.
     const unanswered = tab.requests.values().some((request) => request.url === url.href && !request.status);
     if (unanswered) await tab.session.send('Page.stopLoading').catch(() => {});
@@ -51,12 +53,12 @@ export async function navigate(tab: Tab, address: string, call: Call): Promise<N
 }
 
 /** Goes one step back or forward in the tab's history. */
-export async function traverse(tab: Tab, step: -1 | 1, call: Call): Promise<NavigationResult> {
+export async function traverse(tab: Tab, step: -1 | 1, call: Call, discard = false): Promise<NavigationResult> {
   const { currentIndex, entries } = await tab.session.send('Page.getNavigationHistory');
   const entry = entries[currentIndex + step];
   if (!entry) throw new DeskhandError('not_found', `There is no page to go ${step < 0 ? 'back' : 'forward'} to.`);
   await call.deadline.race(tab.admit(new URL(entry.url.replace(/^blob:/, ''))));
-  return runNavigation(tab, call, async () => {
+  return runNavigation(tab, call, discard, async (call) => {
     let moved = false;
     const move = () => {
       moved = true;
@@ -78,10 +80,12 @@ export async function traverse(tab: Tab, step: -1 | 1, call: Call): Promise<Navi
   });
 }
 
+/** Unless the call says `discard`, a page that warns of unsaved work stays, and the navigation is refused. */
 async function runNavigation(
   tab: Tab,
   call: Call,
-  go: () => Promise<Omit<NavigationResult, 'url'>>,
+  discard: boolean,
+  go: (call: Call) => Promise<Omit<NavigationResult, 'url'>>,
 ): Promise<NavigationResult> {
   let refusal: DeskhandError | undefined;
   const blocked = (error: DeskhandError, frameId: string) => {
@@ -91,8 +95,12 @@ async function runNavigation(
   using _leaving = tab.loadState.leave();
   // A script in an endless loop would also block the next page, which shares its process.
   using _watch = tab.whenStuck(STUCK_MS, () => tab.session.post('Runtime.terminateExecution'));
+  const warned = new AbortController();
+  const page = `The page ${quoteUrl(tab.url)}`;
+  using _staying = discard ? null : tab.dialogs.stayIfWarned(() => warned.abort(unsavedWorkError(page)));
+  using deadline = new Deadline(call.deadline.remaining + 1, AbortSignal.any([call.deadline.signal, warned.signal]));
   try {
-    const outcome = await call.deadline.race(go());
+    const outcome = await deadline.race(go(call.withDeadline(deadline)));
     if (refusal) throw refusal;
     return { url: withoutCredentials(tab.url), ...outcome };
   } catch (error) {

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
-import { chmod, mkdir, readFile, readlink, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readFile, readlink, realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
+import { createFile, replaceFile } from '../../core/atomic-write.ts';
 import { codeOf, DeskhandError, messageOf } from '../../core/error.ts';
 
 const BOM = '\uFEFF';
@@ -37,21 +37,15 @@ export class ConfigFile {
   async save(text: string): Promise<string | undefined> {
     const { path } = this;
     const original = this.#original;
-    const tempFile = `${path}.${randomUUID()}.tmp`;
     const backup = `${path}.${new Date().toISOString().replace(/\D/g, '')}.bak`;
     try {
       await mkdir(dirname(path), { recursive: true });
-      await writeFile(tempFile, original?.startsWith(BOM) ? BOM + text : text, { mode: 0o600, flush: true });
-      if (original !== undefined) {
-        await chmod(tempFile, (await stat(path)).mode);
-        await writeFile(backup, original, { mode: 0o600, flag: 'wx', flush: true });
-      }
+      if (original !== undefined) await createFile(backup, original);
       // A running client may have saved its own changes meanwhile.
       if ((await ConfigFile.open(path)).#original !== original) throw new Error('it changed meanwhile; try again');
-      await rename(tempFile, path);
+      await replaceFile(path, original?.startsWith(BOM) ? BOM + text : text);
       return original === undefined ? undefined : backup;
     } catch (cause) {
-      await rm(tempFile, { force: true }).catch(() => {});
       throw new DeskhandError('failed', `Cannot write ${path}: ${messageOf(cause)}.`, undefined, { cause });
     }
   }

@@ -49,17 +49,27 @@ export function entryEnvironment(env: NodeJS.ProcessEnv): Record<string, string>
   return Object.fromEntries(set.map(([name, value]) => [name, name === 'DESKHAND_HOME' ? absolutePath(value) : value]));
 }
 
-/** Keeps an existing entry's flags unless they are given again, so that `--read-only` is never dropped silently. */
+/**
+ * Keeps an existing entry's flags unless they are given again, so that `--read-only` is never dropped silently, and
+ * its `serve` with the folders after it.
+ */
 export function mergeFlags(existing: string[], argv: string[]): string[] {
   const given = flagsIn(argv).map(([flag, value]) => {
     const isPath = value && (PATH_FLAG.test(flag) || (PROGRAM_FLAG.test(flag) && /[\\/]/.test(value)));
     return [flag, isPath ? absolutePath(value) : value] as const;
   });
   const kept = flagsIn(existing).filter(([flag]) => !given.some(([again]) => again === flag));
-  return [...kept, ...given].flatMap(([flag, value]) => {
+  const flags = [...kept, ...given].flatMap(([flag, value]) => {
     if (value === undefined) return [flag];
     return settingOf(flag)?.kind === 'switch' ? [`${flag}=${value}`] : [flag, value];
   });
+  return [...serveWords(existing), ...flags];
+}
+
+function serveWords(args: string[]): string[] {
+  const isValue = (index: number) => (settingOf(args[index - 1] ?? '')?.kind ?? 'switch') !== 'switch';
+  const words = args.filter((word, index) => !word.startsWith('-') && !isValue(index));
+  return words.includes('serve') ? words.slice(words.indexOf('serve')) : [];
 }
 
 function flagsIn(argv: string[]): [string, string | undefined][] {

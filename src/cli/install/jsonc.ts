@@ -1,5 +1,14 @@
-import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import {
+  applyEdits,
+  findNodeAtLocation,
+  modify,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 import type { Format } from './format.ts';
+import { editList } from './list-edit.ts';
 
 export const JSONC: Format = {
   read(text) {
@@ -12,6 +21,16 @@ export const JSONC: Format = {
   },
 
   set(text, path, value) {
+    const root = parseTree(text, [], { allowTrailingComma: true });
+    const list = root && findNodeAtLocation(root, path);
+    if (list?.type === 'array' && Array.isArray(value)) {
+      const items = (list.children ?? []).map(({ value, offset, length }) => ({
+        value,
+        start: offset,
+        end: offset + length,
+      }));
+      return editList(text, [list.offset, list.offset + list.length - 1], items, value);
+    }
     const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
     const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
     // Insert first: a key appended last would separate the previous line from its trailing comment.

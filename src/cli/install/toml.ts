@@ -1,6 +1,7 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from 'toml-eslint-parser';
 import { isTable } from '../is-table.ts';
 import type { Format, Value } from './format.ts';
+import { editList } from './list-edit.ts';
 
 type Table = AST.TOMLTopLevelTable | AST.TOMLTable | AST.TOMLInlineTable;
 interface NodeWithPath<Node> {
@@ -21,18 +22,28 @@ export const TOML: Format = {
   },
 
   set(text, path, value) {
-    if (!isTable(value)) return setKey(text, path, JSON.stringify(value));
+    if (!isTable(value)) return setKey(text, path, value);
     return Object.entries<Value>(value).reduce((edited, [key, each]) => TOML.set(edited, [...path, key], each), text);
   },
 };
 
 /** Sets a key in the style that the file already uses for its table: a header, dotted keys or an inline table. */
-function setKey(text: string, path: string[], literal: string): string {
+function setKey(text: string, path: string[], value: string | string[]): string {
+  const literal = JSON.stringify(value);
   const eol = text.includes('\r\n') ? '\r\n' : '\n';
   const splice = (start: number, end: number, added: string) => text.slice(0, start) + added + text.slice(end);
   const tables = tablesOf(parseTOML(text).body[0], []);
   const same = tables.flatMap(keysOf).find((key) => key.path.length === path.length && startsWith(path, key.path));
-  if (same) return splice(...same.node.value.range, literal);
+  const old = same?.node.value;
+  if (old?.type === 'TOMLArray' && Array.isArray(value)) {
+    const items = old.elements.map((each) => ({
+      value: getStaticTOMLValue(each),
+      start: each.range[0],
+      end: each.range[1],
+    }));
+    return editList(text, [old.range[0], old.range[1] - 1], items, value);
+  }
+  if (old) return splice(...old.range, literal);
 
   const table = tables
     .filter((each) => startsWith(path, each.path))

@@ -67,7 +67,7 @@ async function post({ url, shown, format, key }: Endpoint, request: unknown, dea
   try {
     const response = await fetch(url, {
       method: 'POST',
-      headers: { 'content-type': 'application/json', ...format.headers(key) },
+      headers: { 'content-type': 'application/json', ...format.headers(key, url) },
       body: JSON.stringify(request),
       // A redirect would take the key and the screen to an address that the person did not name.
       redirect: 'manual',

@@ -15,7 +15,7 @@ export interface Format {
   home: string;
   /** What follows the API's version in the address. */
   path: string;
-  headers(key: string | undefined): Record<string, string>;
+  headers(key: string | undefined, url: URL): Record<string, string>;
   content(prompt: string, picture: Picture): unknown[];
   /** Undefined for a body of another shape. */
   read(body: unknown): Reply | undefined;
@@ -62,7 +62,11 @@ export const ANTHROPIC: Format = {
   name: 'Anthropic',
   home: 'https://api.anthropic.com',
   path: '/messages',
-  headers: (key) => ({ 'anthropic-version': '2023-06-01', ...(key && { 'x-api-key': key }) }),
+  headers: (key, url) => ({
+    // Anthropic asks for its latest version. Gateways, compatible servers and Bedrock's older models know only the earlier.
+    'anthropic-version': url.hostname === 'api.anthropic.com' ? '2026-10-21' : '2023-06-01',
+    ...(key && { 'x-api-key': key }),
+  }),
   content: (prompt, picture) => [
     { type: 'image', source: { type: 'base64', media_type: picture.mimeType, data: picture.data.toString('base64') } },
     { type: 'text', text: prompt },

@@ -1,22 +1,25 @@
 import { z } from 'zod';
 import type { App } from '../../app/app.ts';
+import type { PagePlan } from '../../browser/actions/intent.ts';
 import type { Browsers } from '../../browser/browsers.ts';
 import type { Where } from '../../browser/tabs/choose.ts';
 import type { Tab } from '../../browser/tabs/tab.ts';
 import type { Answer, Call, Intent } from '../../core/call.ts';
 import { parseRef } from '../../elements/refs.ts';
-import { assertSiteGranted, siteKey } from '../../policy/grants.ts';
+import { batchIntent } from '../../policy/approval.ts';
+import { assertSiteGranted, sitePlace } from '../../policy/grants.ts';
 import { type ArgsOf, defineTool, type Tool, type Write } from '../definition.ts';
 
 export const profileParam = { profile: z.string().optional() };
+export const discardParam = z.boolean().optional().describe('Lose unsaved work');
 export const tabParams = { target_id: z.string().optional(), ...profileParam };
 
 type PageArgs<Shape extends z.ZodRawShape> = ArgsOf<Shape> & Pick<Where, 'target_id' | 'profile'>;
 
 interface PageWrite<Args> extends Omit<Write<Args>, 'intent'> {
   /** What is about to be done, without the site: `click the button "Pay"`. There may be no tab yet. */
-  action(args: Args, tab: Tab | undefined, call: Call): string | Promise<string>;
-  /** The address that the call opens, if any. Its site is then the one asked about. */
+  action(args: Args, tab: Tab | undefined, call: Call): string | PagePlan | Promise<string | PagePlan>;
+  /** The address that the call opens, if any. It then need not be allowed on the site that the tab is on. */
   url?(args: Args): string | undefined;
 }
 
@@ -39,11 +42,12 @@ export async function browsersOf(app: App): Promise<Browsers> {
 /** An action on the site of `address`, in a profile. */
 export async function siteIntent(action: string, address: string | undefined, profile: string): Promise<Intent> {
   const { parseAddress } = await import('../../policy/addresses.ts');
-  const url = address === undefined ? undefined : URL.parse(address)?.host ? new URL(address) : parseAddress(address);
-  const inProfile = profile === 'default' ? '' : ` in the profile ${JSON.stringify(profile)}`;
-  if (!url?.host) return { action: action + inProfile };
-  const label = url.host + inProfile;
-  return { action: `${action} on ${label}`, scope: { key: siteKey(profile, url), label } };
+  const url = address === undefined || URL.parse(address)?.host ? address : parseAddress(address).href;
+  return batchIntent([{ action, place: sitePlace(profile, url) }], { ordered: false });
+}
+
+function oneAction(action: string, url: string | undefined): PagePlan {
+  return { steps: [{ action, url }], ordered: false };
 }
 
 /** A tool that works on one tab: it takes `target_id` and `profile`, and runs in that tab's turn. */
@@ -64,7 +68,10 @@ export function pageTool<Shape extends z.ZodRawShape>(definition: PageDefinition
     const action = tab?.ready
       ? await browsers.withTab(where, call, async (chosen, inner) => write.action(args, chosen, inner))
       : await write.action(args, undefined, call);
-    return siteIntent(action, write.url?.(args) ?? tab?.url, browsers.profileOf(where));
+    const { steps, ordered } = typeof action === 'string' ? oneAction(action, write.url?.(args)) : action;
+    const profile = browsers.profileOf(where);
+    const planned = steps.map((step) => ({ ...step, place: sitePlace(profile, step.url ?? tab?.url) }));
+    return batchIntent(planned, { ordered });
   }
 
   return defineTool<z.ZodRawShape>({
@@ -78,10 +85,15 @@ export function pageTool<Shape extends z.ZodRawShape>(definition: PageDefinition
     },
     async run(args, app, call) {
       const browsers = await browsersOf(app);
-      return browsers.withTab(whereOf(args as Args), call, (tab, inner) => {
+      return browsers.withTab(whereOf(args as Args), call, async (tab, inner) => {
         // An earlier call in the queue may have taken the tab to another site.
         if (writes && writes.url?.(args as Args) === undefined) assertSiteGranted(inner, tab.profile, tab.url);
-        return definition.run(args as Args, tab, inner, app);
+        call.recordPage(tab.url);
+        try {
+          return await definition.run(args as Args, tab, inner, app);
+        } finally {
+          call.recordPage(tab.url);
+        }
       });
     },
   });

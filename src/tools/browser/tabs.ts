@@ -2,8 +2,9 @@ import { z } from 'zod';
 import type { App } from '../../app/app.ts';
 import type { Where } from '../../browser/tabs/choose.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { quote, withoutCredentials } from '../../core/text.ts';
 import { defineTool, literalText, type Tool } from '../definition.ts';
-import { browsersOf, profileParam, siteIntent, tabParams } from './page-tool.ts';
+import { browsersOf, discardParam, profileParam, siteIntent, tabParams } from './page-tool.ts';
 import { stepTool } from './step-tool.ts';
 
 const tabsOf = async (app: App) => app.use((await import('../../browser/tab-commands.ts')).TabCommands);
@@ -35,7 +36,11 @@ export const tabTools: Tool[] = [
     writes: {
       destructive: false,
       intent: async ({ url, profile }, app) =>
-        siteIntent('open a tab', url, (await browsersOf(app)).profileOf({ profile })),
+        siteIntent(
+          `open a tab${url ? ` with ${quote(withoutCredentials(url))}` : ''}`,
+          url,
+          (await browsersOf(app)).profileOf({ profile }),
+        ),
     },
     run: async (args, app, call) => ({ text: await (await tabsOf(app)).open(args, call) }),
   }),
@@ -57,13 +62,15 @@ export const tabTools: Tool[] = [
   defineTool({
     name: 'browser_close',
     description: 'Close the tab target_id, or else the browser; an attached browser is only let go.',
-    params: tabParams,
+    params: { ...tabParams, discard: discardParam },
     writes: {
       destructive: true,
-      intent: async (args, app) =>
-        args.target_id === undefined
-          ? siteIntent('close the browser', undefined, (await browsersOf(app)).profileOf(args))
-          : tabIntent('close the tab', args, app),
+      async intent(args, app) {
+        const close = args.discard ? 'discard any unsaved work and close' : 'close';
+        return args.target_id === undefined
+          ? siteIntent(`${close} the browser`, undefined, (await browsersOf(app)).profileOf(args))
+          : tabIntent(`${close} the tab`, args, app);
+      },
     },
     async run(args, app, call) {
       const tabs = await tabsOf(app);
