@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { itemsWithin } from '../../src/desktop/reading/containers.ts';
+import { itemsWithin } from '../../src/desktop/reading/targets/containers.ts';
 import { diffLines } from '../../src/elements/difference.ts';
 import { renderRow, splitRow, toGrid } from '../../src/elements/table.ts';
 

@@ -1,5 +1,6 @@
 import { DeskhandError } from '../../core/error.ts';
 import { centerOf, contains, type Rect } from '../../core/geometry.ts';
+import { TextMatcher } from '../../elements/matching.ts';
 import { type DesktopContext, nameOf } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
 import { findAgain, findUnchanged } from './fingerprint.ts';
@@ -8,27 +9,27 @@ import { type Located, labelOf } from './located.ts';
 import { crop } from './pixels.ts';
 import { recognise } from './recognition.ts';
 import { type ControlRefTarget, DesktopRefs, type OcrRefTarget, READ_AGAIN } from './refs.ts';
-import { searchText, type TextQuery } from './search.ts';
-import { OCR_ROLES } from './snapshot.ts';
+import { searchText, type TextQuery } from './targets/search.ts';
+import { exactTextOf, rectOfText, rectOfWords } from './targets/words.ts';
 import { readTree } from './tree.ts';
 
-type Place = Pick<Located, 'point' | 'window' | 'control'>;
+type Place = Pick<Located, 'point' | 'rect' | 'window' | 'control'>;
 
-/** Finds what `ref` or else `text` means now. It only reads: nothing is raised, focused or clicked. */
+/** Finds what `ref`, or else `text` or `label`, means now. It only reads: nothing is raised, focused or clicked. */
 export async function locate(
   desktop: DesktopContext,
-  { ref, text = '', hwnd, within }: { ref?: string } & Partial<TextQuery>,
+  { ref, ...query }: { ref?: string } & TextQuery,
 ): Promise<Located> {
-  if (ref === undefined) return searchText(desktop, { text, hwnd, within });
+  if (ref === undefined) return searchText(desktop, query);
+  const { hwnd } = query;
   const referent = desktop.app.use(DesktopRefs).referent(ref);
   if (referent.of === 'file') {
     const cause = `@${referent.ref} was read from a picture file, so it is nowhere on the desktop.`;
     throw new DeskhandError('not_actionable', cause, 'Call desktop_perceive without path.');
   }
-  const { role, name } =
-    referent.of === 'control'
-      ? referent
-      : { role: OCR_ROLES[referent.fingerprint.kind], name: referent.fingerprint.text };
+  const { locator } = referent;
+  const { role } = locator;
+  const name = referent.of === 'control' ? locator.name : referent.fingerprint.text;
   const label = labelOf(referent.ref, role, name);
   if (hwnd !== undefined && referent.hwnd !== undefined && hwnd !== referent.hwnd) {
     throw new DeskhandError(
@@ -41,7 +42,9 @@ export async function locate(
   const place = await (referent.of === 'control'
     ? locateControl(desktop, layers, referent, label)
     : locateRecognised(desktop, layers, referent, label));
-  if (!(await isUnderMenu(desktop, layers, place))) return { ...place, label, role, name };
+  const password = place.control?.states.includes('password');
+  if (!(await isUnderMenu(desktop, layers, place)))
+    return { ...place, ref: referent.ref, locator, label, role, name, password };
   throw new DeskhandError(
     'not_actionable',
     `${label} lies under an open menu.`,
@@ -71,7 +74,13 @@ async function locateControl(
   if (referent.requiredName !== undefined && desktop.app.secrets.redact(control.name) !== referent.requiredName) {
     throw stale(`${label} has given its place to another.`);
   }
-  return { point: layers.middleOf(control.rect), window, control };
+  const { text, span } = referent.words ?? {};
+  const stillThere = text && span && new TextMatcher(text).isWhole(exactTextOf(control).slice(span.from, span.to));
+  const rect = span
+    ? stillThere && (await rectOfWords(desktop, window, control, span))
+    : await rectOfText(desktop, window, control);
+  if (!rect || !contains(control.rect, centerOf(rect))) throw stale(`${label} has moved, or is no longer showing.`);
+  return { point: layers.middleOf(rect), rect, window, control };
 }
 
 async function locateRecognised(
@@ -88,7 +97,7 @@ async function locateRecognised(
   const { x, y } = centerOf(rect);
   const { offset } = referent;
   // Words within a line have no box of their own.
-  return { point: offset.x === 0 ? layers.middleOf(rect) : { x: x + offset.x, y: y + offset.y }, window };
+  return { point: offset.x === 0 ? layers.middleOf(rect) : { x: x + offset.x, y: y + offset.y }, rect, window };
 }
 
 async function findInWindow(

@@ -1,8 +1,9 @@
 // Simplifies a window's accessibility tree to the controls that a snapshot lists.
-import type { Rect } from '../../core/geometry.ts';
+import { centerOf, contains, type Rect } from '../../core/geometry.ts';
 import { isSameRow } from '../../elements/table.ts';
 import { normalizeWhiteSpace } from '../../elements/text.ts';
 import type { Control } from '../platform/accessibility.ts';
+import { FIELDS, ITEMS, LISTS, TABLES } from './roles.ts';
 
 /** A control that is worth a line, as the agent is shown it. */
 export interface Entry {
@@ -10,6 +11,8 @@ export interface Entry {
   role: string;
   name: string;
   children: Entry[];
+  /** What tells it from others of its role and name, innermost first. */
+  within?: string[];
 }
 
 const DECORATION = new Set(['separator', 'scrollbar']);
@@ -28,11 +31,8 @@ const CONTAINERS = new Set([
   'group',
   'radiogroup',
 ]);
-const TABLES = new Set(['table', 'grid', 'tree', 'treegrid']);
 /** These hold others too, and are listed even when empty. */
-const SCROLLERS = new Set([...TABLES, 'list', 'listbox', 'document']);
-const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'spinbutton', 'slider', 'switch', 'progressbar']);
-const ITEMS = new Set(['listitem', 'treeitem', 'option', 'cell', 'gridcell']);
+const SCROLLERS = new Set([...LISTS, 'document']);
 const CELLS = new Set(['cell', 'gridcell', 'treeitem', 'columnheader']);
 
 export function onlyHolds(role: string): boolean {
@@ -53,32 +53,55 @@ export function everyEntry(entries: Entry[]): Entry[] {
 }
 
 /** The tree without layout, decoration, and labels that repeat a control's name. */
-export function outline(controls: Control[]): Entry[] {
+export function outline(controls: Control[], title: string): Entry[] {
   let next = 0;
-  const siblingsAt = (depth: number, around: string[], parentRole?: string): Entry[] => {
+  const siblingsAt = (depth: number, around: string[], parent?: Control): Entry[] => {
     const entries: Entry[] = [];
     for (let control = controls[next]; control && control.depth >= depth; control = controls[next]) {
       next++;
       const titles = BOXES.has(control.role) && control.name ? [...around, normalizeWhiteSpace(control.name)] : around;
-      entries.push(...simplify(control, siblingsAt(control.depth + 1, titles, control.role)));
+      const inside = siblingsAt(control.depth + 1, titles, control);
+      entries.push(...(addsNothing(control, inside, title) ? inside : simplify(control, inside)));
     }
-    return withRows(withLabels(entries, around), parentRole);
+    const labelled = withLabels(entries, around);
+    return parent && TABLES.has(parent.role) && !parent.sheet ? withRows(withColumnNames(labelled)) : labelled;
   };
   return siblingsAt(0, []);
+}
+
+/** A box that is named after its window, the document around a sheet, or a nameless dialog that is docked. */
+function addsNothing({ role, name, depth }: Control, inside: Entry[], title: string): boolean {
+  if (role === 'document') return inside.some(({ control }) => control.sheet);
+  return (BOXES.has(role) && name === title && inside.length > 0) || (role === 'dialog' && name === '' && depth > 0);
 }
 
 function simplify(control: Control, inside: Entry[]): Entry[] {
   const { role } = control;
   if (DECORATION.has(role)) return [];
   const name = shownName(control, inside);
-  const said = inside.filter((child) => !repeats(child, name) && !repeats(child, control.value ?? ''));
+  const isIcon = (child: Entry) => role === 'textbox' && child.role === 'img';
+  const said = inside.filter(
+    (child) => !repeats(child, name) && !repeats(child, control.value ?? '') && !isIcon(child),
+  );
   const entry = { control, role, name, children: role === 'paragraph' ? joinedText(said) : said };
   const [only, second] = entry.children;
   // LibreOffice, for one, puts the name of a lone control on the box around it.
-  if ((role === 'toolbar' || role === 'group') && only?.role === 'button' && !only.name && !second)
-    return [{ ...only, name }];
+  if (/^(toolbar|group|generic)$/.test(role) && only && !only.name && (!second || isArrow(second, entry.children))) {
+    const named = name && (only.role === 'button' || FIELDS.has(only.role));
+    if (named) return [{ ...only, name }, ...(second ? [{ ...second, name: `${name} list` }] : [])];
+  }
   if (role === 'text' || BOXES.has(role)) return simplifyBox(entry);
   return isTarget(entry) ? simplifyTarget(entry) : simplifyContainer(entry);
+}
+
+/** Whether it is the button that opens the list of the field before it. */
+function isArrow({ role, name, control }: Entry, siblings: Entry[]): boolean {
+  return (
+    siblings.length === 2 &&
+    role === 'button' &&
+    !name &&
+    control.states.some((state) => /^(collapsed|expanded)$/.test(state))
+  );
 }
 
 function shownName({ role, name }: Control, inside: Entry[]): string {
@@ -160,16 +183,29 @@ function withLabels(entries: Entry[], titlesAround: string[]): Entry[] {
   });
 }
 
+/** A field on a table, such as a filter box or a cell's editor, is told from the others by its column. */
+function withColumnNames(entries: Entry[]): Entry[] {
+  const headers = entries.filter(({ role, name }) => role === 'columnheader' && name !== '');
+  return entries.map((entry) => {
+    const { x } = centerOf(entry.control.rect);
+    const header = FIELDS.has(entry.role) && headers.find(({ control: { rect } }) => contains(rect, { x, y: rect.y }));
+    if (!header) return entry;
+    const onHeader = contains(header.control.rect, centerOf(entry.control.rect));
+    return { ...entry, name: onHeader ? `${entry.name} ${header.name}`.trim() : header.name };
+  });
+}
+
 /** Toolkits list a table's cells with no rows. The first of each row then holds the others. */
-function withRows(entries: Entry[], parentRole = ''): Entry[] {
-  if (!TABLES.has(parentRole)) return entries;
+function withRows(entries: Entry[]): Entry[] {
+  const header = entries.find(({ role }) => role === 'columnheader')?.control.rect;
+  const isOnHeader = ({ control: { rect } }: Entry) => header && centerOf(rect).y < header.y + header.height;
   let first: Entry | undefined;
   return entries.filter((entry) => {
-    if (first && isLeftOf(first.control.rect, entry.control.rect)) {
+    if (first && entry.role !== 'columnheader' && isLeftOf(first.control.rect, entry.control.rect)) {
       first.children.push(entry);
       return false;
     }
-    first = entry.role === 'columnheader' ? undefined : entry;
+    first = entry.role === 'columnheader' || isOnHeader(entry) ? undefined : entry;
     return true;
   });
 }

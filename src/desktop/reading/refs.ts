@@ -2,15 +2,20 @@ import type { App } from '../../app/app.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { centerOf, type Point } from '../../core/geometry.ts';
 import { clip, quote } from '../../core/text.ts';
+import type { Locator } from '../../elements/locator.ts';
+import type { Span } from '../../elements/matching.ts';
 import { parseRef } from '../../elements/refs.ts';
+import { isSameRow } from '../../elements/table.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import type { Layer } from './layers.ts';
 import type { Entry } from './outline.ts';
 import type { OcrElement } from './recognition.ts';
+import { OCR_ROLES, TICKS } from './roles.ts';
 
 /** About fifty full screens. Past it, the least recently seen ref is forgotten. */
 const MAX_REFS = 20_000;
+const MAX_NAME_CHARS = 500;
 /** Programs fill the same row with other data when a list is scrolled, sorted or filtered. */
 const ROWS = new Set([
   'cell',
@@ -33,9 +38,9 @@ export interface ControlRefTarget {
   hwnd: number;
   processId: number | undefined;
   id: string;
-  role: string;
-  /** As the agent was shown it. */
-  name: string;
+  locator: Locator;
+  /** For words within its text: where they stood, and what they were. */
+  words?: { text: string; span?: Span };
   /** For a row, the name that it must still have. */
   requiredName?: string;
 }
@@ -46,6 +51,7 @@ export interface OcrRefTarget {
   hwnd: number | undefined;
   processId: number | undefined;
   fingerprint: Fingerprint;
+  locator: Locator;
   /** For words within a line: their distance from its middle. */
   offset: Point;
 }
@@ -62,15 +68,20 @@ export class DesktopRefs {
     this.#app = app;
   }
 
-  forControl({ hwnd, processId }: DesktopWindow, { control, role, name }: Entry): number {
+  forControl(
+    { hwnd, processId }: DesktopWindow,
+    { control, role, name, within = [] }: Entry,
+    words?: ControlRefTarget['words'],
+  ): number {
     const { id } = control;
     const requiredName = ROWS.has(control.role) ? control.name : undefined;
-    const referent = { of: 'control', hwnd, processId, id, role, name: clip(name, 120), requiredName } as const;
-    return this.#remember(JSON.stringify([hwnd, id, requiredName]), referent);
+    const locator = { role, name: words?.text ?? name.slice(0, MAX_NAME_CHARS), within };
+    const referent = { of: 'control', hwnd, processId, id, locator, words, requiredName } as const;
+    return this.#remember(JSON.stringify([hwnd, id, requiredName, words]), referent);
   }
 
-  /** `part` is the part of the element that the ref points at. */
-  forOcrElement({ layer, rect }: OcrElement, fingerprint: Fingerprint, part = rect): number {
+  /** `part` is the part of the element that the ref points at, and `words` what stands there. */
+  forOcrElement({ layer, rect }: OcrElement, fingerprint: Fingerprint, part = rect, words?: string): number {
     const [middle, target, place] = [centerOf(rect), centerOf(part), centerOf(fingerprint.rect)];
     const offset = { x: target.x - middle.x, y: target.y - middle.y };
     const where = { layer: layer.kind, hwnd: layer.window?.hwnd, processId: layer.processId };
@@ -80,6 +91,7 @@ export class DesktopRefs {
       of: 'ocr',
       ...where,
       fingerprint,
+      locator: recognisedLocator(fingerprint, words),
       offset,
     });
   }
@@ -88,6 +100,12 @@ export class DesktopRefs {
     const ref = this.#app.refs.take();
     this.#keep(ref, String(ref), { of: 'file' });
     return ref;
+  }
+
+  /** For a ref that has just been made. */
+  locatorOf(ref: number): Locator {
+    const referent = this.referent(String(ref));
+    return referent.of === 'file' ? { role: 'text', name: '', within: [] } : referent.locator;
   }
 
   referent(given: string): RefTarget & { ref: number } {
@@ -119,4 +137,14 @@ export class DesktopRefs {
       this.#numbers.delete(entry.key);
     }
   }
+}
+
+/** A field or a tick has no text of its own, so it is named by the label beside it. */
+function recognisedLocator({ kind, text, rect, isField, alone, neighbours }: Fingerprint, words?: string): Locator {
+  const role = OCR_ROLES[kind];
+  const inRow = neighbours.filter((each) => isSameRow(each.rect, rect));
+  const [left, right] = [inRow.find((each) => each.rect.x < rect.x), inRow.find((each) => each.rect.x > rect.x)];
+  if (TICKS.has(role)) return { role, name: (right ?? left)?.text ?? '', within: [] };
+  if (isField) return { role, name: (left ?? neighbours.find((each) => each.rect.y < rect.y))?.text ?? '', within: [] };
+  return { role, name: words ?? text, within: alone ? [] : inRow.map((each) => each.text) };
 }

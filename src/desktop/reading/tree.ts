@@ -1,9 +1,12 @@
 import { DeskhandError, explain } from '../../core/error.ts';
 import { centerOf, contains, type Rect } from '../../core/geometry.ts';
+import { addressOf, parseAddress } from '../../elements/address.ts';
 import { area, holds } from '../../perception/layout/boxes.ts';
 import type { DesktopContext } from '../context.ts';
 import type { Control } from '../platform/accessibility.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
+import { addContexts } from './contexts.ts';
+import { withDrawnValues } from './drawn-values.ts';
 import type { Layers } from './layers.ts';
 import { type Entry, everyEntry, outline } from './outline.ts';
 import { allPartsOf, type Parts } from './recognition.ts';
@@ -18,20 +21,19 @@ export interface Tree {
   unread: Parts;
   /** The ids of the controls that lie under an open menu. */
   covered: ReadonlySet<string>;
+  /** The ids of those that lie in one. */
+  inPopup: ReadonlySet<string>;
   /** Why the tree could not be read, where there is a reason to give. */
   failure?: string;
 }
 
 export function noTree(layers: Layers, window: DesktopWindow): Tree {
-  return { entries: [], unread: allPartsOf(layers, window), covered: new Set() };
+  return { entries: [], unread: allPartsOf(layers, window), covered: new Set(), inPopup: new Set() };
 }
 
 /** A window's controls, as far as its program describes them. */
-export async function readTree(
-  { app, platform, call }: DesktopContext,
-  layers: Layers,
-  window: DesktopWindow,
-): Promise<Tree> {
+export async function readTree(desktop: DesktopContext, layers: Layers, window: DesktopWindow): Promise<Tree> {
+  const { app, platform, call } = desktop;
   let given: Control[] | undefined;
   try {
     if (window.visible) given = await platform.accessibility.controls(window, call.deadline);
@@ -42,10 +44,12 @@ export async function readTree(
   }
   // Secrets go before anything is searched, or a search could spell one out.
   const redact = (text: string) => app.secrets.redact(text);
-  const controls =
-    given?.map((each) => ({ ...each, name: redact(each.name), value: each.value && redact(each.value) })) ?? [];
-  const entries = outline(controls);
+  const told = given?.map((each) => ({ ...each, name: redact(each.name), value: each.value && redact(each.value) }));
+  const controls = await withDrawnValues(desktop, window, told ?? []);
+  const entries = outline(controls, redact(window.title));
   if (!everyEntry(entries).some(({ name, control }) => name || control.value)) return noTree(layers, window);
+
+  addContexts(entries);
 
   const popups = layers.popupsOf(window);
   const members = popups.map(({ rect }) => membersOf(rect, controls));
@@ -57,7 +61,49 @@ export async function readTree(
     content: selfDrawnPart(controls, window.client),
     popups: popups.filter((_, at) => !members[at]?.length),
   };
-  return { entries, unread, covered: new Set(covered.map(({ id }) => id)) };
+  return { entries, unread, covered: idsOf(covered), inPopup: idsOf([...onTop]) };
+}
+
+/** That control as it is now; undefined if it is gone or no longer showing. */
+export async function readControl(
+  desktop: DesktopContext,
+  window: DesktopWindow,
+  id: string,
+): Promise<Control | undefined> {
+  const control = await desktop.platform.accessibility.control(window, id, desktop.call.deadline);
+  return control && (await withDrawnValues(desktop, window, [control]))[0];
+}
+
+/** A tree leaves out a spreadsheet's empty cells. If `text` is the address of one in view, this adds it. */
+export async function addCell(
+  { platform: { accessibility }, call }: DesktopContext,
+  window: DesktopWindow,
+  { entries }: Tree,
+  text: string,
+): Promise<void> {
+  const position = parseAddress(text);
+  if (!position || !accessibility.capabilities.tables.supported) return;
+  const name = addressOf(position);
+  for (const { control: sheet, children } of everyEntry(entries)) {
+    if (!sheet.sheet || children.some((cell) => cell.name === name)) continue;
+    const control = await accessibility.cellAt(window, sheet.id, position.row, position.column, call.deadline);
+    if (control && !control.value) children.push({ control, role: control.role, name, children: [] });
+  }
+}
+
+/** For a window that was read by recognition alone: why, and what would help, as far as that is known. */
+export async function whyNoTree(
+  { platform, call }: DesktopContext,
+  window: DesktopWindow,
+  { entries, failure }: Tree,
+): Promise<string[]> {
+  if (failure) return [`Its controls could not be read. ${failure}`];
+  const remedy = entries.length === 0 && (await platform.accessibility.remedyForNoTree(window, call.deadline));
+  return remedy ? [`Its program does not describe its controls. ${remedy}`] : [];
+}
+
+function idsOf(controls: Control[]): Set<string> {
+  return new Set(controls.map(({ id }) => id));
 }
 
 /** The controls that are in a pop-up, and not under it: menu items, and a box that fills it with all inside that. */
@@ -72,8 +118,9 @@ function membersOf(popup: Rect, controls: Control[]): Control[] {
 
 /** The largest box in which no control has a name or a value: the program draws that part itself. */
 function selfDrawnPart(controls: Control[], client: Rect): Rect | undefined {
-  const hasContentIn = (box: Rect, { role, name, value, rect }: Control) =>
-    contains(box, centerOf(rect)) && (role === 'textbox' || ((name || value) && area(rect) < area(box)));
+  const hasContentIn = (box: Rect, { role, name, value, rect, sheet }: Control) =>
+    contains(box, centerOf(rect)) &&
+    (role === 'textbox' || sheet || (role === 'article' && value) || ((name || value) && area(rect) < area(box)));
   return controls
     .filter(({ role, rect }) => MAY_DRAW.has(role) && area(rect) >= MIN_SHARE * area(client))
     .map(({ rect }) => rect)

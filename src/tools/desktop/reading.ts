@@ -7,7 +7,9 @@ import type { Bitmap } from '../../core/pictures/bitmap.ts';
 import { clip, quote } from '../../core/text.ts';
 import { nameOf } from '../../desktop/context.ts';
 import { Desktop } from '../../desktop/desktop.ts';
+import { windowToRead } from '../../desktop/reading/window.ts';
 import { visionEndpoint } from '../../perception/vision/endpoint.ts';
+import { pickParams } from '../../steps/step.ts';
 import { defineTool, type Tool } from '../definition.ts';
 import { region } from './params.ts';
 
@@ -25,10 +27,34 @@ const snapshotTool = defineTool({
   writes: false,
   budget: LIMITS.answerChars,
   async run(args, app, call) {
-    const text = await app
-      .use(Desktop)
-      .run(call, async (desktop) => (await import('../../desktop/reading/snapshot.ts')).snapshot(desktop, args));
-    return { text };
+    const { snapshot } = await import('../../desktop/reading/snapshot.ts');
+    return app.use(Desktop).run(call, async (desktop) => {
+      const { text, notes } = await snapshot(desktop, await windowToRead(desktop, args.hwnd), args);
+      call.notices.push(...notes);
+      return { text };
+    });
+  },
+});
+
+const extractTool = defineTool({
+  name: 'desktop_extract',
+  description:
+    "A window's document, terminal, table or sheet in full, beyond the view. range is like A1:F500. path saves it all.",
+  params: { hwnd, ...pickParams('ref', 'range', 'formulas', 'format', 'path') },
+  writes: {
+    onlyWith: 'path',
+    file: true,
+    destructive: false,
+    async intent(args, app, call) {
+      const { windowToExtract } = await import('../../desktop/reading/extract/answer.ts');
+      const window = await app.use(Desktop).inspect(call, (desktop) => windowToExtract(desktop, args));
+      return { action: `save the content of ${nameOf(window)}` };
+    },
+  },
+  budget: LIMITS.answerChars,
+  async run(args, app, call) {
+    const { answerExtract } = await import('../../desktop/reading/extract/answer.ts');
+    return app.use(Desktop).run(call, (desktop) => answerExtract(desktop, args));
   },
 });
 
@@ -98,4 +124,4 @@ function oneSource(args: { path?: unknown; region?: unknown; hwnd?: unknown }): 
     throw new DeskhandError('bad_argument', `Expected one thing to read, got ${given.join(' and ')}.`);
 }
 
-export const readingTools: Tool[] = [snapshotTool, perceiveTool, visionTool];
+export const readingTools: Tool[] = [snapshotTool, perceiveTool, visionTool, extractTool];

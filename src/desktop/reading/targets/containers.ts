@@ -1,10 +1,9 @@
 // The rows and groups of a window, for `within`. They are found by position, so recognised text has them too.
-import { centerOf, contains, type Rect } from '../../core/geometry.ts';
-import { type ContainerTree, filterWithin } from '../../elements/containers.ts';
-import { groupIntoRows } from '../../elements/table.ts';
-import { area } from '../../perception/layout/boxes.ts';
-
-const LISTS = new Set(['table', 'grid', 'tree', 'treegrid', 'list', 'listbox']);
+import { centerOf, contains, type Rect } from '../../../core/geometry.ts';
+import { type ContainerTree, filterWithin } from '../../../elements/containers.ts';
+import { groupIntoRows } from '../../../elements/table.ts';
+import { area } from '../../../perception/layout/boxes.ts';
+import { LISTS } from '../roles.ts';
 
 interface Placed {
   text: string;

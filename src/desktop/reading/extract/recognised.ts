@@ -1,0 +1,41 @@
+import type { Rect } from '../../../core/geometry.ts';
+import { gridOfBoxes, groupIntoRows } from '../../../elements/table.ts';
+import { unreadableNotice } from '../../../perception/element.ts';
+import type { DesktopContext } from '../../context.ts';
+import type { DesktopWindow } from '../../platform/platform.ts';
+import type { Layers } from '../layers.ts';
+import { type OcrElement, recogniseWindow } from '../recognition.ts';
+import type { Extraction } from './extraction.ts';
+
+const DOUBT = '[?]';
+
+/** The text that shows in a part of a window: as a table, or as lines with a tab between the pieces of each. */
+export async function extractRecognised(
+  desktop: DesktopContext,
+  layers: Layers,
+  window: DesktopWindow,
+  content: Rect,
+  asTable: boolean,
+): Promise<Extraction> {
+  const { ocrElements } = await recogniseWindow(desktop, layers, window, { content, popups: [] });
+  const cells = ocrElements
+    .filter(({ kind }) => kind !== 'icon')
+    .map((each) => ({ rect: each.rect, text: textOf(each) }));
+  const lines = () =>
+    groupIntoRows(cells)
+      .map((row) => row.map(({ text }) => text).join('\t'))
+      .join('\n');
+  const doubts = cells.some(({ text }) => text.endsWith(DOUBT)) ? ` ${DOUBT} follows what may be misread.` : '';
+  return {
+    content: asTable ? { rows: gridOfBoxes(cells) } : lines(),
+    notes: [
+      `By text recognition: this is only what shows, and may not be exact.${doubts}`,
+      unreadableNotice(ocrElements) ?? [],
+    ].flat(),
+  };
+}
+
+function textOf({ kind, text, checked, uncertain }: OcrElement): string {
+  const shown = kind === 'checkbox' || kind === 'radio' ? `[${checked ? 'x' : ' '}]` : text;
+  return uncertain || kind === 'unreadable' ? shown + DOUBT : shown;
+}

@@ -1,0 +1,75 @@
+// `label`: a field by its own name, by the label beside it, or by the title of a group that holds no other.
+import { centerOf, contains, type Rect } from '../../../core/geometry.ts';
+import { parseAddress } from '../../../elements/address.ts';
+import { isSameRow } from '../../../elements/table.ts';
+import { type Match, matchText } from '../../../perception/match.ts';
+import { FIELDS, LISTS, TICKS } from '../roles.ts';
+import type { Candidate } from './candidates.ts';
+import type { Group } from './containers.ts';
+
+/** In heights of the label: how far under it its field may begin, and how far before it its tick may end. */
+const MAX_GAP = 2;
+
+export function takesLabel(role: string): boolean {
+  return FIELDS.has(role) || TICKS.has(role) || LISTS.has(role);
+}
+
+export function fieldsLabelled(all: Candidate[], groups: Group[], label: string): Match<Candidate>[] {
+  const wholly = <T extends Candidate | Group>(items: T[]) =>
+    matchText(items, label)
+      .filter(({ whole }) => whole)
+      .map(({ item }) => item);
+  // A toggle button is ticked too, and a spreadsheet's cell is named by its address.
+  const isField = ({ role, text, control, isValue }: Candidate) =>
+    !(isValue && control) &&
+    (takesLabel(role) || control?.states.includes('pressed') || (role === 'cell' && parseAddress(text)));
+  const fields = all.filter(isField);
+  const named = wholly(fields.filter(({ isValue }) => !isValue));
+  const beside = () =>
+    wholly(all.filter(({ role, control }) => role === 'text' || (!control && role === 'button'))).flatMap(
+      (text) => fieldBeside(text, all, fields) ?? [],
+    );
+  const alone = () =>
+    wholly(groups.filter(({ role }) => role !== 'window')).flatMap((group) => {
+      const inside = fields.filter(
+        ({ role, rect, window }) =>
+          FIELDS.has(role) && window?.hwnd === group.window?.hwnd && contains(group.rect, centerOf(rect)),
+      );
+      return inside.length === 1 ? inside : [];
+    });
+  const found = [() => named, beside, alone].map((find) => find()).find((each) => each.length > 0) ?? [];
+  return [...new Set(found)].map((item) => ({ item, rect: item.rect, whole: true }));
+}
+
+function fieldBeside(label: Candidate, all: Candidate[], fields: Candidate[]): Candidate | undefined {
+  const { rect } = label;
+  const others = all.filter(
+    (each) =>
+      each !== label &&
+      each.window?.hwnd === label.window?.hwnd &&
+      !each.holdsOthers &&
+      !(each.isValue && each.control),
+  );
+  const inRow = others.filter((each) => isSameRow(each.rect, rect)).sort((a, b) => a.rect.x - b.rect.x);
+  const before = inRow.findLast((each) => each.rect.x < rect.x);
+  if (before && TICKS.has(before.role) && before.text === '' && rect.x - rightOf(before.rect) < MAX_GAP * rect.height)
+    return before;
+  // Recognition takes a drop-down list for a button.
+  const isField = (each: Candidate) =>
+    fields.includes(each) || (!each.control && each.role === 'button' && /[:：]$/.test(label.text));
+  const after = inRow.find((each) => each.rect.x > rect.x);
+  if (after && isField(after) && !(TICKS.has(after.role) && after.text)) return after;
+  const [under] = others
+    .filter((each) => each.rect.y > centerOf(rect).y && each.rect.x < rightOf(rect) && rightOf(each.rect) > rect.x)
+    .sort((a, b) => a.rect.y - b.rect.y);
+  const close = under && under.rect.y - rect.y - rect.height < MAX_GAP * rect.height;
+  // A field with a label of its own on its left is not this one's.
+  const labelled =
+    under &&
+    others.some((each) => each.role === 'text' && isSameRow(each.rect, under.rect) && each.rect.x < under.rect.x);
+  return close && !labelled && FIELDS.has(under.role) ? under : undefined;
+}
+
+function rightOf({ x, width }: Rect): number {
+  return x + width;
+}

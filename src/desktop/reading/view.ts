@@ -1,0 +1,106 @@
+// A window's lines at one moment, and how they differ from those of another.
+import { renderZoned, type ZonedLine } from '../../elements/budget.ts';
+import { diffLines, renderDifference } from '../../elements/difference.ts';
+import type { ElementChanges } from '../../steps/result.ts';
+import type { DesktopContext } from '../context.ts';
+import type { DesktopWindow } from '../platform/platform.ts';
+import { Layers } from './layers.ts';
+import { foldBars, hasCrowdedBars } from './lines/bars.ts';
+import { controlLines } from './lines/controls.ts';
+import type { WindowLine } from './lines/line.ts';
+import { recognisedLines } from './lines/recognised.ts';
+import { recogniseWindow } from './recognition.ts';
+import { DesktopRefs } from './refs.ts';
+import { readTree } from './tree.ts';
+
+/** Enough to see a change anywhere in a long text. */
+const MAX_COMPARED_CHARS = 20_000;
+const MAX_SHOWN_CHARS = 1500;
+/** Enough to see what a table holds, or how it is now sorted. */
+const MAX_SHOWN_ROWS = 8;
+
+export interface WindowView {
+  window: DesktopWindow;
+  /** With its open menus. */
+  lines: WindowLine[];
+  /** It has no tree, so all of it was read by recognition. */
+  recognised: boolean;
+}
+
+export async function readView(desktop: DesktopContext, window: DesktopWindow): Promise<WindowView> {
+  const layers = await Layers.of(desktop);
+  const tree = await readTree(desktop, layers, window);
+  const { ocrElements } = await recogniseWindow(desktop, layers, window, tree.unread);
+  const refs = desktop.app.use(DesktopRefs);
+  const refOf = refs.forControl.bind(refs, window);
+  const lines = [...controlLines(tree, { refOf, maxChars: MAX_COMPARED_CHARS }), ...recognisedLines(refs, ocrElements)];
+  return { window, lines, recognised: tree.entries.length === 0 };
+}
+
+/** What appeared, changed or went; undefined if nothing did. Without `before`, the window is new. */
+export function changesBetween(before: WindowView | undefined, after: WindowView): ElementChanges | undefined {
+  const earlier = new Map(before?.lines.map((line) => [line.identity, line]));
+  const all = before
+    ? diffLines(comparable(before, after), comparable(after, after), { identityOf: ({ identity }) => identity })
+    : foldBars(after.lines).map((line): WindowLine => ({ ...line, mark: '+' }));
+  if (all.length === 0) return undefined;
+  const shown = withFewRows(all).map((line) => ({
+    ...line,
+    value:
+      line.value &&
+      shortened(line.value, line.mark === '~' && 'identity' in line ? earlier.get(line.identity)?.value : undefined),
+  }));
+  const { text } = renderDifference(shown, (lines) => lines.map(renderZoned).join('\n'));
+  return { kind: 'elements', all, lines: text };
+}
+
+/** The lines without the states whose change says nothing new. */
+function comparable({ lines }: WindowView, after: WindowView): WindowLine[] {
+  const focused = new Set(
+    after.lines.filter(({ states }) => states?.includes('focused')).map(({ identity }) => identity),
+  );
+  // Dozens of buttons are turned on and off with each change of selection.
+  const crowded = hasCrowdedBars(after.lines);
+  // Recognition cannot see what a menu covers, which has not gone for that.
+  const hidden = after.recognised && after.lines.some(({ zone }) => zone === 'dialog');
+  return lines
+    .filter(({ zone }) => !hidden || zone === 'dialog')
+    .map((line) => ({
+      ...line,
+      states: line.states?.filter((state) =>
+        state === 'focused' ? focused.has(line.identity) : !(state === 'disabled' && crowded && line.inBar),
+      ),
+    }));
+}
+
+/** Of a run of a table's rows, the first few and a count of the rest. */
+function withFewRows(lines: WindowLine[]): (WindowLine | ZonedLine)[] {
+  const shown: (WindowLine | ZonedLine)[] = [];
+  let run: { rows: number; depth: number; gap?: ZonedLine & { gap: number } } | undefined;
+  for (const line of lines) {
+    if (line.startsRow && line.mark !== '-') {
+      run = { ...run, rows: (run?.rows ?? 0) + 1, depth: line.depth };
+    } else if (run && line.depth <= run.depth) run = undefined;
+    if (!run || run.rows <= MAX_SHOWN_ROWS || line.states?.includes('focused')) shown.push(line);
+    else if (line.startsRow) {
+      run.gap ??= { depth: line.depth, zone: line.zone, name: '', gap: 0 };
+      if (run.gap.gap++ === 0) shown.push(run.gap);
+    }
+  }
+  return shown;
+}
+
+/** A text of several lines without those at its start and end that it had before, even if they have scrolled. */
+function shortened(value: string, before = ''): string {
+  const [now, old] = [value.split('\n'), before.split('\n')];
+  const runFrom = (start: number) => {
+    let length = 0;
+    while (length < now.length - 1 && now[length] === old[start + length]) length++;
+    return length;
+  };
+  const from = before ? Math.max(...old.map((_, start) => runFrom(start))) : 0;
+  let to = now.length;
+  while (before && to > from + 1 && now[to - 1] === old[old.length - (now.length - to) - 1]) to--;
+  const text = `${from > 0 ? '…' : ''}${now.slice(from, to).join('\n')}${to < now.length ? '…' : ''}`;
+  return text.length > MAX_SHOWN_CHARS ? `${text.slice(0, MAX_SHOWN_CHARS).toWellFormed()}…` : text;
+}
