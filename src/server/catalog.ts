@@ -4,7 +4,7 @@ import type { Settings } from '../core/settings/settings.ts';
 import { GROUPS } from '../core/settings/table.ts';
 import { clip, quote } from '../core/text.ts';
 import { addedParams, type Tool } from '../tools/definition.ts';
-import { TOOL_GROUPS } from '../tools/groups.ts';
+import { LAST_TOOLS, TOOL_GROUPS } from '../tools/groups.ts';
 
 /** The part of JSON Schema that every model provider accepts. */
 export interface FlatSchema {
@@ -36,6 +36,7 @@ export class Catalog {
   get tools(): Tool[] {
     return GROUPS.filter((group) => this.#offer.tools.has(group))
       .flatMap((group) => TOOL_GROUPS[group])
+      .sort((a, b) => LAST_TOOLS.indexOf(a.name) - LAST_TOOLS.indexOf(b.name))
       .filter((tool) => !this.#offer.readOnly || !tool.writes || tool.writes.onlyWith !== undefined);
   }
 

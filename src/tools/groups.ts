@@ -11,6 +11,9 @@ import { runningTools } from './profiles/running.ts';
 import { sessionTools } from './profiles/sessions.ts';
 import { storeTools } from './profiles/store.ts';
 
+/** Some clients take only the first 40 tools, so these are listed last, in this order. */
+export const LAST_TOOLS = ['desktop_exec', 'desktop_extract', 'flow_list', 'flow_save', 'flow_run'];
+
 export const TOOL_GROUPS: Record<Group, Tool[]> = {
   desktop: [...controlTools, ...readingTools],
   browser: [...pageTools, ...tabTools, ...cookieTools],
