@@ -18,6 +18,7 @@ import { evaluate } from './evaluate.ts';
 import { drop, upload } from './files.ts';
 import { fill } from './fill.ts';
 import { chordFor, modifiersFor } from './input/keys.ts';
+import { assertStepApproved } from './intent.ts';
 import { useMouse } from './mouse.ts';
 import { go, urlOf } from './navigate.ts';
 import { PageAction } from './page-action.ts';
@@ -92,8 +93,7 @@ export class PageDriver implements Driver, Disposable {
     const action = this.#action;
     const { tab, call } = action;
     this.#previous = step;
-    if (step.op === 'navigate') assertSiteGranted(call, tab.profile, parseAddress(urlOf(step)).href);
-    else if (sendsInput(step)) assertSiteGranted(call, tab.profile, tab.url);
+    await assertStepApproved(tab, step, call);
     // These name no element, and what the page does during them belongs among the changes too.
     if (this.#observes && (step.op === 'wait' || step.op === 'evaluate')) await action.beforeInput();
     return operationFor(step, OPERATIONS, 'a page').perform(action, step, whole);

@@ -9,7 +9,7 @@ import { type DriverOptions, PageDriver } from './driver.ts';
 export { extract } from '../reading/extract.ts';
 export { screenshot } from '../reading/screenshot.ts';
 export { snapshot } from '../reading/snapshot.ts';
-export { describeSteps } from './intent.ts';
+export { describeScript, describeSteps } from './intent.ts';
 
 /** Kept back from a batch's time, so that one that runs too long can still say how far it got. */
 const REPORT_MS = 2000;

@@ -10,8 +10,8 @@ export async function go(action: PageAction, step: Step): Promise<Effect> {
   const { tab, call } = action;
   action.settler.expectLoad();
   const { url, download, status } = await (step.op === 'navigate'
-    ? navigate(tab, urlOf(step), call)
-    : traverse(tab, step.op === 'back' ? -1 : 1, call));
+    ? navigate(tab, urlOf(step), call, step.discard)
+    : traverse(tab, step.op === 'back' ? -1 : 1, call, step.discard));
   if (download || status === 204) return { kind: 'navigated', url, stayed: download ? 'download' : 'no-content' };
   action.navigated();
   return { kind: 'navigated', url, status, blocked: tab.dialog !== undefined };

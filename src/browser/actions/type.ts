@@ -61,10 +61,9 @@ function keystrokes({ text, mac, empty, editor, composed }: TypingPlan, how: Met
   return down && up ? [...clear, { ...down, text: undefined }, ...insert, up] : [...clear, ...insert];
 }
 
-/** Hiding a plain word wherever it stands would garble the page, so that is hidden only where a form has sent it. */
-function maskPassword({ tab: { app } }: PageAction, name: string, text: string): void {
-  if (text.length >= 6 && !/^\p{L}{1,12}$/u.test(text)) app.secrets.mask(text);
-  else if (name && text.length >= 4) app.secrets.mask(`${name}=${text}`);
+/** Also refuses a `{{NAME}}` that is no secret's. */
+function maskPassword({ tab }: PageAction, name: string, text: string): void {
+  tab.app.secrets.enterPassword(text, { name, page: tab.url });
 }
 
 /** Other punctuation or case is worth a notice. Other letters or digits mean that the fill has failed. */

@@ -93,7 +93,7 @@ export class NetworkLog {
 
   #add(
     session: CdpSession,
-    { requestId, request, type = 'Other', timestamp }: Protocol.Network.RequestWillBeSentEvent,
+    { requestId, request, type = 'Other', timestamp, documentURL }: Protocol.Network.RequestWillBeSentEvent,
   ) {
     const exchange: Exchange = {
       id: ++this.#lastId,
@@ -104,7 +104,11 @@ export class NetworkLog {
       type: type.toLowerCase(),
       startedAt: timestamp,
       requestHeaders: request.headers,
-      requestBody: request.postData ?? (request.hasPostData ? '(a file, or too long to keep)' : undefined),
+      requestBody: request.postData
+        ? this.#secrets.passwords.redactRequest(request.postData, documentURL)
+        : request.hasPostData
+          ? '(a file, or too long to keep)'
+          : undefined,
     };
     this.#exchanges.set(exchange.id, exchange);
     this.#current.set(requestId, exchange);

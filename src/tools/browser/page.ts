@@ -4,7 +4,7 @@ import { clip, quote } from '../../core/text.ts';
 import { answerOrSave } from '../../steps/output.ts';
 import { MAX_STEPS, pickParams, type StepLanguage, stepSchema } from '../../steps/step.ts';
 import { literalText, type Tool } from '../definition.ts';
-import { pageTool } from './page-tool.ts';
+import { discardParam, pageTool } from './page-tool.ts';
 import { extractTool, screenshotTool, snapshotTool } from './reading.ts';
 import { actions, stepTool } from './step-tool.ts';
 
@@ -18,13 +18,18 @@ const MAX_WAIT_MS = 45_000;
 export const navigateTool = stepTool({
   name: 'browser_navigate',
   description: 'Open a URL and get its snapshot, or with find only the matching parts.',
-  params: { url: z.string(), find: text(), snapshot },
+  params: { url: z.string(), find: text(), snapshot, discard: discardParam },
   opensTab: true,
-  step: ({ url }) => ({ op: 'navigate', url }),
+  step: ({ url, discard }) => ({ op: 'navigate', url, discard }),
 });
 
 function historyTool(op: 'back' | 'forward'): Tool {
-  return stepTool({ name: `browser_${op}`, description: `Go ${op}.`, params: { snapshot }, step: () => ({ op }) });
+  return stepTool({
+    name: `browser_${op}`,
+    description: `Go ${op}.`,
+    params: { snapshot, discard: discardParam },
+    step: ({ discard }) => ({ op, discard }),
+  });
 }
 
 export const clickTool = stepTool({
@@ -65,7 +70,7 @@ const scrollTool = stepTool({
 const PAGE_STEPS: StepLanguage = {
   ops: ['click', 'fill', 'press', 'scroll', 'wait', 'navigate', 'extract', 'snapshot', 'drag', 'upload', 'evaluate'],
   params: [
-    ...(['ref', 'selector', 'label', 'text', 'within', 'key', 'url', 'direction', 'amount', 'ms'] as const),
+    ...(['ref', 'selector', 'label', 'text', 'within', 'key', 'url', 'discard', 'direction', 'amount', 'ms'] as const),
     ...(['timeout_ms', 'state', 'submit', 'find', 'max_chars', 'as', 'button', 'clicks', 'modifiers'] as const),
     ...(['format', 'path', 'overwrite', 'pages', 'file', 'ocr'] as const),
     ...(['hover', 'from', 'to', 'file_paths', 'script'] as const),
@@ -95,7 +100,7 @@ const execTool = pageTool({
     file: true,
     url: ({ steps }) => steps?.findLast(({ op }) => op === 'navigate')?.url,
     action: async ({ steps, script = '' }, tab, call) =>
-      steps ? (await actions()).describeSteps(tab, steps, call) : `run the steps ${quote(clip(script, 1000))}`,
+      steps ? (await actions()).describeSteps(tab, steps, call) : (await actions()).describeScript(script),
   },
   run: async (args, tab, call) => (await actions()).runBatch(tab, args, PAGE_STEPS, call),
 });

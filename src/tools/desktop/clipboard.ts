@@ -10,7 +10,7 @@ export const clipboardTools = [
     params: { text: literalText() },
     writes: {
       destructive: true,
-      intent: ({ text }) => ({ action: `replace the clipboard with ${quote(clip(text, 200))}` }),
+      intent: ({ text }) => ({ action: `replace the clipboard with ${quote(text)}` }),
     },
     run: ({ text }, app, call) => runAction(app, call, (desktop) => setClipboard(desktop, text)),
   }),

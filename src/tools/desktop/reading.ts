@@ -87,7 +87,7 @@ const visionTool = defineTool({
       const window =
         hwnd === undefined ? undefined : await app.use(Desktop).inspect(call, (desktop) => desktop.window(hwnd));
       const what = path ? `the picture ${quote(path)}` : `a picture of ${window ? nameOf(window) : 'the whole screen'}`;
-      return { action: `send ${what} to ${url.host}, asking ${quote(clip(prompt, 200))}` };
+      return { action: `send ${what} to ${url.host}, asking ${quote(prompt)}` };
     },
   },
   async run(args, app, call) {
