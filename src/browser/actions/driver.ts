@@ -1,12 +1,10 @@
 // Carries out steps on a tab.
 import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
-import { parseAddress } from '../../policy/addresses.ts';
-import { assertSiteGranted } from '../../policy/grants.ts';
 import { type Driver, operationFor } from '../../steps/driver.ts';
 import type { Place, StepEvent } from '../../steps/events.ts';
 import type { Change, Effect } from '../../steps/result.ts';
-import { fieldTarget, hasTarget, type Op, type Step, sendsInput } from '../../steps/step.ts';
+import { fieldTarget, hasTarget, type Op, type Step } from '../../steps/step.ts';
 import { dialogError } from '../prompts/dialogs.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { readTarget } from '../targets.ts';

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { LIMITS } from '../../core/limits.ts';
-import { clip, quote } from '../../core/text.ts';
 import { answerOrSave } from '../../steps/output.ts';
 import { MAX_STEPS, pickParams, type StepLanguage, stepSchema } from '../../steps/step.ts';
 import { literalText, type Tool } from '../definition.ts';

@@ -1,4 +1,4 @@
-import { clip, quote } from '../../core/text.ts';
+import { quote } from '../../core/text.ts';
 import { setClipboard } from '../../desktop/actions/clipboard.ts';
 import { runAction } from '../../desktop/actions/run.ts';
 import { defineTool, literalText } from '../definition.ts';

@@ -4,7 +4,7 @@ import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { LIMITS } from '../../core/limits.ts';
 import type { Bitmap } from '../../core/pictures/bitmap.ts';
-import { clip, quote } from '../../core/text.ts';
+import { quote } from '../../core/text.ts';
 import { nameOf } from '../../desktop/context.ts';
 import { Desktop } from '../../desktop/desktop.ts';
 import { windowToRead } from '../../desktop/reading/window.ts';
