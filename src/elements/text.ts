@@ -20,3 +20,8 @@ export function normalizeForMatch(text: string): string {
     .replace(/[“”„]/g, '"')
     .replace(/[−‐–—]/g, '-');
 }
+
+/** Escapes page text that would read as a ref and its role. */
+export function escapeRefs(text: string): string {
+  return text.replace(/(?<!\\)@(?=\d+\s*\[)/g, '\\@').replace(/(?<=\\@\d+\s*)\[/g, '\\[');
+}

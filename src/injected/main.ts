@@ -5,7 +5,7 @@ import { hasClosedShadowCandidates, takeClosedShadowCandidates } from './dom/clo
 import { elementOf, idOf, lastKnownElement } from './dom/ids.ts';
 import { adoptClosedRoot, focusedElement } from './dom/tree.ts';
 import { warnsBeforeUnload } from './dom/unsaved-work.ts';
-import { markdown } from './extract/markdown.ts';
+import { extractMethods } from './extract/methods.ts';
 import type { Reply } from './protocol.ts';
 import { Refusal } from './refusal.ts';
 import { beginAction, endAction, settle } from './settling/settle.ts';
@@ -57,7 +57,7 @@ const methods = {
     const element = focusedElement();
     return element && lineForElement(element);
   },
-  markdown: (ids: number[] | undefined, maxChars: number) => markdown(ids?.map(elementOf), maxChars),
+  ...extractMethods,
   ...actionMethods,
 };
 

@@ -3,6 +3,8 @@ import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
 import type { EntryPoints, Methods } from '../../injected/main.ts';
 import source from '../../injected/main.ts?script';
+import { HEAP_OBJECTS } from '../../injected/main-world/editor-events.ts';
+import editors from '../../injected/main-world/editors.ts?script';
 import listeners from '../../injected/main-world/listeners.ts?script';
 import type { PageLine, RefusalData, Reply } from '../../injected/protocol.ts';
 import type { CdpSession } from '../cdp/session.ts';
@@ -11,6 +13,7 @@ import type { Frame, Frames } from '../tabs/frames.ts';
 
 const WORLD = 'deskhand';
 const CALL_BY_NAME = 'function (name, ...args) { return this[name](...args); }';
+const SEND_THIS = 'function (type) { screen.dispatchEvent(new CustomEvent(type, { detail: this })); }';
 const CONTEXT_LOST = /context|Could not find object|navigated or closed|No frame|Frame with the given/i;
 /** How deep closed shadow roots are followed inside one another. */
 const MAX_CLOSED_LEVELS = 16;
@@ -131,6 +134,30 @@ export class PageDocument {
       .value;
   }
 
+  /** Looks through the page's heap for code editors that nothing else leads to. It takes as long as a garbage collection. */
+  async findEditors(): Promise<void> {
+    const { session } = this;
+    const objectGroup = 'editors';
+    const uniqueContextId = this.#owner.mainWorldOf(this.frame.id);
+    const search = async () => {
+      const prototype = await session.send('Runtime.evaluate', {
+        expression: 'Object.prototype',
+        uniqueContextId,
+        objectGroup,
+      });
+      const { objects } = await session.send('Runtime.queryObjects', {
+        prototypeObjectId: prototype.result.objectId ?? '',
+        objectGroup,
+      });
+      await session.send('Runtime.callFunctionOn', {
+        objectId: objects.objectId,
+        functionDeclaration: SEND_THIS,
+        arguments: [{ value: HEAP_OBJECTS }],
+      });
+    };
+    await this.#unlessGone(search()).finally(() => session.post('Runtime.releaseObjectGroup', { objectGroup }));
+  }
+
   async #adoptClosedRoots(): Promise<boolean> {
     const candidates = await this.#callEntryPoint('takeClosedShadowCandidates', [], {
       serializationOptions: WITH_SHADOW_ROOTS,
@@ -191,7 +218,7 @@ export class PageDocument {
     const uniqueContextId = this.#owner.mainWorldOf(frame.id);
     if (uniqueContextId) {
       session.post('Runtime.evaluate', {
-        expression: listeners,
+        expression: `${listeners};${editors}`,
         uniqueContextId,
         includeCommandLineAPI: true,
         silent: true,

@@ -47,9 +47,9 @@ export function snapshot(tab: Tab, request: SnapshotRequest, call: Call): Promis
 }
 
 /** Call this when a read found almost nothing. It adds a notice if the document is a PDF. */
-export async function noteUnreadable(document: PageDocument, call: Call): Promise<void> {
+async function noteUnreadable(document: PageDocument, call: Call): Promise<void> {
   if ((await document.call('documentInfo')).type !== 'application/pdf') return;
-  call.notices.push('This is a PDF, whose text is in no snapshot. browser_screenshot shows it.');
+  call.notices.push('This is a PDF, whose text is in no snapshot. browser_extract reads it.');
 }
 
 class SnapshotReader {

@@ -70,6 +70,9 @@ const BY_TAG = new Map(
   }),
 );
 
+/** The shapes of an SVG. Like any picture, one is listed only if it has a name. */
+const SHAPES = setOf('path rect circle ellipse polygon');
+
 const BY_INPUT_TYPE: Record<string, string> = {
   button: 'button',
   submit: 'button',
@@ -88,7 +91,7 @@ export function roleOf(element: Element): string | undefined {
   const explicit = ariaOf(element, 'role')?.trim().toLowerCase().split(/\s+/)[0];
   if (explicit && SNAPSHOT_ROLES.has(explicit)) return explicit;
   const native = nativeRole(element);
-  if (explicit === 'image') return 'img';
+  if (explicit === 'image' || explicit === 'graphics-symbol') return 'img';
   // A native control or iframe keeps its role when the explicit role is one that snapshots leave out.
   return !explicit || (native && (CONTROLS.has(native) || native === 'iframe')) ? native : undefined;
 }
@@ -107,6 +110,10 @@ function nativeRole(element: Element): string | undefined {
       const { multiple, size } = element as HTMLSelectElement;
       return multiple || size > 1 ? 'listbox' : 'combobox';
     }
+    case 'embed': {
+      const { type, src } = element as HTMLEmbedElement;
+      return /pdf|html/.test(type) || /\.(pdf|html?)($|[?#])/i.test(src) ? 'iframe' : undefined;
+    }
     case 'object':
       return (element as HTMLObjectElement).contentWindow ? 'iframe' : undefined;
     case 'td':
@@ -116,7 +123,7 @@ function nativeRole(element: Element): string | undefined {
       if (closest(element, 'article,aside,main,nav,section,dialog,[role=dialog],[role=main]')) return undefined;
       return tag === 'header' ? 'banner' : 'contentinfo';
     default:
-      return isEditor(element) ? 'textbox' : BY_TAG.get(tag);
+      return isEditor(element) ? 'textbox' : (BY_TAG.get(tag) ?? (SHAPES.has(tag) ? 'img' : undefined));
   }
 }
 

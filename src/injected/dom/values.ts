@@ -1,5 +1,6 @@
 import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { ariaOf } from './aria.ts';
+import { editorTextOf } from './code-editors.ts';
 import { isEditor } from './roles.ts';
 import { renderedText } from './text.ts';
 
@@ -31,6 +32,8 @@ export function fieldValueOf(element: Element): string | undefined {
     if (element.type === 'file') return [...(element.files ?? [])].map((file) => file.name).join(', ');
     return TYPES_WITHOUT_VALUE.has(element.type) ? undefined : element.value;
   }
+  const code = editorTextOf(element);
+  if (code !== undefined) return code;
   // A terminal's hidden textarea also holds only fragments.
   if (isEditorInput(element) || element.matches('.xterm textarea')) return undefined;
   if (element instanceof HTMLTextAreaElement) return element.value;

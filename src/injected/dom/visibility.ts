@@ -2,12 +2,22 @@ import { boxOfArea, imageOf } from './image-maps.ts';
 import { childrenOf, isWithin, selfAndAncestors } from './tree.ts';
 
 // From the prototype, because a form's fields can shadow them (DOM clobbering).
-const { checkVisibility, getAttribute } = Element.prototype;
+const { checkVisibility, closest, getAttribute } = Element.prototype;
 
 /** Whether an element with this style is laid out at all. */
 export function isRendered(element: Element, display: string): boolean {
   if (getAttribute.call(element, 'hidden') === 'until-found') return false;
-  return display === 'contents' || (display !== 'none' && checkVisibility.call(element));
+  return display === 'contents' || (display !== 'none' && (checkVisibility.call(element) || isInShownCanvas(element)));
+}
+
+/** The elements inside a canvas have no boxes. They stand for what it draws. */
+function isInShownCanvas(element: Element): boolean {
+  return closest.call(element, 'canvas')?.checkVisibility() ?? false;
+}
+
+/** Bare words in a canvas are only for browsers that cannot draw one. */
+export function hasFallbackContent(canvas: Element): boolean {
+  return canvas.querySelector('table,ul,ol,dl,button,input,[role],[aria-label]') !== null;
 }
 
 /** A box with no width or height that clips its content, as a closed accordion does. */

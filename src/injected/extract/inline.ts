@@ -1,14 +1,48 @@
-// Meaning that inline text gets from CSS: strikethrough, superscripts, spacing and generated content.
+// Meaning that text gets from CSS: strikethrough, raised digits, spacing and generated content.
 
-const STRIKETHROUGH = new Set(['s', 'del', 'strike']);
 const SPACE_PX = 3;
+const CURRENCY = /\p{Sc}|(?<!\p{L})(?:kr|zł|Kč|Ft|lei|Fr|CHF|EUR|USD|GBP|SEK|NOK|DKK|PLN)(?!\p{L})/u;
+/** A number, with at most a currency or a short unit beside it. */
+const FIGURE = /^\s*(?:\p{Sc}|\p{Lu}{3})?\s?\d[\d.,'’\s]{0,24}[^\d\s]{0,4}\s*$/u;
+const MEANINGFUL = /[\p{L}\p{N}\p{Sc}%+−–()-]/u;
+/** How many wrappers above a figure may carry its sign. */
+const MAX_WRAPPERS = 3;
+
+export function isStruck(style: CSSStyleDeclaration): boolean {
+  return style.textDecorationLine.includes('line-through');
+}
+
+export function keepsSpaces(style: CSSStyleDeclaration): boolean {
+  const mode = style.whiteSpaceCollapse;
+  return mode === 'preserve' || mode === 'break-spaces';
+}
+
+/** What keeps an inline element's text from being misread after `before`: an old price as the price, or 10³ as 103. */
+export function figureMarksOf(
+  element: Element,
+  style: CSSStyleDeclaration,
+  before: string,
+): [string, string] | undefined {
+  if (isStruck(style) && element.textContent.trim()) return [' ~~', '~~ '];
+  if (!/\d/.test(before.slice(-1))) return undefined;
+  const text = element.textContent;
+  if (!/^[-−]?\d/.test(text) || !element.parentElement) return undefined;
+  const raised = /^(super|top|text-top|[\d.]*[1-9].*)$/.test(style.verticalAlign) || Number.parseFloat(style.top) < 0;
+  const smaller =
+    Number.parseFloat(style.fontSize) < 0.85 * Number.parseFloat(getComputedStyle(element.parentElement).fontSize);
+  if (!raised && !smaller) return undefined;
+  const around = `${before.slice(-16)} ${text} ${element.nextSibling?.textContent?.slice(0, 6) ?? ''}`;
+  const isCents = /^\d\d(?!\d)/.test(text) && CURRENCY.test(around);
+  if (isCents) return [/\d\.\d{3}$/.test(before.slice(-5)) ? ',' : '.', ''];
+  return [raised ? '^' : ' ', ''];
+}
 
 /** What goes before and after the text of an inline element, which follows `before`. */
 export function marksOf(element: Element, style: CSSStyleDeclaration, before: string): [string, string] {
+  const marks = figureMarksOf(element, style, before);
+  if (marks) return marks;
+  if (style.display !== 'inline' && style.display !== 'contents') return [' ', ' '];
   const tag = element.localName;
-  // An old price must not pass for the price, nor 10³ for 103.
-  if (STRIKETHROUGH.has(tag) && element.textContent.trim()) return [' ~~', '~~ '];
-  if (tag === 'sup' && /\d$/.test(before) && /^[-−]?\d/.test(element.textContent)) return ['^', ''];
   if (tag !== 'span' && tag !== 'label') return ['', ''];
   const spaced = (margin: string, padding: string) =>
     Number.parseFloat(margin) + Number.parseFloat(padding) >= SPACE_PX ? ' ' : '';
@@ -21,12 +55,72 @@ export function marksOf(element: Element, style: CSSStyleDeclaration, before: st
 
 /** Text that a style puts before or after an element's content. */
 export function generated(element: Element, pseudo: '::before' | '::after'): string {
-  return /"([^"]*)"$/.exec(getComputedStyle(element, pseudo).content)?.[1] ?? '';
+  const { content } = getComputedStyle(element, pseudo);
+  return /"([^"]*)"$/.exec(content)?.[1]?.replace(/\\[\da-f]+ ?/g, ' ') ?? '';
 }
 
-/** The words that styles alone give to an empty element, such as a badge. */
+function generatedText(element: Element, pseudo: '::before' | '::after'): string {
+  const text = generated(element, pseudo);
+  return MEANINGFUL.test(text) && getComputedStyle(element, pseudo).display !== 'none' ? text : '';
+}
+
+/** The words or the sign that styles alone give to an empty element, such as a badge. */
 export function generatedWords(element: Element): string {
   if (element.firstChild || !element.hasAttributes()) return '';
-  const text = generated(element, '::before') + generated(element, '::after');
-  return /[\p{L}\p{N}]/u.test(text) ? text : '';
+  return generatedText(element, '::before') + generatedText(element, '::after');
+}
+
+/** An element's tag and attributes, less what only tells it from others like it. Style rules treat a kind alike. */
+export function kindOf(element: Element): string {
+  let kind = element.localName;
+  if (!element.hasAttributes()) return kind;
+  for (const name of element.getAttributeNames()) {
+    const value = name === 'href' || name === 'title' ? '' : (element.getAttribute(name) ?? '');
+    kind += ` ${name}=${name === 'class' || name === 'style' ? value : value.replace(/\d+/g, '0')}`;
+  }
+  return kind;
+}
+
+/** Reading a pseudo-element's style is slow, so one read serves the elements of one kind and place that have none. */
+const kindsWithoutAffixes = new Set<string>();
+
+export function clearAffixCache(): void {
+  kindsWithoutAffixes.clear();
+}
+
+/** `text`, which is all that `holder` holds. If it is a figure, it gets the sign, currency or unit that styles add. */
+export function withAffixes(text: string, holder: Element): string {
+  if (!FIGURE.test(text)) return text;
+  const wrappers = [holder];
+  let outer = holder.parentElement;
+  const isOnlyContent = (parent: Element) =>
+    parent.childElementCount === 1 && parent.textContent.trim() === text.trim();
+  for (; outer && wrappers.length < MAX_WRAPPERS && isOnlyContent(outer); outer = outer.parentElement)
+    wrappers.push(outer);
+  const last = wrappers.at(-1);
+  const place =
+    last instanceof HTMLTableCellElement
+      ? last.cellIndex
+      : Number(!last?.previousElementSibling) + 2 * Number(!last?.nextElementSibling);
+  const key = `${wrappers.map(kindOf)} ${place} ${outer && kindOf(outer)} ${outer?.parentElement?.getAttribute('class')}`;
+  if (kindsWithoutAffixes.has(key)) return text;
+  const figure = text.trim();
+  const whole = wrappers.reduce(
+    (inner, each) => generatedText(each, '::before') + inner + generatedText(each, '::after'),
+    figure,
+  );
+  if (whole === figure) kindsWithoutAffixes.add(key);
+  return text.replace(figure, () => whole);
+}
+
+/** A text node's data, with what styles add to a figure. */
+export function textOf(node: Text): string {
+  const { data } = node;
+  if (!FIGURE.test(data)) return data;
+  const holder = node.parentElement;
+  if (!holder) return data;
+  if (!node.previousSibling && !node.nextSibling) return withAffixes(data, holder);
+  const before = node.previousSibling ? '' : generatedText(holder, '::before');
+  const after = node.nextSibling ? '' : generatedText(holder, '::after');
+  return before ? before + data.trimStart() + after : data + after;
 }

@@ -32,12 +32,15 @@ const inClass =
     pattern.exec(part.getAttribute('class') ?? '')?.[1];
 const ICON_SOURCES = [attribute('data-icon'), inClass(ICON_CLASS)];
 
+/** The name of the icon that an element shows, from the icon's markup. */
+export function iconNameOf(element: Element): string | undefined {
+  return firstHint(element, ...ICON_SOURCES);
+}
+
 export function hintOf(element: Element, name: string): string | undefined {
   // A name that is only a count or a symbol beside an icon.
   if (name)
-    return name.length <= 3 && element.firstElementChild && !/\p{L}/u.test(name)
-      ? firstHint(element, ...ICON_SOURCES)
-      : undefined;
+    return name.length <= 3 && element.firstElementChild && !/\p{L}/u.test(name) ? iconNameOf(element) : undefined;
   if (element.matches('[type=checkbox][value],[type=radio][value]') && element.getAttribute('value')) {
     return `${element.getAttribute('name') ?? ''}=${element.getAttribute('value')}`;
   }

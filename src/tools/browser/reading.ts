@@ -1,7 +1,10 @@
 import { z } from 'zod';
+import type { Extracted, ExtractRequest } from '../../browser/reading/extract.ts';
+import type { Answer, Call } from '../../core/call.ts';
 import { LIMITS } from '../../core/limits.ts';
 import { quote } from '../../core/text.ts';
 import { MAX_READING_CHARS, pickParams } from '../../steps/step.ts';
+import type { Tool } from '../definition.ts';
 import { pageTool } from './page-tool.ts';
 import { actions } from './step-tool.ts';
 
@@ -24,18 +27,40 @@ export const snapshotTool = pageTool({
   },
 });
 
-export const extractTool = pageTool({
+const extracting = () => import('../../browser/reading/extract.ts');
+
+async function answerExtract(reading: Promise<Extracted>, call: Call): Promise<Answer> {
+  const { value, hasMore } = await reading;
+  if (hasMore) call.notices.push('The page goes on beyond that count.');
+  return typeof value === 'string' ? { text: value } : { json: value };
+}
+
+const extractFromTab = pageTool({
   name: 'browser_extract',
-  description: "The page's readable content as Markdown.",
-  params: { selector: text() },
-  writes: false,
+  description:
+    "The page's or an element's content as Markdown or exact text, or a whole table as csv or json. " +
+    'Also reads a PDF (pages; file if downloaded), and with ocr a canvas. path saves it all.',
+  params: { ...target, ...pickParams('format', 'path', 'pages', 'file', 'ocr') },
+  writes: { onlyWith: 'path', file: true, destructive: false, action: () => 'save the content of the page' },
   budget: 8000,
-  async run({ selector, max_chars, offset = 0 }, tab, call) {
-    const { text, partial } = await (await actions()).extract(tab, selector, offset + max_chars, call);
-    if (partial) call.notices.push('The page goes on beyond that count.');
-    return { text };
+  async run({ ref, max_chars, offset = 0, ...request }, tab, call) {
+    const { extract } = await extracting();
+    return answerExtract(
+      extract(tab, { ...request, selector: ref ?? request.selector }, offset + max_chars, call),
+      call,
+    );
   },
 });
+
+export const extractTool: Tool = {
+  ...extractFromTab,
+  async run(args, app, call) {
+    const request = args as ExtractRequest;
+    if (request.file === undefined) return extractFromTab.run(args, app, call);
+    const { extractFile } = await extracting();
+    return answerExtract(extractFile(app, request.file, request, (args.offset ?? 0) + args.max_chars, call), call);
+  },
+};
 
 export const screenshotTool = pageTool({
   name: 'browser_screenshot',

@@ -1,0 +1,6 @@
+/** To the main world, with a code editor's root element as `submitter`. It answers with EDITOR_TEXT if it can. */
+export const ASK_EDITOR_TEXT = 'deskhand:ask-editor-text';
+/** From the main world. `detail` is the editor's text. */
+export const EDITOR_TEXT = 'deskhand:editor-text';
+/** Within the main world. `detail` is every object on the page's heap, among which to look for Monaco's editors. */
+export const HEAP_OBJECTS = 'deskhand:heap-objects';

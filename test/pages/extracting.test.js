@@ -1,0 +1,192 @@
+// Data out of a page: tables as rows, PDFs, canvases, and files.
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { scratch } from '../harness/client.js';
+import { usePages } from './harness.js';
+import { pdfOf } from './pdf-files.js';
+
+const folder = scratch();
+const secrets = join(scratch(), 'secrets.env');
+writeFileSync(secrets, `KEY='tiger"lily,4271'\nKEY_HOSTS=127.0.0.1\n`);
+const pages = usePages({ args: ['--secrets', secrets] });
+const open = (html) => pages.open(`<meta charset=utf-8>${html}`);
+const read = (name) => readFileSync(join(folder, name), 'utf8');
+const to = (name) => ({ path: join(folder, name) });
+
+const SALES = `<table><thead><tr><th rowspan=2>Region<th colspan=2>Sales<tr><th>Q1<th>Q2</thead>
+  <tr><td rowspan=2><a href=/n>North</a><td>-10<td>=1+1<tr><td>1,200<td>a "b"<tr hidden><td>x<tr><td colspan=2>Total<td>60</table>`;
+const SALES_CSV = `Region,Sales Q1,Sales Q2\nNorth,-10,'=1+1\nNorth,"1,200","a ""b"""\nTotal,,60\n`;
+
+test('a table with merged cells is CSV, JSON or text', async () => {
+  await open(`<h1>Report</h1>${SALES}`);
+  assert.equal((await pages.ok('extract', { format: 'csv' })).text, SALES_CSV);
+  const { json } = await pages.ok('extract', { format: 'json' });
+  assert.deepEqual(json[1], { Region: 'North', 'Sales Q1': '1,200', 'Sales Q2': 'a "b"' });
+  assert.match(
+    (await pages.ok('extract', { format: 'text' })).text,
+    /^Report\nRegion\tSales\t\n.*\nNorth\t-10\t=1\+1\n/,
+  );
+});
+
+test('styles that change a figure count in a long table too', async () => {
+  const rows = Array.from(
+    { length: 60 },
+    (_, i) => `<tr${i === 50 ? ' class=debit' : ''}><td>${i}<td>5<td${i === 55 ? ' class=old' : ''}>7`,
+  );
+  await open(
+    `<style>.debit td:nth-child(2)::before{content:"-"}.old{text-decoration:line-through}</style><table>${rows.join('')}</table>`,
+  );
+  assert.match(
+    (await pages.ok('extract', { format: 'csv' })).text,
+    /^49,5,7\n50,-5,7\n51,5,7\n(.*\n){3}55,5,~~7~~\n56,5,7$/m,
+  );
+});
+
+test('among tables of a like size none is guessed, and a ref or a selector picks one', async () => {
+  await open(
+    `<table><caption>Old</caption><tr><td>1<td>2</table><iframe srcdoc="<table><tr><td>3<td>4</table>"></iframe>`,
+  );
+  const refused = await pages.fails('extract', { format: 'csv' }, /There are 2 tables/);
+  assert.equal((await pages.ok('extract', { ref: refused.ref('"3 | 4"'), format: 'csv' })).text, '3,4\n');
+  assert.equal((await pages.ok('extract', { selector: 'iframe', format: 'csv' })).text, '3,4\n');
+  await open('<p>Words');
+  await pages.fails('extract', { format: 'json' }, /no table/);
+});
+
+test('a header that is a table of its own, above the scrolling body, is the header', async () => {
+  await open(`<div><div><table width=300><thead><tr><th>Town<th>Ships</table></div>
+    <div style="height:40px;overflow:auto"><table width=300><tr><td>Oslo<td>3<tr><td>Turku<td>4</table></div></div>`);
+  assert.equal((await pages.ok('extract', { format: 'csv' })).text, 'Town,Ships\nOslo,3\nTurku,4\n');
+});
+
+test('path gets all of it, with secrets masked, and the answer only the count and the start', async () => {
+  const rows = Array.from(
+    { length: 5000 },
+    (_, i) => `<tr><td>${i}<td>${i === 4000 ? 'tiger"lily,4271' : 'Some town'}`,
+  );
+  await open(`<table><tr><th>Id<th>Town${rows.join('')}</table>`);
+  const { all } = await pages.ok('extract', to('all.csv'));
+  assert.match(all, /^Saved 5000 rows and a header to .*"Id,Town\\n0,Some town/);
+  assert.ok(all.length < 300, all);
+  assert.match(read('all.csv'), /\n4000,\{\{KEY\}\}\n[\s\S]*\n4999,Some town\n$/);
+  await pages.fails('extract', to('all.csv'), /exists/);
+  await pages.ok('extract', { ...to('all.csv'), overwrite: true });
+  await pages.ok('extract', to('all.md'));
+  assert.match(read('all.md'), /\{\{KEY\}\}[\s\S]*\| 4999 \|/);
+  await pages.fails('extract', { path: '/etc/rows.csv' }, /outside the allowed folders/);
+  await pages.fails('extract', { ...to('unconfirmed.csv'), confirm: false }, /confirm:true/);
+  assert.ok(!existsSync(join(folder, 'unconfirmed.csv')));
+});
+
+test('evaluate and exec write their result: a string as it is, and rows as CSV', async () => {
+  await open(SALES);
+  await pages.ok('evaluate', { script: `[{ a: -1, b: '=x' }, { c: null, a: 'tiger"lily,4271' }]`, ...to('rows.csv') });
+  assert.equal(read('rows.csv'), `a,b,c\n-1,'=x,\n{{KEY}},,\n`);
+  await pages.ok('evaluate', { script: '({ a: [1] })', ...to('one.json') });
+  assert.deepEqual(JSON.parse(read('one.json')), { a: [1] });
+  const { json } = await pages.ok('exec', { script: `return h.extract({ format: 'csv' })`, ...to('text.csv') });
+  assert.match(json.result, /^Saved 4 lines/);
+  await pages.ok('exec', { script: `return h.extract({ format: 'json' })`, ...to('records.csv') });
+  await pages.ok('exec', { steps: [{ op: 'extract', format: 'csv' }], ...to('steps.csv') });
+  await pages.ok('exec', { steps: [{ op: 'extract', ...to('step.csv') }] });
+  for (const name of ['text', 'records', 'steps', 'step']) assert.equal(read(`${name}.csv`), SALES_CSV, name);
+  const failed = await pages.fails('exec', { script: 'throw new Error("No")', ...to('none.csv') }, /No/);
+  assert.match(failed.all, /was not written/);
+  await pages.fails('exec', { script: 'await h.extract()', ...to('none.csv') }, /returned nothing/);
+  assert.ok(!existsSync(join(folder, 'none.csv')));
+});
+
+test('a named reading is plain text', async () => {
+  await open('<ul><li><h2># <a href=/a>A|1</a> <code>b</code></h2></ul><input aria-label=Copy>');
+  const steps = [
+    { op: 'extract', selector: 'li', as: 'code' },
+    { op: 'fill', label: 'Copy', text: '$'.concat('{code}') },
+  ];
+  await pages.ok('exec', { steps });
+  assert.equal(await pages.value('document.querySelector("input").value'), '# A|1 b');
+});
+
+test('a textarea and a listing give their exact text', async () => {
+  const code = 'def f():\n\n\treturn  1\n';
+  const lines = code
+    .split('\n')
+    .slice(0, -1)
+    .map((line, at) => `<tr><td><span data-n=${at + 1}></span><td><code>${line}\n</code>`);
+  await open(
+    `<style>span::after{content:attr(data-n)}code{white-space:pre-wrap}</style><textarea>${code}</textarea><table>${lines.join('')}</table>`,
+  );
+  assert.equal((await pages.ok('extract', { selector: 'textarea' })).text, code);
+  assert.equal((await pages.ok('extract', { selector: 'table', format: 'text' })).text, code.trimEnd());
+  assert.equal((await pages.ok('snapshot', { selector: 'table' })).text, '"def f():"\n"\\treturn  1"');
+});
+
+test('a canvas is read by recognition, and is otherwise said to be unread', async () => {
+  await open(`<p>Stock</p><canvas width=400 height=120></canvas><script>const pen = document.querySelector('canvas').getContext('2d');
+    pen.font = '18px sans-serif';
+    [['Town', 'Ships'], ['Bergen', '412'], ['Turku', '318']].forEach((row, y) => row.forEach((text, x) => pen.fillText(text, 20 + x * 200, 30 + y * 32)))</script>`);
+  assert.match((await pages.ok('extract')).notices, /canvas.*ocr:true/);
+  assert.equal(
+    (await pages.ok('extract', { ocr: true, format: 'text' })).text,
+    'Stock\nTown Ships\nBergen 412\nTurku 318',
+  );
+  assert.equal((await pages.ok('extract', { ocr: true, format: 'csv' })).text, 'Town,Ships\nBergen,412\nTurku,318\n');
+});
+
+const REPORT = pdfOf(['First page', 'Second page', '', 'Last page']);
+
+test('a PDF is read by page, whether shown, embedded or on disk', async () => {
+  pages.site.routes['/report.pdf'] = (request, response) =>
+    request.headers.cookie === 'in=1'
+      ? response.setHeader('content-type', 'application/pdf').end(REPORT)
+      : response.writeHead(403).end();
+  await open('<script>document.cookie = "in=1"</script>');
+  await pages.ok('navigate', { url: pages.site.url('/report.pdf') });
+  const shown = await pages.ok('extract');
+  assert.match(shown.text, /^## Page 1 of 4\n\nFirst page\n\n## Page 2 of 4\n\nSecond page[\s\S]*Last page$/);
+  assert.match(shown.notices, /No text on page 3/);
+  assert.deepEqual((await pages.ok('extract', { pages: 2, format: 'json' })).json, [{ page: 2, text: 'Second page' }]);
+  await pages.fails('extract', { pages: '9' }, /no page 9: the PDF has 4/);
+  await pages.fails('extract', { pages: 'last' }, /pages: expected/);
+  const blob = `<iframe></iframe><script>fetch('/report.pdf').then((r) => r.blob()).then((b) => { document.querySelector('iframe').src = URL.createObjectURL(b) })</script>`;
+  for (const tag of [
+    '<embed src=/report.pdf>',
+    '<object data=/report.pdf></object>',
+    '<iframe src=/report.pdf></iframe>',
+    blob,
+  ]) {
+    await open(`<p>Above</p>${tag}<p>Below`);
+    const { text } = await pages.ok('extract', { pages: '4-', format: 'text' });
+    assert.equal(text, 'Above\n[Page 4 of 4]\nLast page\nBelow', tag);
+  }
+  const file = join(folder, 'report.pdf');
+  writeFileSync(file, REPORT);
+  await pages.ok('extract', { file, pages: '1,4', ...to('report.txt') });
+  assert.equal(read('report.txt'), '[Page 1 of 4]\nFirst page\n\n[Page 4 of 4]\nLast page');
+});
+
+test('a PDF that Chrome printed, and one in Japanese with no font of its own, are read', async () => {
+  await open('<h1>Größe €5</h1><table width=100%><tr><td>Oslo<td>12<tr><td>Turku<td>318</table>');
+  const file = join(folder, 'printed.pdf');
+  await pages.ok('pdf', { path: file });
+  assert.match((await pages.ok('extract', { file, format: 'text' })).text, /Größe €5\nOslo\t12\nTurku\t318$/);
+  writeFileSync(file, pdfOf(['請求書'], { japanese: true }));
+  assert.match((await pages.ok('extract', { file })).text, /請求書/);
+});
+
+test('a damaged, locked or huge PDF gets an error that says so', async () => {
+  const file = join(folder, 'bad.pdf');
+  const cases = [
+    [REPORT.subarray(0, 200), /damaged/],
+    [Buffer.from('<html>'), /not a PDF/],
+    [Buffer.alloc(0), /not a PDF/],
+    [pdfOf(['Pay slip'], { locked: true }), /locked with a password/],
+  ];
+  for (const [bytes, message] of cases) {
+    writeFileSync(file, bytes);
+    await pages.fails('extract', { file }, message);
+  }
+  truncateSync(file, 101 * 1024 * 1024);
+  await pages.fails('extract', { file }, /larger than 100 MB/);
+});
