@@ -10,10 +10,13 @@ export function normalizeWhiteSpace(text: string): string {
     .trim();
 }
 
-/** Removes the differences that a search ignores: case, character width, invisible marks, kinds of quote and dash. */
+/**
+ * Removes the differences that a search ignores: case, character width, invisible marks, kinds of quote and dash,
+ * and the `~~` around what is struck out.
+ */
 export function normalizeForMatch(text: string): string {
-  if (ASCII.test(text)) return text.replace(/\s+/g, ' ').trim().toLowerCase();
-  return normalizeWhiteSpace(text.replace(/\p{Cf}/gu, '').normalize('NFKC'))
+  if (ASCII.test(text)) return text.replaceAll('~~', '').replace(/\s+/g, ' ').trim().toLowerCase();
+  return normalizeWhiteSpace(text.replace(/\p{Cf}|~~/gu, '').normalize('NFKC'))
     .toLowerCase()
     .replaceAll('ς', 'σ')
     .replace(/[‘’‚]/g, "'")

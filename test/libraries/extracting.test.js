@@ -10,6 +10,7 @@ import { buildApps } from './rig.js';
 
 const folder = scratch();
 before(() => buildApps(folder, 'data/*'));
+// biome-ignore lint/correctness/useHookAtTopLevel: this is the test harness, and no React hook
 const pages = usePages({ folder });
 
 const appPage = (name, script = '') =>

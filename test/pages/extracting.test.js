@@ -94,7 +94,7 @@ test('evaluate and exec write their result: a string as it is, and rows as CSV',
   for (const name of ['text', 'records', 'steps', 'step']) assert.equal(read(`${name}.csv`), SALES_CSV, name);
   const failed = await pages.fails('exec', { script: 'throw new Error("No")', ...to('none.csv') }, /No/);
   assert.match(failed.all, /was not written/);
-  await pages.fails('exec', { script: 'await h.extract()', ...to('none.csv') }, /returned nothing/);
+  await pages.fails('exec', { script: 'await h.extract(); return null', ...to('none.csv') }, /returned nothing/);
   assert.ok(!existsSync(join(folder, 'none.csv')));
 });
 

@@ -1,6 +1,11 @@
 // What is read from a page is what a person sees in it.
 import assert from 'node:assert/strict';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import sharp from 'sharp';
+import { startOwnBrowser } from '../browser/rig.js';
+import { scratch, startServer } from '../harness/client.js';
 import { lines, usePages } from './harness.js';
 
 const pages = usePages();
@@ -96,4 +101,70 @@ test('a full-page screenshot says that a scrolling pane holds more', async () =>
   await pages.open(`<body style="margin:0;overflow:hidden"><main style="height:100vh;overflow:auto">
     <p style="height:3000px">Top<p>Bottom</main>`);
   assert.match((await pages.ok('screenshot', { full_page: true })).all, /scroll/i);
+});
+
+test('a ref follows a control that is drawn again, and never comes to mean another', async () => {
+  const page = await pages.open(`<div id=app></div><p id=out></p><script>
+    let [items, asked] = [['Tea', 'Milk', 'Milk', 'Rice'], 'a.txt'];
+    const draw = () => { app.innerHTML = '<ul>' + items.map((item) => '<li>' + item + ' <button>Drop</button>').join('')
+      + '</ul><p>Delete ' + asked + '?</p><div><button>Yes</button></div><nav><button>Next</button></nav>' };
+    app.onclick = ({ target }) => {
+      if (target.textContent === 'Next') { items.splice(1, 1); asked = 'b.txt' } else out.textContent = 'Hit ' + target.parentNode.textContent;
+      draw();
+    };
+    draw()</script>`);
+  const [tea, milk, , rice] = [...page.text.matchAll(/(@\d+) \[button\] "Drop"/g)].map(([, ref]) => ref);
+  await pages.ok('click', { text: 'Next' });
+  for (const ref of [milk, page.ref('"Yes"')]) await pages.fails('click', { ref }, /stale/);
+  assert.match((await pages.ok('click', { ref: rice })).text, /Hit Rice/);
+  assert.match((await pages.ok('click', { ref: tea })).text, /Hit Tea/);
+});
+
+test("a price in a link's name is read as it is shown", async () => {
+  const text = await snapshotOf('<a href=/a>Lamp <s>$30</s> $12<sup>99</sup></a><p>10<sup>3</sup> m');
+  assert.equal(text, '[link] "Lamp ~~$30~~ $12.99"\n"10^3 m"');
+});
+
+test("a field in a table takes its column's heading as its name, and an icon does not double a name", async () => {
+  const text =
+    await snapshotOf(`<table><tr><th>Product<th hidden>Id<th>Quantity<tr><td>Desk<td hidden>7<td><input name=q></table>
+    <a href=/e><img alt=Export width=9 height=9 src="data:,"> Export</a>`);
+  assert.match(text, /\[textbox\] "Quantity"\n\[link\] "Export"$/);
+});
+
+test('a long run of nameless squares is one line', async () => {
+  const text = await snapshotOf(
+    `<style>i{display:inline-block;width:9px;height:9px;cursor:pointer}</style>${'<i class=day></i>'.repeat(365)}`,
+  );
+  assert.equal(text, '[clickable] "" hint="day" alike=365');
+});
+
+/** The colours at a picture's corners. */
+async function cornersOf(given, server = pages.server) {
+  const path = join(scratch(), 'part.png');
+  const { all } = await server.ok('browser_screenshot', { ...given, path });
+  const { data, info } = await sharp(path).removeAlpha().raw().toBuffer({ resolveWithObject: true });
+  const at = (x, y) => data.subarray((y * info.width + x) * 3).toString('hex', 0, 3);
+  return { all, colours: [...new Set([2, info.width - 3].flatMap((x) => [2, info.height - 3].map((y) => at(x, y))))] };
+}
+
+test('a picture of an element comes out from under a fixed bar, or says what covers it', async () => {
+  await pages.open(`<header aria-label=Bar style="position:fixed;top:0;left:0;right:0;height:90px;background:red"></header>
+    <div id=top style="height:200px;background:blue"></div><p style="height:900px"></p>
+    <div id=low style="height:200px;background:blue"></div><p style="height:3000px"></p><script>scrollTo(0, 2500)</script>`);
+  assert.deepEqual((await cornersOf({ selector: '#low' })).colours, ['0000ff']);
+  assert.match((await cornersOf({ selector: '#top' })).all, /in front of a part of it: .*"Bar"/);
+});
+
+test('a picture of an element is right at 150% zoom', async () => {
+  const profile = scratch();
+  mkdirSync(join(profile, 'Default'));
+  const zoom = { partition: { default_zoom_level: { x: Math.log(1.5) / Math.log(1.2) } } };
+  writeFileSync(join(profile, 'Default/Preferences'), JSON.stringify(zoom));
+  await using browser = await startOwnBrowser('about:blank', profile);
+  await using server = await startServer({ args: ['--cdp-url', browser.ws] });
+  const url = pages.site.page('<div style="margin:1500px 200px;width:100px;height:60px;background:blue"></div>');
+  await server.ok('browser_navigate', { url });
+  assert.equal((await server.ok('browser_evaluate', { script: 'devicePixelRatio' })).json, 1.5);
+  assert.deepEqual((await cornersOf({ selector: 'div' }, server)).colours, ['0000ff']);
 });

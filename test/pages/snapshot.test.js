@@ -203,7 +203,7 @@ test('a PDF is named as one', async () => {
   pages.site.routes['/a.pdf'] = (_, response) =>
     response.setHeader('content-type', 'application/pdf').end(readFileSync(path));
   assert.match((await pages.ok('navigate', { url: pages.site.url('/a.pdf') })).all, /This is a PDF/);
-  assert.match((await pages.ok('extract')).all, /This is a PDF/);
+  assert.match((await pages.ok('extract')).text, /Hello/);
 });
 
 test('paging reaches every row once the first answer has said where to go on, inside a frame too', async () => {

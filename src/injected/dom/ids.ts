@@ -5,16 +5,33 @@ import { identityOf } from './items.ts';
 
 const assigned = new WeakMap<Element, { id: number; item: string }>();
 const elements = new Map<number, WeakRef<Element>>();
-const collected = new FinalizationRegistry<number>((id) => elements.delete(id));
+const collected = new FinalizationRegistry<number>((id) => lastKnownElement(id) ?? elements.delete(id));
 let lastId = 0;
 
 export function idOf(element: Element): number {
   const known = assigned.get(element);
   if (known && !isRecycled(element)) return known.id;
-  assigned.set(element, { id: ++lastId, item: identityOf(element) });
-  elements.set(lastId, new WeakRef(element));
-  collected.register(element, lastId);
+  assign(element, ++lastId);
   return lastId;
+}
+
+function assign(element: Element, id: number): void {
+  assigned.set(element, { id, item: identityOf(element) });
+  elements.set(id, new WeakRef(element));
+  collected.register(element, id);
+}
+
+/** For an element that was drawn again as `successor`. */
+export function transferId(element: Element, successor: Element): void {
+  const id = existingId(element);
+  if (id === undefined || assigned.has(successor)) return;
+  assigned.delete(element);
+  assign(successor, id);
+}
+
+/** The record that the element belonged to when it got its id. */
+export function identityAtId(element: Element): string | undefined {
+  return assigned.get(element)?.item;
 }
 
 export function existingId(element: Element): number | undefined {

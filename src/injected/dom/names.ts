@@ -1,15 +1,23 @@
 // Accessible names, after the W3C's "Accessible Name and Description Computation".
 
-import { normalizeWhiteSpace } from '../../elements/text.ts';
-import { generated } from '../extract/inline.ts';
+import { normalizeForMatch, normalizeWhiteSpace } from '../../elements/text.ts';
+import { figureMarksOf, generated, textOf, withAffixes } from '../extract/inline.ts';
 import { ariaOf } from './aria.ts';
 import { labelsOf } from './labels.ts';
 import { NAMED_BY_CONTENT } from './roles.ts';
+import { renderedText } from './text.ts';
 import { childrenOf, shadowRootOf } from './tree.ts';
 import { isMasked } from './values.ts';
 
 const LABELABLE = 'input,select,textarea,button,meter,progress,output';
-const CAPTION_TAGS: Record<string, string> = { fieldset: 'legend', table: 'caption', svg: 'title' };
+const CAPTION_TAGS: Record<string, string> = {
+  fieldset: 'legend',
+  table: 'caption',
+  svg: 'title',
+  path: 'title',
+  rect: 'title',
+  circle: 'title',
+};
 const BUTTON_DEFAULTS: Record<string, string> = { submit: 'Submit', reset: 'Reset', button: '' };
 /** A submenu or subtree is not part of its item's name. */
 const EXCLUDED_FROM_NAME = '[role=group],[role=menu],[role=tree],[role=listbox],select,textarea,script,style,noscript';
@@ -75,7 +83,9 @@ function attributeName(element: Element): string {
     return element.type in BUTTON_DEFAULTS ? element.value || (BUTTON_DEFAULTS[element.type] ?? '') : '';
   }
   const caption = Object.hasOwn(CAPTION_TAGS, tag) && element.querySelector(`:scope > ${CAPTION_TAGS[tag]}`);
-  return caption ? textFromContent(caption, { subject: element, withHidden: tag === 'svg' }).trim() : '';
+  return caption
+    ? textFromContent(caption, { subject: element, withHidden: element instanceof SVGElement }).trim()
+    : '';
 }
 
 function labelText(subject: Element): string {
@@ -89,27 +99,37 @@ function labelText(subject: Element): string {
 function textFromContent(element: Element, options: NameOptions): string {
   const isLeaf = !element.firstElementChild && !shadowRootOf(element) && element.localName !== 'slot';
   let text = '';
-  if (isLeaf) text = element.textContent;
+  if (isLeaf) text = options.withGenerated ? element.textContent : withAffixes(element.textContent, element);
   else {
     for (const child of childrenOf(element)) {
-      if (child instanceof Text) text += child.data;
-      else if (child instanceof Element) text += textOfChild(child, options);
+      if (child instanceof Text) text += options.withGenerated ? child.data : textOf(child);
+      else if (child instanceof Element) text += textOfChild(child, options, text);
     }
   }
   return options.withGenerated ? generated(element, '::before') + text + generated(element, '::after') : text;
 }
 
-function textOfChild(element: Element, options: NameOptions): string {
+function textOfChild(element: Element, options: NameOptions, before: string): string {
   if (element === options.subject || element.matches(EXCLUDED_FROM_NAME)) return ' ';
-  const { display, visibility } = getComputedStyle(element);
+  const style = getComputedStyle(element);
+  const { display, visibility } = style;
   const hidden = display === 'none' || visibility !== 'visible' || element.ariaHidden === 'true';
   if (hidden && !options.withHidden) return '';
   if (element instanceof HTMLInputElement && !(element.type in BUTTON_DEFAULTS)) {
     return element.type === 'checkbox' || element.type === 'radio' || isMasked(element) ? ' ' : ` ${element.value} `;
   }
   const ownName = attributeName(element);
+  // An icon often repeats the words beside it.
+  if (ownName && element.matches('img,svg') && saysAlready(options.subject, element, ownName)) return ' ';
   if (ownName) return ` ${ownName} `;
   if (element.localName === 'svg' && !element.querySelector('text')) return '';
   const text = textFromContent(element, options) || element.getAttribute('title') || '';
+  const marks = display.startsWith('inline') && figureMarksOf(element, style, before);
+  if (marks) return marks[0] + text + marks[1];
   return (display === 'inline' || display === 'contents') && element.localName !== 'br' ? text : ` ${text} `;
+}
+
+function saysAlready(subject: Element, icon: Element, name: string): boolean {
+  const words = subject.textContent.replace(icon.textContent, '');
+  return normalizeForMatch(words) === normalizeForMatch(name) && renderedText(subject).trim() !== '';
 }

@@ -32,7 +32,7 @@ export function cellsOf(row: Element): Element[] {
 }
 
 /** A table that is laid out as a CSS grid gives its rows no box. A canvas gives its fallback content none. */
-function isShown(element: Element): boolean {
+export function isShown(element: Element): boolean {
   return element.checkVisibility() || isRendered(element, getComputedStyle(element).display);
 }
 

@@ -111,7 +111,7 @@ function rankOf({ mark, zone }: Entry): number {
 
 function changeLine(entry: Entry): PageLine {
   if (entry.mark !== '-') return lineOf(entry);
-  const { node, states: _states, value: _value, ...line } = entry;
+  const { node, states: _states, value: _value, namesakes: _namesakes, ...line } = entry;
   return { ...line, id: entry.role ? existingId(node) : undefined };
 }
 

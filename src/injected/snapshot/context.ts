@@ -26,13 +26,20 @@ export interface WalkContext extends ClickContext {
   noText: boolean;
   /** Inside an `aria-hidden` element. */
   decorative: boolean;
+  /** Spaces and line breaks are shown as they are written. */
   preformatted: boolean;
-  /** In a row, the index of the first line of each cell. */
-  cellStarts: number[] | undefined;
+  /** Inside a block that is struck out. */
+  struck: boolean;
+  /** Inside a code editor, or inside a table of numbered lines of code. */
+  code: 'editor' | 'listing' | undefined;
+  /** In a row, each cell with the index of its first line. */
+  cellStarts: { element: Element; at: number }[] | undefined;
 }
 
 /** Elements whose children are not walked. */
 export const LEAF_TAGS = new Set('input select textarea iframe frame img video audio progress meter'.split(' '));
+
+const LARGE_PICTURE_PX = 100;
 
 export function rootContext(root: Element): WalkContext {
   return {
@@ -51,6 +58,8 @@ export function rootContext(root: Element): WalkContext {
     noText: false,
     decorative: false,
     preformatted: false,
+    struck: false,
+    code: undefined,
     cellStarts: undefined,
   };
 }
@@ -67,7 +76,8 @@ export function applyLayout(
   if (context.clippedBy && escapesClip(element, style, context.clippedBy)) context.clippedBy = undefined;
   // A field with no size is often the native one behind a styled checkbox or an editor.
   const isField = LEAF_TAGS.has(element.localName) || role === 'textbox';
-  if (!isField && isCollapsed(element, box, style)) context.clippedBy = element;
+  // CodeMirror 5 keeps its field in a box with no height.
+  if (!isField && context.code !== 'editor' && isCollapsed(element, box, style)) context.clippedBy = element;
   if (role === 'iframe' && box.width * box.height <= 1) context.clippedBy = element;
   const { width, height } = context.view;
   const inView = box.bottom >= 0 && box.top < height && box.right >= 0 && box.left < width;
@@ -79,12 +89,25 @@ export function applyLayout(
 export function isRoleRedundant(
   element: Element,
   role: string,
-  { noText, decorative, control, caption }: WalkContext,
+  { noText, decorative, control, caption, code }: WalkContext,
 ): boolean {
   if (role === 'cell' || role === 'rowheader' || (noText && !CONTROLS.has(role))) return true;
+  if (code === 'listing' && (role === 'table' || role === 'row')) return true;
   if (role === 'columnheader')
     return !element.hasAttribute('aria-sort') && !hasClickListener(element) && !element.closest('[role$=grid]');
   if (role === 'img' && control && caption) return true;
   const isDecoration = decorative && (role === 'img' || role === 'group') && element.localName !== 'img';
-  return isDecoration || (NEED_A_NAME.has(role) && !nameOf(element, role));
+  return (
+    isDecoration ||
+    (NEED_A_NAME.has(role) && !nameOf(element, role) && (control !== undefined || !isLargePicture(element)))
+  );
+}
+
+/** It may hold what the page is about, such as a scan or a chart. An empty `alt` says that it does not. */
+function isLargePicture(element: Element): boolean {
+  return (
+    element instanceof HTMLImageElement &&
+    !element.hasAttribute('alt') &&
+    Math.min(element.width, element.height) >= LARGE_PICTURE_PX
+  );
 }

@@ -1,9 +1,11 @@
 import { clip, quote } from '../../core/text.ts';
+import type { Line } from '../../elements/line.ts';
 import { ariaNamesOf, ariaOf } from '../dom/aria.ts';
 import { nameOf } from '../dom/names.ts';
-import { CONTROLS, isDisabled } from '../dom/roles.ts';
+import { CONTROLS, FIELDS, isDisabled } from '../dom/roles.ts';
 import { checkedOf, fieldValueOf, isMasked, labelOfOption } from '../dom/values.ts';
 import { hintOf } from './hints.ts';
+import { columnHeadingOf } from './rows.ts';
 
 export interface Description {
   role: string;
@@ -28,7 +30,7 @@ export function describe(
   role: string,
   options: { whole?: boolean; name?: string } = {},
 ): Description {
-  const { whole = false, name = nameOf(element, role) } = options;
+  const { whole = false, name = nameOf(element, role) || (FIELDS.has(role) ? columnHeadingOf(element) : '') } = options;
   const states = ariaStates(element);
   const description: Description = { role, name, states };
   if (role === 'heading') states.push(`level=${Number(element.ariaLevel ?? element.localName[1]) || 2}`);
@@ -38,7 +40,7 @@ export function describe(
   const max =
     value && (role === 'progressbar' || role === 'meter') && (limitOf(element, 'max') ?? (element.role ? 100 : 1));
   if (max) states.push(`max=${max}`);
-  if (!CONTROLS.has(role)) return description;
+  if (!CONTROLS.has(role)) return role === 'img' ? withHint(description, element) : description;
 
   const checked = checkedOf(element);
   if (checked) states.unshift(checked === 'mixed' ? 'mixed' : 'checked');
@@ -53,11 +55,18 @@ export function describe(
     ROLES_WITH_CLASS_STATE.has(role) &&
     STATE_CLASS.exec(element.getAttribute('class') ?? '')?.[1];
   if (classState) states.push(`class=${classState.toLowerCase()}`);
-  const hint = role !== 'gridcell' && (role !== 'listbox' || element.localName === 'select') && hintOf(element, name);
-  if (hint && hint !== value) states.push(`hint=${quote(clip(hint, 40))}`);
   // A read-only combobox takes no typing, but an option can still be picked.
   description.states = [...new Set(states)].filter((state) => state !== 'readonly' || role !== 'combobox');
-  return description;
+  const takesHint = role !== 'gridcell' && (role !== 'listbox' || element.localName === 'select');
+  return takesHint ? withHint(description, element) : description;
+}
+
+/** Adds a word from the element's markup, if its name says nothing. */
+export function withHint<T extends Pick<Line, 'name' | 'value' | 'states'>>(line: T, element: Element): T {
+  const hint = hintOf(element, line.name);
+  return hint && hint !== line.value
+    ? { ...line, states: [...(line.states ?? []), `hint=${quote(clip(hint, 40))}`] }
+    : line;
 }
 
 export function limitOf(slider: Element, end: 'min' | 'max'): number | undefined {

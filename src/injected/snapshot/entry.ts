@@ -9,6 +9,7 @@ import { FIELDS, roleOf } from '../dom/roles.ts';
 import { renderedText } from '../dom/text.ts';
 import type { PageLine } from '../protocol.ts';
 import { describe } from './describe.ts';
+import { regionOf } from './namesakes.ts';
 
 /** A snapshot line with its DOM node: its element or, for text, the block that contains it. */
 export interface Entry extends Omit<PageLine, 'id'> {
@@ -16,6 +17,8 @@ export interface Entry extends Omit<PageLine, 'id'> {
   zone: Zone;
   /** It was appended to the baseline later, so its position must not be used to detect a move. */
   late?: boolean;
+  /** The other elements whose lines read the same. */
+  namesakes?: Element[];
 }
 
 /** Roles that snapshots have assigned to elements without one, such as `clickable`. */
@@ -24,10 +27,12 @@ const assignedRoles = new WeakMap<Element, string>();
 export const MAX_LENGTH = { name: 300, value: 500, row: 1000 };
 
 /** Assigns the element an id, so call it only for lines that are sent. `whole` leaves long text uncut. */
-export function lineOf({ node, late: _late, ...line }: Entry, whole = false): PageLine {
+export function lineOf({ node, late: _late, namesakes, ...line }: Entry, whole = false): PageLine {
   const sent: PageLine = line;
   if (line.role && node.isConnected) sent.id = idOf(node);
   if (line.role && !roleOf(node)) assignedRoles.set(node, line.role);
+  const region = namesakes && regionOf(node, namesakes);
+  if (region) sent.states = [...(line.states ?? []), `in=${quote(region)}`];
   if (whole) return sent;
   if (line.role) sent.name = clip(line.name, line.role === 'row' ? MAX_LENGTH.row : MAX_LENGTH.name);
   if (line.value) sent.value = clip(line.value, MAX_LENGTH.value);

@@ -56,7 +56,7 @@ export function hintOf(element: Element, name: string): string | undefined {
   // Of "sort-caret" and "sort-caret-up", the second says more.
   const ownClass = () => [...element.classList].reduce((best, each) => (each.startsWith(best) ? each : best), '');
   return (
-    normalizeWhiteSpace(element.textContent.replace(ICON_GLYPHS, '')) ||
+    (element.role !== 'menu' && normalizeWhiteSpace(element.textContent.replace(ICON_GLYPHS, ''))) ||
     firstHint(
       element,
       attribute('data-testid'),

@@ -1,23 +1,24 @@
 // Removes and merges redundant snapshot lines, once an element's content is known.
 import { centerOf, contains } from '../../core/geometry.ts';
-import { renderRow } from '../../elements/table.ts';
 import { closestItem } from '../dom/items.ts';
 import { CONTROLS, FIELDS } from '../dom/roles.ts';
+import { boxesOf } from '../dom/visibility.ts';
+import { withHint } from './describe.ts';
 import type { Entry } from './entry.ts';
+import { collapseRow, type RowCell } from './rows.ts';
 
 /** Roles that are worth a line with no name and no content. */
-const KEPT_WHEN_EMPTY = new Set(['iframe', 'canvas', 'video', 'audio', 'progressbar', 'meter']);
+const KEPT_WHEN_EMPTY = new Set(['iframe', 'canvas', 'video', 'audio', 'img', 'progressbar', 'meter']);
 const VALUE_ROLES = new Set(['combobox', 'textbox', 'searchbox', 'spinbutton']);
 const GROUPS = new Set(['group', 'radiogroup']);
 
-const MAX_CELL_LINES = 6;
-/** Roles whose names are also part of their cell's text. */
-const CELL_DATA_ROLES = new Set(['link', 'clickable', 'columnheader', 'rowheader']);
+/** Of a run of controls that have no name and the same hint, such as a heat map's squares, this many are listed. */
+const MAX_NAMELESS_RUN = 8;
 
 const isText = ({ role, gap }: Entry) => !role && !gap;
 
 /** Simpler lines for an element and its content, or undefined to keep them as they are. `cells` is given for a row. */
-export function simplifyLines(own: Entry, content: Entry[], cells: Entry[][] | undefined): Entry[] | undefined {
+export function simplifyLines(own: Entry, content: Entry[], cells: RowCell[] | undefined): Entry[] | undefined {
   const { role = '', name } = own;
   const rest = cells?.length ? collapseRow(own, cells) : undefined;
   if (rest) return [own, ...rest];
@@ -38,6 +39,13 @@ export function simplifyLines(own: Entry, content: Entry[], cells: Entry[][] | u
     return [{ ...own, value: content.map((line) => line.name).join(' ') }];
   }
   if (content.length > 0 || own.value !== undefined || KEPT_WHEN_EMPTY.has(role)) return undefined;
+  // A closed menu may be its own button, with only an icon.
+  if (
+    role === 'menu' &&
+    own.node.matches('[tabindex="0"],[aria-expanded],[aria-haspopup]') &&
+    boxesOf(own.node).length > 0
+  )
+    return [withHint(own, own.node)];
   const isEmptyList = role === 'listbox' && own.node.localName !== 'select';
   return !isEmptyList && (name || CONTROLS.has(role)) ? undefined : [];
 }
@@ -78,23 +86,21 @@ export function dropRepeatedLabels(entries: Entry[]): Entry[] {
   return kept;
 }
 
-/**
- * Moves the text of a row's cells into its name, as `a | b | c`, and returns the lines that remain under it. Undefined
- * for a row of a layout table.
- */
-function collapseRow(row: Entry, cells: Entry[][]): Entry[] | undefined {
-  const isLayoutCell = (cell: Entry[]) =>
-    cell.length > MAX_CELL_LINES || cell.some((entry) => entry.role === 'row' || entry.gap);
-  if (cells.some(isLayoutCell)) return undefined;
-  const isData = (entry: Entry) => isText(entry) && entry.depth === row.depth + 1;
-  const lines = cells.flat();
-  if (!lines.some(isData)) return undefined;
-  const texts = cells.map((cell) =>
-    cell
-      .filter((entry) => isData(entry) || CELL_DATA_ROLES.has(entry.role ?? ''))
-      .map((entry) => entry.name)
-      .join(' '),
-  );
-  row.name = renderRow(texts);
-  return lines.filter((entry) => !isData(entry));
+/** Replaces each long run of nameless clickables that look alike with its first, which counts the others. */
+export function foldNamelessRuns(entries: Entry[]): Entry[] {
+  const kept: Entry[] = [];
+  for (let at = 0; at < entries.length; ) {
+    const first = entries[at] as Entry;
+    const isAlike = (entry: Entry | undefined) =>
+      entry?.role === 'clickable' &&
+      !entry.name &&
+      entry.node.localName === first.node.localName &&
+      `${entry.states}` === `${first.states}`;
+    let length = 0;
+    while (isAlike(entries[at + length])) length++;
+    const folds = length > MAX_NAMELESS_RUN;
+    kept.push(folds ? { ...first, states: [...(first.states ?? []), `alike=${length}`] } : first);
+    at += folds ? length : 1;
+  }
+  return kept;
 }

@@ -2,6 +2,8 @@
 
 import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { askForClosedRoots, checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
+import { editorTextOf, isCodeEditor, isEditorDrawing } from '../dom/code-editors.ts';
+import { type Descent, descend } from '../dom/descent.ts';
 import { areasOf } from '../dom/image-maps.ts';
 import { clearLabelCache } from '../dom/labels.ts';
 import { hasClickListener } from '../dom/listeners.ts';
@@ -16,14 +18,17 @@ import {
   queryAll,
   shadowRootOf,
 } from '../dom/tree.ts';
-import { isRendered, isVisuallyHidden, scrollsAlong } from '../dom/visibility.ts';
-import { generatedWords, marksOf } from '../extract/inline.ts';
+import { hasFallbackContent, isRendered, isVisuallyHidden, scrollsAlong } from '../dom/visibility.ts';
+import { isGutter, isListing } from '../extract/code.ts';
+import { clearAffixCache, generatedWords, isStruck, keepsSpaces, marksOf, textOf } from '../extract/inline.ts';
 import { knownRoots, observe } from '../settling/mutations.ts';
 import { type ClickEvidence, clickableLines, clickEvidenceOf, delegatingListIn } from './clickables.ts';
 import { applyLayout, isRoleRedundant, LEAF_TAGS, rootContext, type WalkContext } from './context.ts';
 import { describe } from './describe.ts';
 import type { Entry } from './entry.ts';
-import { dropRepeatedLabels, simplifyLines, stripLabelMarks } from './simplify.ts';
+import { linkNamesakes } from './namesakes.ts';
+import { clearRowLayouts } from './rows.ts';
+import { dropRepeatedLabels, foldNamelessRuns, simplifyLines, stripLabelMarks } from './simplify.ts';
 import type { ChildFilter } from './viewport-pruning.ts';
 
 export interface WalkOptions {
@@ -41,14 +46,19 @@ const NEVER_RENDERED = new Set(['script', 'style', 'template', 'noscript', 'head
 const COMPOSITES = new Set(['gridcell', 'listbox', 'combobox']);
 const ATOMIC_CONTROLS = new Set(['slider', 'checkbox', 'radio', 'switch']);
 const POPUPS = new Set([...DIALOGS, 'menu', 'alert']);
-const READABLE_SVG = 'text,a,foreignObject,[role],[tabindex],[onclick]';
-/** Longer text goes on several lines, broken at spaces if it has any, so that paging can reach all of it. */
+const READABLE_SVG = 'text,a,foreignObject,[role],[tabindex],[onclick],[aria-label],:not(svg) > title';
+/** Longer text goes on several lines, broken at line ends or spaces if it has any, so that paging can reach all of it. */
 const MAX_TEXT_LENGTH = 1000;
-const TEXT_CHUNKS = new RegExp(`\\S.{0,${MAX_TEXT_LENGTH}}(?=\\s|$)|\\S{1,${MAX_TEXT_LENGTH}}`, 'gsu');
+const TEXT_CHUNKS = new RegExp(
+  `(?:(?<=^|\\n)[ \\t]+)?\\S.{0,${MAX_TEXT_LENGTH}}(?=\\n|$)|\\S.{0,${MAX_TEXT_LENGTH}}(?=\\s|$)|\\S{1,${MAX_TEXT_LENGTH}}`,
+  'gsu',
+);
 const DECORATION = /^[\p{Co}\s|·•]*$/u;
 
 export function walk(options: WalkOptions = {}): Entry[] {
   clearLabelCache();
+  clearAffixCache();
+  clearRowLayouts();
   observe(document);
   askForClosedRoots();
   const roots = options.roots ?? [modalDialog() ?? document.documentElement];
@@ -76,13 +86,15 @@ class Walk {
 
   from(roots: Element[]): Entry[] {
     for (const root of roots) {
-      this.#visitElement(root, rootContext(root));
+      descend(this.#visitElement(root, rootContext(root)));
       this.#flushText();
     }
-    return dropRepeatedLabels(this.#entries);
+    const entries = foldNamelessRuns(dropRepeatedLabels(this.#entries));
+    linkNamesakes(entries);
+    return entries;
   }
 
-  #visitElement(element: Element, outer: WalkContext): void {
+  *#visitElement(element: Element, outer: WalkContext): Descent {
     const tag = element.localName;
     if (NEVER_RENDERED.has(tag)) return;
     const style = getComputedStyle(element);
@@ -91,7 +103,7 @@ class Walk {
     if (tag === 'form' && isClobberedForm(element)) {
       this.#flushText();
       for (const child of childrenOf(element)) {
-        if (isElement(child)) this.#visitElement(child, outer);
+        if (isElement(child)) yield this.#visitElement(child, outer);
         else if (child instanceof Text && outer.visible && !outer.clippedBy) this.#addText(child.data, outer);
       }
       this.#flushText();
@@ -103,34 +115,42 @@ class Walk {
     const context: WalkContext = { ...outer, visible, pointer: cursor === 'pointer' };
     let role = roleOf(element);
     if (display !== 'contents' && (role || !inTextFlow) && !applyLayout(element, role, style, context)) return;
-    if (!inline && tag !== 'br') context.block = element;
-    if (tag === 'pre') context.preformatted = true;
+    if (!inline && tag !== 'br') {
+      if (isLineNumberOrDrawing(element, outer)) return;
+      context.block = element;
+      context.struck ||= isStruck(style);
+      if (tag === 'table') context.code = isListing(element) ? 'listing' : undefined;
+      else if (element.hasAttribute('class') && isCodeEditor(element) && editorTextOf(element) !== undefined)
+        context.code = 'editor';
+    }
+    context.preformatted = keepsSpaces(style);
     if (element.ariaHidden === 'true') context.decorative = true;
     if (context.decorative && !outer.decorative && outer.control) context.noText = true;
 
     const isCell = role !== undefined && CELLS.has(role);
     const breaks = !inline || isCell || tag === 'label';
     const [opening, closing] =
-      inTextFlow && !role ? marksOf(element, style, this.#pendingText?.text ?? '') : inTextFlow ? [] : [' ', ' '];
+      breaks || (role && inTextFlow) ? [] : marksOf(element, style, this.#pendingText?.text ?? '');
     if (breaks) this.#flushText();
     else if (opening) this.#addText(opening, outer);
-    if (isCell) outer.cellStarts?.push(this.#entries.length);
+    if (isCell) outer.cellStarts?.push({ element, at: this.#entries.length });
     if (isCell) context.cellStarts = undefined;
 
     const shown = visible && !context.clippedBy;
-    const scrolls = shown && !inline && tag !== 'html' && scrollsAlong(element, 'y', style);
+    const scrolls =
+      shown && !inline && tag !== 'html' && context.code !== 'editor' && scrollsAlong(element, 'y', style);
     if (role && isRoleRedundant(element, role, context)) role = undefined;
     if (scrolls) role ??= 'group';
     if (shown && tag === 'label') this.#visitLabel(element as HTMLLabelElement, context);
-    const mayClick = shown && !context.noClickables && (!role || role === 'img' || scrolls);
+    const mayClick = shown && !context.noClickables && !context.code && (!role || role === 'img' || scrolls);
     let evidence = mayClick ? clickEvidenceOf(element, cursor, outer) : undefined;
     const list = evidence && evidence !== 'tabindex' ? delegatingListIn(element, evidence) : undefined;
     if (list) context.list = list;
     if (list || scrolls) evidence = undefined;
 
-    if (evidence) this.#visitClickable(element, evidence, context);
-    else if (role && shown) this.#visitWithRole(element, role, context, scrolls);
-    else this.#visitChildren(element, context);
+    if (evidence) yield this.#visitClickable(element, evidence, context);
+    else if (role && shown) yield this.#visitWithRole(element, role, context, scrolls);
+    else yield this.#visitChildren(element, context);
     if (breaks) this.#flushText();
     else if (closing) this.#addText(closing, outer);
   }
@@ -153,25 +173,25 @@ class Walk {
     context.noClickables = true;
   }
 
-  #visitClickable(element: Element, evidence: ClickEvidence, context: WalkContext): void {
+  *#visitClickable(element: Element, evidence: ClickEvidence, context: WalkContext): Descent {
     this.#flushText();
     const at = this.#entries.length;
     const cells = context.cellStarts?.length;
     const { depth, zone, caption } = context;
     context.block = element;
-    this.#visitChildren(element, context);
+    yield this.#visitChildren(element, context);
     this.#flushText();
     if (context.cellStarts?.length !== cells) return;
     const own = { name: '', depth, zone, node: element };
     this.#replace(at, clickableLines(own, evidence, this.#entries.slice(at), caption));
   }
 
-  #visitWithRole(element: Element, role: string, context: WalkContext, scrolls: boolean): void {
+  *#visitWithRole(element: Element, role: string, context: WalkContext, scrolls: boolean): Descent {
     this.#flushText();
     if (POPUPS.has(role) && context.zone === 'view') context.zone = 'dialog';
     const { depth, zone } = context;
     const entry: Entry = { ...describe(element, role, this.#options), depth, zone, node: element };
-    if (role === 'img' && context.nameAbove.includes(entry.name)) return;
+    if (role === 'img' && entry.name && context.nameAbove.includes(entry.name)) return;
     if (scrolls) entry.states?.push('scrollable');
     if (role === 'row' && (context.pointer || hasClickListener(element))) entry.states?.push('clickable');
     const at = this.#push(entry);
@@ -182,12 +202,15 @@ class Walk {
     context.noText ||= isEditor(element);
     context.noClickables ||= context.noText || ATOMIC_CONTROLS.has(role);
     context.control = CONTROLS.has(role) && !COMPOSITES.has(role) ? element : undefined;
-    const starts: number[] | undefined = role === 'row' ? [] : undefined;
+    const starts: WalkContext['cellStarts'] = role === 'row' ? [] : undefined;
     context.cellStarts = starts;
-    this.#visitChildren(element, context);
+    yield this.#visitChildren(element, context);
     this.#flushText();
     const entries = this.#entries;
-    const cells = starts?.map((start, index) => entries.slice(index === 0 ? at + 1 : start, starts[index + 1]));
+    const cells = starts?.map(({ element, at: start }, index) => ({
+      element,
+      lines: entries.slice(index === 0 ? at + 1 : start, starts[index + 1]?.at),
+    }));
     this.#replace(at, simplifyLines(entry, entries.slice(at + 1), cells));
   }
 
@@ -198,12 +221,13 @@ class Walk {
     for (const line of lines) this.#entries.push(line);
   }
 
-  #visitChildren(element: Element, context: WalkContext): void {
+  *#visitChildren(element: Element, context: WalkContext): Descent {
     const tag = element.localName;
     for (const area of tag === 'img' ? areasOf(element) : []) {
       this.#push({ ...describe(area, 'link'), depth: context.depth, zone: context.zone, node: area });
     }
     if (LEAF_TAGS.has(tag) || (tag === 'svg' && !element.querySelector(READABLE_SVG))) return;
+    if (tag === 'canvas' && !hasFallbackContent(element)) return;
     const shadow = shadowRootOf(element);
     if (shadow) observe(shadow);
     else checkForClosedShadow(element);
@@ -217,11 +241,11 @@ class Walk {
     for (const child of children) {
       if (this.#entries.length >= maxLines) return;
       if (child instanceof Text) {
-        if (showsText && !gap && tag !== 'canvas') this.#addText(child.data, context);
+        if (showsText && !gap && tag !== 'canvas') this.#addText(textOf(child), context);
       } else if (!isElement(child)) continue;
       else if (!shouldVisit || shouldVisit(child, this.#usedChars)) {
         gap = undefined;
-        this.#visitElement(child, context);
+        yield this.#visitElement(child, context);
       } else if (gap) gap.gap = (gap.gap ?? 0) + 1;
       else {
         this.#flushText();
@@ -233,18 +257,20 @@ class Walk {
 
   #addText(text: string, context: WalkContext): void {
     if (this.#pendingText) this.#pendingText.text += text;
-    else if (/\S/.test(text)) this.#pendingText = { text, context };
+    else if (context.preformatted || /\S/.test(text)) this.#pendingText = { text, context };
   }
 
   #flushText(): void {
     if (!this.#pendingText) return;
     const { text, context } = this.#pendingText;
     this.#pendingText = undefined;
-    const name = context.preformatted ? text.trim() : normalizeWhiteSpace(text);
-    const { depth, zone, block, nameAbove, caption } = context;
-    if (name === caption || nameAbove.includes(stripLabelMarks(name) || name) || DECORATION.test(name)) return;
+    const name = context.preformatted ? text.replace(/^\s*\n/, '').trimEnd() : normalizeWhiteSpace(text);
+    const { depth, zone, block, nameAbove, caption, struck } = context;
+    const words = context.preformatted ? normalizeWhiteSpace(name) : name;
+    const isRepeated = words === caption || nameAbove.includes(stripLabelMarks(words) || words);
+    if ((isRepeated && !struck) || DECORATION.test(name)) return;
     for (const chunk of name.length > MAX_TEXT_LENGTH ? (name.match(TEXT_CHUNKS) ?? []) : [name]) {
-      this.#push({ depth, zone, name: chunk, node: block });
+      this.#push({ depth, zone, name: struck ? `~~${chunk}~~` : chunk, node: block });
     }
   }
 
@@ -252,6 +278,12 @@ class Walk {
     this.#usedChars += entry.name.length + 4;
     return this.#entries.push(entry) - 1;
   }
+}
+
+/** An editor's text is its field's value, so what it draws is left out. So are the numbers beside any code. */
+function isLineNumberOrDrawing(element: Element, { code }: WalkContext): boolean {
+  if (code === 'editor') return isEditorDrawing(element);
+  return code === 'listing' ? element.localName === 'td' && element.nextElementSibling !== null : isGutter(element);
 }
 
 function isElement(node: Node): node is Element {
