@@ -31,11 +31,14 @@ export function placeCells<T extends Omit<Cell, 'text'>>(rows: T[][]): (T | unde
       next = Math.max(next, cell.column ?? 0);
       while (places[row]?.[next]) next++;
       const end = next + Math.min(Math.max(cell.colSpan ?? 1, 1), MAX_COL_SPAN);
+      // Where it runs into a cell from above, that one keeps its place.
+      let free = next + 1;
+      while (free < end && !places[row]?.[free]) free++;
       for (let down = 0; down < Math.max(cell.rowSpan ?? 1, 1); down++) {
         const covered = places[row + down];
         if (!covered) break;
         while (covered.length < end) covered.push(undefined);
-        covered.fill(cell, next, end);
+        covered.fill(cell, next, free);
       }
       next = end;
     }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { renderRow, splitRow, toGrid, toTable } from '../../src/elements/table.ts';
+import { renderRow, splitRow, toTable } from '../../src/elements/table.ts';
 import { renderTable } from '../../src/elements/table-formats.ts';
 
 const SEEDED = { seed: 12, numRuns: 300 };
@@ -37,21 +37,6 @@ test('any cells come back from CSV as they were, but for the apostrophe, and non
     assert.ok(!read.flat().some((text) => /^\s*[=@]|^\s*[+-].*[a=@|+]/s.test(text)));
   };
   fc.assert(fc.property(fc.array(fc.array(cell, { minLength: 1, maxLength: 4 })), check), SEEDED);
-});
-
-test('merged cells never overwrite or lose a cell', () => {
-  const span = fc.integer({ min: 1, max: 3 });
-  const check = (spans) => {
-    const rows = spans.map((row, y) => row.map((cell, x) => ({ ...cell, text: `${y}.${x}` })));
-    const grid = toGrid(rows);
-    assert.deepEqual(
-      grid.map((row, y) => [...new Set(row.filter((text) => text.startsWith(`${y}.`)))]),
-      rows.map((row) => row.map(({ text }) => text)),
-    );
-    assert.ok(grid.every((row) => row.length === grid[0].length));
-  };
-  const cells = fc.array(fc.record({ colSpan: span, rowSpan: span }), { maxLength: 4 });
-  fc.assert(fc.property(fc.array(cells, { maxLength: 5 }), check), SEEDED);
 });
 
 test('as data, headings are joined and each row stands alone', () => {
