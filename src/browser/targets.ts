@@ -1,12 +1,12 @@
 // Resolves what an agent wrote to the one element that it means.
 import type { Call } from '../core/call.ts';
-import { DeskhandError } from '../core/error.ts';
+import { codeOf, DeskhandError } from '../core/error.ts';
 import { clip, quote } from '../core/text.ts';
 import { parseRef } from '../elements/refs.ts';
 import type { PageLine } from '../injected/protocol.ts';
 import type { Matches, Query } from '../injected/targets/protocol.ts';
 import { type ActedOn, describeElement } from '../steps/acted-on.ts';
-import type { Target } from '../steps/step.ts';
+import { hasTarget, type Target } from '../steps/step.ts';
 import { type PageDocument, PageRefusal } from './documents/document.ts';
 import type { ElementHandle } from './documents/documents.ts';
 import { allDocuments, tryInDocument } from './documents/frames.ts';
@@ -37,12 +37,20 @@ export function readTarget({ ref, selector, text, label, within, role }: Target)
   if (words?.trim()) return { text: words, ...filters };
   if (selector !== undefined) return { selector, ...(text?.trim() && { holding: text }), ...filters };
   if (label?.trim()) return { label, ...filters };
+  // A control with no name has only its role, and perhaps its container.
+  if (role) return { text: '', ...filters };
   throw new DeskhandError('bad_argument', 'No element is named.', 'Give ref or selector.');
+}
+
+export function namesElement(target: Target): boolean {
+  return hasTarget(target) || target.role !== undefined;
 }
 
 /** `the text "Edit" within "Order 17"` */
 export function describeSearch(search: Search): string {
-  const parts = Object.entries(search).map(([kind, value]) => `${kind} ${quote(clip(value, 200))}`);
+  const parts = Object.entries(search)
+    .filter(([, value]) => value)
+    .map(([kind, value]) => `${kind} ${quote(clip(value, 200))}`);
   return `the ${parts.join(' ')}`;
 }
 
@@ -89,6 +97,19 @@ function located(tab: Tab, document: PageDocument, { lines, locator }: Matches, 
     line,
     actedOn: { ref, locator: locator ?? { role: line.role ?? '', name: line.name, within: [] } },
   };
+}
+
+/** For a string that may be a ref, a selector or an element's words. Words come first if it begins with a capital. */
+export async function targetFor(tab: Tab, given: string, call: Call): Promise<Target> {
+  const [asText, asSelector] = [{ text: given }, { selector: given }];
+  const [first, second] = /^\p{Lu}/u.test(given) ? [asText, asSelector] : [asSelector, asText];
+  const isAbsent = (target: Target) =>
+    locate(tab, target, call).then(
+      () => undefined,
+      (error: unknown) => ['not_found', 'bad_argument'].find((code) => code === codeOf(error)),
+    );
+  const why = await isAbsent(first);
+  return why === 'bad_argument' || (why && !(await isAbsent(second))) ? second : first;
 }
 
 /** As `locate`, for the element that input is about to go to. It is named in the log. */

@@ -1,5 +1,5 @@
 // The injected script. It runs in an isolated world of each document, and the server calls its methods over CDP.
-import { isMac } from './actions/fields.ts';
+import { isMac } from './actions/fields/typing.ts';
 import { actionMethods } from './actions/methods.ts';
 import { hasClosedShadowCandidates, takeClosedShadowCandidates } from './dom/closed-shadow-roots.ts';
 import { elementOf, idOf, lastKnownElement } from './dom/ids.ts';
@@ -31,9 +31,10 @@ const methods = {
   clearElementCaches,
   warnsBeforeUnload,
   settle,
-  endAction() {
-    clearBaseline();
-    endAction();
+  endAction(watchOn = false) {
+    if (watchOn) captureBaseline();
+    else clearBaseline();
+    endAction(watchOn);
   },
   beginAction(withBaseline: boolean) {
     if (withBaseline) captureBaseline();

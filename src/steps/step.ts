@@ -45,6 +45,8 @@ export const stepParams = {
   dy: number(),
   app: string(),
   path: string(),
+  file_path: string(),
+  more_paths: z.array(z.string()).optional(),
   file_paths: z.array(z.string()).optional(),
   url: string(),
   discard: flag(),

@@ -47,7 +47,7 @@ const RESTLESS = {
 for (const [what, script] of Object.entries(RESTLESS)) {
   test(`on a page that ${what}, a click that does nothing says so`, async () => {
     const start = Date.now();
-    assert.deepEqual(await afterClick('', `<script>${script}</script>`), ['No change on the page.']);
+    assert.deepEqual(await afterClick('', `<script>${script}</script>`), ['Nothing has shown on the page yet.']);
     assert.ok(Date.now() - start < 20_000, 'it waited for the limit');
   });
 }
@@ -64,7 +64,7 @@ test('a click that starts an endless poll and clock is answered all the same', a
 test('a clock that was already running is not taken for the result', async () => {
   await pages.open(`${OUT}<button>Go</button><script>n = 0; setInterval(() => say('Tick ' + ++n), 5)</script>`);
   await pages.value('new Promise((done) => setTimeout(done, 100))');
-  assert.match((await pages.ok('click', { text: 'Go' })).text, /\nNo change/);
+  assert.match((await pages.ok('click', { text: 'Go' })).text, /\nNothing has shown/);
 });
 
 test('what only comes into view on the way to a target is no change', async () => {
@@ -90,7 +90,7 @@ test('a change all through a long table is told for the view, and a row goes wit
 });
 
 test('no change is claimed of a canvas', async () => {
-  assert.match((await afterClick('', '<canvas></canvas>')).join(), /^No change.*canvas.*browser_screenshot/);
+  assert.match((await afterClick('', '<canvas></canvas>')).join(), /^Nothing has shown.*canvas.*browser_screenshot/);
 });
 
 test('a new title is a change', async () => {

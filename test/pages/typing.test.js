@@ -46,9 +46,9 @@ test('a field with no listener for keys still fires a real change as the focus l
   assert.equal(await pages.value('a.value'), 'old');
 });
 
-test('a mask is obeyed, and the answer says that it altered the text', async () => {
+test('a mask is obeyed, and the answer shows what it made of the text', async () => {
   await pages.open(`<input id=a oninput="if (value.length === 2) value += '/'">`);
-  assert.match((await type('1227')).all, /altered.*value="12\/27"/);
+  assert.match((await type('1227')).all, /value="12\/27"/);
 });
 
 test('suggestions that come after a pause are in the answer', async () => {

@@ -6,6 +6,7 @@ import type { Change } from '../../steps/result.ts';
 import type { PageDocument } from '../documents/document.ts';
 import type { DocumentLine, ElementHandle } from '../documents/documents.ts';
 import { snapshotDocument, tryInDocument, withFrames } from '../documents/frames.ts';
+import type { PendingRequest } from '../network/requests.ts';
 import { snapshot } from '../reading/snapshot.ts';
 import type { Tab } from '../tabs/tab.ts';
 
@@ -58,7 +59,29 @@ export async function changesIn(
   if (texts.length > 0) return { kind: 'transient', texts };
   const background = parts.flatMap((part) => part.backgroundChanges ?? []);
   if (background.length > 0) return { kind: 'background', lines: tab.documents.render(background) };
-  return { kind: 'nothing', canvas: parts.some((part) => part.canvas) };
+  const looks = await Promise.all(
+    documents.map((document) => tryInDocument(document, call, () => document.call('changedLooks'))),
+  );
+  const [moved = [], restyled = []] = (['moved', 'restyled'] as const).map((how) =>
+    looks.flatMap((each) => each?.[how] ?? []),
+  );
+  return { kind: 'nothing', canvas: parts.some((part) => part.canvas), moved, restyled };
+}
+
+/** An address of the page's own origin is given as its path. A query may hold a key, and is left out. */
+export function requestChange(tab: Tab, requests: PendingRequest[]): Change {
+  const describe = ({ id, method, url, status, failed, streams }: PendingRequest) => {
+    const { origin = '', pathname = '' } = URL.parse(url) ?? {};
+    const address = origin === URL.parse(tab.url)?.origin ? pathname : origin + pathname;
+    return {
+      method,
+      address,
+      status,
+      failed,
+      underWay: tab.requests.has(id) && (status === undefined || streams === true),
+    };
+  };
+  return { kind: 'requests', requests: requests.map(describe) };
 }
 
 async function changesInDocument(

@@ -1,10 +1,10 @@
 import type { Protocol } from 'devtools-protocol';
 import { DeskhandError } from '../../core/error.ts';
-import { centerOf, type Point } from '../../core/geometry.ts';
+import { centerOf, contains, type Point } from '../../core/geometry.ts';
 import type { Effect } from '../../steps/result.ts';
 import type { Step } from '../../steps/step.ts';
 import { boxOf } from '../reading/coordinates.ts';
-import { describeForAgent, locate, locateForInput, retryUntilActionable } from '../targets.ts';
+import { describeForAgent, type Located, locate, locateForInput, retryUntilActionable, targetFor } from '../targets.ts';
 import { hitPoint } from './click.ts';
 import { deliver } from './input/deliver.ts';
 import { sendMouse } from './input/mouse.ts';
@@ -14,20 +14,27 @@ const DRAG_STEPS = 6;
 /** Further than the distance at which browsers and libraries take a move to be a drag. */
 const DRAG_START_PX = 12;
 
-/** Presses on one element and lets go on another. If the page starts an HTML drag, that is carried through. */
-export async function drag(action: PageAction, { from, to }: Step): Promise<Effect> {
+/** Presses on one element and lets go on another, or at an offset. If the page starts an HTML drag, that is carried through. */
+export async function drag(action: PageAction, { from = '', to, dx = 0, dy = 0 }: Step): Promise<Effect> {
   const { tab, call } = action;
   const { session, documents } = tab;
+  const endOf = async (destination: Located) => {
+    const [box, { view }] = await Promise.all([boxOf(documents, destination), documents.main.call('documentInfo')]);
+    const end = { x: centerOf(box).x + dx, y: centerOf(box).y + dy };
+    if ((!dx && !dy) || contains({ ...view, x: 0, y: 0 }, end)) return end;
+    throw new DeskhandError('bad_argument', `dx,dy leads outside the view, which is ${view.width}x${view.height}.`);
+  };
   const { source, destination, start } = await retryUntilActionable(tab, call, async () => {
-    const [source, destination] = await Promise.all([
-      locateForInput(tab, { selector: from }, call),
-      locate(tab, { selector: to }, call),
-    ]);
+    const source = await locateForInput(tab, await targetFor(tab, from, call), call);
+    const destination = to === undefined ? source : await locate(tab, await targetFor(tab, to, call), call);
     await hitPoint(action, destination, false);
+    await endOf(destination);
     return { source, destination, start: (await hitPoint(action, source, false)).point };
   });
-  const done = { kind: 'dragged', target: source.actedOn, destination: destination.actedOn } as const;
+  const done = { kind: 'dragged', target: source.actedOn, destination: destination.actedOn, dx, dy } as const;
   await action.beforeInput(source);
+  // The source moves with the pointer, so an offset from it is measured first.
+  const ownEnd = to === undefined ? await endOf(source) : start;
   let data: Protocol.Input.DragData | undefined;
   let at = start;
   const held = { button: 'left', buttons: 1 } as const;
@@ -48,7 +55,7 @@ export async function drag(action: PageAction, { from, to }: Step): Promise<Effe
     for (const distance of [DRAG_START_PX / 2, DRAG_START_PX])
       if (!data) await moveTo({ x: start.x + distance, y: start.y });
     await dragEvent('dragEnter');
-    const end = centerOf(await boxOf(documents, destination));
+    const end = to === undefined ? ownEnd : await endOf(destination);
     for (let step = 1; step <= DRAG_STEPS; step++) {
       await moveTo({
         x: start.x + ((end.x - start.x) * step) / DRAG_STEPS,

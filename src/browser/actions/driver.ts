@@ -4,17 +4,20 @@ import { DeskhandError } from '../../core/error.ts';
 import { type Driver, operationFor } from '../../steps/driver.ts';
 import type { Place, StepEvent } from '../../steps/events.ts';
 import type { Change, Effect } from '../../steps/result.ts';
-import { fieldTarget, hasTarget, type Op, type Step } from '../../steps/step.ts';
+import { fieldTarget, hasTarget, type Op, type Step, sendsInput } from '../../steps/step.ts';
+import { describeChange } from '../../steps/text/step.ts';
 import { dialogError } from '../prompts/dialogs.ts';
+import { stopExpectingLateResults } from '../tabs/late-results.ts';
 import type { Tab } from '../tabs/tab.ts';
-import { readTarget } from '../targets.ts';
+import { namesElement, readTarget } from '../targets.ts';
 import type { Reporting } from './changes.ts';
 import { click } from './click.ts';
-import { answer } from './dialog.ts';
+import { answer, checkAnswer } from './dialog.ts';
 import { drag } from './drag.ts';
 import { evaluate } from './evaluate.ts';
-import { drop, upload } from './files.ts';
-import { fill } from './fill.ts';
+import { fill, typeAtCaret } from './fields/fill.ts';
+import { forgetValues, requireKeptValues } from './fields/kept-values.ts';
+import { drop, filesOf, upload } from './files.ts';
 import { chordFor, modifiersFor } from './input/keys.ts';
 import { assertStepApproved } from './intent.ts';
 import { useMouse } from './mouse.ts';
@@ -41,14 +44,34 @@ function need(step: Step, given: unknown, what: string): void {
   if (given === undefined) throw new DeskhandError('bad_argument', `${step.op} needs ${what}.`);
 }
 
-const withFiles = (step: Step) => [need(step, step.file_paths?.[0], 'file_paths'), readTarget(step)];
+const withFiles = (step: Step) => [need(step, filesOf(step)[0], 'file_path'), readTarget(step)];
+
+function checkType(step: Step): void {
+  need(step, step.text, 'text');
+  if (namesElement(fieldTarget(step)))
+    throw new DeskhandError(
+      'bad_argument',
+      'type takes no target: it types at the caret.',
+      'Use fill, or click first.',
+    );
+}
+
+/** After these, a filled field may rightly hold something else. */
+const MAY_CHANGE_FIELDS = new Set<Op>(['evaluate', 'drag', 'mouse']);
 
 const OPERATIONS: Partial<Record<Op, Operation>> = {
   click: { check: (step) => [readTarget(step), modifiersFor(step.modifiers ?? [])], perform: click },
-  fill: { check: (step) => [need(step, step.text, 'text'), readTarget(fieldTarget(step))], perform: fill },
+  fill: {
+    check: (step) => [need(step, step.values ?? step.text, 'text or values'), readTarget(fieldTarget(step))],
+    perform: fill,
+  },
+  type: { check: checkType, perform: typeAtCaret },
   press: { check: (step) => chordFor(keyOf(step)), perform: press },
   scroll: { check: directionOf, perform: scroll },
-  drag: { check: (step) => need(step, step.from && step.to, 'from and to'), perform: drag },
+  drag: {
+    check: (step) => need(step, step.from && (step.to ?? step.dx ?? step.dy), 'from, and to or dx,dy'),
+    perform: drag,
+  },
   mouse: { perform: useMouse },
   wait: { check: (step) => hasTarget(step) || need(step, timeOf(step), 'ms, selector or text'), perform: wait },
   snapshot: { perform: snapshotStep },
@@ -58,7 +81,7 @@ const OPERATIONS: Partial<Record<Op, Operation>> = {
   forward: { perform: go },
   upload: { check: withFiles, perform: upload },
   drop: { check: withFiles, perform: drop },
-  dialog: { perform: answer },
+  dialog: { check: checkAnswer, perform: answer },
   evaluate: { check: (step) => need(step, step.script, 'script'), perform: evaluate },
 };
 
@@ -79,7 +102,12 @@ export class PageDriver implements Driver, Disposable {
   }
 
   async settleBefore(next: Step): Promise<void> {
-    const { tab, settler } = this.#action;
+    const action = this.#action;
+    const { tab, settler } = action;
+    if (!tab.dialog) action.listenForDialog();
+    // The dialog may come only with a timer or a response.
+    if (next.op === 'dialog' && !tab.dialogs.next)
+      await settler.settle().catch((error) => action.rethrowUnlessInterrupted(error));
     if (next.op === 'dialog') return;
     if (tab.dialog) throw dialogError(tab.dialog);
     // Between fields there is no wait for what typing started: each fill waits for its own element.
@@ -92,13 +120,22 @@ export class PageDriver implements Driver, Disposable {
     const { tab, call } = action;
     this.#previous = step;
     await assertStepApproved(tab, step, call);
+    if (sendsInput(step)) stopExpectingLateResults(tab);
+    if (MAY_CHANGE_FIELDS.has(step.op)) forgetValues(tab);
     // These name no element, and what the page does during them belongs among the changes too.
     if (this.#observes && (step.op === 'wait' || step.op === 'evaluate')) await action.beforeInput();
     return operationFor(step, OPERATIONS, 'a page').perform(action, step, whole);
   }
 
   async observe(): Promise<Change[]> {
-    return this.#observes ? this.#action.observe() : [];
+    const action = this.#action;
+    const changes = this.#observes ? await action.observe() : [];
+    if (this.#previous?.op !== 'fill' || action.tab.dialog || action.tab.session.ended) return changes;
+    await requireKeptValues(action, '').catch((error: unknown) => {
+      action.call.notices.push(...changes.map(describeChange));
+      throw error;
+    });
+    return changes;
   }
 
   place(): Place {

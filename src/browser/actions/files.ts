@@ -13,9 +13,13 @@ import type { Chooser } from './settler.ts';
 /** The bit of CDP's `dragOperationsMask`. */
 const COPY = 1;
 
+export function filesOf({ file_path, more_paths = [], file_paths = [] }: Step): string[] {
+  return [...(file_path === undefined ? [] : [file_path]), ...more_paths, ...file_paths];
+}
+
 /** The paths by which the browser can read the files, and their names for the answer. */
-async function resolveFiles({ tab }: PageAction, { file_paths: given = [] }: Step) {
-  const paths = await Promise.all(given.map((path) => tab.app.files.readable(path)));
+async function resolveFiles({ tab }: PageAction, step: Step) {
+  const paths = await Promise.all(filesOf(step).map((path) => tab.app.files.readable(path)));
   return { files: await tab.uploadPaths(paths), fileNames: paths.map((path) => basename(path)) };
 }
 

@@ -3,6 +3,7 @@ import type { Answer, Call } from '../../core/call.ts';
 import { answerBatch, answerStep, type BatchRequest, runOne } from '../../steps/answer.ts';
 import { Runner } from '../../steps/runner.ts';
 import type { Step, StepLanguage } from '../../steps/step.ts';
+import { leadWithLateResults } from '../tabs/late-results.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { type DriverOptions, PageDriver } from './driver.ts';
 
@@ -25,8 +26,14 @@ export async function withRunner<T>(
 }
 
 /** Runs one step, and answers with what was done and what changed. */
-export function runStep(tab: Tab, step: Step, call: Call, options: DriverOptions = {}): Promise<{ text: string }> {
-  return withRunner(tab, call, options, (runner) => answerStep(runner, step));
+export async function runStep(
+  tab: Tab,
+  step: Step,
+  call: Call,
+  options: DriverOptions = {},
+): Promise<{ text: string }> {
+  const { text } = await withRunner(tab, call, options, (runner) => answerStep(runner, step));
+  return { text: leadWithLateResults(text, call) };
 }
 
 /** Runs one step that reads, and gives the value alone. */

@@ -16,7 +16,8 @@ import {
   type Target,
 } from '../../steps/step.ts';
 import type { Tab } from '../tabs/tab.ts';
-import { describeForPerson, type Located, locate } from '../targets.ts';
+import { describeForPerson, type Located, locate, targetFor } from '../targets.ts';
+import { filesOf } from './files.ts';
 import { urlOf } from './navigate.ts';
 import { keyOf } from './press.ts';
 
@@ -52,7 +53,21 @@ const NOT_LISTED = new Set<string>([
     'key',
     'direction',
   ],
-  ...['file_paths', 'url', 'discard', 'script', 'action', 'password', 'ms', 'timeout_ms', 'find', 'max_chars', 'as'],
+  ...[
+    'file_path',
+    'more_paths',
+    'file_paths',
+    'url',
+    'discard',
+    'script',
+    'action',
+    'password',
+    'ms',
+    'timeout_ms',
+    'find',
+    'max_chars',
+    'as',
+  ],
 ]);
 const PASSWORD_NAME = /passw|passphrase|passcode|pwd|\bpin\b/i;
 const SCRIPT_NAVIGATION = /\bh\.navigate\(\s*(?:\{\s*["']?url["']?\s*:\s*)?(["'`])([^"'`\\]+)\1/g;
@@ -112,8 +127,11 @@ async function describeAction(
   call: Call,
   { named, isPassword }: { named: string | undefined; isPassword: boolean },
 ): Promise<string> {
-  const end = async (selector?: string) => describeTarget(tab, { selector }, await find(tab, { selector }, call));
-  const files = step.file_paths?.map(quote).join(', ');
+  const end = async (given = '') => {
+    const target = tab && !tab.dialog ? await targetFor(tab, given, call) : { selector: given };
+    return describeTarget(tab, target, await find(tab, target, call));
+  };
+  const files = filesOf(step).map(quote).join(', ');
   const inElement = named ? ` in ${named}` : '';
   switch (step.op as string) {
     case 'click':
@@ -128,7 +146,7 @@ async function describeAction(
     case 'scroll':
       return `scroll ${step.direction ?? ''}`.trim() + inElement;
     case 'drag':
-      return `drag ${await end(step.from)} to ${await end(step.to)}`;
+      return `drag ${await end(step.from)} to ${await end(step.to ?? step.from)}`;
     case 'mouse':
       return `${step.action?.replace('_', '-')} at ${step.text ? `the text ${quote(step.text)}` : (named ?? `${step.x},${step.y}`)}`;
     case 'snapshot':

@@ -4,6 +4,7 @@ import { centerOf, contains, type Point } from '../../core/geometry.ts';
 import { clip, quote } from '../../core/text.ts';
 import { renderLine } from '../../elements/line.ts';
 import { parseRef } from '../../elements/refs.ts';
+import { unreadableNotice } from '../../perception/element.ts';
 import type { Effect } from '../../steps/result.ts';
 import type { Step } from '../../steps/step.ts';
 import { viewportPoint } from '../reading/coordinates.ts';
@@ -11,7 +12,7 @@ import type { RecognisedText } from '../tabs/pointer.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { locate, retryUntilActionable } from '../targets.ts';
 import { hitPoint } from './click.ts';
-import { clickAt, sendMouse, wheelEvent } from './input/mouse.ts';
+import { clickEvents, sendMouse, wheelEvent } from './input/mouse.ts';
 import type { PageAction } from './page-action.ts';
 
 const NOTCH_PX = 100;
@@ -27,7 +28,7 @@ export async function useMouse(action: PageAction, step: Step): Promise<Effect> 
   await action.beforeInput();
   action.settler.expectFrame();
   if (step.action === 'click' || step.action === 'double_click') {
-    await clickAt(action, at, { button, clicks: step.clicks ?? (step.action === 'click' ? 1 : 2) });
+    await sendMouse(action, ...clickEvents(at, { button, clicks: step.clicks ?? (step.action === 'click' ? 1 : 2) }));
     return { kind: 'clicked-at', at };
   }
   const wheel = step.action === 'scroll' ? [wheelEvent(at, direction, notches * NOTCH_PX)] : [];
@@ -70,7 +71,7 @@ async function findText(tab: Tab, { call }: PageAction, text: string, earlier?: 
     const near = nearestTexts(seen, text).map(quote).join(', ');
     throw new DeskhandError(
       'not_found',
-      `${quote(clip(text, 200))} is not to be seen in the view.`,
+      [`${quote(clip(text, 200))} is not to be seen in the view.`, unreadableNotice(seen)].filter(Boolean).join(' '),
       near && `The nearest: ${near}.`,
     );
   }

@@ -11,8 +11,12 @@ import { isSameSite } from '../network/site.ts';
 import type { Traffic } from '../network/traffic.ts';
 import type { Tab } from '../tabs/tab.ts';
 
-/** Once a page looks finished, a request of its load, or one to another site, is awaited only this long. */
+/** Once a page looks finished, a request is awaited only this long. */
 const SIDE_REQUEST_MS = 1000;
+/** Chrome never ends a response whose body the page does not read. Once a result shows, this much silence is the end. */
+const SILENT_BODY_MS = { unread: 100, streaming: 500 };
+/** How long a write's result may take to come by another way, such as a server-sent event. */
+const PUSHED_RESULT_MS = 600;
 /** How long a page may take to open a file chooser. */
 const CHOOSER_MS = 1500;
 /** How much longer than it was given a document may take to answer, before it counts as stuck. */
@@ -25,11 +29,18 @@ export interface Chooser {
   multiple: boolean;
 }
 
+/** `shown`: text has appeared or changed since the last input. `loaded`: the document is a new one. */
+interface Round {
+  busy: boolean;
+  loaded: boolean;
+  shown: boolean;
+}
+
 export class Settler {
   /** The file chooser that the input opened. It is not shown, since only a person could answer it. */
   #chooser: Chooser | undefined;
   readonly #tab: Tab;
-  readonly #call: Call;
+  readonly #currentCall: () => Call;
   readonly #traffic: Traffic;
   readonly #stops: (() => void)[] = [];
   readonly #sessions = new Set<CdpSession>();
@@ -37,12 +48,49 @@ export class Settler {
   readonly #acted = new Set<PageDocument>();
   #state: 'idle' | 'unsettled' | 'settled' = 'idle';
   #needsFrame = false;
+  /** When the last wait had to end, and what the page then looked like. */
+  #end = 0;
+  #last: Round = { busy: false, loaded: false, shown: true };
+  /** The requests that were not waited out. */
+  readonly #abandoned = new Set<PendingRequest>();
+  /** The writes that came before the last input. */
+  #earlierWrites = new Set<PendingRequest>();
   #wake = Promise.withResolvers<void>();
 
-  constructor(tab: Tab, call: Call) {
+  constructor(tab: Tab, currentCall: () => Call) {
     this.#tab = tab;
-    this.#call = call;
+    this.#currentCall = currentCall;
     this.#traffic = tab.traffic;
+  }
+
+  get #call(): Call {
+    return this.#currentCall();
+  }
+
+  /** The action's requests that are still in flight, and may yet bring something. */
+  get underWay(): PendingRequest[] {
+    const { requests, url } = this.#tab;
+    const matters = (request: PendingRequest) =>
+      (request.status === undefined || request.streams) &&
+      !this.#traffic.isTelemetry(request) &&
+      (isSameSite(request.url, url) || !this.#last.shown);
+    const all = new Set([...this.#abandoned, ...this.#traffic.pending, ...this.#traffic.writes]);
+    return [...all].filter((request) => requests.has(request.id) && matters(request));
+  }
+
+  /** Whether the page may still be working on the action. */
+  get mayContinue(): boolean {
+    return this.#last.busy || this.underWay.length > 0 || (!this.#last.loaded && this.#traffic.writes.length > 0);
+  }
+
+  /** What is under way, the writes that failed and, if they have shown nothing, the other writes too. */
+  requestsToReport(noResult: boolean): PendingRequest[] {
+    const hasFailed = ({ failed, status = 0, url }: PendingRequest) =>
+      (failed || status >= 400) && isSameSite(url, this.#tab.url);
+    const hasShownNothing = (request: PendingRequest) =>
+      noResult || ((!this.#last.shown || this.#last.busy) && !this.#earlierWrites.has(request));
+    const writes = this.#traffic.writes.filter((request) => hasShownNothing(request) || hasFailed(request));
+    return [...new Set([...writes, ...this.underWay])];
   }
 
   /** Input is about to go to this document. */
@@ -55,6 +103,7 @@ export class Settler {
     session.post('Page.setInterceptFileChooserDialog', { enabled: true });
     this.#stops.push(
       () => session.post('Page.setInterceptFileChooserDialog', { enabled: false }),
+      session.on('Network.responseReceived', () => this.#wakeUp()),
       session.on('Page.fileChooserOpened', ({ backendNodeId, mode }) => {
         this.#chooser = { session, backendNodeId, multiple: mode === 'selectMultiple' };
         this.#wakeUp();
@@ -66,6 +115,7 @@ export class Settler {
     if (this.#state === 'idle') this.#listen();
     this.#state = 'unsettled';
     this.#traffic.prompt = true;
+    this.#earlierWrites = new Set(this.#traffic.writes);
   }
 
   /** The page learns of a scroll or a move of the pointer only as it draws. */
@@ -73,40 +123,86 @@ export class Settler {
     this.#needsFrame = true;
   }
 
-  /** False if the time ran out with the page unable to answer. */
-  async settle(): Promise<boolean> {
+  /**
+   * False if the time ran out with the page unable to answer. A step that follows gets a page that is finished. An answer,
+   * with `forAnswer`, goes out once a result has shown, and says what is still under way.
+   */
+  async settle(forAnswer = false): Promise<boolean> {
     if (this.#state !== 'unsettled') return true;
     this.#state = 'settled';
-    const tab = this.#tab;
-    const end = performance.now() + tab.app.settings.effectTimeoutMs;
-    for (;;) {
+    this.#end = performance.now() + this.#tab.app.settings.effectTimeoutMs;
+    if (!(await this.#waitForWork(forAnswer))) return false;
+    const { loaded, shown, busy } = this.#last;
+    const wrote = this.#traffic.writes.some((request) => !this.#earlierWrites.has(request) && request.status);
+    if (wrote && !loaded && (!shown || busy) && !(await this.#waitForWork(forAnswer, PUSHED_RESULT_MS))) return false;
+    this.#reportOverdue();
+    return true;
+  }
+
+  /** For an action that has shown nothing: waits for the other frames and requests too. False if there are none. */
+  async lookFurther(): Promise<boolean> {
+    const others = this.#tab.documents.opened().filter((document) => !this.#acted.has(document));
+    const unanswered = this.underWay.filter((request) => this.#abandoned.has(request) && !request.status);
+    if (this.#call.sent === 'no' || (others.length === 0 && unanswered.length === 0)) return false;
+    for (const document of others) this.#acted.add(document);
+    this.#traffic.widen();
+    await this.#until(() => this.#tab.loading || unanswered.every(({ id }) => !this.#tab.requests.has(id)), this.#end);
+    this.#needsFrame = true;
+    return this.#waitForWork(true);
+  }
+
+  async #waitForWork(forAnswer: boolean, resultMs = 0): Promise<boolean> {
+    const [tab, traffic, end] = [this.#tab, this.#traffic, this.#end];
+    for (let first = true; ; first = false) {
       if (!(await this.#until(() => !tab.loading, end))) return this.#giveUp(`The page is still loading.`);
-      const round = await this.#round(Math.max(0, end - performance.now()));
+      const [{ endings }, startedAt] = [traffic, performance.now()];
+      const round = await this.#round(Math.max(0, end - startedAt), first ? resultMs : 0);
       if (round === 'stuck') return this.#giveUp('The page is busy and does not answer.');
-      this.#traffic.prompt = false;
-      if (performance.now() >= end && !tab.loading) break;
+      if (round !== 'left') this.#last = round;
+      if (performance.now() >= end && !tab.loading) return true;
       if (round === 'left' || tab.loading) continue;
-      const { pending } = this.#traffic;
-      if (pending.length === 0) return true;
-      const deadlineOf = (request: PendingRequest) =>
-        !round.busy && (round.loaded || !isSameSite(request.url, tab.url)) ? request.startedAt + SIDE_REQUEST_MS : end;
-      const limit = Math.min(end, Math.max(...pending.map(deadlineOf)));
-      const answered = () => tab.loading || pending.every(({ id }) => !tab.requests.has(id));
-      if (!(await this.#until(answered, limit)) && limit < end)
-        for (const request of pending) this.#traffic.abandon(request);
       // The page reads and renders a response some tasks after the browser has received it.
       this.#needsFrame = true;
+      if (traffic.endings !== endings) continue;
+      traffic.prompt = false;
+      const patience = (request: PendingRequest, shown = round.shown) =>
+        Math.min(end, this.#patienceWith(request, { ...round, shown }, forAnswer));
+      for (const request of traffic.pending.filter((each) => patience(each) <= startedAt)) {
+        traffic.abandon(request);
+        if (!round.loaded) this.#abandoned.add(request);
+      }
+      const { pending } = traffic;
+      this.#needsFrame = pending.length > 0;
+      if (pending.length === 0) return true;
+      // The page is looked at again as soon as a result, if it had shown one meanwhile, would end the wait.
+      const nextLook = (request: PendingRequest) =>
+        patience(request, true) > startedAt ? patience(request, true) : patience(request);
+      for (let left = 1; left > 0 && !tab.loading; ) {
+        left = Math.max(...pending.filter(({ id }) => tab.requests.has(id)).map(nextLook)) - performance.now();
+        if (left > 0) await this.#call.deadline.atMost(left, this.#wake.promise);
+      }
     }
+  }
+
+  /** Until when a request is waited for. */
+  #patienceWith(request: PendingRequest, { busy, loaded, shown }: Round, forAnswer: boolean): number {
+    const { startedAt, heardAt, streams, type, url } = request;
+    if (busy && !this.#traffic.isTelemetry(request)) return Infinity;
+    if (this.#traffic.isSilent(request) && shown) return 0;
+    if (heardAt !== undefined && type === 'Fetch')
+      return heardAt + (shown ? SILENT_BODY_MS[streams ? 'streaming' : 'unread'] : SIDE_REQUEST_MS);
+    const isAside =
+      loaded || (shown && forAnswer) || !isSameSite(url, this.#tab.url) || this.#traffic.isTelemetry(request);
+    return isAside ? startedAt + SIDE_REQUEST_MS : Infinity;
+  }
+
+  #reportOverdue(): void {
     const [late] = this.#traffic.pending;
-    if (late) {
-      // Chrome sends no event when a script's request needs HTTP authentication.
-      const mayAsk = late.type !== 'Document' && late.status === undefined && isSameSite(late.url, tab.url);
-      const remedy = mayAsk ? ' If it needs HTTP authentication, navigate to it and sign in.' : '';
-      this.#call.notices.push(
-        `Still waiting for ${quoteUrl(late.url)}; browser_wait_for can await the result.${remedy}`,
-      );
-    }
-    return true;
+    if (!late) return;
+    // Chrome sends no event when a script's request needs HTTP authentication.
+    const mayAsk = late.type !== 'Document' && late.status === undefined && isSameSite(late.url, this.#tab.url);
+    const remedy = mayAsk ? ' If it needs HTTP authentication, navigate to it and sign in.' : '';
+    this.#call.notices.push(`Still waiting for ${quoteUrl(late.url)}; browser_wait_for can await the result.${remedy}`);
   }
 
   /** A document's reply, or undefined if the page starts to navigate first: it would then answer nothing. */
@@ -145,7 +241,7 @@ export class Settler {
   }
 
   /** Has each document that got input, or the one that replaced it, wait for its own work. */
-  async #round(ms: number): Promise<{ busy: boolean; loaded: boolean } | 'left' | 'stuck'> {
+  async #round(ms: number, resultMs: number): Promise<Round | 'left' | 'stuck'> {
     const documents = this.#tab.documents;
     const { main } = documents;
     const current = new Set([main, ...[...this.#acted].flatMap(({ frame }) => documents.of(frame.id) ?? [])]);
@@ -154,14 +250,17 @@ export class Settler {
     const asking = Promise.all(
       [...current].map((document) =>
         tryInDocument(document, this.#call, () =>
-          document.call('settle', { ms, frame, loaded: !this.#acted.has(document) }),
+          document.call('settle', { ms, frame, resultMs, loaded: !this.#acted.has(document) }),
         ),
       ),
     );
     const states = await this.unlessNavigating(asking, ms + GRACE_MS);
     if (!states && !this.#tab.loading) return 'stuck';
     if (!states?.[0]) return 'left';
-    return { busy: states.some((state) => state?.busy), loaded: !this.#acted.has(main) };
+    const [busy = false, shown = false] = (['busy', 'shown'] as const).map((key) =>
+      states.some((state) => state?.[key]),
+    );
+    return { busy, shown, loaded: !this.#acted.has(main) };
   }
 
   async #until(done: () => boolean, end: number, work?: Promise<void>): Promise<boolean> {

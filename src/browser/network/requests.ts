@@ -14,7 +14,20 @@ export interface PendingRequest {
   readonly startedAt: number;
   /** Set once the response's headers have come. */
   status?: number;
+  /** It may change something on the server. */
+  readonly writes: boolean;
+  /** When its headers, or the last part of its body, came. */
+  heardAt?: number;
+  /** Its body is coming in parts, and not all with the headers. */
+  streams?: boolean;
+  /** It ended with no response. */
+  failed?: boolean;
 }
+
+const STREAM_GAP_MS = 20;
+const READING_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
+/** Beacons and the like report to the site, and are no part of what the person asked for. */
+const WRITING_TYPES = new Set(['Document', 'XHR', 'Fetch']);
 
 /** The response that gave the main frame its last document. */
 export interface DocumentResponse {
@@ -60,12 +73,20 @@ export class RequestTracker {
     session.on('Network.responseReceived', (event) => {
       const { status } = event.response;
       const request = this.#inFlight.get(event.requestId);
-      if (request) request.status = status;
+      if (request) Object.assign(request, { status, heardAt: performance.now() });
       if (this.#isMainDocument(event)) this.#response = { loaderId: event.loaderId, status };
+    });
+    session.on('Network.dataReceived', ({ requestId }) => {
+      const request = this.#inFlight.get(requestId);
+      const now = performance.now();
+      if (request?.heardAt === undefined) return;
+      request.streams ||= now - request.heardAt > STREAM_GAP_MS;
+      request.heardAt = now;
     });
     session.on('Network.loadingFinished', ({ requestId }) => this.#end(requestId));
     session.on('Network.loadingFailed', ({ requestId, errorText, canceled }) => {
       const request = this.#inFlight.get(requestId);
+      if (request) request.failed = request.status === undefined;
       if (request && this.#isMainDocument(request) && !canceled && request.status === undefined)
         this.#listener.documentFailed(new URL(request.url), errorText);
       this.#end(requestId);
@@ -95,7 +116,8 @@ export class RequestTracker {
     if (redirected) redirected.url = url;
     // Only the worker's own session is told when a worker's script has loaded.
     if (redirected || (loaderId === '' && type === 'Script')) return;
-    const request = { id, url, method, type, frameId, loaderId, startedAt: performance.now() };
+    const writes = !READING_METHODS.has(method) && WRITING_TYPES.has(type);
+    const request = { id, url, method, type, frameId, loaderId, writes, startedAt: performance.now() };
     this.#inFlight.set(id, request);
     if (this.#inFlight.size > BROWSER_LIMITS.requestsInFlight) this.#end(this.#inFlight.keys().next().value ?? id);
     this.#listener.started(request);

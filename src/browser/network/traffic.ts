@@ -8,6 +8,10 @@ const AWAITED = new Set(['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet']);
 /** A request that is made again this often, each time after the last has ended, is a poll. */
 const POLL_REPEATS = 2;
 const MAX_PATHS = 200;
+const MAX_WRITES = 20;
+/** Paths that report on the visitor, and bring nothing back. */
+const TELEMETRY =
+  /[/._-](analytics|telemetry|beacon|collect|track(ing)?|pixel|rum|envelope|heartbeat|matomo|piwik)(\.\w+)?\/?$|\/(analytics|telemetry)\//i;
 
 const pathOf = ({ method, url }: PendingRequest) => `${method} ${url.split('?', 1)[0]?.slice(0, 300)}`;
 /** Without the time or random number that keeps a poll out of caches. */
@@ -17,21 +21,32 @@ interface Watch {
   /** Whether a request in this frame can be the action's. */
   concerns(frameId: string | undefined): boolean;
   pending: Set<PendingRequest>;
+  /** The pending requests of the other frames. */
+  elsewhere: Set<PendingRequest>;
+  writes: PendingRequest[];
+  endings: number;
   ended: Set<string>;
   repeats: Map<string, number>;
-  /** Straight after input, even a request that the page also polls with is taken to be the action's. */
+  /** Straight after input, or after a write has been answered, even a request that the page also polls with is taken to be the action's. */
   prompt: boolean;
 }
 
 export class Traffic {
   /** How often each path has been asked for with no action under way. */
   readonly #idle = new LRUCache<string, number>({ max: MAX_PATHS });
+  /** The paths whose responses have changed nothing on the page. */
+  readonly #silent = new LRUCache<string, true>({ max: MAX_PATHS });
   #watch: Watch | undefined;
 
   constructor(mainFrameId: string, events: TabListeners) {
     events.on('request', (request) => this.#started(request));
     events.on('requestEnded', (request) => {
-      if (this.#watch?.pending.delete(request)) this.#watch.ended.add(addressOf(request));
+      const watch = this.#watch;
+      watch?.elsewhere.delete(request);
+      if (!watch?.pending.delete(request)) return;
+      watch.ended.add(addressOf(request));
+      watch.endings++;
+      watch.prompt ||= request.writes;
     });
     events.on('navigated', ({ id }) => {
       if (id === mainFrameId) this.#idle.clear();
@@ -43,6 +58,16 @@ export class Traffic {
     return [...(this.#watch?.pending ?? [])];
   }
 
+  /** The writing requests that the action has started, in any frame. */
+  get writes(): PendingRequest[] {
+    return this.#watch?.writes ?? [];
+  }
+
+  /** How many of the action's requests have ended. */
+  get endings(): number {
+    return this.#watch?.endings ?? 0;
+  }
+
   set prompt(prompt: boolean) {
     if (!this.#watch) return;
     this.#watch.prompt = prompt;
@@ -51,8 +76,30 @@ export class Traffic {
     if (prompt) this.#watch.repeats.clear();
   }
 
+  /** Takes the requests of all frames for the action's, from those in flight on. */
+  widen(): void {
+    const watch = this.#watch;
+    if (!watch) return;
+    watch.concerns = () => true;
+    for (const request of watch.elsewhere) watch.pending.add(request);
+  }
+
+  isTelemetry({ url }: PendingRequest): boolean {
+    return TELEMETRY.test(URL.parse(url)?.pathname ?? '');
+  }
+
+  /** Whether its response is known to bring nothing that the page would show. */
+  isSilent(request: PendingRequest): boolean {
+    return this.#silent.has(pathOf(request)) || this.isTelemetry(request);
+  }
+
+  markAsSilent(requests: PendingRequest[]): void {
+    for (const request of requests) this.#silent.set(pathOf(request), true);
+  }
+
   watch(concerns: Watch['concerns'], inFlight: Iterable<PendingRequest> = []): void {
-    this.#watch = { concerns, pending: new Set(), ended: new Set(), repeats: new Map(), prompt: true };
+    const requests = { pending: new Set<PendingRequest>(), elsewhere: new Set<PendingRequest>(), writes: [] };
+    this.#watch = { concerns, ...requests, endings: 0, ended: new Set(), repeats: new Map(), prompt: true };
     for (const request of inFlight) this.#started(request);
   }
 
@@ -78,7 +125,8 @@ export class Traffic {
     watch.repeats.set(address, repeats);
     if (repeats >= POLL_REPEATS) this.#idle.set(pathOf(request), POLL_REPEATS);
     else if (watch.prompt || idle < POLL_REPEATS) {
-      if (request.type === 'Document' || watch.concerns(request.frameId)) watch.pending.add(request);
+      (request.type === 'Document' || watch.concerns(request.frameId) ? watch.pending : watch.elsewhere).add(request);
+      if (request.writes && !this.isTelemetry(request) && watch.writes.push(request) > MAX_WRITES) watch.writes.shift();
     }
   }
 }

@@ -14,7 +14,7 @@ export interface Where {
   opensTab?: boolean;
   /** A new tab is opened and selected in any case, unless the address that it is for would be refused. */
   newTab?: { url?: string };
-  /** The call may run while a dialog is open. */
+  /** The call may run while a dialog is open. With `and after`, one that opens does not end it: a step may answer that. */
   duringDialog?: boolean | 'and after';
   /** The call has a time limit of its own, for which it may wait for the tab's next page. */
   waits?: boolean;

@@ -6,6 +6,7 @@ import type { Browser } from '../browser.ts';
 import { dialogError } from '../prompts/dialogs.ts';
 import { type Where, waitForCrashEvent } from './choose.ts';
 import { collectNotices } from './collect-notices.ts';
+import { reportLateResults } from './late-results.ts';
 import { recoverFromCrash } from './navigation.ts';
 import type { Tab } from './tab.ts';
 
@@ -35,7 +36,9 @@ export function runOnTab<T>(tabCall: TabCall, call: Call, work: TabWork<T>): Pro
 async function runInterruptibly<T>({ browser, tab, where }: TabCall, call: Call, work: TabWork<T>): Promise<T> {
   const { duringDialog, opensTab, waits } = where;
   const interruption = new AbortController();
-  const interrupt = (error: unknown) => interruption.abort(error);
+  const interrupt = (error: unknown) => {
+    if (duringDialog !== 'and after' || codeOf(error) !== 'dialog_open') interruption.abort(error);
+  };
   const expire = () => interrupt(call.deadline.signal.reason);
   // The call's own deadline ends this one, with its reason.
   using deadline = new Deadline(call.deadline.remaining + 1, interruption.signal);
@@ -54,6 +57,7 @@ async function runInterruptibly<T>({ browser, tab, where }: TabCall, call: Call,
     if (!tab.dialog) await deadline.race(waitUntilReady(tab));
     using _painting = tab.painting.keep();
     tab.pendingPopups.reset();
+    await reportLateResults(tab, inner);
     const working = work(tab, inner);
     // Let interrupted work throw its own, more specific error first.
     const result = await deadline.race(working).catch((error) => Promise.race([working, failSoon(error)]));

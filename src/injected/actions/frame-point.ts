@@ -2,7 +2,7 @@
 import type { Point, Rect } from '../../core/geometry.ts';
 import { elementAt, selfAndAncestors } from '../dom/tree.ts';
 import { nextFrame } from '../settling/waits.ts';
-import { waitUntilStable } from './hit-point.ts';
+import { rememberHit, waitUntilStable } from './hit-point.ts';
 import { covered, refuse } from './refuse.ts';
 
 /** Where a frame's own pixels lie in this document: its content box, and how much a transform has scaled it. */
@@ -40,5 +40,6 @@ export async function hitPointThroughFrame(
   const found = hit();
   if (!found) throw refuse(frame, 'lies outside the view, where no scrolling reaches it');
   if (found !== frame) throw covered(frame, found);
+  rememberHit(frame);
   return { ...outer(), scrolled };
 }

@@ -1,16 +1,18 @@
 // The page may move between finding the hit point and the click. This check stops a press that would land on something
 // else, and sees whether the target got the release too.
 import { roleOf } from '../dom/roles.ts';
-import { closest, elementAt } from '../dom/tree.ts';
+import { closest, elementAt, focusedElement, isWithin } from '../dom/tree.ts';
 import { reaches } from './hit-point.ts';
 import type { HitResult } from './protocol.ts';
 
 const EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 /** If the server never comes back, a person's own clicks must not stay blocked. */
 const LIFETIME_MS = 10_000;
-/** These act on the press, as a text field takes the focus, and what they open or close may then get the release. */
-const ACTS_ON_PRESS =
-  'select,:read-write,input[type=text],[aria-haspopup]:not([aria-haspopup=false]),[role=combobox],[role=listbox],[role=menu],[role=option]';
+/** These act on the press: a text field takes the focus, and a list opens. What opens may then get the release. */
+const ACTS_ON_PRESS = 'select,:read-write,input[type=text],[role=combobox]';
+/** These may do so. They have, if the page's handlers of the press itself covered them or took them away. */
+const MAY_ACT_ON_PRESS = '[aria-haspopup]:not([aria-haspopup=false]),[role=listbox],[role=menu],[role=option]';
+const BLURRING = 'input,textarea,select,iframe,[contenteditable],[role=combobox],[role=textbox]';
 
 let check: { listening: AbortController; result: HitResult } | undefined;
 
@@ -23,25 +25,44 @@ export function startHitTargetCheck(target?: Element): void {
     result: target && roleOf(target) === 'iframe' ? 'hit' : 'unseen',
   };
   check = own;
-  const pressIsEnough = target && closest(target, ACTS_ON_PRESS);
-  const isOnTarget = (event: MouseEvent) => {
-    if (!target) return false;
-    if (event.composedPath().includes(target)) return true;
-    const hit = elementAt(event.clientX, event.clientY);
-    return hit !== undefined && reaches(hit, target);
+  const isUnder = ({ clientX: x, clientY: y }: MouseEvent) => {
+    const hit = elementAt(x, y);
+    return Boolean(target && hit && reaches(hit, target, { x, y }));
   };
+  const isOnTarget = (event: MouseEvent) => Boolean(target && event.composedPath().includes(target)) || isUnder(event);
+  const pressIsEnough = target && closest(target, ACTS_ON_PRESS) && !closest(target, '[role=listbox],[role=menu]');
+  let mayActOnPress = target && closest(target, MAY_ACT_ON_PRESS) !== undefined;
+  let press: MouseEvent | undefined;
   const judge = (event: Event) => {
     if (!event.isTrusted || !(event instanceof MouseEvent)) return;
     if (own.result === 'unseen') {
+      press = event;
       // The right button opens its menu on the press.
       own.result = !isOnTarget(event) ? 'blocked' : pressIsEnough || event.button === 2 ? 'hit' : 'press-only';
-    } else if (own.result === 'press-only' && event.type.endsWith('up') && isOnTarget(event)) own.result = 'hit';
+    } else if (own.result === 'press-only' && event.type.endsWith('up') && (mayActOnPress || isOnTarget(event)))
+      own.result = 'hit';
     if (own.result !== 'blocked') return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };
+  // The focus moves once the press has been handled. If the target is still there, the press has not done its work.
+  const onBlur = () => {
+    if (press && isUnder(press) && target?.ariaExpanded !== 'true') mayActOnPress = false;
+  };
   const signal = AbortSignal.any([own.listening.signal, AbortSignal.timeout(LIFETIME_MS)]);
   for (const type of EVENTS) addEventListener(type, judge, { capture: true, signal });
+  addEventListener('blur', onBlur, { capture: true, signal });
+}
+
+/** Keeps the release of a press that has been sent from reaching the page. */
+export function blockClick(): void {
+  if (check) check.result = 'blocked';
+}
+
+/** Whether a press on `target` leaves a field. Pages then show or hide messages, which moves what is below. */
+export function blursField(target: Element): boolean {
+  const focused = focusedElement();
+  return Boolean(focused?.matches(BLURRING) && !isWithin(target, focused) && !isWithin(focused, target));
 }
 
 export function stopHitTargetCheck(): HitResult {

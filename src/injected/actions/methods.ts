@@ -4,22 +4,39 @@ import { elementOf, idOf, lastKnownElement } from '../dom/ids.ts';
 import { recordInputTarget } from '../dom/items.ts';
 import { fieldValueOf, isMasked } from '../dom/values.ts';
 import { isVisible } from '../dom/visibility.ts';
+import { changedLooks } from '../settling/looks.ts';
 import { setPointerTarget } from '../settling/settle.ts';
 import { extendBaseline } from '../snapshot/changes.ts';
-import { optionFor } from '../targets/matching.ts';
-import { fieldOf, focus, needsToggle, prepareField, sliderValue } from './fields.ts';
+import {
+  listState,
+  optionFor,
+  searchBoxOf,
+  showsChoice,
+  tookChoice,
+  turnPage,
+  unwantedChoice,
+} from './fields/choices.ts';
+import { forgetValues, takeLostFields } from './fields/kept-values.ts';
+import { setValue, splitGroup } from './fields/native.ts';
+import { focus, needsToggle, prepareCaret, prepareField, requireFocused, sliderValue } from './fields/prepare.ts';
+import { paste, planTyping, readyForKey, verifyValue } from './fields/typing.ts';
+import { fieldOf } from './fields/widgets.ts';
 import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
 import { frameBox, hitPointThroughFrame } from './frame-point.ts';
 import { hasMovedFromPointer, hitPoint } from './hit-point.ts';
-import { startHitTargetCheck, stopHitTargetCheck } from './hit-target.ts';
+import { blockClick, blursField, startHitTargetCheck, stopHitTargetCheck } from './hit-target.ts';
 import { refuse, requireEnabled } from './refuse.ts';
 import { scroll } from './scroll.ts';
-import { verifyValue } from './verify-value.ts';
 
 const optional = (id: number | undefined) => (id === undefined ? undefined : elementOf(id));
+const known = (id: number | undefined) => (id === undefined ? undefined : lastKnownElement(id));
+/** The field that is being filled, even if the page has replaced it meanwhile. */
+const fieldFor = (id: number) => lastKnownElement(id) ?? elementOf(id);
 
 export const actionMethods = {
   acceptsDrop,
+  changedLooks,
+  blockClick,
   hasMovedFromPointer,
   stopHitTargetCheck,
   tookDrop,
@@ -35,12 +52,12 @@ export const actionMethods = {
     setPointerTarget(element);
     recordInputTarget(element);
     if (forClick) startHitTargetCheck(element);
-    return point;
+    return { ...point, blursField: blursField(element) };
   },
   async hitPointThroughFrame(frame: number, point: Point, forClick: boolean, moved: boolean) {
     const outer = await hitPointThroughFrame(elementOf(frame), point, moved);
     if (forClick) startHitTargetCheck();
-    return outer;
+    return { ...outer, blursField: blursField(elementOf(frame)) };
   },
   checkEnabled: (id: number) => requireEnabled(elementOf(id)),
   clickByScript(id: number) {
@@ -59,20 +76,39 @@ export const actionMethods = {
   frameBox: (frame: number) => frameBox(elementOf(frame)),
 
   focus: (id: number) => focus(fieldOf(elementOf(id)) as HTMLElement),
-  optionFor: (id: number, text: string) => optionFor(lastKnownElement(id), text),
   fieldOf: (id: number) => idOf(fieldOf(elementOf(id))),
-  prepareField(id: number, text: string) {
+  prepareField(id: number, text: string, values?: string[]) {
     const element = elementOf(id);
     const { top, bottom } = element.getBoundingClientRect();
     if (bottom < 0 || top > innerHeight) {
       element.scrollIntoView({ block: 'center', behavior: 'instant' });
       extendBaseline();
     }
-    return prepareField(element, text);
+    return prepareField(element, text, values);
   },
+  focusedId: () => idOf(requireFocused()),
+  prepareCaret: (id: number, text: string) => prepareCaret(elementOf(id), text),
+  paste: (id: number, text: string) => paste(fieldFor(id), text),
+  readyForKey,
+  verifyValue,
+  setValue: (id: number, text: string) => setValue(elementOf(id) as HTMLInputElement, text),
+  takeLostFields: (target?: number) => takeLostFields(known(target)),
+  forgetValues: () => forgetValues(),
+
+  listState: (id: number) => listState(fieldFor(id)),
+  optionFor: (id: number, text: string) => optionFor(fieldFor(id), text),
+  /** Undefined if the list has no search box. */
+  prepareSearch(id: number, text: string) {
+    const box = searchBoxOf(fieldFor(id));
+    if (box) focus(box as HTMLElement);
+    return box && planTyping(box, splitGroup(text)?.[1] ?? text, false);
+  },
+  turnPage: (id: number, first: boolean) => turnPage(fieldFor(id), first),
+  showsChoice: (id: number, text: string) => showsChoice(fieldFor(id), text),
+  tookChoice: (id: number, option: number | undefined, text: string) => tookChoice(fieldFor(id), known(option), text),
+  unwantedChoice: (id: number, values: string[]) => unwantedChoice(fieldFor(id), values),
   sliderValue: (id: number) => sliderValue(fieldOf(elementOf(id))),
   fieldValue: (id: number) => (isMasked(elementOf(id)) ? undefined : fieldValueOf(elementOf(id))),
-  verifyValue: (id: number, text: string) => verifyValue(lastKnownElement(id), text),
   stillNeedsToggle(id: number, text: string) {
     const field = lastKnownElement(id);
     return field?.isConnected === true && needsToggle(field, text);

@@ -6,11 +6,11 @@
  */
 export type HitResult = 'hit' | 'blocked' | 'press-only' | 'unseen';
 
-/** What is left to do, with real input, to give a field its value. */
+/** What is left to do, with real input, to give a field its value. `drag` is for a native slider. */
 export type FillPlan =
   | { next: 'nothing' }
   | { next: 'toggle' }
-  | { next: 'choose'; open: boolean }
+  | { next: 'choose' | 'drag'; id: number }
   | { next: 'slide'; to: number }
   | TypingPlan;
 
@@ -19,17 +19,32 @@ export interface TypingPlan {
   id: number;
   text: string;
   mac: boolean;
-  empty: boolean;
+  /** What has to go first. An editor keeps a selection of its own, so `all` of it is selected with keys. */
+  clear: 'nothing' | 'selection' | 'all';
+  /**
+   * `keys`: the page handles single keys or edits here, as a mask or a list of suggestions does. `paced`: it also has to
+   * finish with each key before the next, as boxes that pass the focus on do. `paste`: it is a code editor.
+   */
+  method: 'insert' | 'keys' | 'paced' | 'paste';
   editor: boolean;
-  /** A code editor indents and closes brackets as it is typed into, but takes composed text as it is. */
-  composed: boolean;
+  /** The field lists options for what is typed, and may keep only one that is chosen. */
+  offersOptions: boolean;
   /** For a password field, the name under which a form sends it. */
   passwordName: string | undefined;
-  /** The page handles single keys or edits in this field, as a mask or a list of suggestions does. */
-  hearsKeys: boolean;
-  /** It is one of several boxes, which pass the focus on as each is filled. */
-  oneOfSeveral: boolean;
 }
 
-/** What a field holds, against what was typed. `reformatted`: the same letters and digits. */
-export type ValueCheck = 'same' | 'reformatted' | 'different' | 'unchanged';
+/**
+ * What a field holds, against what was typed. `same` includes another format of the same value. `completed`: the page
+ * has added a selected suggestion. `outran`: it differs, and keys came while the page was still handling earlier ones.
+ * `unseen`: the field has gone.
+ */
+export type ValueCheck = 'same' | 'completed' | 'outran' | 'different' | 'unchanged' | 'unseen';
+
+/** An option of a drawn select or a group. */
+export interface Choice {
+  id: number;
+  /** It is a link or a menu's command, and so is no value that the field would show. */
+  isCommand: boolean;
+  /** It is chosen already, and a click would undo that. */
+  isChosen: boolean;
+}

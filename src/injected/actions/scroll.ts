@@ -1,8 +1,10 @@
 import type { Direction } from '../../core/geometry.ts';
-import { elementAt, queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
+import { idOf } from '../dom/ids.ts';
+import { closest, elementAt, isWithin, queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
 import { scrollsAlong } from '../dom/visibility.ts';
 import type { PageLine } from '../protocol.ts';
 import { lineForElement } from '../snapshot/entry.ts';
+import { modalDialog } from '../snapshot/walk.ts';
 
 export interface Scrolled {
   /** Unset for the page itself. */
@@ -15,27 +17,34 @@ export interface Scrolled {
 /** A page that scrolls no further than this does so only because of its margins. */
 const SLACK_PX = 60;
 
-/** Undefined if nothing here scrolls that way. */
-export function scroll(target: Element | undefined, direction: Direction, amount: number): Scrolled | undefined {
+/** What a person would scroll: the page, a pane, or one of these frames. With no target, only what is in front counts. */
+export function scroll(
+  target: Element | undefined,
+  direction: Direction,
+  amount: number,
+): Scrolled | { frames: number[] } | 'pdf' {
+  if (document.contentType === 'application/pdf') return 'pdf';
   const axis = direction === 'up' || direction === 'down' ? 'y' : 'x';
   const page = document.scrollingElement ?? document.documentElement;
   const endOf = (element: Element) =>
     axis === 'y' ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth;
   const around = (start: Element | undefined) =>
     start && selfAndAncestors(start).find((element) => element !== page && scrollsAlong(element, axis));
-  const largest = (scope: Document | Element) =>
-    queryAll('*', rootsIn(scope))
-      .filter((element) => endOf(element) > 1 && scrollsAlong(element, axis))
-      .sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight)[0];
-  const middle = () => around(elementAt(innerWidth / 2, innerHeight / 2));
-  const pageScrolls = endOf(page) > 1;
+  const panesIn = (scope: Document | Element) =>
+    largestFirst(queryAll('*', rootsIn(scope)).filter((element) => endOf(element) > 1 && scrollsAlong(element, axis)));
+  const middle = elementAt(innerWidth / 2, innerHeight / 2);
+  const isCovered = !target && isBehindModal(middle);
+  const wholePage = endOf(page) > 1 && !isCovered ? page : undefined;
   // In an application, the page often does not scroll, and one of its panes does.
   const scroller = target
-    ? ((scrollsAlong(target, axis) ? target : largest(target)) ?? around(target) ?? (pageScrolls ? page : undefined))
-    : endOf(page) > SLACK_PX && !isLocked(page)
+    ? ((scrollsAlong(target, axis) ? target : panesIn(target)[0]) ?? around(target) ?? wholePage)
+    : endOf(page) > SLACK_PX && !isLocked(page) && !isCovered
       ? page
-      : (middle() ?? largest(document) ?? (pageScrolls ? page : undefined));
-  if (!scroller) return undefined;
+      : (around(middle) ?? panesIn(document).find(isInFront) ?? wholePage);
+  if (!scroller || (isCovered && scroller === document.body)) {
+    const frames = target ? [] : largestFirst(queryAll('iframe,frame,object,embed', rootsIn(document)));
+    return { frames: frames.filter(isInFront).map(idOf) };
+  }
   const positionOf = () => Math.round(Math.abs(axis === 'y' ? scroller.scrollTop : scroller.scrollLeft));
   const from = positionOf();
   const distance = direction === 'up' || direction === 'left' ? -amount : amount;
@@ -43,6 +52,27 @@ export function scroll(target: Element | undefined, direction: Direction, amount
   const position = positionOf();
   const line = scroller === page ? undefined : { ...lineForElement(scroller), name: scroller.ariaLabel ?? '' };
   return { scroller: line, moved: Math.abs(position - from), position, end: endOf(scroller) };
+}
+
+function largestFirst(elements: Element[]): Element[] {
+  return elements.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight);
+}
+
+function isInFront(element: Element): boolean {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const middleOf = (from: number, to: number, view: number) => (Math.max(from, 0) + Math.min(to, view)) / 2;
+  const hit = elementAt(middleOf(left, right, innerWidth), middleOf(top, bottom, innerHeight));
+  return hit !== undefined && isWithin(hit, element);
+}
+
+/** A dialog that does not say that it is modal still has a fixed backdrop over the whole view. */
+function isBehindModal(middle: Element | undefined): boolean {
+  if (modalDialog()) return true;
+  const isFixed = (element: Element) => getComputedStyle(element).position === 'fixed';
+  const inFixedLayer = (element: Element | undefined) => element && selfAndAncestors(element).some(isFixed);
+  if (!middle || !inFixedLayer(middle)) return false;
+  const atEdges = [0.05, 0.95].map((part) => elementAt(innerWidth * part, innerHeight / 2));
+  return closest(middle, '[aria-modal=true]') !== undefined || atEdges.every(inFixedLayer);
 }
 
 /** Pages turn their own scrolling off while a dialog is open. */

@@ -94,12 +94,18 @@ export function boxesOf(node: Node): DOMRect[] {
   const image = node instanceof HTMLAreaElement && imageOf(node);
   if (image) return [boxOfArea(node as HTMLAreaElement, image)];
   if (node instanceof Element) {
-    const own = [...node.getClientRects()].filter(hasArea);
+    const own = [...node.getClientRects()].map((box) => withStroke(box, node)).filter(hasArea);
     return own.length > 0 ? own : childrenOf(node).flatMap(boxesOf);
   }
   const range = new Range();
   range.selectNodeContents(node);
   return [...range.getClientRects()].filter(hasArea);
+}
+
+/** The box of an SVG shape leaves its stroke out, so that of a level line has no area. */
+function withStroke(box: DOMRect, element: Element): DOMRect {
+  if (!(element instanceof SVGGeometryElement) || box.width > 0 === box.height > 0) return box;
+  return new DOMRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2);
 }
 
 export function scrollsAlong(element: Element, axis: 'x' | 'y', style = getComputedStyle(element)): boolean {

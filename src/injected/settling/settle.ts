@@ -5,7 +5,7 @@ import { ACTING, ASK_PENDING, channel, PENDING } from '../main-world/channel.ts'
 import { captureTransientText } from '../snapshot/changes.ts';
 import { runningAnimations, waitForAnimations } from './animations.ts';
 import { looksBusy } from './busy.ts';
-import { mutations, observe, setActing } from './mutations.ts';
+import { mutations, observe, setPhase } from './mutations.ts';
 import { nextFrame, nextTask, waitAtMost } from './waits.ts';
 
 /** The longest timer that is waited for: after a load, after an action, and when there is no result to show yet. */
@@ -27,7 +27,7 @@ let paintedChanges = 0;
 let pointerTarget: Element | undefined;
 
 export function beginAction(): void {
-  setActing(true);
+  setPhase('acting');
   channel.dispatchEvent(new CustomEvent(ACTING, { detail: true }));
   atStart = {
     actionChanges: mutations.actionChanges,
@@ -36,9 +36,10 @@ export function beginAction(): void {
   paintedChanges = mutations.layoutChanges;
 }
 
-export function endAction(): void {
+/** With `watchOn`, what changes from now on is still recorded, as a late result. */
+export function endAction(watchOn: boolean): void {
   pointerTarget = undefined;
-  setActing(false);
+  setPhase(watchOn ? 'late' : 'idle');
   channel.dispatchEvent(new CustomEvent(ACTING, { detail: false }));
 }
 
@@ -52,14 +53,26 @@ export interface SettleOptions {
   loaded: boolean;
   /** Wait for a frame first, because the page gets some events, such as scroll, only then. */
   frame: boolean;
+  /** Wait this long for new text first. */
+  resultMs: number;
 }
 
-/** Waits at most `ms`. `busy` is true if the page still shows a loading indicator. */
-export async function settle({ ms, loaded, frame }: SettleOptions): Promise<{ busy: boolean }> {
+/** Waits at most `ms`. `busy` is true if the page still shows a loading indicator, and `shown` if it has new text. */
+export async function settle({
+  ms,
+  loaded,
+  frame,
+  resultMs,
+}: SettleOptions): Promise<{ busy: boolean; shown: boolean }> {
   observe(document);
   const end = performance.now() + ms;
   let frames = 0;
   if (frame) await nextFrame();
+  const hasResult = () => mutations.shownSinceInput && !looksBusy(loaded, pointerTarget);
+  if (resultMs > 0 && !hasResult())
+    await waitAtMost(Math.min(ms, resultMs), (done, signal) =>
+      mutations.events.addEventListener('change', () => hasResult() && done(), { signal }),
+    );
   for (let left = ms; left > 0; left = end - performance.now()) {
     const { actionChanges } = mutations;
     // Two tasks, because a framework's scheduler renders in one and runs effects in the next.
@@ -87,12 +100,27 @@ export async function settle({ ms, loaded, frame }: SettleOptions): Promise<{ bu
       await nextFrame();
     }
   }
-  return { busy: looksBusy(loaded, pointerTarget) };
+  return { busy: looksBusy(loaded, pointerTarget), shown: loaded || mutations.shownSinceInput };
+}
+
+/** Whether the action has set a timer of at most `ms`, or asked for a frame, that is still to come. */
+export function hasTimerWithin(ms: number): boolean {
+  channel.dispatchEvent(new Event(ASK_PENDING));
+  return shortestTimer <= ms;
+}
+
+/** Lets the page's queued tasks run, and the action's timers of at most `ms`. */
+export async function waitForTimers(ms: number): Promise<void> {
+  const end = performance.now() + 2 * ms;
+  await nextTask();
+  while (hasTimerWithin(ms) && performance.now() < end) {
+    await waitAtMost(end - performance.now(), (done, signal) => channel.addEventListener(PENDING, done, { signal }));
+    await nextTask();
+  }
 }
 
 function hasTimerWorthWaiting(loaded: boolean): boolean {
-  channel.dispatchEvent(new Event(ASK_PENDING));
-  if (shortestTimer <= MAX_TIMER_MS[loaded ? 'load' : 'action']) return true;
+  if (hasTimerWithin(MAX_TIMER_MS[loaded ? 'load' : 'action'])) return true;
   return (
     shortestTimer <= MAX_TIMER_MS.noResultYet &&
     (looksBusy(loaded, pointerTarget) || (!loaded && mutations.actionChanges === atStart.actionChanges))

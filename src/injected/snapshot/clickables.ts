@@ -26,6 +26,9 @@ export interface ClickContext {
 
 /** An element with a click listener and more text than this is taken to be delegating for its content. */
 const MAX_TEXT = { name: 300, item: 2000 };
+/** A box around a list has at most this many parts, such as a header and a footer. */
+const MAX_PARTS = 8;
+const MIN_PLAIN_ROWS = 4;
 const NEVER_CLICKABLE = new Set(['html', 'body', 'slot', 'form']);
 const LISTS = new Set(['ul', 'ol', 'tbody']);
 /** Roles that a card or a row may contain and still be one click target. */
@@ -44,7 +47,8 @@ export function clickEvidenceOf(element: Element, cursor: string, outer: ClickCo
   if (cursor === 'pointer' && !outer.pointer) return 'cursor';
   if (element.getAttribute('draggable') === 'true' && element.localName !== 'img') return 'cursor';
   if (hasClickListener(element) || element.matches(DELEGATED_CLICK_ATTRIBUTES)) return 'listener';
-  if (outer.list === element.parentElement && !element.querySelector('a[href],button,input')) return 'listener';
+  if (outer.list === element.parentElement && !element.querySelector('a[href],button,input:not([type=checkbox])'))
+    return 'listener';
   return element.getAttribute('tabindex') === '0' ? 'tabindex' : undefined;
 }
 
@@ -55,27 +59,42 @@ function isSubControl(element: Element, control: Element): boolean {
   return element.getBoundingClientRect().width * 2 < control.getBoundingClientRect().width;
 }
 
-/** If the element is just a list of similar items, or wraps one, returns that list: its clicks belong to the items. */
+/** If the element is mostly a list of similar items, returns that list: its clicks belong to the items. */
 export function delegatingListIn(element: Element, evidence: ClickEvidence): Element | undefined {
-  if (LISTS.has(element.localName) || isList(element, evidence)) return element;
-  const only = element.firstElementChild;
-  return only && element.childElementCount === 1 && only.localName !== 'table'
-    ? delegatingListIn(only, evidence)
-    : undefined;
+  const { length } = element.textContent;
+  // A card among its peers is one target, whatever it lists.
+  const isCard = () => closestItem(element.firstElementChild ?? element) === element && hasClickListener(element);
+  const holdsMost = (child: Element) => child.textContent.length * 2 > length && !isCard();
+  for (let at: Element | undefined = element; at && at.localName !== 'table'; ) {
+    if (LISTS.has(at.localName) || isList(at, evidence, isCard)) return at;
+    const children: Element[] = at.childElementCount > MAX_PARTS ? [] : [...at.children];
+    at = children.length === 1 ? children[0] : children.find(holdsMost);
+  }
+  return undefined;
 }
 
-function isList(element: Element, evidence: ClickEvidence): boolean {
+function isList(element: Element, evidence: ClickEvidence, isCard: () => boolean): boolean {
   const last = element.lastElementChild;
   const kindOf = (item: Element | null) =>
     item &&
     `${item.localName} ${item.classList[0] ?? item.getAttributeNames().find((name) => name.startsWith('data-')) ?? ''}`;
   const kind = kindOf(last);
-  if (!last || kind?.endsWith(' ') || kindOf(last.previousElementSibling) !== kind || !last.textContent.trim())
-    return false;
+  const previous = last?.previousElementSibling;
+  if (!last || !previous || kindOf(previous) !== kind || !last.textContent.trim()) return false;
+  // With nothing in the markup to tell, it takes several rows of one height.
+  if (kind?.endsWith(' ') && (!isRowAmongPeers(last) || isCard())) return false;
   // Similar parts of one card, or the cells of one row, are not separate items.
   if (evidence === 'cursor' && (element.childElementCount < 3 || kindOf(element.firstElementChild) !== kind))
     return false;
   return closestItem(last) !== element;
+}
+
+/** Whether it is one of several boxes of one height, each below the last. */
+export function isRowAmongPeers(row: Element): boolean {
+  const peer = row.previousElementSibling ?? row.nextElementSibling;
+  if (peer?.localName !== row.localName || Number(row.parentElement?.childElementCount) < MIN_PLAIN_ROWS) return false;
+  const [one, other] = [row.getBoundingClientRect(), peer.getBoundingClientRect()];
+  return row.localName !== 'p' && one.height === other.height && Math.abs(one.top - other.top) >= one.height - 1;
 }
 
 /**

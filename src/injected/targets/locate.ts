@@ -18,7 +18,7 @@ import { MAX_ITEMS_READ, walkMatching } from '../snapshot/text-prefilter.ts';
 import { pruneToViewport } from '../snapshot/viewport-pruning.ts';
 import { modalDialog, walk } from '../snapshot/walk.ts';
 import { bestOf, matchesOf, noMatch } from './candidates.ts';
-import { byLabel, byText, controlText } from './matching.ts';
+import { byIndirectLabel, byLabel, byText, controlText } from './matching.ts';
 import type { Filters, Matches, Query } from './protocol.ts';
 
 /** Past this many, the rest of a selector's matches are counted without checking that they are visible. */
@@ -30,7 +30,10 @@ export function locate(query: Query): Matches {
   clearLabelCache();
   if ('id' in query) return matchesOf([elementOf(query.id)]);
   if ('selector' in query) return locateBySelector(query, true);
-  const [search, wanted] = 'text' in query ? [byText, query.text] : [byLabel, query.label];
+  const wanted = 'text' in query ? query.text : query.label;
+  // A locator gives its name as the label of any step that has a value, such as a key for a button.
+  const isLabel = 'label' in query && (!query.role || FIELDS.has(query.role));
+  const search = isLabel ? byLabel : byText;
   const needles = [wanted, ...(query.within?.trim() ? [query.within] : [])].map(normalizeForMatch);
   const searchIn = (roots?: Element[]) => {
     const { entries, unread } = walkMatching(needles, { roots });
@@ -38,7 +41,10 @@ export function locate(query: Query): Matches {
     return found.count >= MAX_ITEMS_READ ? { ...found, count: found.count + unread } : found;
   };
   const found = searchIn();
-  if (found.count > 0 || !modalDialog()) return found;
+  if (found.count > 0) return found;
+  const indirect = isLabel && byIndirectLabel(wanted, query);
+  if (indirect && indirect.count > 0) return indirect;
+  if (!modalDialog()) return found;
   // What is behind a modal dialog is found too, so that the error can name the dialog.
   const behind = searchIn([document.documentElement]);
   return behind.count > 0 ? behind : found;

@@ -1,20 +1,21 @@
 // Finds, among the lines of a walk, the element that some text, a field's label or an option's name stands for.
-import { quote } from '../../core/text.ts';
 import { type Matchable, QUALITY, TextMatcher } from '../../elements/matching.ts';
 import { splitRow } from '../../elements/table.ts';
-import { normalizeForMatch } from '../../elements/text.ts';
+import { isCheckboxGroup, replacementOf } from '../actions/fields/widgets.ts';
+import { closestItem } from '../dom/items.ts';
 import { explicitName } from '../dom/names.ts';
-import { CONTROLS, FIELDS, isRadioGroup } from '../dom/roles.ts';
-import { childrenOf, selfAndAncestors } from '../dom/tree.ts';
+import { CONTROLS, FIELDS, isEditor, isRadioGroup } from '../dom/roles.ts';
+import { childrenOf, queryAll, selfAndAncestors } from '../dom/tree.ts';
 import { checkedOf } from '../dom/values.ts';
-import { Refusal } from '../refusal.ts';
-import { type Entry, lineOf } from '../snapshot/entry.ts';
-import { walkMatching } from '../snapshot/text-prefilter.ts';
+import { knownRoots } from '../settling/mutations.ts';
+import { isRowAmongPeers } from '../snapshot/clickables.ts';
+import type { Entry } from '../snapshot/entry.ts';
 import { bestOf, type Candidate, distanceOf, nearestElements } from './candidates.ts';
 import { FORMATTING, piecesOf } from './pieces.ts';
 import type { Filters, Matches } from './protocol.ts';
 
-const MAX_OPTIONS_LISTED = 20;
+/** The distance of a field with an indirect label: worse than that of any with its own. */
+const INDIRECT = 200;
 /** Controls whose parts can be clicked one by one. */
 const COMPOSITES = new Set(['clickable', 'gridcell', 'listbox', 'combobox']);
 /** Up to three bare words. Such text may be a control whose clicks the whole document handles. */
@@ -39,7 +40,9 @@ export function byText(entries: Entry[], wanted: string, filters: Filters): Matc
     // A locator of a control with no name has only its role and its container.
     const quality = name === '' && wanted === '' ? QUALITY.exact : matcher.qualityOf(text);
     controls.set(node, { entry, quality });
-    candidates.push({ element: node, role, distance: distanceOf(quality, entry, true) });
+    const words = role === 'clickable' && quality >= QUALITY.piece ? wordsToClick(node, quality, matcher) : [];
+    for (const element of words) candidates.push({ element, distance: distanceOf(QUALITY.piece, entry, true) });
+    if (words.length === 0) candidates.push({ element: node, role, distance: distanceOf(quality, entry, true) });
   }
 
   const others = entries.filter(({ role = '', name, gap }) => !gap && !CONTROLS.has(role) && matcher.mayMatch(name));
@@ -72,6 +75,19 @@ export function byText(entries: Entry[], wanted: string, filters: Filters): Matc
   return bestOf(hasNearMiss ? candidates : [...candidates, ...inSentences], filters, nearMisses);
 }
 
+/**
+ * A box that takes clicks may do something else for each of its parts, so a piece of its text is clicked on its words.
+ * A row is clicked whole, and is also named by a part that only its markup sets apart.
+ */
+function wordsToClick(box: Element, quality: number, matcher: TextMatcher): Element[] {
+  if (!matcher.mayMatch(box.textContent)) return [];
+  const parts = innermost(box, matcher).filter((part) => part !== box && matcher.isWhole(part.textContent));
+  const isRow = closestItem(box.firstElementChild ?? box) === box || isRowAmongPeers(box);
+  if (quality === QUALITY.piece) return isRow && parts.length <= 1 ? [] : parts;
+  const leads = parts.length === 1 && box.textContent.trim().startsWith(parts[0]?.textContent.trim() ?? '');
+  return isRow && leads && !LIKE_A_LABEL.test(box.textContent) ? [box] : [];
+}
+
 /** The elements that show a line's text: the smallest that hold what is wanted, or else the line's own. */
 function textsOf({ node, name, role }: Entry, matcher: TextMatcher, filters: Filters) {
   const own = { element: node, text: name, role };
@@ -92,12 +108,34 @@ function innermost(element: Element, matcher: TextMatcher): Element[] {
   return inner.length > 0 ? inner : [element];
 }
 
+const takesValue = (element: Element) =>
+  isRadioGroup(element) || isCheckboxGroup(element) || isEditor(element) || element.matches('[type=file]');
+
+/** The fields that have no such name themselves, and are labelled through the native field that they replace or by a legend. */
+export function byIndirectLabel(wanted: string, filters: Filters): Matches {
+  const matcher = new TextMatcher(wanted);
+  const candidates = queryAll('select,textarea,input:not([type=hidden])', knownRoots()).flatMap((native) => {
+    const replacement = replacementOf(native);
+    const fieldset = native.closest('fieldset');
+    const legend = fieldset?.querySelector(':scope > legend');
+    const isAlone = () => fieldset?.querySelectorAll('[name]:not([type=hidden])').length === 1;
+    const names = [
+      replacement ? explicitName(native) : '',
+      legend && (legend.getAttribute('for') === native.id || isAlone()) ? legend.textContent : '',
+    ];
+    const quality = Math.min(...names.map((text) => matcher.qualityOf({ text, isControl: true })));
+    const element = replacement ?? native;
+    return quality < QUALITY.none && element.checkVisibility() ? { element, distance: INDIRECT + quality } : [];
+  });
+  return bestOf(candidates, filters, () => []);
+}
+
 export function byLabel(entries: Entry[], wanted: string, filters: Filters): Matches {
   const matcher = new TextMatcher(wanted);
   const fields: Entry[] = [];
   const candidates = entries.flatMap((entry, at) => {
     const { node, role, name } = entry;
-    if (!role || !(FIELDS.has(role) || isRadioGroup(node))) return [];
+    if (!role || !(FIELDS.has(role) || takesValue(node))) return [];
     // Many forms only put a label beside its field: after a check box, before anything else, or in its row.
     const [previous, next] = [entries[at - 1], entries[at + 1]];
     const neighbour = previous?.role === 'row' || checkedOf(node) === undefined ? previous : next;
@@ -114,31 +152,4 @@ export function byLabel(entries: Entry[], wanted: string, filters: Filters): Mat
     return { element: node, role, distance: Math.min(distanceOf(own, entry, true), ...distances) };
   });
   return bestOf(candidates, filters, () => nearestElements(fields, wanted));
-}
-
-const isFloating = (element: Element) =>
-  selfAndAncestors(element).some((around) => /absolute|fixed/.test(getComputedStyle(around).position));
-
-/** The radio button of a group, or the option of the list that a field has opened. */
-export function optionFor(field: Element | undefined, text: string): number {
-  const matcher = new TextMatcher(text);
-  const group = field && isRadioGroup(field) ? field : undefined;
-  // Some lists render their options with no role, or as the items of a menu or a tree.
-  const isOption = ({ role = '', node }: Entry) =>
-    group ? role === 'radio' : role === 'option' || (/^(clickable|menuitem|treeitem)/.test(role) && isFloating(node));
-  const options = walkMatching([normalizeForMatch(text)], { roots: group && [group] }).entries.filter(isOption);
-  const candidates = options.map(({ name, role, node }) => {
-    const quality = matcher.qualityOf(controlText(matcher, name, node));
-    // Some selects also render their current value as an option, outside the list that opens.
-    const place = (role === 'option' ? 0 : 2) + (isFloating(node) ? 0 : 1);
-    return { element: node, distance: quality === QUALITY.none ? Infinity : place * QUALITY.none + quality };
-  });
-  const { count, lines } = bestOf(candidates, {}, () => []);
-  if (count === 1 && lines[0]?.id) return lines[0].id;
-  const near = new Set(nearestElements(options, text));
-  const nearestFirst = options.toSorted((a, b) => Number(near.has(b.node)) - Number(near.has(a.node)));
-  const listed =
-    count > 1 ? lines : nearestFirst.slice(0, MAX_OPTIONS_LISTED).map((entry) => lineOf({ ...entry, depth: 0 }));
-  const cause = `${count > 1 ? 'Several options match' : 'No option in sight matches'} ${quote(text)}${group ? '' : ', and the list is open'}.`;
-  throw new Refusal(count > 1 ? 'ambiguous' : 'not_found', cause, { lines: listed, retryable: count === 0 });
 }

@@ -10,19 +10,19 @@ export interface Scrolled {
   moved: number;
   position: number;
   end: number;
+  target?: ActedOn;
 }
 
 export type PageEffect =
   | { kind: 'clicked' | 'hovered' | 'typed' | 'set'; target: ActedOn }
   /** `chord` is unset for a character, which may be part of a password. */
-  | { kind: 'pressed'; chord?: string; target?: ActedOn }
-  | { kind: 'dragged'; target: ActedOn; destination: ActedOn }
+  | { kind: 'pressed'; chord?: string; times: number; target?: ActedOn }
+  | { kind: 'dragged'; target: ActedOn; destination: ActedOn; dx: number; dy: number }
   | { kind: 'uploaded' | 'dropped'; target: ActedOn; fileNames: string[] }
   | { kind: 'clicked-at' | 'moved-to'; at: Point }
   | Scrolled
   | { kind: 'nothing-scrolls'; direction: Direction }
-  /** `at` is unset where the wheel was turned over an element that has no scroller. */
-  | { kind: 'wheel'; direction: Direction; at?: Point }
+  | { kind: 'wheel'; direction: Direction; at: Point; target?: ActedOn }
   /** `stayed` says why the tab still shows `url`; `blocked` that a dialog keeps the new page from being read. */
   | { kind: 'navigated'; url: string; status?: number; stayed?: 'download' | 'no-content'; blocked?: boolean }
   | { kind: 'dialog-answered'; accepted: boolean; dialog: string }
@@ -38,4 +38,15 @@ export type PageChange =
   /** Only parts that were changing before the step have changed. */
   | { kind: 'background'; lines: string }
   | { kind: 'transient'; texts: string[] }
-  | { kind: 'nothing'; canvas: boolean };
+  /** No line has changed. `moved` and `restyled` name the elements that look different all the same. */
+  | { kind: 'nothing'; canvas: boolean; moved: string[]; restyled: string[] }
+  | { kind: 'requests'; requests: RequestState[] };
+
+export interface RequestState {
+  method: string;
+  address: string;
+  status?: number;
+  /** It ended with no response. */
+  failed?: boolean;
+  underWay: boolean;
+}

@@ -1,9 +1,10 @@
 import type { Point } from '../../core/geometry.ts';
 import { clip, quote, quoteUrl } from '../../core/text.ts';
 import { describeElement } from '../acted-on.ts';
-import type { PageChange, PageEffect, Scrolled } from './result.ts';
+import type { PageChange, PageEffect, RequestState, Scrolled } from './result.ts';
 
 const VERBS = { clicked: 'Clicked', hovered: 'Hovered over', typed: 'Typed into', set: 'Set' };
+const MAX_REQUESTS_SHOWN = 5;
 const ENDS = { up: 'top', down: 'bottom', left: 'left end', right: 'right end' };
 
 const describePoint = ({ x, y }: Point) => `${Math.round(x)},${Math.round(y)}`;
@@ -17,9 +18,12 @@ export function describePageEffect(effect: PageEffect): string {
     case 'set':
       return `${VERBS[effect.kind]} ${describeElement(effect.target)}`;
     case 'pressed':
-      return `Pressed ${effect.chord ?? 'the key'}`;
-    case 'dragged':
-      return `Dragged ${describeElement(effect.target)} to ${describeElement(effect.destination)}`;
+      return `Pressed ${effect.chord ?? 'the key'}${effect.times > 1 ? ` ${effect.times} times` : ''}`;
+    case 'dragged': {
+      const { target, destination, dx, dy } = effect;
+      const to = destination.ref === target.ref ? '' : ` to ${describeElement(destination)}`;
+      return `Dragged ${describeElement(target)}${to}${dx || dy ? `, offset by ${dx},${dy}` : ''}`;
+    }
     case 'uploaded':
       return `Gave ${effect.fileNames.map(quote).join(', ')} to ${describeElement(effect.target)}`;
     case 'dropped':
@@ -33,9 +37,9 @@ export function describePageEffect(effect: PageEffect): string {
     case 'nothing-scrolls':
       return `Did not scroll: nothing on the page scrolls ${effect.direction}`;
     case 'wheel':
-      return effect.at
-        ? `Turned the wheel ${effect.direction} at ${describePoint(effect.at)}`
-        : 'The element has no scroller, so the wheel was turned over it';
+      return effect.target
+        ? 'The element has no scroller, so the wheel was turned over it'
+        : `Turned the wheel ${effect.direction} at ${describePoint(effect.at)}`;
     case 'navigated':
       if (!effect.stayed) return effect.blocked ? `Page ${quoteUrl(effect.url)}` : '';
       return `${effect.stayed === 'download' ? 'That is a file to download' : 'HTTP 204'}; the tab stays at ${quoteUrl(effect.url)}`;
@@ -78,10 +82,32 @@ export function describePageChange(change: PageChange): string {
     case 'address':
       return `URL: ${quoteUrl(change.url)}`;
     case 'background':
-      return `No change, but for what was already changing:\n${change.lines}`;
+      return `Nothing has shown yet, but for what was already changing:\n${change.lines}`;
     case 'transient':
       return `No lasting change. Shown for a moment: ${change.texts.map(quote).join(', ')}`;
-    case 'nothing':
-      return `No change on the page.${change.canvas ? ' What a canvas draws shows only in browser_screenshot.' : ''}`;
+    case 'nothing': {
+      const named = (how: string, names: string[]) =>
+        names.length > 0 ? `${how}: ${names.map((name) => (name ? quote(name) : 'a shape')).join(', ')}.` : [];
+      const looks = [named('Moved or resized', change.moved), named('Restyled', change.restyled)].flat();
+      const verdict = looks.length > 0 ? 'No text or state has changed yet.' : 'Nothing has shown on the page yet.';
+      return [
+        ...looks,
+        verdict,
+        ...(change.canvas ? ['What a canvas draws shows only in browser_screenshot.'] : []),
+      ].join(' ');
+    }
+    case 'requests': {
+      const listed = (title: string, underWay: boolean) => {
+        const all = change.requests.filter((request) => request.underWay === underWay).map(describeRequest);
+        const more = all.length > MAX_REQUESTS_SHOWN ? `, and ${all.length - MAX_REQUESTS_SHOWN} before those` : '';
+        return all.length > 0 ? `${title}: ${all.slice(-MAX_REQUESTS_SHOWN).join(', ')}${more}` : [];
+      };
+      return [listed('Sent', false), listed('Still under way', true)].flat().join('\n');
+    }
   }
+}
+
+function describeRequest({ method, address, status, failed }: RequestState): string {
+  const outcome = status ? ` (HTTP ${status})` : failed ? ' (no response)' : '';
+  return `${clip(method, 20)} ${quote(clip(address, 120))}${outcome}`;
 }

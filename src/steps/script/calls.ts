@@ -28,7 +28,7 @@ const isNumber = (value: unknown) => typeof value === 'number' || /^\d+$/.test(S
 const SIGNATURES: Partial<Record<Op, Argument[]>> = {
   click: [target('text')],
   fill: [target('label'), named('text')],
-  type: [named('text')],
+  type: [(value) => (Array.isArray(value) ? { values: value } : { text: value })],
   press: [named('key')],
   launch: [named('app'), named('path')],
   menu: [named('text')],
@@ -47,6 +47,7 @@ const SIGNATURES: Partial<Record<Op, Argument[]>> = {
   extract: [(value, language) => (typeof value === 'number' ? {} : target('text')(value, language))],
   navigate: [named('url')],
   upload: [target('text'), named('file_paths')],
+  dialog: [named('action'), named('prompt_text')],
   evaluate: [named('script')],
 };
 

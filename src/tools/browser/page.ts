@@ -37,7 +37,7 @@ export const clickTool = stepTool({
   params: {
     ...target,
     text: text(),
-    ...pickParams('within', 'button', 'clicks', 'modifiers', 'hover', 'trusted'),
+    ...pickParams('within', 'button', 'clicks', 'modifiers', 'hover', 'hold_ms', 'trusted'),
     snapshot,
   },
   step: (args) => ({ ...args, op: 'click' }),
@@ -46,16 +46,17 @@ export const clickTool = stepTool({
 export const typeTool = stepTool({
   name: 'browser_type',
   description:
-    "Replace a field's value; also picks a select's option, or sets a checkbox to true or false. submit presses Enter.",
-  params: { ...target, text: literalText(), submit: flag(), snapshot },
-  step: (args) => ({ ...args, op: 'fill' }),
+    "Replace a field's value; also picks a select's option (values: several), or sets a checkbox to true or false. " +
+    'With no target, types at the caret. submit presses Enter.',
+  params: { ...target, text: literalText().optional(), ...pickParams('values'), submit: flag(), snapshot },
+  step: (args) => ({ ...args, op: (args.ref ?? args.selector ?? args.values) === undefined ? 'type' : 'fill' }),
 });
 
 export const pressTool = stepTool({
   name: 'browser_press',
   description: 'Press a key or chord: Enter, Control+a.',
-  params: { key: z.string(), snapshot },
-  step: ({ key }) => ({ op: 'press', key }),
+  params: { key: z.string(), ...pickParams('repeat'), snapshot },
+  step: ({ key, repeat }) => ({ op: 'press', key, repeat }),
 });
 
 const scrollTool = stepTool({
@@ -67,11 +68,27 @@ const scrollTool = stepTool({
 });
 
 const PAGE_STEPS: StepLanguage = {
-  ops: ['click', 'fill', 'press', 'scroll', 'wait', 'navigate', 'extract', 'snapshot', 'drag', 'upload', 'evaluate'],
+  ops: [
+    'click',
+    'fill',
+    'type',
+    'press',
+    'scroll',
+    'wait',
+    'navigate',
+    'extract',
+    'snapshot',
+    'drag',
+    'upload',
+    'dialog',
+    'evaluate',
+  ],
   params: [
     ...(['ref', 'selector', 'label', 'text', 'within', 'key', 'url', 'discard', 'direction', 'amount', 'ms'] as const),
     ...(['timeout_ms', 'state', 'submit', 'find', 'max_chars', 'as', 'button', 'clicks', 'modifiers'] as const),
     ...(['format', 'path', 'overwrite', 'pages', 'file', 'ocr'] as const),
+    ...(['role', 'values', 'repeat', 'hold_ms', 'dx', 'dy', 'file_path', 'more_paths'] as const),
+    ...(['action', 'prompt_text', 'username', 'password'] as const),
     ...(['hover', 'from', 'to', 'file_paths', 'script'] as const),
   ],
   selectors: true,
@@ -80,8 +97,8 @@ const PAGE_STEPS: StepLanguage = {
 const execTool = pageTool({
   name: 'browser_exec',
   description:
-    'Run steps until one fails; fill also finds a field by label, click by text. Or a script that awaits ' +
-    'h.click(t), h.fill(t,text), h.press(key), h.scroll(dir,px), h.wait(ms|selector), h.extract(), h.snapshot().',
+    'Run steps until one fails; fill also finds a field by label, click by text; type is at the caret. Or a script ' +
+    'that awaits h.OP: h.click(t), h.fill(t,text), h.press(key), h.scroll(dir,px), h.wait(ms|selector), h.extract().',
   params: {
     steps: z.array(stepSchema(PAGE_STEPS)).min(1).max(MAX_STEPS).optional(),
     script: text(),
@@ -89,6 +106,7 @@ const execTool = pageTool({
     snapshot,
   },
   opensTab: true,
+  duringDialog: 'and after',
   budget: 2 * LIMITS.answerChars,
   refs: ({ steps = [], script = '' }) => [
     ...steps.flatMap(({ ref, selector, from, to }) => [ref, selector, from, to]),
@@ -136,12 +154,7 @@ const uploadTool = stepTool({
   name: 'browser_upload',
   description: 'Give files to a file input, or to a button that opens one.',
   params: { ...target, file_path: z.string(), more_paths: z.array(z.string()).optional() },
-  step: ({ ref, selector, file_path, more_paths = [] }) => ({
-    op: 'upload',
-    ref,
-    selector,
-    file_paths: [file_path, ...more_paths],
-  }),
+  step: (args) => ({ ...args, op: 'upload' }),
 });
 
 const dropTool = stepTool({

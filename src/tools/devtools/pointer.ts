@@ -6,10 +6,11 @@ import type { Tool } from '../definition.ts';
 
 const dragTool = stepTool({
   name: 'browser_drag',
-  description: 'Drag one element onto another; each is a ref or CSS selector.',
-  params: { from: z.string(), to: z.string() },
+  description:
+    "Drag one element onto another; each is a ref, CSS selector or text. dx,dy: px from the latter's centre.",
+  params: { from: z.string(), to: z.string().optional(), ...pickParams('dx', 'dy') },
   refs: ({ from, to }) => [from, to],
-  step: ({ from, to }) => ({ op: 'drag', from, to }),
+  step: (args) => ({ ...args, op: 'drag' }),
 });
 
 const mouseTool = pageTool({

@@ -34,8 +34,8 @@ export function chordEvents({ key, modifiers: given }: Chord, mac: boolean): Pro
   ];
 }
 
-/** A key event, text to insert, or the start of a composition that the next inserted text replaces. */
-export type Keystroke = Protocol.Input.DispatchKeyEventRequest | string | { composing: string };
+/** A key event, or text to insert. */
+export type Keystroke = Protocol.Input.DispatchKeyEventRequest | string;
 
 export function sendKeys(action: PageAction, strokes: Keystroke[]): Promise<boolean> {
   const { session } = action.tab;
@@ -43,9 +43,7 @@ export function sendKeys(action: PageAction, strokes: Keystroke[]): Promise<bool
     strokes.map((stroke) =>
       typeof stroke === 'string'
         ? session.send('Input.insertText', { text: stroke })
-        : 'composing' in stroke
-          ? session.send('Input.imeSetComposition', { text: stroke.composing, selectionStart: 1, selectionEnd: 1 })
-          : session.send('Input.dispatchKeyEvent', stroke),
+        : session.send('Input.dispatchKeyEvent', stroke),
     ),
   );
 }

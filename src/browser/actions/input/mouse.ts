@@ -7,7 +7,7 @@ import { type Modifier, modifierBits } from './keys.ts';
 
 type MouseEvent = Protocol.Input.DispatchMouseEventRequest;
 
-export interface ClickOptions {
+export interface Buttons {
   button?: 'left' | 'right' | 'middle';
   clicks?: number;
   modifiers?: Modifier[];
@@ -20,17 +20,14 @@ export function sendMouse(action: PageAction, ...events: MouseEvent[]): Promise<
   return deliver(action, () => events.map((event) => action.tab.session.send('Input.dispatchMouseEvent', event)));
 }
 
-export function clickAt(
-  action: PageAction,
-  { x, y }: Point,
-  { button = 'left', clicks = 1, modifiers = [] }: ClickOptions,
-) {
+/** The move to a point, and then each press and release. */
+export function clickEvents({ x, y }: Point, { button = 'left', clicks = 1, modifiers = [] }: Buttons): MouseEvent[] {
   const at = { x, y, modifiers: modifierBits(modifiers) };
   const presses = Array.from({ length: clicks }, (_, index) => [
     { ...at, type: 'mousePressed', button, buttons: BUTTON_BITS[button], clickCount: index + 1, force: 0.5 } as const,
     { ...at, type: 'mouseReleased', button, clickCount: index + 1 } as const,
   ]);
-  return sendMouse(action, { ...at, type: 'mouseMoved' }, ...presses.flat());
+  return [{ ...at, type: 'mouseMoved' }, ...presses.flat()];
 }
 
 export function wheelEvent(at: Point, direction: Direction, pixels: number): MouseEvent {

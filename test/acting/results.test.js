@@ -1,0 +1,80 @@
+// What an answer says of results that come by a detour, late, or not at all.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { until } from '../harness/client.js';
+import { usePages } from '../pages/harness.js';
+
+let orders = 0;
+let events;
+const held = [];
+const pages = usePages({
+  routes: {
+    '/orders': ({ method }, response) => {
+      if (method === 'POST') orders++;
+      setTimeout(() => response.end(String(orders)), 120);
+    },
+    '/broken': (_, response) => response.writeHead(500).end(),
+    '/held': (_, response) => held.push(response),
+    '/events': (_, response) => {
+      events = response.writeHead(200, { 'content-type': 'text/event-stream' });
+      events.write('\n');
+    },
+    '/push': (_, response) => response.end(() => setTimeout(() => events.write('data: Pushed\n\n'), 150)),
+    '/ignored': (_, response) => response.writeHead(200, { 'cache-control': 'no-store' }).end('{}'),
+  },
+});
+const post = (path) => `fetch('${path}', { method: 'POST' })`;
+const OUT = '<p id=out>Nothing</p><script>say = (text) => { out.textContent = text }</script>';
+
+async function afterClick(handler, more = '') {
+  await pages.open(`${OUT}<button onclick="${handler}">Go</button>${more}`);
+  return (await pages.ok('click', { text: 'Go' })).all;
+}
+
+test('a result that comes by a request that the page also polls with is in the answer', async () => {
+  await pages.open(`${OUT}<button onclick="${post('/orders')}.then(count).then((n) => say('Order ' + n))">Go</button>
+    <script>polls = 0; count = () => fetch('/orders').then((reply) => reply.text()); setInterval(() => count(polls++), 400)</script>`);
+  await until(async () => (await pages.value('polls')) > 3, 'some polls');
+  assert.match((await pages.ok('click', { text: 'Go' })).all, /"Order 1"/);
+});
+
+test('a result in another frame, or from a server-sent event, is in the answer', async () => {
+  const inner = pages.site.page(
+    `${OUT}<script>onmessage = () => fetch('/wait?ms=200&text=Framed').then((reply) => reply.text()).then(say)</script>`,
+  );
+  for (const url of [inner, inner.replace('127.0.0.1', 'localhost')])
+    assert.match(await afterClick(`frames[0].postMessage(1, '*')`, `<iframe src="${url}"></iframe>`), /"Framed"/);
+  const listening = `<script>new EventSource('/events').onmessage = ({ data }) => say(data)</script>`;
+  assert.match(await afterClick(post('/push'), listening), /"Pushed"/);
+});
+
+test('with nothing to show, the answer says what was sent, and the late result leads the next one', async () => {
+  const answer = await afterClick(`${post('/orders?key=1')}; ${post('/held')}.then(() => say('Paid'))`);
+  assert.match(answer, /Nothing has shown on the page yet/);
+  assert.match(answer, /Sent: POST "\/orders" \(HTTP 200\)/);
+  assert.match(answer, /Still under way: POST "\/held"/);
+  held.pop().end();
+  await until(() => pages.site.requests.includes('/held'), 'the request');
+  await new Promise((done) => setTimeout(done, 500));
+  const next = await pages.ok('press', { key: 'Shift' });
+  assert.match(next.text, /^Late, from the last action:\nSent: POST "\/held" \(HTTP 200\)\n~ "Paid"\nPressed/);
+  assert.doesNotMatch((await pages.ok('press', { key: 'Shift' })).all, /Late/);
+});
+
+test('a writing request that fails is named, whatever the page shows', async () => {
+  assert.match(await afterClick(`say('Saved'); ${post('/broken')}`), /"Saved".*POST "\/broken" \(HTTP 500\)/s);
+});
+
+test('what only moves is told', async () => {
+  await pages.open(
+    `<svg id=a tabindex=0 onkeydown="node.setAttribute('transform', 'translate(30 0)')"><g id=node><text y=20>Pump</text></g></svg>`,
+  );
+  await pages.value('a.focus()');
+  assert.match((await pages.ok('press', { key: 'ArrowRight' })).all, /Moved or resized: "Pump"/);
+});
+
+test('a body that is never read, and a report on the side, are not waited out', async () => {
+  const unread = await afterClick(`fetch('/ignored').then((reply) => { window.reply = reply; say('Saved') })`);
+  assert.match(unread, /"Saved"$/);
+  assert.match(await afterClick(`say('Saved'); ${post('/analytics/collect')}; fetch('/wait?event=click')`), /"Saved"/);
+});
