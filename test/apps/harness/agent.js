@@ -26,6 +26,7 @@ export async function startAgent({ args = [] } = {}) {
 
   return {
     folder,
+    home: server.home,
     transcript,
     ok,
     exec: (...steps) => ok('browser_exec', { steps }),
