@@ -35,7 +35,7 @@ export const englishOnly: Plugin = {
 /** Large packages that most runs never use, keyed by output file name. Each has only a default export. */
 export const LIBRARIES: Record<string, string> = {
   'quickjs.lib': '@jitl/quickjs-singlefile-cjs-release-sync',
-  'cdp.lib': 'chrome-remote-interface',
+  'websocket.lib': 'ws',
   'public-suffixes.lib': './src/browser/network/public-suffixes.ts',
 };
 

@@ -28,6 +28,7 @@ export class Browser {
   readonly downloads: Downloads;
   readonly notices = new Notices();
   readonly openedAt = new Date();
+  readonly #source: SourceConnection;
   readonly #connection: Connection;
   readonly #linkTabs: LinkTabs;
   readonly #tabHost: TabHost;
@@ -42,7 +43,10 @@ export class Browser {
   #contextId: string | undefined;
   #usedAt = new Date();
 
-  constructor(app: App, spec: BrowserSpec, guard: AddressGuard, { transport, headless = false }: SourceConnection) {
+  constructor(app: App, spec: BrowserSpec, guard: AddressGuard, source: SourceConnection) {
+    const { transport, headless = false, notice } = source;
+    this.#source = source;
+    if (notice) this.notices.add(notice);
     this.app = app;
     this.spec = spec;
     this.guard = guard;
@@ -67,7 +71,7 @@ export class Browser {
     this.#tabHost = {
       app,
       guard,
-      headless,
+      isOnlyTabVisible: () => headless && this.#tabs.length <= 1 && this.otherClients === 0,
       profile: spec,
       browserSession: this.session,
       tabs: this.#tabs,
@@ -81,6 +85,11 @@ export class Browser {
 
   get capabilities(): SourceCapabilities {
     return this.spec.source.capabilities;
+  }
+
+  /** How many other clients are using this browser, each with its own tabs. */
+  get otherClients(): number {
+    return this.#source.hub?.otherClients ?? 0;
   }
 
   /** The profile's own browser context, if it has one. */
@@ -120,7 +129,8 @@ export class Browser {
 
   /** Attaches to the browser's targets, and selects the first tab. */
   async start(): Promise<void> {
-    const { ownContext, shared, firstTab } = this.capabilities;
+    const { ownContext, shared } = this.capabilities;
+    const firstTab = this.#source.joined ? 'new' : this.capabilities.firstTab;
     if (ownContext) {
       const context = await this.session.send('Target.createBrowserContext', { disposeOnDetach: true });
       this.#contextId = context.browserContextId;
@@ -148,7 +158,8 @@ export class Browser {
   /** Opens a blank tab in the background, and adopts it. */
   async openTab(): Promise<Tab> {
     if (this.#full) throw new DeskhandError('limit', TAB_LIMIT, 'Close some with browser_close.');
-    const blank = { url: 'about:blank', background: this.#tabs.length > 0, browserContextId: this.#contextId };
+    const background = this.#tabs.length + this.otherClients > 0;
+    const blank = { url: 'about:blank', background, browserContextId: this.#contextId };
     const { targetId } = await this.session.send('Target.createTarget', blank);
     return this.adopt(await this.#waitForTab(({ id }) => id === targetId));
   }
@@ -167,6 +178,7 @@ export class Browser {
 
   /** Makes a tab the agent's. From then on its events are tracked, and the address rules apply to it. */
   adopt(tab: Tab): Tab {
+    if (!tab.ready && this.capabilities.shared) this.#source.hub?.claimTab(tab.id);
     tab.adopt(() => this.#prepare({ session: tab.session, type: 'page', tab, frame: { id: tab.id } }));
     return tab;
   }

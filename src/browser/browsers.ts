@@ -150,7 +150,7 @@ export class Browsers {
 
   async #startDefault(profile: string): Promise<Browser> {
     if (profile !== DEFAULT_PROFILE) notStarted(profile);
-    return this.start(defaultSpec(this.#app.settings)).catch((error: unknown) => {
+    return this.start(defaultSpec(this.#app)).catch((error: unknown) => {
       if (codeOf(error) !== 'in_use') throw error;
       return this.start(temporarySpec(this.#app.settings, messageOf(error).split('\n', 1).join()));
     });

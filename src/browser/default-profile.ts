@@ -1,32 +1,33 @@
-import { mkdtempSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import type { App } from '../app/app.ts';
 import type { Settings } from '../core/settings/settings.ts';
 import type { InstanceSpec } from './instance.ts';
 import { attachSource } from './sources/attach/source.ts';
+import { proxyVariables } from './sources/launch/process.ts';
 import { launchSource } from './sources/launch/source.ts';
 import { type BrowserSpec, DEFAULT_PROFILE, defaultProfileFolder } from './sources/spec.ts';
+import { sweepTemporaryProfiles, temporaryProfile } from './temporary-profile.ts';
 
-export function defaultSpec(settings: Settings): InstanceSpec {
-  if (settings.cdpUrl ?? settings.attachUserDataDir ?? settings.attachExePath)
-    return { name: DEFAULT_PROFILE, source: attachSource(settings) };
-  return { ...launchedIn(defaultProfileFolder(settings), settings), lockKey: DEFAULT_PROFILE };
+export function defaultSpec(app: App): InstanceSpec {
+  const { settings } = app;
+  const sweeping = sweepTemporaryProfiles();
+  const stopped = () => sweeping;
+  if (settings.attach ?? settings.cdpUrl ?? settings.attachUserDataDir ?? settings.attachExePath)
+    return { name: DEFAULT_PROFILE, source: attachSource(app), stopped };
+  return { ...launchedIn(defaultProfileFolder(settings), settings, DEFAULT_PROFILE), stopped };
 }
 
-/** Replaces the default profile while another process has it locked. */
+/** Replaces the default profile while a process that cannot share it has it. */
 export function temporarySpec(settings: Settings, reason: string): InstanceSpec {
-  const userDataDir = mkdtempSync(join(tmpdir(), 'deskhand-private-'));
+  const { userDataDir, remove } = temporaryProfile();
+  const consequence = 'A temporary profile is used instead: it has no logins, and those made in it will not last.';
   return {
     ...launchedIn(userDataDir, settings),
-    started: ({ notices }) =>
-      notices.add(`${reason} A temporary profile is used instead: logins made in it will not last.`),
-    stopped: () => rm(userDataDir, { recursive: true, force: true, maxRetries: 3 }),
+    started: ({ notices }) => notices.add(`${reason} ${consequence} After browser_close, the profile is tried again.`),
+    stopped: remove,
   };
 }
 
-function launchedIn(userDataDir: string, settings: Settings): BrowserSpec {
-  // Chrome on Linux takes its proxy from these variables.
-  const proxied = Object.keys(process.env).some((name) => /^(https?|all)_proxy$/i.test(name) && process.env[name]);
-  return { name: DEFAULT_PROFILE, source: launchSource(settings, { userDataDir }, proxied), proxied };
+function launchedIn(userDataDir: string, settings: Settings, shareAs?: string): BrowserSpec {
+  const proxied = proxyVariables().length > 0;
+  return { name: DEFAULT_PROFILE, source: launchSource(settings, { userDataDir, proxied, shareAs }), proxied };
 }

@@ -12,8 +12,8 @@ const FAILED_EXIT_MS = 1_000;
 
 /** A browser, with what its profile does around each start and at the stop. */
 export interface InstanceSpec extends BrowserSpec {
-  /** The lock that is held from the profile's start until it is stopped. */
-  lockKey?: string;
+  /** For a browser that cannot be shared: the lock that is held until the profile is stopped, and what others are told. */
+  exclusive?: { key: string; reason: string };
   /** After every start, before any tool runs. */
   started?(browser: Browser): Promise<void> | void;
   /** Before an orderly stop, while the browser still answers. */
@@ -22,7 +22,7 @@ export interface InstanceSpec extends BrowserSpec {
   stopped?(): Promise<void> | void;
 }
 
-/** A started profile. It keeps the profile's lock across crashes and dropped connections, and reconnects on demand. */
+/** A started profile. After a crash or a dropped connection, it connects again on demand. */
 export class BrowserInstance {
   readonly spec: InstanceSpec;
   readonly #app: App;
@@ -38,7 +38,7 @@ export class BrowserInstance {
     this.#app = app;
     this.spec = spec;
     this.#guard = new AddressGuard(app.settings, spec.proxied ? undefined : systemResolver, spec.beforeDocument);
-    this.#lock = spec.lockKey === undefined ? undefined : lockProfile(app.settings, spec.lockKey);
+    this.#lock = spec.exclusive && lockProfile(app.settings, spec.exclusive.key, { reason: spec.exclusive.reason });
   }
 
   /** The latest browser that started. It may have ended since. */
@@ -97,11 +97,9 @@ export class BrowserInstance {
     const { browser, connection } = this.#attempt ?? {};
     const timer = setTimeout(() => browser?.disconnect(closedError()), ms / 2);
     const running = browser === this.#browser && !browser?.session.ended ? browser : undefined;
-    const saving = running && connection?.beforeStop?.(running.session);
     try {
       if (running) await this.spec.stopping?.(running);
     } finally {
-      await saving;
       clearTimeout(timer);
       browser?.disconnect(closedError());
       await connection?.stop?.(end - performance.now());

@@ -80,8 +80,10 @@ export class TabCommands {
       await waitForEarlierCalls(browser?.tabs ?? [], call);
       if (browser && !where.discard) await assertNothingLost(browser, call);
       if (!(await this.#browsers.stop(profile))) return 'No browser is running.';
-      const staysOpen = browser?.capabilities.shared;
-      return staysOpen ? 'Let go of the attached browser; it and its tabs stay open.' : 'Closed the browser.';
+      if (browser?.capabilities.shared) return 'Let go of the attached browser; it and its tabs stay open.';
+      return browser?.otherClients
+        ? 'Closed your tabs. The browser stays open for other clients.'
+        : 'Closed the browser.';
     });
   }
 

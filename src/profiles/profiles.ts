@@ -83,7 +83,7 @@ export class Profiles {
     return browser;
   }
 
-  /** `closed` says whether there was a browser to close. One that another process runs is not ours to stop. */
+  /** `closed` says whether a browser was closed: it stays open while other clients use it. One that only they use is not ours to stop. */
   async stop(name: string, call: Call): Promise<{ name: string; stopped: true; closed: boolean }> {
     const browser = this.running(name);
     if (browser) {
@@ -95,7 +95,7 @@ export class Profiles {
       this.store.find(name);
       this.store.lockWhileStopped(name, 'stopped from here')[Symbol.dispose]();
     }
-    return { name: browser?.name ?? name, stopped: true, closed: browser !== undefined };
+    return { name: browser?.name ?? name, stopped: true, closed: browser?.otherClients === 0 };
   }
 
   /** Runs `work` in the profile's browser. If that was not running, it is started headless and stopped afterwards. */
@@ -120,7 +120,7 @@ export class Profiles {
         : await localSpec(profile, folder, this.#app.settings, headless);
       this.#maskCredentials(profile);
       this.#spellings.set(keyOf(name), profile.name);
-      const browser = await this.#browsers.start({ ...spec, lockKey: keyOf(name) });
+      const browser = await this.#browsers.start(spec);
       if (recordLaunch)
         await writeRecord(folder, {
           ...profile,

@@ -104,13 +104,16 @@ export class Store {
   }
 
   /** Takes the profile's run lock, so that no process can start it. `action` completes the error "it cannot be …". */
-  lockWhileStopped(name: string, action: string): Disposable {
+  lockWhileStopped(name: string, action: string, reason?: string): Disposable {
     try {
-      return lockProfile(this.settings, keyOf(name));
+      return lockProfile(this.settings, keyOf(name), { reason });
     } catch (error) {
       if (!(error instanceof Locked)) throw error;
-      const remedy =
-        error.holder.pid === process.pid ? 'Call profile_stop first.' : `Stop it in process ${error.holder.pid} first.`;
+      const { pid, shares } = error.holder;
+      const elsewhere = shares
+        ? `Stop it first in every client that uses it; process ${pid} holds it.`
+        : `Stop it in process ${pid} first.`;
+      const remedy = pid === process.pid ? 'Call profile_stop first.' : elsewhere;
       throw new DeskhandError('in_use', `The profile ${quote(name)} is running, so it cannot be ${action}.`, remedy);
     }
   }

@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
-import { readlink, rm } from 'node:fs/promises';
-import { connect } from 'node:net';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isOpenInBrowser } from '../browser/sources/launch/singleton.ts';
 import { move } from '../core/atomic-write.ts';
 import type { Deadline } from '../core/deadline.ts';
 import { DeskhandError } from '../core/error.ts';
@@ -101,16 +100,8 @@ function nameIn(folder: string): string | undefined {
   }
 }
 
-/** If `profile open` is killed, its browser keeps running without the lock. Chrome's SingletonSocket shows that. */
+/** If `profile open` is killed, its browser keeps running without the lock. */
 async function refuseIfOpen(folder: string, name: string): Promise<void> {
-  const path = await readlink(join(userDataOf(folder), 'SingletonSocket')).catch(() => undefined);
-  if (path === undefined) return;
-  const socket = connect(path);
-  const isOpen = await once(socket, 'connect').then(
-    () => true,
-    () => false,
-  );
-  socket.destroy();
-  if (isOpen)
+  if (await isOpenInBrowser(userDataOf(folder)))
     throw new DeskhandError('in_use', `The profile ${quote(name)} is open in a browser.`, 'Close that browser first.');
 }

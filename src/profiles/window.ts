@@ -5,6 +5,8 @@ import { joinFeatureLists, profileFlags } from '../browser/sources/launch/flags.
 import { prepareUserDataDir } from '../browser/sources/launch/folder.ts';
 import { browserEnvironment, hasDisplay, type LaunchOptions } from '../browser/sources/launch/process.ts';
 import { browserCommand } from '../browser/sources/launch/sandbox.ts';
+import { takeOverFolder } from '../browser/sources/launch/singleton.ts';
+import { saveUnsavedCookies } from '../browser/sources/launch/source.ts';
 import { DEFAULT_PROFILE, defaultProfileFolder } from '../browser/sources/spec.ts';
 import { DeskhandError } from '../core/error.ts';
 import type { Settings } from '../core/settings/settings.ts';
@@ -23,7 +25,7 @@ const STDERR_KEPT = 1_500;
 export async function openWindow(store: Store, name: string, addresses: string[], stop: AbortSignal): Promise<void> {
   const { settings } = store;
   const urls = addresses.map((address) => parseAddress(address).href);
-  using _held = store.lockWhileStopped(name, 'opened');
+  using _held = store.lockWhileStopped(name, 'opened', 'The person has it open in a window.');
   if (keyOf(name) === DEFAULT_PROFILE) {
     const options = { userDataDir: defaultProfileFolder(settings), executable: findBrowser(settings) };
     return await show(options, urls, settings, stop);
@@ -47,6 +49,8 @@ async function show(
   settings: Settings,
   stop: AbortSignal,
 ): Promise<void> {
+  await takeOverFolder(options.userDataDir);
+  await saveUnsavedCookies(options, settings);
   const env = { ...browserEnvironment(), ...prepareUserDataDir(options.userDataDir), ...options.env };
   if (!hasDisplay(env)) {
     throw new DeskhandError(

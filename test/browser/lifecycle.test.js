@@ -49,11 +49,11 @@ test('a login lasts even if the browser is too slow to quit and must be killed',
   assert.match((await visit(second, '/who')).text, SIGNED_IN);
 });
 
-test('a second server gets a temporary profile, says so, and removes it', async () => {
+test('a second server that cannot share the browser gets a temporary profile, says so, and removes it', async () => {
   await using first = await start();
   await visit(first, '/login');
   const temporary = scratch();
-  const second = await start({ home: first.home, env: { TMPDIR: temporary } });
+  const second = await start({ home: first.home, env: { TMPDIR: temporary }, args: ['--block-host', 'a.test'] });
   const { text, notices } = await visit(second, '/who');
   await second.close();
   assert.match(text, /Cookies: none/);

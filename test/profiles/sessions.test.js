@@ -91,13 +91,13 @@ test('a long snapshot stays valid JSON, and pages to its end', async () => {
   assert.match(read, /Row\\" 1999/);
 });
 
-test('a login survives stop, delete and restore, and another server is kept out meanwhile', async () => {
+test('a login survives stop, delete and restore, and another server cannot stop or delete it meanwhile', async () => {
   const name = 'ana';
   await server.ok('session_goto', { name, url: site.url('/login?user=ana') });
   await server.evaluate(name, `localStorage.token = 'kept'`);
   await using other = await startProfileServer(site, { home: server.home });
   assert.equal((await other.ok('profiles_list')).json[0].status, 'running');
-  for (const tool of ['profile_start', 'profile_stop', 'profile_delete'])
+  for (const tool of ['profile_stop', 'profile_delete'])
     await other.fails(tool, { name }, new RegExp(`process ${server.pid}`));
   await server.fails('profile_delete', { name }, /is running/);
   await server.ok('profile_stop', { name });

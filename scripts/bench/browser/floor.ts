@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Connection } from '../../../src/browser/cdp/connection.ts';
 import type { CdpSession } from '../../../src/browser/cdp/session.ts';
+import { transportOver } from '../../../src/browser/cdp/transport.ts';
 import { BrowserProcess } from '../../../src/browser/sources/launch/process.ts';
 import type { Settings } from '../../../src/core/settings/settings.ts';
 
@@ -22,7 +23,7 @@ export class BareTab {
     const userDataDir = mkdtempSync(join(tmpdir(), 'dh-bench-'));
     const browser = new BrowserProcess({} as Settings, { userDataDir, headless: true });
     const { promise, resolve: attached, reject } = Promise.withResolvers<CdpSession>();
-    const connection = new Connection(browser.transport, {
+    const connection = new Connection(transportOver(browser.pipes), {
       attached,
       detached() {},
       closed: () => reject(browser.failure()),
@@ -32,7 +33,7 @@ export class BareTab {
     const session = await promise;
     await session.send('Page.enable');
     return new BareTab(session, async () => {
-      browser.transport.close();
+      browser.pipes.close();
       await browser.end(2000);
       rmSync(userDataDir, { recursive: true, force: true, maxRetries: 5 });
     });

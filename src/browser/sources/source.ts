@@ -12,14 +12,14 @@ export interface BrowserSource {
 }
 
 export interface SourceCapabilities {
-  /** The browser is our child process: it ends with the connection, and every download in it is ours. */
+  /** Deskhand launched the browser. It ends with its last client, and every download that we hear of is ours. */
   readonly ownsProcess: boolean;
   /** It runs on this machine, and can reach this machine's ports. */
   readonly local: boolean;
   /** The profile gets a new browser context, and targets in other contexts are ignored. */
   readonly ownContext: boolean;
   /**
-   * Someone else has tabs in it too. A tab is then adopted only when the agent opens or selects it, shared workers are
+   * The person has tabs in it too. A tab is then adopted only when the agent opens or selects it, shared workers are
    * left alone, and the tabs outlive the connection.
    */
   readonly shared: boolean;
@@ -32,14 +32,24 @@ export interface SourceConnection {
   readonly transport: CdpTransport;
   /** Set if the browser is known to have no window. */
   readonly headless?: boolean;
+  /** Set if other clients can use the browser too. Their tabs are not reported to this one. */
+  readonly hub?: SharedBrowser;
+  /** Another client had started the browser, so the tab that it started with is not this one's. */
+  readonly joined?: boolean;
+  /** For the first answer. */
+  readonly notice?: string;
   /** Runs once the browser answers, before any tool does. */
   restore?(browserSession: CdpSession): Promise<void>;
-  /** Runs before an orderly stop, while the browser still answers. It never rejects. */
-  beforeStop?(browserSession: CdpSession): Promise<void>;
   /** Runs after the transport has closed. Gives the browser `ms` to exit. */
   stop?(ms: number): Promise<void>;
   /** After `stop`, why the browser exited while it was starting. */
   startFailure?(): DeskhandError;
+}
+
+export interface SharedBrowser {
+  readonly otherClients: number;
+  /** Makes one of the person's tabs this client's, and takes it out of the others' lists. */
+  claimTab(targetId: string): void;
 }
 
 /** What moving files needs from a running browser. */

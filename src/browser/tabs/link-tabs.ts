@@ -6,10 +6,9 @@ import { quoteUrl } from '../../core/text.ts';
 import type { CdpSession } from '../cdp/session.ts';
 import type { AddressGuard } from '../network/address-guard.ts';
 import type { Interception } from '../network/interception.ts';
+import { LINK_MS, mayBeLinkTab } from './link-timing.ts';
 import type { Opener, Tab } from './tab.ts';
 
-/** A tab that opens this soon after a link asked for one is taken to be that link's. */
-const LINK_MS = 3_000;
 const MAX_LINKS = 20;
 const BROWSER_SCHEMES = /^(https?|about|blob|data|javascript|file|chrome[\w-]*|edge|brave):/;
 
@@ -42,9 +41,9 @@ export class LinkTabs {
     return this.#intercepting;
   }
 
-  /** The opener of a new tab that has no `openerId`. A blank tab or a browser page did not come from a link. */
-  takeOpener({ url }: Protocol.Target.TargetInfo): Opener | undefined {
-    if (/^(about|chrome|edge|brave):/.test(url)) return undefined;
+  /** The opener of a new tab that has no `openerId`. */
+  takeOpener(info: Protocol.Target.TargetInfo): Opener | undefined {
+    if (!mayBeLinkTab(info)) return undefined;
     const latest = this.#requested.pop();
     return latest && performance.now() - latest.at < LINK_MS ? latest.opener : undefined;
   }

@@ -35,8 +35,9 @@ export interface TabHost {
   readonly profile: { name: string; frozen?: boolean; explainFailure?(): string | undefined };
   readonly browserSession: CdpSession;
   readonly guard: AddressGuard;
-  readonly headless: boolean;
   readonly tabs: readonly Tab[];
+  /** Whether the browser has no window and one tab, which is then always in front. */
+  isOnlyTabVisible(): boolean;
   uploadPath(localPath: string): Promise<string>;
 }
 
@@ -106,7 +107,7 @@ export class Tab {
     });
     this.documents = new Documents({ frames, events, refs: this.#refs, isBusy: () => this.busy });
     this.traffic = new Traffic(this.id, events);
-    this.painting = new Painting(session, events, () => host.headless && host.tabs.length <= 1);
+    this.painting = new Painting(session, events, host.isOnlyTabVisible);
     this.sentPasswords = new SentPasswords(app.secrets);
     this.emulation = new Emulation(frames, events, host.profile);
     this.networkLog = new NetworkLog(app.secrets);

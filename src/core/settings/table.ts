@@ -18,6 +18,7 @@ type Extra = Pick<Setting<unknown>, 'envAlias' | 'envOnly'>;
 export const GROUPS = ['desktop', 'browser', 'profiles', 'devtools'] as const;
 export type Group = (typeof GROUPS)[number];
 const DEFAULT_GROUPS: Group[] = ['desktop', 'browser'];
+const BROWSERS = ['chrome', 'edge', 'brave', 'chromium'] as const;
 
 export function readSwitch(given: string): boolean {
   if (/^(1|true|yes|on)$/i.test(given)) return true;
@@ -42,12 +43,13 @@ function list(env: string, help: string): Setting<string[]> {
 }
 
 function choice<const T extends string>(env: string, values: [T, ...T[]], help: string, extra?: Extra): Setting<T> {
-  const read = (given: string = values[0]) => {
-    const value = values.find((each) => each === given.toLowerCase());
-    if (value === undefined) throw new Error(`one of ${values.join(', ')}`);
-    return value;
-  };
-  return setting(env, values[0], help, read, extra);
+  return setting(env, values[0], help, (given: string = values[0]) => oneOf(values, given), extra);
+}
+
+function oneOf<T extends string>(values: readonly T[], given: string): T {
+  const value = values.find((each) => each === given.toLowerCase());
+  if (value === undefined) throw new Error(`one of ${values.join(', ')}`);
+  return value;
 }
 
 function count(env: string, defaultValue: number, max: number, help: string, extra?: Extra): Setting<number> {
@@ -93,6 +95,12 @@ export const SETTINGS = {
     kind: 'switch',
   } satisfies Setting<boolean | undefined>,
   browserPath: text('BROWSER_PATH', 'the first found of Chrome, Edge, Chromium and Brave', 'The browser to launch'),
+  attach: setting(
+    'ATTACH',
+    'none',
+    'Use your everyday browser, with its logins, through its remote-debugging switch: chrome, edge, brave or chromium',
+    (given) => (given === undefined ? undefined : oneOf(BROWSERS, given)),
+  ),
   cdpUrl: text('CDP_URL', 'none', 'Attach to the running browser at this http or ws address', {
     envAlias: 'NUPHUS_MCP_BROWSER_CDP_URL',
   }),

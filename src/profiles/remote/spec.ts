@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { InstanceSpec } from '../../browser/instance.ts';
 import { remoteSource } from '../../browser/sources/remote.ts';
 import { identityLaunch, identitySetup } from '../emulation.ts';
+import { keyOf } from '../names.ts';
 import type { ProfileRecord } from '../record.ts';
 import { GridFiles } from './files.ts';
 import { LoginKeeper } from './keeper.ts';
@@ -16,6 +17,7 @@ export function remoteSpec(profile: ProfileRecord, folder: string): InstanceSpec
   return {
     name: profile.name,
     source: remoteSource(endpointOf(profile), files),
+    exclusive: { key: keyOf(profile.name), reason: 'A profile on a grid cannot be shared.' },
     frozen: true,
     setup(target) {
       if (target.tab && target.type === 'page') keeper.mirror.follow(target.tab);

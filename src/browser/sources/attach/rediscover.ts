@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process';
 import { open, readdir, readFile, realpath } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { DeskhandError } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
 import { powershell } from '../../../core/system-programs.ts';
-import { unreadableFolder } from '../../protected-folder.ts';
 import { type BrowserName, defaultUserDataDir } from '../launch/find.ts';
+import { readPortFile } from './switch.ts';
 
 interface DebuggableBrowser {
   program: string;
@@ -24,13 +24,16 @@ const FAMILIES: [BrowserName, RegExp][] = [
 /** The addresses at which the browser that the settings describe may now be listening. */
 export async function* rediscover(settings: Settings): AsyncGenerator<string> {
   const { cdpUrl, attachUserDataDir: folder, attachExePath, attachName } = settings;
-  let refusal: DeskhandError | undefined;
-  const inPortFile = (each: string) =>
-    endpointsInPortFile(each).catch((error) => {
-      refusal ??= unreadableFolder(each, error);
+  let refusal: unknown;
+  const inPortFile = (each: string): string[] => {
+    try {
+      return [readPortFile(each)?.endpoint ?? []].flat();
+    } catch (error) {
+      refusal ??= error;
       return [];
-    });
-  if (folder) yield* await inPortFile(folder);
+    }
+  };
+  if (folder) yield* inPortFile(folder);
   // A browser that starts again on the same port has a new id in its address.
   const samePort = /^ws(s?:\/\/[^/]+)\/devtools\/browser\//.exec(cdpUrl ?? '')?.[1];
   if (samePort) yield `http${samePort}`;
@@ -43,17 +46,11 @@ export async function* rediscover(settings: Settings): AsyncGenerator<string> {
     throw new DeskhandError('ambiguous', cause, 'Name its folder with DESKHAND_ATTACH_USER_DATA_DIR.');
   }
   if (found?.port) yield `http://127.0.0.1:${found.port}`;
-  else if (found?.userDataDir) yield* await inPortFile(found.userDataDir);
+  else if (found?.userDataDir) yield* inPortFile(found.userDataDir);
   // Debugging that a person turns on at chrome://inspect shows in no command line.
   const family = folder ? undefined : familyOf(attachName ?? '');
-  if (family) yield* await inPortFile(defaultUserDataDir(family));
+  if (family) yield* inPortFile(defaultUserDataDir(family));
   if (refusal) throw refusal;
-}
-
-async function endpointsInPortFile(folder: string): Promise<string[]> {
-  const text = await readFile(join(folder, 'DevToolsActivePort'), 'utf8');
-  const [, port, path] = /^(\d+)\s+(\/\S+)/.exec(text) ?? [];
-  return port ? [`ws://127.0.0.1:${port}${path}`] : [];
 }
 
 async function matcher({ attachUserDataDir, attachExePath, attachName }: Settings) {

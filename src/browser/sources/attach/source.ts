@@ -1,8 +1,9 @@
 import { constants } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
-import type { Settings } from '../../../core/settings/settings.ts';
+import type { App } from '../../../app/app.ts';
 import type { BrowserSource, FileTransfer } from '../source.ts';
 import { attach } from './connect.ts';
+import { EverydayBrowser, usesSwitch } from './everyday.ts';
 
 /** The user's own downloads must work as before, so the agent's are copied out of the browser's downloads folder. */
 const files: FileTransfer = {
@@ -15,10 +16,11 @@ const files: FileTransfer = {
 };
 
 /** The user's running browser, which the settings name. Stopping only disconnects from it. */
-export function attachSource(settings: Settings): BrowserSource {
+export function attachSource(app: App): BrowserSource {
   return {
     capabilities: { ownsProcess: false, local: true, ownContext: false, shared: true, firstTab: 'none' },
     files,
-    connect: async () => ({ transport: await attach(settings) }),
+    connect: async () =>
+      usesSwitch(app.settings) ? app.use(EverydayBrowser).connect() : { transport: await attach(app.settings) },
   };
 }

@@ -30,6 +30,8 @@ export function profileFlags(userDataDir: string): string[] {
     // Chrome keeps session cookies only when it is to restore the session.
     '--restore-last-session',
     '--hide-crash-restore-bubble',
+    // Local storage, where many sites keep a login, is then written after a second and not after five or more.
+    '--enable-aggressive-domstorage-flushing',
     '--no-first-run',
     '--no-default-browser-check',
     '--disable-search-engine-choice-screen',

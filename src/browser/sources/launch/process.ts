@@ -2,11 +2,11 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { DeskhandError } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
-import { pipeTransport } from '../../cdp/pipe.ts';
-import type { CdpTransport } from '../../cdp/transport.ts';
+import { StreamChannel } from '../../cdp/channel.ts';
 import { findBrowser } from './find.ts';
 import { automationFlags, joinFeatureLists, profileFlags } from './flags.ts';
 import { prepareUserDataDir } from './folder.ts';
+import { killBrowser } from './kill.ts';
 import { browserCommand } from './sandbox.ts';
 
 const STDERR_KEPT = 8_000;
@@ -28,13 +28,20 @@ export function browserEnvironment(): NodeJS.ProcessEnv {
   return unicode ? env : { ...env, [env.LC_ALL ? 'LC_ALL' : 'LC_CTYPE']: 'C.UTF-8' };
 }
 
+/** The variables from which Chrome on Linux takes its proxy. Empty if they name none. */
+export function proxyVariables(): string[] {
+  const set = Object.entries(process.env).filter(([name, value]) => value && /^(https?|all|no)_proxy$/i.test(name));
+  const pairs = [...new Set(set.map(([name, value]) => `${name.toLowerCase()}=${value}`))].sort();
+  return pairs.every((pair) => pair.startsWith('no_')) ? [] : pairs;
+}
+
 export function hasDisplay(env: NodeJS.ProcessEnv): boolean {
   return process.platform !== 'linux' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 }
 
-/** A browser that we started. It ends by itself when its pipe closes, so it cannot outlive a killed server. */
+/** A browser that we started. It ends by itself when its pipe closes, so it cannot outlive whoever holds that. */
 export class BrowserProcess {
-  readonly transport: CdpTransport;
+  readonly pipes: StreamChannel;
   readonly headless: boolean;
   readonly exited: Promise<void>;
   readonly #child: ChildProcess;
@@ -69,20 +76,21 @@ export class BrowserProcess {
         resolve();
       });
     });
-    this.transport = pipeTransport(child.stdio[3] as Writable, child.stdio[4] as Readable);
+    this.pipes = new StreamChannel(child.stdio[3] as Writable, child.stdio[4] as Readable);
   }
 
-  /** Waits up to `ms` for it to exit, then kills its process group. True if it exited in time. */
-  async end(ms: number): Promise<boolean> {
-    let orderly = true;
-    const timer = setTimeout(() => {
-      orderly = false;
-      this.#kill();
-    }, ms);
+  get pid(): number | undefined {
+    return this.#child.pid;
+  }
+
+  /** Waits up to `ms` for it to exit, then kills its process group. */
+  async end(ms: number): Promise<void> {
+    const { pid } = this;
+    if (pid === undefined) return this.exited;
+    const timer = setTimeout(killBrowser, ms, pid);
     await this.exited;
     clearTimeout(timer);
-    this.#kill();
-    return orderly;
+    killBrowser(pid);
   }
 
   /** Why it did not start, with the end of its stderr. */
@@ -113,16 +121,5 @@ export class BrowserProcess {
       `The browser ${this.#executable} did not start (${exit}):\n${output}`,
       remedy,
     );
-  }
-
-  #kill(): void {
-    const { pid } = this.#child;
-    if (pid === undefined) return;
-    try {
-      if (process.platform === 'win32') this.#child.kill();
-      else process.kill(-pid, 'SIGKILL');
-    } catch {
-      // The process group has gone already.
-    }
   }
 }

@@ -1,11 +1,32 @@
+import { hash } from 'node:crypto';
+import { realpathSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Protocol } from 'devtools-protocol';
+import { DeskhandError } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
+import { Connection } from '../../cdp/connection.ts';
+import { joinOrLock } from '../shared/join.ts';
+import { Launcher, type Sharing } from '../shared/launcher.ts';
+import type { BrowserSettings } from '../shared/protocol.ts';
 import type { BrowserSource, FileTransfer, SourceConnection } from '../source.ts';
+import { findBrowser } from './find.ts';
 import { hostFlags } from './flags.ts';
-import { BrowserProcess, type LaunchOptions } from './process.ts';
-import { restoreUnsavedCookies, writeUnsavedCookies } from './unsaved-cookies.ts';
+import { lockPath } from './lock.ts';
+import { BrowserProcess, hasDisplay, type LaunchOptions, proxyVariables } from './process.ts';
+import { takeOverFolder } from './singleton.ts';
+import { hasUnsavedCookies, readUnsavedCookies, removeUnsavedCookies, restoreCookies } from './unsaved-cookies.ts';
+
+const HEADLESS = '--headless';
+const SAVE_MS = 10_000;
+
+export interface SourceOptions extends LaunchOptions {
+  /** Its traffic goes through a proxy, which resolves the host names. */
+  proxied: boolean;
+  /** The lock under which other clients share the browser. With none, the caller keeps them out. */
+  shareAs?: string;
+  /** Throws if the profile can no longer be started with these options. It runs under that lock. */
+  check?(): void;
+}
 
 const files: FileTransfer = {
   downloadFolder: (incomingFolder) => incomingFolder(),
@@ -13,31 +34,94 @@ const files: FileTransfer = {
   uploadPath: async (_, localPath) => localPath,
 };
 
-/** A browser that Deskhand starts as its child process, and drives over a pipe. */
-export function launchSource(settings: Settings, options: LaunchOptions, proxied: boolean): BrowserSource {
-  const flags = [...(proxied ? [] : hostFlags(settings)), ...(options.flags ?? [])];
+/** A browser that Deskhand launches, and drives over a pipe. If another client has launched it, this one joins it. */
+export function launchSource(settings: Settings, options: SourceOptions): BrowserSource {
   return {
     capabilities: { ownsProcess: true, local: true, ownContext: false, shared: false, firstTab: 'existing' },
     files,
-    connect: async () => launch(settings, { ...options, flags }),
+    connect: () =>
+      options.shareAs === undefined
+        ? launch(settings, options)
+        : joinOrLaunch(settings, options, lockPath(settings, options.shareAs)),
   };
 }
 
-function launch(settings: Settings, options: LaunchOptions): SourceConnection {
-  const child = new BrowserProcess(settings, options);
-  let cookies: Protocol.Network.Cookie[] | undefined;
+/** A window without automation cannot be given cookies, so a browser with none starts first and saves them. */
+export async function saveUnsavedCookies(options: LaunchOptions, settings: Settings): Promise<void> {
+  if (!hasUnsavedCookies(options.userDataDir)) return;
+  const { transport, restore, stop } = await launch(settings, { ...options, headless: true, proxied: false });
+  const ignore = () => {};
+  const closed = () => connection.close(new DeskhandError('unavailable', 'The browser closed or crashed.'));
+  const connection = new Connection(transport, { attached: ignore, detached: ignore, closed });
+  try {
+    await restore?.(connection.root);
+  } finally {
+    await stop?.(SAVE_MS);
+  }
+}
+
+async function joinOrLaunch(settings: Settings, options: SourceOptions, path: string): Promise<SourceConnection> {
+  const wanted = browserSettings(settings, options);
+  const found = await joinOrLock(path, wanted);
+  if ('link' in found) {
+    const { link, running } = found;
+    const headless = running[HEADLESS] === 'true';
+    const lacksWindow = headless && wanted[HEADLESS] === undefined && hasDisplay(process.env);
+    const notice = lacksWindow ? 'Another client had started this browser, without a window.' : undefined;
+    return { transport: link, hub: link, headless, joined: true, notice, stop: (ms) => link.left(ms) };
+  }
+  try {
+    options.check?.();
+    return await launch(settings, options, { lock: found.lock, lockPath: path, settings: wanted });
+  } catch (error) {
+    found.lock[Symbol.dispose]();
+    throw error;
+  }
+}
+
+async function launch(settings: Settings, options: SourceOptions, sharing?: Sharing): Promise<SourceConnection> {
+  const { userDataDir } = options;
+  await takeOverFolder(userDataDir);
+  const unsaved = readUnsavedCookies(userDataDir);
+  const flags = [...hostRules(settings, options), ...(options.flags ?? [])];
+  const child = new BrowserProcess(settings, { ...options, flags });
+  const { headless } = child;
+  const running = sharing && { ...sharing, settings: { ...sharing.settings, [HEADLESS]: String(headless) } };
+  const launcher = new Launcher(child, running);
   return {
-    transport: child.transport,
-    headless: child.headless,
-    restore: (session) => restoreUnsavedCookies(options.userDataDir, session),
-    async beforeStop(session) {
-      cookies = (await session.send('Storage.getCookies').catch(() => {}))?.cookies;
+    transport: launcher.link,
+    hub: launcher.link,
+    headless,
+    async restore(session) {
+      if (unsaved) {
+        await restoreCookies(session, unsaved);
+        await launcher.flush();
+        removeUnsavedCookies(userDataDir);
+      }
+      await launcher.listen();
     },
-    async stop(ms) {
-      // Chrome saves its state and exits when its pipe closes.
-      const exitedInTime = await child.end(ms);
-      if (!exitedInTime && cookies) await writeUnsavedCookies(options.userDataDir, cookies);
-    },
+    stop: (ms) => launcher.stop(ms),
     startFailure: () => child.failure(),
+  };
+}
+
+function hostRules(settings: Settings, { proxied }: SourceOptions): string[] {
+  return proxied ? [] : hostFlags(settings);
+}
+
+/** What no client can have for its own tabs alone. Values are hashed, since a proxy's may hold its password. */
+function browserSettings(settings: Settings, options: SourceOptions): BrowserSettings {
+  const digest = (value: unknown) => hash('sha256', JSON.stringify(value));
+  const headless = options.headless ?? settings.headless;
+  const { onlyHost, blockHost, trustCertificate } = settings;
+  const sorted = { ...settings, onlyHost: onlyHost.toSorted(), blockHost: blockHost.toSorted() };
+  return {
+    [HEADLESS]: headless === undefined ? undefined : String(headless),
+    '--browser-path': digest(realpathSync(options.executable ?? findBrowser(settings))),
+    '--only-host or --block-host': digest(hostRules(sorted, options)),
+    // A connection that one client's tab has opened is used by the others' too.
+    '--trust-certificate': digest(trustCertificate.toSorted()),
+    'proxy in its environment': digest(proxyVariables()),
+    'identity or proxy': digest([options.flags, options.env]),
   };
 }
