@@ -63,6 +63,8 @@ export interface TableCell {
   text: string;
   /** With its `=`. Set only if it was asked for. */
   formula?: string;
+  /** The program gave only the start of the formula. */
+  cut?: boolean;
 }
 
 /** Counts the changes that one program reports. A system without events may feed it by polling. */

@@ -35,7 +35,10 @@ export async function snapshot(
   if (find !== undefined) await addCell(desktop, window, tree, find);
   const menusOnly =
     find === undefined &&
-    everyEntry(entries).some(({ role, control }) => role.startsWith('menuitem') && inPopup.has(control.id));
+    everyEntry(entries).some(
+      ({ role, control }) =>
+        inPopup.has(control.id) && (role.startsWith('menuitem') || control.states.includes('focused')),
+    );
   if (menusOnly) notes.push('A menu is open, so the rest of the window is left out. find searches all of it.');
 
   const refs = desktop.app.use(DesktopRefs);

@@ -103,7 +103,10 @@ const visionTool = defineTool({
         `The model saw ${bitmap.width} × ${bitmap.height} pixels shrunk to ${picture.width} × ${picture.height}.`,
       );
     }
-    return { json: { description: await describePicture(endpoint, picture, args.prompt ?? DEFAULT_PROMPT, call) } };
+    return {
+      json: { description: await describePicture(endpoint, picture, args.prompt ?? DEFAULT_PROMPT, call) },
+      verbatim: true,
+    };
   },
 });
 

@@ -8,6 +8,7 @@ import type { DesktopWindow, Popup } from '../platform.ts';
 import { Accessible } from './accessible.ts';
 import { invoke, menuItemsOf, optionsOf, setValue } from './actions.ts';
 import { watchEvents } from './events.ts';
+import { completeFormulas } from './formulas.ts';
 import { frameFor, framesOf } from './frame.ts';
 import type { Node } from './node.ts';
 import { Registry, type RegistryOptions } from './registry.ts';
@@ -27,8 +28,7 @@ interface AtSpiOptions extends RegistryOptions {
   popups(): Promise<Popup[]>;
 }
 
-interface AtSpiControl extends Control {
-  accessible: Accessible;
+interface AtSpiControl extends Control, Pick<Node, 'accessible' | 'paragraphField'> {
   transform: Transform;
 }
 
@@ -86,7 +86,7 @@ export class AtSpi implements Accessibility {
     const accessible = (await this.control(window, id, deadline))?.accessible;
     if (!accessible) return false;
     await deadline.race(accessible.grabFocus());
-    return (await deadline.race(accessible.states())).has('focused');
+    return (await this.control(window, id, deadline))?.states.includes('focused') ?? false;
   }
 
   async invoke(window: DesktopWindow, id: string, deadline: Deadline): Promise<boolean> {
@@ -130,7 +130,12 @@ export class AtSpi implements Accessibility {
   }
 
   cells(window: DesktopWindow, id: string, range: CellRange, formulas: boolean, deadline: Deadline) {
-    return this.#on(window, id, deadline, (table) => readCells(table, range, formulas, deadline));
+    return this.#on(window, id, deadline, async (table) => {
+      const rows = await readCells(table, range, formulas, deadline);
+      if (!rows?.some((row) => row.some(({ cut }) => cut))) return rows;
+      await completeFormulas(table, (await this.controls(window, deadline)) ?? [], range, rows, deadline);
+      return rows;
+    });
   }
 
   async cellAt(

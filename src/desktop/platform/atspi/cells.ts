@@ -1,4 +1,4 @@
-import type { Point, Rect } from '../../../core/geometry.ts';
+import { centerOf, intersection, type Point, type Rect } from '../../../core/geometry.ts';
 import type { Accessible } from './accessible.ts';
 
 /** The step, in pixels, across what is not a cell: a header, a border or a margin. */
@@ -12,10 +12,15 @@ interface Cell {
 
 /** The headers and visible cells of a table or list. It may have a million cells, so they are found by hit testing. */
 export async function cellsInView(table: Accessible, view: Rect): Promise<Accessible[]> {
-  const down = (x: number) => cellsAlong(table, view, 'y', { x: view.x + x, y: view.y });
-  const [headers, atLeft] = await Promise.all([headersOf(table), down(Math.min(view.width >> 1, 4 * GAP_STEP))]);
-  // Row numbers or a margin may take up the left edge.
-  const firsts = atLeft.length > 0 ? atLeft : await down(view.width >> 1);
+  const headers = await headersOf(table);
+  const columns = await Promise.all(headers.map((header) => header.extents()));
+  const column = columns.map((rect) => intersection({ ...rect, y: view.y }, view)).find(Boolean);
+  // Row numbers or a margin may take up the left edge, and the columns may end before the middle.
+  const lines = [view.x + Math.min(view.width >> 1, 4 * GAP_STEP), column && centerOf(column).x, centerOf(view).x];
+  let firsts: Cell[] = [];
+  for (const x of lines) {
+    if (x !== undefined && firsts.length === 0) firsts = await cellsAlong(table, view, 'y', { x, y: view.y });
+  }
   const rows = await Promise.all(
     firsts.map(({ rect }) => {
       const y = (Math.max(rect.y, view.y) + Math.min(rect.y + rect.height, view.y + view.height)) >> 1;

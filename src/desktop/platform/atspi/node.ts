@@ -6,6 +6,8 @@ import type { Accessible } from './accessible.ts';
 export interface Node extends Omit<Control, 'depth'> {
   accessible: Accessible;
   children: Node[];
+  /** It is a formula bar or a cell's editor. */
+  paragraphField?: boolean;
   /** How far it and its descendants really are from where they say, beyond the shift of its parent. */
   shift?: Point;
 }

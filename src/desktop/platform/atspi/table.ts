@@ -70,9 +70,11 @@ async function shownColumns(table: Accessible): Promise<{ index: number; title: 
 async function sheetCell(cell: Accessible, formulas: boolean): Promise<TableCell | undefined> {
   const [text, attributes] = await Promise.all([cell.allText(), formulas ? cell.attributes() : undefined]);
   if (text === undefined) return undefined;
-  // LibreOffice escapes the characters that separate attributes.
-  const formula = attributes?.Formula?.replace(/\\([\\;:,=])/g, '$1');
-  return formula ? { text, formula: `=${formula}` } : { text };
+  // LibreOffice escapes the characters that separate attributes, and then splits at two of them all the same.
+  const escaped = attributes?.Formula;
+  if (!escaped) return { text };
+  const cut = escaped.replace(/\\./gs, '').endsWith('\\');
+  return { text, formula: `=${escaped.replace(/\\(.?)/gs, '$1')}`, cut };
 }
 
 async function cellText(cell: Accessible): Promise<string> {
@@ -84,6 +86,6 @@ async function cellText(cell: Accessible): Promise<string> {
     return [...new Set(parts.filter(Boolean))].join(' ');
   }
   if (name !== '') return name;
-  if (await isToggle(cell)) return String((await cell.states()).has('checked'));
-  return ((await cell.implements('Text')) && (await cell.allText())) || '';
+  if (await cell.implements('Text')) return (await cell.allText()) ?? '';
+  return (await isToggle(cell)) ? String((await cell.states()).has('checked')) : '';
 }

@@ -28,7 +28,8 @@ interface WalkContext {
   box?: Rect;
   /** The role of the nearest document around it. */
   document?: number;
-  foundByHitTest?: boolean;
+  /** It is a cell or header of a Qt table, which may be a new object each time that it is asked for. */
+  qtCell?: boolean;
   /** Set to read only one control: its id and those of its ancestors. */
   route?: ReadonlySet<string>;
 }
@@ -96,8 +97,7 @@ export class TreeWalk {
     ]);
     const node: Node = { accessible, id, ...content, ...(opens && { role }), rect: common.rect, children, shift };
     if (sheet) node.sheet = true;
-    if (number !== given)
-      Object.assign(node, { multiline: false, states: node.states.filter((state) => state !== 'readonly') });
+    if (number !== given) Object.assign(node, asField(node, context));
     if (closed && context.parent?.role !== 'menubar') node.states.push('collapsed');
     if (!inView) return children.length > 0 ? { ...node, role: 'generic', name: '' } : undefined;
     return withIdAndText(node, common, context);
@@ -107,11 +107,11 @@ export class TreeWalk {
     const { accessible, states, rect } = common;
     const listed = count <= (states.has('managesDescendants') ? MAX_CELLS_LISTED : MAX_CHILDREN_LISTED);
     const children = await (listed ? listedChildren(common, count) : cellsInView(accessible, rect));
-    const widgets =
-      accessible.program.qt && states.has('managesDescendants') ? await widgetsOn(accessible, children) : [];
+    const qtCell = accessible.program.qt && states.has('managesDescendants');
+    const widgets = qtCell ? await widgetsOn(accessible, children) : [];
     const nodes = await Promise.all([
-      ...children.map((child) => this.#read(child, { ...context, foundByHitTest: !listed })),
-      ...widgets.map((widget) => this.#read(widget, context)),
+      ...children.map((child) => this.#read(child, { ...context, qtCell })),
+      ...widgets.map((widget) => this.#read(widget, { ...context, qtCell: false })),
     ]);
     const showing = await withoutHiddenPages(nodes.filter((node) => node !== undefined));
     await markDropDown(showing, children);
@@ -126,9 +126,19 @@ async function listedChildren({ accessible, states }: CommonProperties, count: n
   return children.filter((child) => child !== undefined);
 }
 
-/** An editable paragraph outside any document is a field, such as a formula bar. */
+/** An editable paragraph that is not part of a text document is a field: a formula bar, or a cell's editor. */
 async function isLoneParagraph(accessible: Accessible, role: number, { document }: WalkContext): Promise<boolean> {
-  return role === ROLE.paragraph && document === undefined && accessible.implements('EditableText');
+  return (
+    role === ROLE.paragraph &&
+    (document ?? ROLE.spreadsheet) === ROLE.spreadsheet &&
+    accessible.implements('EditableText')
+  );
+}
+
+/** A formula bar's paragraph says that it is read-only until it is used, and from then on that it has the focus. */
+function asField({ states }: Node, { document }: WalkContext): Partial<Node> {
+  const untrue = document === undefined ? ['readonly', 'focused'] : [];
+  return { paragraphField: true, multiline: false, states: states.filter((state) => !untrue.includes(state)) };
 }
 
 /**
@@ -148,17 +158,15 @@ async function markDropDown(showing: Node[], children: Accessible[]): Promise<vo
   if (roles.toSorted().join() !== 'button,combobox,textbox') return;
   const typed = (await children[roles.indexOf('textbox')]?.states())?.has('showing');
   const open = button.states.includes('pressed');
-  button.states = [...button.states.filter((state) => state !== 'pressed'), open ? 'expanded' : 'collapsed'];
+  button.states = [
+    ...button.states.filter((state) => state !== 'pressed'),
+    ...(open ? ['expanded'] : typed ? ['collapsed'] : []),
+  ];
   if (!typed) Object.assign(button, { role: 'combobox', valueDrawn: true });
 }
 
-async function withIdAndText(
-  node: Node,
-  common: CommonProperties,
-  { parent, foundByHitTest }: WalkContext,
-): Promise<Node> {
-  // Qt's hit test returns a new object each time.
-  if (foundByHitTest && node.accessible.program.qt) {
+async function withIdAndText(node: Node, common: CommonProperties, { parent, qtCell }: WalkContext): Promise<Node> {
+  if (qtCell) {
     return { ...node, id: `${parent?.id} ${await node.accessible.indexInParent()} ${node.role}` };
   }
   // Firefox and LibreOffice keep a paragraph's text in the paragraph; Chromium repeats it in children.

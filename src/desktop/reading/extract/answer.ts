@@ -36,7 +36,10 @@ export async function answerExtract(desktop: DesktopContext, args: ExtractArgs):
   });
   const { content, notes, partial } = extraction;
   call.notices.push(...notes, ...(partial ? [partial] : []));
-  if (!file) return { text: renderContent(extraction, format) || 'It is empty.' };
+  if (!file) {
+    const text = renderContent(extraction, format);
+    return text ? { text, verbatim: true } : { text: 'It is empty.' };
+  }
   if (typeof content !== 'string') return { text: await saveTable(file, content, format ?? 'text', app.secrets) };
   return { text: await saveText(file, renderContent(extraction, format), app.secrets) };
 }

@@ -17,6 +17,9 @@ const EMPTY = { rows: 100, columns: 10, columnsBelowTop: 2 };
 /** The width is looked for in this many rows at the top. */
 const TOP_ROWS = 20;
 
+const CUT_FORMULAS =
+  'A formula that ends in … is only its start. The rest is read from the formula bar, which must show, with no cell being edited.';
+
 export interface TableRequest {
   range?: string;
   formulas?: boolean;
@@ -39,10 +42,12 @@ export async function extractTable(
     ? await accessibility.table(window, id, deadline)
     : undefined;
   if (!info) return undefined;
+  let anyCut = false;
   const read: ReadCells = async (range) => {
     const cells = await accessibility.cells(window, id, range, formulas, deadline);
     if (!cells) throw new DeskhandError('failed', 'The table closed while it was read.');
-    return cells.map((row) => row.map((cell) => cell.formula ?? cell.text));
+    anyCut ||= cells.some((row) => row.some(({ cut }) => cut));
+    return cells.map((row) => row.map(({ text, formula, cut }) => (cut ? `${formula}…` : (formula ?? text))));
   };
   if (text !== undefined && (wanted.row >= info.rows || wanted.column >= info.columns)) {
     throw new DeskhandError(
@@ -55,10 +60,11 @@ export async function extractTable(
     rows: Math.min(wanted.rows ?? Infinity, info.rows - wanted.row),
     columns: Math.min(wanted.columns ?? Infinity, info.columns - wanted.column),
   };
-  if (sheet && (wanted.rows === undefined || wanted.columns === undefined)) {
-    return readUsed(read, range, wanted, lastInView(entry), maxChars);
-  }
-  return readRange(read, range, info, maxChars);
+  const open = sheet && (wanted.rows === undefined || wanted.columns === undefined);
+  const extraction = await (open
+    ? readUsed(read, range, wanted, lastInView(entry), maxChars)
+    : readRange(read, range, info, maxChars));
+  return anyCut ? { ...extraction, partial: [extraction.partial, CUT_FORMULAS].filter(Boolean).join(' ') } : extraction;
 }
 
 async function readRange(

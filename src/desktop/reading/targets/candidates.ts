@@ -127,7 +127,8 @@ export function recognisedCandidates(
     }));
 }
 
-/** A menu is read once for each window of its program. */
+/** A menu is read once for each window of its program, and belongs to the front one. */
 export function withoutRepeats<T extends ScreenText & { role?: string }>(items: T[]): T[] {
-  return [...new Map(items.map((each) => [`${each.rect.x},${each.rect.y},${each.role},${each.text}`, each])).values()];
+  const alike = Map.groupBy(items, ({ rect, role, text }) => `${rect.x},${rect.y},${role},${text}`);
+  return [...alike.values()].flatMap((each) => each.slice(0, 1));
 }

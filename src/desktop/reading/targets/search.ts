@@ -198,17 +198,21 @@ function refTo({ item, rect, whole, span }: WordsMatch, text: string): number {
   return item.ref(rect, whole ? undefined : { text, span });
 }
 
-function lineOf(match: WordsMatch, wanted: string): string {
-  const { role, text, window, control } = match.item;
-  const { x, y } = centerOf(match.rect);
-  const name = text || (match.span && control?.value?.slice(match.span.from).split('\n', 1)[0]) || '';
-  return `${labelOf(refTo(match, wanted), role, name)} at ${x},${y}${window ? ` in ${nameOf(window)}` : ''}`;
+/** A line names its window only if the line before it has another. */
+function linesOf(matches: WordsMatch[], wanted: string): string[] {
+  return matches.map((match, at) => {
+    const { role, text, window, control } = match.item;
+    const { x, y } = centerOf(match.rect);
+    const name = (match.span && control?.value?.slice(match.span.from).split('\n', 1)[0]) || text;
+    const where = window && window.hwnd !== matches[at - 1]?.item.window?.hwnd ? ` in ${nameOf(window)}` : '';
+    return `${labelOf(refTo(match, wanted), role, name)} at ${x},${y}${where}`;
+  });
 }
 
 function ambiguous(text: string, matches: WordsMatch[]): DeskhandError {
   const cause = [
     `${quote(clip(text, 120))} is in ${matches.length} places:`,
-    ...matches.slice(0, MAX_LISTED).map((match) => lineOf(match, text)),
+    ...linesOf(matches.slice(0, MAX_LISTED), text),
     ...(matches.length > MAX_LISTED ? ['…'] : []),
   ];
   return new DeskhandError('ambiguous', cause.join('\n'), 'Pass one of these as ref.');
@@ -231,7 +235,10 @@ function notFound(
     const remedy = window ? 'desktop_snapshot shows what is there.' : 'With hwnd, a covered window is searched too.';
     return new DeskhandError('not_found', cause, remedy);
   }
-  const lines = nearest.map((item) => lineOf({ item, rect: item.rect, whole: true }, text));
+  const lines = linesOf(
+    nearest.map((item) => ({ item, rect: item.rect, whole: true })),
+    text,
+  );
   return new DeskhandError(
     'not_found',
     [`${cause} Most like it:`, ...lines].join('\n'),
