@@ -15,6 +15,12 @@ const MAX_LINES = 12;
 export class WindowChanges {
   #reported: State | undefined;
 
+  /** What had the focus when the agent was last told. Undefined before the first answer. */
+  get toldFocus(): { window: DesktopWindow | undefined } | undefined {
+    const state = this.#reported;
+    return state && { window: state.windows.get(state.focused ?? '') };
+  }
+
   /** Records the state before the first call's work, so that its effect is reported too. */
   async begin(source: Windows): Promise<void> {
     this.#reported ??= await readState(source);

@@ -1,23 +1,23 @@
 import type { App } from '../app/app.ts';
 import type { Call } from '../core/call.ts';
+import type { Deadline } from '../core/deadline.ts';
 import { DeskhandError } from '../core/error.ts';
-import { intersection, type Rect } from '../core/geometry.ts';
-import { clip, quote } from '../core/text.ts';
+import { intersection, type Point, type Rect } from '../core/geometry.ts';
+import { nameOf } from '../steps/desktop/text.ts';
 import type { Pacing } from './pacing.ts';
+import type { Person } from './person.ts';
 import { requireCapability } from './platform/capability.ts';
 import type { DesktopWindow, Platform, Popup, Screenshot } from './platform/platform.ts';
 
-export type { Screenshot };
-
-/** A window as answers and errors name it. */
-export function nameOf({ hwnd, title }: Pick<DesktopWindow, 'hwnd' | 'title'>): string {
-  return `${quote(clip(title, 120))} (hwnd ${hwnd})`;
-}
+export { nameOf, type Screenshot };
 
 /** The connected desktop, which lasts from one call to the next. */
 export interface DesktopConnection {
   platform: Platform;
   pacing: Pacing;
+  person: Person;
+  /** What had the focus when the agent was last told. Unset before the first answer. */
+  toldFocus?: { window: DesktopWindow | undefined };
   /** The MCP client's processes. */
   ownProcesses: ReadonlySet<number>;
 }
@@ -28,21 +28,27 @@ export class DesktopContext {
   readonly call: Call;
   readonly platform: Platform;
   readonly pacing: Pacing;
-  readonly #ownProcesses: ReadonlySet<number>;
+  readonly person: Person;
+  readonly #connection: DesktopConnection;
   /** Concurrent callers share one listing. */
   #listing: Promise<DesktopWindow[]> | undefined;
 
-  constructor(app: App, call: Call, { platform, pacing, ownProcesses }: DesktopConnection) {
+  constructor(app: App, call: Call, connection: DesktopConnection) {
     this.app = app;
     this.call = call;
-    this.platform = platform;
-    this.pacing = pacing;
-    this.#ownProcesses = ownProcesses;
+    this.platform = connection.platform;
+    this.pacing = connection.pacing;
+    this.person = connection.person;
+    this.#connection = connection;
+  }
+
+  withDeadline(deadline: Deadline): DesktopContext {
+    return new DesktopContext(this.app, this.call.withDeadline(deadline), this.#connection);
   }
 
   /** Whether it belongs to the MCP client, and so gets no input and is left out of text search. */
   isOwn({ processId }: { processId: number }): boolean {
-    return this.#ownProcesses.has(processId);
+    return this.#connection.ownProcesses.has(processId);
   }
 
   /** Front to back. */
@@ -68,6 +74,18 @@ export class DesktopContext {
     const [windows, focused] = await Promise.all([this.windows(), this.platform.windows.focused()]);
     const others = windows.filter((window) => window.visible && !window.shell && !this.isOwn(window));
     return others.find(({ hwnd }) => hwnd === focused) ?? others[0];
+  }
+
+  /** The window with the focus, for input that names none. Throws if the focus has gone there unknown to the agent. */
+  async expectedFocus(): Promise<DesktopWindow | undefined> {
+    const [windows, focused] = await Promise.all([this.windows(), this.platform.windows.focused()]);
+    const window = windows.find(({ hwnd }) => hwnd === focused);
+    const { toldFocus } = this.#connection;
+    const told = toldFocus?.window;
+    const isBackFromDialog = window?.hwnd === told?.ownerHwnd && !windows.some(({ hwnd }) => hwnd === told?.hwnd);
+    if (!window || !toldFocus || window.hwnd === told?.hwnd || isBackFromDialog || this.isOwn(window)) return window;
+    const cause = `Since the last answer the focus has gone to ${nameOf(window)}, which may be the person's.`;
+    throw new DeskhandError('refused', cause, 'Pass the hwnd of the window that you mean.');
   }
 
   /** Whether another window overlaps its client area. */
@@ -116,6 +134,11 @@ export class DesktopContext {
     const responding = await this.platform.input.acknowledged(hwnd, this.call.deadline);
     this.pacing.expectPaint(responding ? hwnd : undefined);
     return responding;
+  }
+
+  async movePointer(point: Point): Promise<void> {
+    await this.platform.input.movePointer(point);
+    this.person.recordPointer(point);
   }
 
   /** Runs `work` while no other Deskhand sends input. */

@@ -1,10 +1,9 @@
 import { DeskhandError } from '../core/error.ts';
 import type { Point, Rect, Size } from '../core/geometry.ts';
 import { describeScale, LastPicture } from '../elements/picture.ts';
+import type { Step } from '../steps/step.ts';
 import { type DesktopContext, nameOf } from './context.ts';
 import type { DesktopWindow } from './platform/platform.ts';
-
-export type Space = 'desktop' | 'screenshot';
 
 /** Maps the pixels of the last screenshot back to the desktop, following a window that has moved since. */
 export class Coordinates {
@@ -22,12 +21,8 @@ export class Coordinates {
   }
 
   /** The point on the desktop, and the window that it is meant for if it came from a screenshot of one. */
-  async resolve(
-    desktop: DesktopContext,
-    given: Point,
-    space: Space | undefined,
-  ): Promise<{ point: Point; hwnd?: number }> {
-    const mapped = this.#last.toSurface(given, space);
+  async resolve(desktop: DesktopContext, given: Point, space: Step['space']): Promise<{ point: Point; hwnd?: number }> {
+    const mapped = this.#last.toSurface(given, space === 'page' ? 'desktop' : space);
     if (!mapped) return { point: { x: Math.round(given.x), y: Math.round(given.y) } };
     const point = { x: Math.floor(mapped.point.x), y: Math.floor(mapped.point.y) };
     const window = mapped.source;

@@ -5,8 +5,11 @@ import { WindowChanges } from './changes.ts';
 import { type DesktopConnection, DesktopContext } from './context.ts';
 import { Coordinates } from './coordinates.ts';
 import { Pacing } from './pacing.ts';
+import { Person } from './person.ts';
 import { connectPlatform } from './platform/connect.ts';
 import type { Platform } from './platform/platform.ts';
+
+type Connected = Pick<DesktopConnection, 'platform' | 'pacing' | 'person'>;
 
 /** The desktop service. It owns the platform connection, and runs calls one at a time. */
 export class Desktop {
@@ -14,7 +17,7 @@ export class Desktop {
   readonly #app: App;
   readonly #queue = new Queue();
   readonly #changes = new WindowChanges();
-  #connected: Omit<DesktopConnection, 'ownProcesses'> | undefined;
+  #connected: Connected | undefined;
   #ownProcesses: ReadonlySet<number> | undefined;
 
   constructor(app: App) {
@@ -40,10 +43,11 @@ export class Desktop {
   /** Like `run`, but reports no changes. For work that gives no answer, such as describing a write to the person. */
   inspect<T>(call: Call, work: (desktop: DesktopContext) => Promise<T>): Promise<T> {
     return this.#queue.run(call.deadline, async () => {
-      const { platform, pacing } = await this.#connect();
+      const connected = await this.#connect();
       call.deadline.check();
-      const ownProcesses = await this.#ownProcessesOn(platform);
-      return work(new DesktopContext(this.#app, call, { platform, pacing, ownProcesses }));
+      const ownProcesses = await this.#ownProcessesOn(connected.platform);
+      const { toldFocus } = this.#changes;
+      return work(new DesktopContext(this.#app, call, { ...connected, ownProcesses, toldFocus }));
     });
   }
 
@@ -51,14 +55,14 @@ export class Desktop {
     await this.#connected?.platform.close();
   }
 
-  async #connect(): Promise<Omit<DesktopConnection, 'ownProcesses'>> {
+  async #connect(): Promise<Connected> {
     if (this.#connected?.platform.alive) return this.#connected;
     const lost = this.#connected;
     this.#connected = undefined;
     await lost?.platform.close();
     // Not raced against the deadline: a connection that came late would be left open.
     const platform = await connectPlatform();
-    this.#connected = { platform, pacing: new Pacing(platform.input) };
+    this.#connected = { platform, pacing: new Pacing(platform.input), person: new Person(platform.input) };
     return this.#connected;
   }
 

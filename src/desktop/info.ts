@@ -1,5 +1,7 @@
+import type { Point } from '../core/geometry.ts';
 import { clip } from '../core/text.ts';
 import type { DesktopContext } from './context.ts';
+import { requireCapability } from './platform/capability.ts';
 
 // The JSON that describes displays and windows to the agent.
 
@@ -8,6 +10,11 @@ const MAX_TITLE_LENGTH = 500;
 export async function screenInfo(desktop: DesktopContext): Promise<object> {
   const { width, height, x, y } = await desktop.bounds();
   return { width, height, x, y, displays: await desktop.platform.windows.displays() };
+}
+
+export function pointerPosition({ platform }: DesktopContext): Promise<Point> {
+  requireCapability(platform.input.capabilities.pointerPosition);
+  return platform.input.pointerPosition();
 }
 
 export async function windowList(desktop: DesktopContext): Promise<object[]> {

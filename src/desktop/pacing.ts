@@ -40,6 +40,7 @@ export class Pacing {
   #unvalidated: InputEvent | undefined;
   #lastClick: { point: Point; at: number } | undefined;
   #activations: Activation[] = [];
+  #busyProcess: number | undefined;
 
   constructor(input: Input) {
     this.#input = input;
@@ -94,6 +95,15 @@ export class Pacing {
   waitBeforeClick(deadline: Deadline): Promise<void> {
     const last = this.#activations.findLast((each) => each.keys);
     return this.#waitAfter(last, BUTTON_RELEASE_MS, deadline);
+  }
+
+  /** Records which process, if any, was still computing when the last wait for it ended. */
+  recordBusy(processId: number | undefined): void {
+    this.#busyProcess = processId;
+  }
+
+  staysBusy({ processId }: DesktopWindow): boolean {
+    return this.#busyProcess === processId;
   }
 
   /** Records that keys were seen to enter text in this window, and to press no button. */

@@ -56,13 +56,13 @@ export class Files {
   }
 
   /** The real path of an existing file that tools may read. A relative path is looked up in each allowed folder. */
-  async readable(given: string): Promise<string> {
+  async readable(given: string, { folders = false } = {}): Promise<string> {
     const bases = [this.#inHome('output'), ...(await this.#projectFolders()), this.#inHome('downloads')];
     const candidates = [...new Set(bases.map((base) => expand(given, base)))];
     for (const candidate of candidates) {
       const path = await this.#checkAllowed(candidate);
       const found = await stat(path).catch(() => undefined);
-      if (found?.isFile()) return path;
+      if (found?.isFile() || (folders && found?.isDirectory())) return path;
       if (found) throw new DeskhandError('bad_argument', `${path} is not a regular file.`);
     }
     throw new DeskhandError('not_found', `There is no file at ${candidates.join(' or ')}.`);

@@ -9,6 +9,9 @@ import type { Step, StepLanguage } from './step.ts';
 import { failureOf, summarise } from './text/batch.ts';
 import { describeChange, describeEffect } from './text/step.ts';
 
+/** Kept back from a batch's time, so that one that runs too long can still say how far it got. */
+export const REPORT_MS = 2000;
+
 /** A single tool is a batch of one. Its failure is thrown, with what changed among the notices. */
 export async function runOne(runner: Runner, step: Step): Promise<{ effect: Effect; changes: string[] }> {
   const result = await runner.run(step);

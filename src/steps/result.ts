@@ -2,6 +2,7 @@
 import type { InputSent, Outcome } from '../core/error.ts';
 import type { ZonedLine } from '../elements/budget.ts';
 import type { ActedOn } from './acted-on.ts';
+import type { DesktopChange, DesktopEffect } from './desktop/result.ts';
 import type { PageChange, PageEffect } from './pages/result.ts';
 import type { Step } from './step.ts';
 
@@ -15,7 +16,7 @@ export interface Reading {
 }
 
 /** What a step was seen to do. */
-export type Effect = Reading | PageEffect;
+export type Effect = Reading | PageEffect | DesktopEffect;
 
 export type StepResult = { number: number; step: Step; sent: InputSent } & (
   | { outcome: 'done'; effect: Effect }
@@ -32,7 +33,7 @@ export interface ElementChanges {
 }
 
 /** How the page or window differs from before the first step. */
-export type Change = ElementChanges | PageChange;
+export type Change = ElementChanges | PageChange | DesktopChange;
 
 export interface BatchResult {
   steps: StepResult[];

@@ -1,6 +1,6 @@
 // What the tools call. They load it on first use.
 import type { Answer, Call } from '../../core/call.ts';
-import { answerBatch, answerStep, type BatchRequest, runOne } from '../../steps/answer.ts';
+import { answerBatch, answerStep, type BatchRequest, REPORT_MS, runOne } from '../../steps/answer.ts';
 import { Runner } from '../../steps/runner.ts';
 import type { Step, StepLanguage } from '../../steps/step.ts';
 import { leadWithLateResults } from '../tabs/late-results.ts';
@@ -11,9 +11,6 @@ export { extract } from '../reading/extract.ts';
 export { screenshot } from '../reading/screenshot.ts';
 export { snapshot } from '../reading/snapshot.ts';
 export { describeScript, describeSteps } from './intent.ts';
-
-/** Kept back from a batch's time, so that one that runs too long can still say how far it got. */
-const REPORT_MS = 2000;
 
 export async function withRunner<T>(
   tab: Tab,

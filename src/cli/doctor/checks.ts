@@ -11,8 +11,8 @@ import { claudePackageCaches, possibleHomes, thisMachine } from '../../core/sett
 import { homeFolder } from '../../core/settings/home.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import type { Group } from '../../core/settings/table.ts';
-import { pointerPosition } from '../../desktop/actions/target.ts';
 import { Desktop } from '../../desktop/desktop.ts';
+import { pointerPosition } from '../../desktop/info.ts';
 import { findTextModels } from '../../perception/model-files.ts';
 import { Workers } from '../../perception/workers/pool.ts';
 

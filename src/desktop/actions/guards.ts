@@ -1,10 +1,17 @@
+import { couldGiveConsent } from '../../core/browser-consent.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { contains, type Point } from '../../core/geometry.ts';
 import { type DesktopContext, nameOf } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
+import { blockerOf } from './family.ts';
 
-/** Approving a call moves the focus to the client, and the agent must not answer the client's prompts itself. */
+/** The agent must not answer the person's prompts itself: a browser's, or the client's, where approving moves the focus. */
 export function refuseOwn(desktop: DesktopContext, target: { processId: number } | DesktopWindow): void {
+  if ('title' in target && couldGiveConsent(target)) {
+    const cause =
+      'That browser is asking the person whether to allow remote debugging, or shows its switch, and gets no input.';
+    throw new DeskhandError('refused', cause, 'Ask the person to answer it themselves.');
+  }
   if (!desktop.isOwn(target)) return;
   throw new DeskhandError(
     'refused',
@@ -28,4 +35,16 @@ export async function refuseOffScreen(desktop: DesktopContext, point: Point): Pr
     `${point.x},${point.y} is on no display: ${known}.`,
     'A window that is off the screen must be moved first.',
   );
+}
+
+/** A window drops its input while a modal dialog of it is open. Its frame, at `point`, still takes some. */
+export async function refuseBlocked(desktop: DesktopContext, window: DesktopWindow, point?: Point): Promise<void> {
+  const dialog = blockerOf(window, await desktop.windows());
+  if (!dialog || (point && contains(window.window, point) && !contains(window.client, point))) return;
+  const cause = `The window ${nameOf(window)} takes no input while its dialog ${nameOf(dialog)} is open.`;
+  throw new DeskhandError('dialog_open', cause, 'Deal with that first.');
+}
+
+export function notResponding(window: DesktopWindow | undefined): string {
+  return `${window ? `The program of ${nameOf(window)}` : 'The program'} is not responding`;
 }

@@ -4,7 +4,7 @@ import { quote } from '../../core/text.ts';
 import { type DesktopContext, nameOf } from '../context.ts';
 import { requireCapability } from '../platform/capability.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import type { ActivateResult, BoundsResult } from './result.ts';
+import type { BoundsResult } from './result.ts';
 
 const MAX_CANDIDATES = 20;
 
@@ -17,11 +17,10 @@ export interface WindowQuery {
 /** The one window that matches. With neither `hwnd` nor `title`, the one in front. */
 export async function findWindow(desktop: DesktopContext, { hwnd, title }: WindowQuery): Promise<DesktopWindow> {
   if (hwnd !== undefined) return desktop.window(hwnd);
-  const normalize = (text: string) => text.normalize().toLowerCase().trim();
   const matches =
     title === undefined
       ? [await desktop.frontWindow()].filter((window) => window !== undefined)
-      : (await desktop.windows()).filter((window) => normalize(window.title).includes(normalize(title)));
+      : await windowsTitled(desktop, title);
   const [first] = matches;
   if (!first) {
     const cause = title === undefined ? 'No window is showing.' : `No window has ${quote(title)} in its title.`;
@@ -29,15 +28,19 @@ export async function findWindow(desktop: DesktopContext, { hwnd, title }: Windo
   }
   if (matches.length === 1) return first;
   const names = matches.slice(0, MAX_CANDIDATES).map(nameOf).join('\n');
-  throw new DeskhandError('ambiguous', `${matches.length} windows have that in their titles:\n${names}`, 'Pass hwnd.');
+  throw new DeskhandError(
+    'ambiguous',
+    `${matches.length} windows have that in their titles:\n${names}`,
+    'Pass hwnd, or more of the title.',
+  );
 }
 
-export async function activateWindow(desktop: DesktopContext, hwnd: number): Promise<ActivateResult> {
-  const window = await desktop.window(hwnd);
-  desktop.call.recordTarget(nameOf(window));
-  await desktop.withInputLock(() => focusWindow(desktop, window));
-  desktop.pacing.expectPaint(hwnd);
-  return { action: 'activate', window };
+/** The windows with that in their titles, or only those whose whole title it is. */
+export async function windowsTitled(desktop: DesktopContext, part: string): Promise<DesktopWindow[]> {
+  const normalize = (text: string) => text.normalize().toLowerCase().trim();
+  const matches = (await desktop.windows()).filter(({ title }) => normalize(title).includes(normalize(part)));
+  const whole = matches.filter(({ title }) => normalize(title) === normalize(part));
+  return whole.length > 0 ? whole : matches;
 }
 
 /** Moves or resizes a window's frame. The result has the geometry that it really reached. */

@@ -100,8 +100,8 @@ export interface Windows {
   focused(): Promise<number | undefined>;
   /** What a click at that point would reach. */
   hitTest(point: Point): Promise<Hit | undefined>;
-  /** The ids of this process's parent, its parent, and so on. Their windows are the MCP client's. */
-  ancestorProcesses(): Promise<number[]>;
+  /** The ids of a process's parent, its parent, and so on. By default of this one: their windows are the MCP client's. */
+  ancestorProcesses(processId?: number): Promise<number[]>;
   /** Restores, raises and focuses the window. The caller checks the outcome. */
   activate(hwnd: number, deadline: Deadline): Promise<void>;
   /** Sets the frame's position or size, and returns once the system has answered. */

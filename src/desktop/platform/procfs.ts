@@ -31,9 +31,13 @@ export function processName(pid: number): string {
   return words.map((word) => basename(word)).find((word) => word.startsWith(name)) ?? name;
 }
 
-export function ancestorProcesses(): number[] {
+function parentOf(pid: number): number {
+  return Number(field(read(pid, 'status'), 'PPid'));
+}
+
+export function ancestorProcesses(of = process.pid): number[] {
   const ancestors: number[] = [];
-  for (let pid = process.ppid; pid > 0; pid = Number(field(read(pid, 'status'), 'PPid'))) ancestors.push(pid);
+  for (let pid = parentOf(of); pid > 0; pid = parentOf(pid)) ancestors.push(pid);
   return ancestors;
 }
 
@@ -60,22 +64,15 @@ export class ProcessTree {
 
   /** Whether a thread of that process or of a descendant is running, or is waiting for the disk. */
   isBusy(pid: number): boolean {
-    const isRunning = (each: number, thread: string) => /^[RD]/.test(statAfterName(each, `task/${thread}/stat`));
+    const isRunning = (each: number, thread: string) => /\) [RD] [^)]*$/.test(read(each, `task/${thread}/stat`));
     return pid > 0 && this.#family(pid).some((each) => threadsOf(each).some((thread) => isRunning(each, thread)));
   }
 
   #family(pid: number): number[] {
-    const parentOf = (each: number) => this.#parents.get(each) ?? Number(statAfterName(each, 'stat').split(' ')[1]);
     const running = readdirSync('/proc').map(Number).filter(Number.isInteger);
-    this.#parents = new Map(running.map((each) => [each, parentOf(each)]));
+    this.#parents = new Map(running.map((each) => [each, this.#parents.get(each) ?? parentOf(each)]));
     const family = [pid];
     for (const member of family) for (const [child, parent] of this.#parents) if (parent === member) family.push(child);
     return family;
   }
-}
-
-/** A program's name may hold spaces and brackets. The state and the parent follow it. */
-function statAfterName(pid: number, file: string): string {
-  const stat = read(pid, file);
-  return stat.slice(stat.lastIndexOf(')') + 2);
 }

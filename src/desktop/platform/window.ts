@@ -18,6 +18,6 @@ export interface DesktopWindow {
   dialog?: boolean;
   /** While it is open, its owner takes no input. With no listed owner, none of its program's other windows do. */
   modal?: boolean;
-  /** A panel or the desktop background. It is never chosen as the default window. */
+  /** A panel, the desktop background or a splash screen. It is never chosen as the default window. */
   shell?: boolean;
 }

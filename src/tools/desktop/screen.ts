@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { quote } from '../../core/text.ts';
-import { saveWindowIntent } from '../../desktop/actions/intents.ts';
+import { saveWindowIntent } from '../../desktop/actions/places.ts';
 import { runAction } from '../../desktop/actions/run.ts';
 import { screenshotScreen, screenshotWindow } from '../../desktop/actions/screenshots.ts';
 import { Desktop } from '../../desktop/desktop.ts';

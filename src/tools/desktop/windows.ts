@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { LIMITS } from '../../core/limits.ts';
-import { windowIntent } from '../../desktop/actions/intents.ts';
+import { windowIntent } from '../../desktop/actions/places.ts';
 import { runAction } from '../../desktop/actions/run.ts';
-import { activateWindow, setWindowBounds } from '../../desktop/actions/windows.ts';
+import { setWindowBounds } from '../../desktop/actions/windows.ts';
 import { Desktop } from '../../desktop/desktop.ts';
 import { windowInfo, windowList } from '../../desktop/info.ts';
 import { defineTool } from '../definition.ts';
+import { stepTool } from './step-tool.ts';
 
 /** The narrowest range among the platforms: X11 coordinates are 16 bits. */
 const MAX_POSITION = 32_767;
@@ -32,18 +33,12 @@ export const windowTools = [
     run: ({ hwnd }, app, call) =>
       app.use(Desktop).run(call, async (desktop) => ({ json: await windowInfo(desktop, hwnd) })),
   }),
-  defineTool({
+  stepTool({
     name: 'desktop_window_activate',
     description: 'Restore, raise and focus a window.',
     params: { hwnd },
-    writes: {
-      destructive: false,
-      intent: (args, app, call) =>
-        app
-          .use(Desktop)
-          .inspect(call, (desktop) => windowIntent(desktop, args.hwnd, (where) => `bring ${where} to the front`)),
-    },
-    run: ({ hwnd }, app, call) => runAction(app, call, (desktop) => activateWindow(desktop, hwnd)),
+    destructive: false,
+    step: () => ({ op: 'window', action: 'activate' }),
   }),
   defineTool({
     name: 'desktop_window_move',

@@ -1,95 +1,95 @@
+// The `type` and `press` steps.
 import { DeskhandError } from '../../../core/error.ts';
-import { type Chord, parseChord } from '../../../core/keys.ts';
-import type { DesktopContext } from '../../context.ts';
-import { describeSubject } from '../answer.ts';
-import { refuseUnreachable } from '../guards.ts';
-import type { KeysResult } from '../result.ts';
-import { focusWindow } from '../windows.ts';
-import { chordsBeforeText, chordsToClear, focusField, readValue } from './field.ts';
-import {
-  type KeyboardQuery,
-  type KeyboardTarget,
-  requireResponding,
-  resolveKeyboardTarget,
-  subjectOf,
-  whileFocused,
-} from './target.ts';
-import { isKnownTextEntry } from './text-entry.ts';
-import { Typing, toTypeable } from './type.ts';
+import { chordName, parseChord } from '../../../core/keys.ts';
+import type { DesktopEffect, Typed } from '../../../steps/desktop/result.ts';
+import { describeSpot } from '../../../steps/desktop/text.ts';
+import type { Step } from '../../../steps/step.ts';
+import type { Located } from '../../reading/located.ts';
+import type { Batch } from '../batch/batch.ts';
+import { fillTarget } from '../fields/fill.ts';
+import { focusField, isCell, isOneLineField, readValue, withEntry } from '../fields/focus.ts';
+import { replaceText } from '../fields/text.ts';
+import { actedOn, isFieldRole, resolveControl } from '../target.ts';
+import { pressChord } from './press.ts';
+import { caretTarget, focusedControl, type KeyboardTarget, takeKeyboard } from './target.ts';
+import { Typing, toTypeable, withSecrets } from './type.ts';
 
-/** These move the caret or the focus, and press no button. */
-const NAVIGATION_KEY = /^(Arrow.+|Page.+|Home|End|Tab)$/;
-
-export interface Keys {
-  /** In a named field, an empty text with no chord clears the field. */
-  text?: string;
-  /** Pressed after the text. */
-  chord?: Chord;
-  /** The pause between characters. */
-  delayMs?: number;
+export async function press(batch: Batch, { ref, key = '', repeat = 1 }: Step): Promise<DesktopEffect> {
+  const { desktop } = batch;
+  batch.refuseInBackground('Pressing a key');
+  const chord = parseChord(key, 'key');
+  const field = ref === undefined ? undefined : await resolveControl(batch, { ref });
+  const window = field ? field.window : await batch.window();
+  desktop.call.recordTarget(describeSpot({ window, target: field && actedOn(field) }));
+  const keyboard = { ...(await takeKeyboard(batch, window)), takesText: isFieldRole(field?.role) };
+  if (field) await focusField(batch, field);
+  const isCharacter = chord.modifiers.every((each) => each === 'shift') && [...(chord.key ?? '')].length === 1;
+  const target = field
+    ? actedOn(field)
+    : isCharacter
+      ? caretTarget(desktop, window, await focusedControl(desktop, window))
+      : undefined;
+  for (let count = 0; count < repeat; count++) await pressChord(batch, keyboard, chord);
+  return { kind: 'desktop', did: 'type', window, target, chord: chordName(chord), repeat };
 }
 
-/** Focuses the target, types the text and presses the chord. */
-export async function sendKeys(desktop: DesktopContext, query: KeyboardQuery, keys: Keys): Promise<KeysResult> {
-  const { text, chord } = keys;
-  const clearing = query.ref !== undefined && text === '' && !chord;
-  const { target, responding } = await desktop.withInputLock(async () => {
-    const target = await resolveKeyboardTarget(desktop, query);
-    return { target, responding: await focusAndSend(desktop, target, keys, clearing) };
-  });
-  return {
-    action: 'keys',
-    subject: subjectOf(target),
-    characters: text === undefined ? undefined : [...text].length,
-    chord,
-    clearing,
-    value: target.field && (await readValue(desktop, target.field)),
-    unresponsive: responding ? [] : [target.window],
-  };
-}
-
-/** Returns false if the program stopped responding after a chord. */
-async function focusAndSend(
-  desktop: DesktopContext,
-  target: KeyboardTarget,
-  { text = '', chord, delayMs }: Keys,
-  clearing: boolean,
-): Promise<boolean> {
-  const { hwnd, window, field } = target;
-  desktop.call.recordTarget(describeSubject(subjectOf(target)));
-  if (!window) refuseUnreachable(desktop, 'The focus is on no window');
-  if (hwnd === undefined && text) throw new DeskhandError('not_actionable', 'No window has the focus.', 'Pass hwnd.');
+/** Types at the caret, or into the control that `ref` names, and then presses `key`. */
+export async function type(batch: Batch, step: Step): Promise<DesktopEffect> {
+  const { desktop } = batch;
+  const { ref, text: given = '', key, submit } = step;
+  batch.refuseInBackground('Typing at the caret');
+  const chord = key === undefined && !submit ? undefined : parseChord(key ?? 'Enter', 'key');
+  const field = ref === undefined ? undefined : await withEntry(desktop, await resolveControl(batch, { ref }));
+  if (field && given === '' && !chord) {
+    if (isFieldRole(field.role) || isCell(field)) return fillTarget(batch, field, { op: 'fill', text: '' });
+    throw new DeskhandError('not_actionable', `${field.label} is not a field, so an empty text does not clear it.`);
+  }
+  const window = field ? field.window : await batch.window();
+  desktop.call.recordTarget(describeSpot({ window, target: field && actedOn(field) }));
   // Whatever can be refused is worked out before any input is sent.
-  const firstChords = field && clearing ? chordsToClear(field) : field && text ? chordsBeforeText(field) : [];
-  const programs = window ? [window.processName, window.className] : [];
-  const typing = new Typing(desktop, target, toTypeable(desktop.app.secrets.fill(text, { programs })));
+  const text = toTypeable(withSecrets(desktop, given, window));
+  const keyboard = await takeKeyboard(batch, window);
+  if (keyboard.hwnd === undefined && text)
+    throw new DeskhandError('not_actionable', 'No window has the focus.', 'Pass hwnd.');
+  const control = field ? field.control : await focusedControl(desktop, window);
+  if (control?.states.includes('password')) desktop.app.secrets.assertFilled(given);
+  keyboard.takesText = isFieldRole(control?.role ?? field?.role) && !control?.states.includes('readonly');
 
-  if (window && (await desktop.platform.windows.focused()) !== hwnd) await focusWindow(desktop, window);
-  await requireResponding(desktop, target);
-  if (field) await focusField(desktop, field);
-  let responding = true;
-  for (const each of firstChords) responding = await press(desktop, target, parseChord(each, 'keys'));
+  const rest = field ? await enterField(batch, keyboard, field, text) : text;
+  const typing = new Typing(batch, keyboard, rest);
   try {
-    await typing.run({ delayMs, chordFollows: chord !== undefined });
-    return chord ? await press(desktop, target, chord) : responding || text !== '';
+    await typing.run({ delayMs: step.delay_ms, chordFollows: chord !== undefined });
+    if (chord) await pressChord(batch, keyboard, chord);
   } catch (cause) {
     throw typing.withProgress(cause);
   }
+  const named = field && actedOn(field);
+  const typed: Typed = {
+    did: 'type',
+    window,
+    target: named ? { ...named, password: named.password || !control } : caretTarget(desktop, window, control),
+    characters: [...given].length,
+    chord: chord && chordName(chord),
+  };
+  if (!field) return { kind: 'desktop', ...typed };
+  if (isCell(field) && !chord && !/[\n\t]/.test(text)) return { kind: 'desktop', ...typed, editing: true };
+  if (isCell(field)) await batch.settle();
+  return { kind: 'desktop', ...typed, value: await shownValue(batch, field) };
 }
 
-/** Returns false if the program did not respond afterwards. */
-async function press(desktop: DesktopContext, target: KeyboardTarget, chord: Chord): Promise<boolean> {
-  const { platform, pacing, call } = desktop;
-  const { hwnd, window } = target;
-  const { key = '', modifiers } = chord;
-  if (key === 'Enter' || modifiers.includes('alt')) await pacing.waitForValidation(call.deadline);
-  const paced = window && modifiers.length === 0 && !NAVIGATION_KEY.test(key) && !isKnownTextEntry(desktop, target);
-  const keys = [key === 'Enter' ? '\n' : key];
-  if (paced) await pacing.waitBeforeKeys(window, keys, call.deadline);
-  await platform.input.prepareKeyboard('', call.deadline);
-  await whileFocused(desktop, target, () => platform.input.press(chord, call.deadline));
-  call.recordInput('yes');
-  const responding = hwnd === undefined || (await desktop.inputAcknowledged(hwnd));
-  if (paced && responding) pacing.recordKeys(window, keys);
-  return responding;
+/** Focuses the field. A one-line field is given the text up to the first Enter or Tab; what is left is returned. */
+async function enterField(batch: Batch, keyboard: KeyboardTarget, field: Located, text: string): Promise<string> {
+  const [line = ''] = text.split(/[\n\t]/, 1);
+  if (line === '' || !isOneLineField(field)) {
+    await focusField(batch, field);
+    return text;
+  }
+  await replaceText(batch, field, line, keyboard);
+  return text.slice(line.length);
+}
+
+async function shownValue({ desktop }: Batch, field: Located): Promise<string | undefined> {
+  // The keys have been sent, so a program that does not answer now must not fail the step.
+  const value = await readValue(desktop, field).catch(() => undefined);
+  return value && desktop.app.secrets.redact(value);
 }

@@ -1,56 +1,77 @@
 import { DeskhandError } from '../../../core/error.ts';
+import type { ActedOn } from '../../../steps/acted-on.ts';
+import { describeSpot } from '../../../steps/desktop/text.ts';
 import type { DesktopContext } from '../../context.ts';
+import type { Control } from '../../platform/accessibility.ts';
 import type { DesktopWindow } from '../../platform/platform.ts';
-import { describeSubject, notResponding } from '../answer.ts';
-import { refuseOwn } from '../guards.ts';
-import type { Subject } from '../result.ts';
-import { type ResolvedTarget, resolveTarget } from '../target.ts';
-import { describeFocus } from '../windows.ts';
+import { DesktopRefs } from '../../reading/refs.ts';
+import type { Batch } from '../batch/batch.ts';
+import { notResponding, refuseBlocked, refuseUnreachable } from '../guards.ts';
+import { describeFocus, focusWindow } from '../windows.ts';
 
-export interface KeyboardQuery {
-  hwnd?: number;
-  ref?: string;
-}
+/** Reading a large tree could take longer than the typing. */
+const TREE_TIMEOUT_MS = 1000;
 
-/** Where keys are to go. `hwnd` without `window` is something that is not listed, such as a launcher. */
+/** Where keys go. `hwnd` without `window` is something that is not listed, such as a launcher. */
 export interface KeyboardTarget {
   hwnd?: number;
   window?: DesktopWindow;
-  field?: ResolvedTarget;
+  /** Keys are known to enter text there, and to press no button. */
+  takesText?: boolean;
 }
 
-/** Finds where keys would go: the named field or window, or else whatever has the focus. It sends no input. */
-export async function resolveKeyboardTarget(
-  desktop: DesktopContext,
-  { hwnd, ref }: KeyboardQuery,
-): Promise<KeyboardTarget> {
-  const field = ref === undefined ? undefined : await resolveTarget(desktop, { ref, hwnd });
-  let window = field?.window ?? (hwnd === undefined ? undefined : await desktop.window(hwnd));
-  const focused = window?.hwnd ?? (await desktop.platform.windows.focused());
-  window ??= (await desktop.windows()).find((each) => each.hwnd === focused);
-  if (window) refuseOwn(desktop, window);
-  return { hwnd: focused, window, field };
+/** Gives that window the focus. With none, keys go to whatever has it. */
+export async function takeKeyboard(batch: Batch, window: DesktopWindow | undefined): Promise<KeyboardTarget> {
+  const { desktop } = batch;
+  const focused = await desktop.platform.windows.focused();
+  if (!window) refuseUnreachable(desktop, 'The focus is on no window');
+  await batch.beforeInput(window);
+  if (window && focused !== window.hwnd) await focusWindow(desktop, window);
+  if (window) await refuseBlocked(desktop, window);
+  const target = { hwnd: window?.hwnd ?? focused, window };
+  await requireResponding(batch, target);
+  return target;
 }
 
-export function subjectOf({ window, field }: KeyboardTarget): Subject {
-  return { window, label: field?.label };
-}
-
-/** Runs `send` only if the target still has the focus, with nothing in between. */
+/** Runs `send` only if the target still has the focus and the person has kept still, with nothing in between. */
 export function whileFocused(
   desktop: DesktopContext,
   target: KeyboardTarget,
   send: () => Promise<void>,
 ): Promise<void> {
   return desktop.atomically(async () => {
-    if ((await desktop.platform.windows.focused()) === target.hwnd) return send();
-    const moved = `from ${describeSubject(subjectOf(target))} to ${await describeFocus(desktop)}`;
+    const [focused] = await Promise.all([desktop.platform.windows.focused(), desktop.person.assertUndisturbed()]);
+    if (focused === target.hwnd) return send();
+    const moved = `from ${describeSpot({ window: target.window })} to ${await describeFocus(desktop)}`;
     throw new DeskhandError('not_actionable', `The focus went ${moved}, so nothing more was sent.`);
   });
 }
 
 /** Waits until the target's program has read the input sent so far, or throws. */
-export async function requireResponding(desktop: DesktopContext, { hwnd, window }: KeyboardTarget): Promise<void> {
+export async function requireResponding(batch: Batch, { hwnd, window }: KeyboardTarget): Promise<void> {
+  const { desktop } = batch;
   if (hwnd === undefined || (await desktop.inputAcknowledged(hwnd))) return;
-  throw new DeskhandError('failed', `${notResponding(window)}.`);
+  batch.skipSettling();
+  throw new DeskhandError(desktop.call.sentInStep === 'yes' ? 'unverified' : 'failed', `${notResponding(window)}.`);
+}
+
+/** Undefined where the program does not tell, or not soon. */
+export async function focusedControl(
+  { platform, call }: DesktopContext,
+  window: DesktopWindow | undefined,
+): Promise<Control | undefined> {
+  using deadline = call.deadline.within(TREE_TIMEOUT_MS);
+  return window && (await platform.accessibility.focused(window, deadline).catch(() => undefined));
+}
+
+/** What keys at the caret act on. Where that is not known, it may be a password field. */
+export function caretTarget(
+  { app }: DesktopContext,
+  window: DesktopWindow | undefined,
+  control: Control | undefined,
+): ActedOn {
+  if (!window || !control) return { ref: 0, locator: { role: 'window', name: '', within: [] }, password: true };
+  const { role, name } = control;
+  const ref = app.use(DesktopRefs).forControl(window, { control, role, name, children: [] });
+  return { ref, locator: { role, name, within: [] }, ...(control.states.includes('password') && { password: true }) };
 }

@@ -2,7 +2,6 @@ import { intersection } from '../../../core/geometry.ts';
 import type { Bitmap } from '../../../core/pictures/bitmap.ts';
 import type { DesktopContext } from '../../context.ts';
 import type { DesktopWindow } from '../../platform/platform.ts';
-import { isFieldRole } from '../target.ts';
 import type { KeyboardTarget } from './target.ts';
 
 // A key either enters text, which programs accept at any speed, or may press a button, which ignores the same key for
@@ -16,12 +15,10 @@ const FIRST_SAMPLE_LIMIT_MS = 100;
 const SECOND_SAMPLE_MS = 190;
 /** More than a blinking caret changes, and less than a button. */
 const MAX_CARET_PIXELS = 150;
-/** Reading a large tree could take longer than the waits that it would save. */
-const TREE_TIMEOUT_MS = 500;
 
-/** Whether the call named a field, or keys were seen to enter text in this window before. */
-export function isKnownTextEntry({ pacing }: DesktopContext, { window, field }: KeyboardTarget): boolean {
-  return isFieldRole(field?.role) || (window !== undefined && pacing.takesText(window));
+/** Whether a field has the focus, or keys were seen to enter text in this window before. */
+export function isKnownTextEntry({ pacing }: DesktopContext, { window, takesText }: KeyboardTarget): boolean {
+  return takesText || (window !== undefined && pacing.takesText(window));
 }
 
 /**
@@ -54,14 +51,6 @@ export async function detectTextEntry(
     }
   }
   return false;
-}
-
-export async function hasFocusedField({ platform, call }: DesktopContext, window: DesktopWindow): Promise<boolean> {
-  using deadline = call.deadline.within(TREE_TIMEOUT_MS);
-  const controls = (await platform.accessibility.controls(window, deadline).catch(() => undefined)) ?? [];
-  return controls.some(
-    ({ role, states }) => role === 'textbox' && states.includes('focused') && !states.includes('readonly'),
-  );
 }
 
 /** Whether more than `tolerance` pixels differ. */

@@ -1,7 +1,9 @@
 import { DeskhandError, messageOf } from '../../../core/error.ts';
 import type { DesktopContext } from '../../context.ts';
+import type { DesktopWindow } from '../../platform/platform.ts';
+import type { Batch } from '../batch/batch.ts';
 import { type KeyboardTarget, requireResponding, whileFocused } from './target.ts';
-import { detectTextEntry, hasFocusedField, isKnownTextEntry } from './text-entry.ts';
+import { detectTextEntry, isKnownTextEntry } from './text-entry.ts';
 
 /** Up to 64 characters; or Enter or Tab alone, since they often move the focus. */
 const CHUNK = /^(?:[\n\t]|[^\n\t]{1,64})/u;
@@ -18,25 +20,34 @@ export function toTypeable(text: string): string {
   if (!bad) return lines;
   const code = bad[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
   const cause = `text: expected characters that can be typed, got U+${code} at position ${bad.index}.`;
-  throw new DeskhandError('bad_argument', cause, 'Press keys such as Escape or Backspace with mode "hotkey".');
+  throw new DeskhandError(
+    'bad_argument',
+    cause,
+    'Press keys such as Escape or Backspace with mode "hotkey", or a press step.',
+  );
+}
+
+/** Fills in the secrets that may be typed in that window's program, and refuses any other. */
+export function withSecrets({ app }: DesktopContext, text: string, window: DesktopWindow | undefined): string {
+  return app.secrets.fill(text, { programs: window ? [window.processName, window.className] : [] });
 }
 
 /** Types one text in chunks, for as long as the target keeps the focus. */
 export class Typing {
-  readonly #desktop: DesktopContext;
+  readonly #batch: Batch;
   readonly #target: KeyboardTarget;
   readonly #text: string;
   #sent = 0;
 
-  constructor(desktop: DesktopContext, target: KeyboardTarget, text: string) {
-    this.#desktop = desktop;
+  constructor(batch: Batch, target: KeyboardTarget, text: string) {
+    this.#batch = batch;
     this.#target = target;
     this.#text = text;
   }
 
   /** `delayMs` is the pause between characters. `chordFollows` means that the text is not the last of the input. */
   async run({ delayMs = 0, chordFollows = false }): Promise<void> {
-    const desktop = this.#desktop;
+    const { desktop } = this.#batch;
     const { platform, pacing, call } = desktop;
     const { window } = this.#target;
     let paced = this.#text.length <= MAX_PACED_LENGTH && !isKnownTextEntry(desktop, this.#target);
@@ -55,7 +66,6 @@ export class Typing {
       const repeatsLater = [...chunk].some((key) => rest.includes(key, chunk.length));
       if (paced && window && repeatsLater && detections++ < MAX_DETECTIONS) {
         paced = !(await detectTextEntry(desktop, window, send));
-        if (paced && detections === 1) paced = !(await hasFocusedField(desktop, window));
       } else {
         await send();
       }
@@ -71,12 +81,13 @@ export class Typing {
   }
 
   async #send(chunk: string, mayPressButtons: boolean, chordFollows: boolean): Promise<void> {
-    const { platform, pacing, call } = this.#desktop;
+    const { desktop } = this.#batch;
+    const { platform, pacing, call } = desktop;
     const { window } = this.#target;
-    await whileFocused(this.#desktop, this.#target, () => platform.input.type(chunk, call.deadline));
+    await whileFocused(desktop, this.#target, () => platform.input.type(chunk, call.deadline));
     this.#sent += chunk.length;
     call.recordInput(this.#sent < this.#text.length || chordFollows ? 'partly' : 'yes');
-    await requireResponding(this.#desktop, this.#target);
+    await requireResponding(this.#batch, this.#target);
     if (window) pacing.recordText(window);
     if (window && mayPressButtons && chunk !== '\t') pacing.recordKeys(window, [...chunk]);
   }

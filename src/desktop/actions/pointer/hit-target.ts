@@ -36,16 +36,18 @@ export async function checkHitTarget(
     const cause = `At ${point.x},${point.y} there is ${other}, and ${nameOf(window)} did not come in front of it.`;
     throw new DeskhandError('not_actionable', cause, 'Close or move that first; Escape closes a menu.');
   }
-  if (hit) refuseOwn(desktop, listed ?? hit);
-  else refuseUnreachable(desktop, `At ${point.x},${point.y} there is no window`);
   // A menu is not listed, so its program's topmost window is used instead.
-  return listed ?? window ?? windows.find(({ processId }) => processId !== 0 && processId === hit?.processId);
+  const owner = listed ?? window ?? windows.find(({ processId }) => processId !== 0 && processId === hit?.processId);
+  if (hit) refuseOwn(desktop, owner ?? hit);
+  else refuseUnreachable(desktop, `At ${point.x},${point.y} there is no window`);
+  return owner;
 }
 
 /** The pointer rests between calls, which opens tooltips. One that covers the point would intercept the click. */
-async function hitTestPastTooltip({ platform, call }: DesktopContext, point: Point): Promise<Hit | undefined> {
+async function hitTestPastTooltip(desktop: DesktopContext, point: Point): Promise<Hit | undefined> {
+  const { platform, call } = desktop;
   let hit = await platform.windows.hitTest(point);
-  if (hit?.tooltip) await platform.input.movePointer(point);
+  if (hit?.tooltip) await desktop.movePointer(point);
   for (const end = performance.now() + TOOLTIP_TIMEOUT_MS; hit?.tooltip; hit = await platform.windows.hitTest(point)) {
     if (performance.now() > end) {
       const cause = `A tooltip stays at ${point.x},${point.y}.`;

@@ -28,7 +28,7 @@ function nativeWindows(child: SystemChild): Windows {
     popups: () => child.call('popups', []),
     focused: () => child.call('focusedWindow', []),
     hitTest: (point) => child.call('windowAt', [point]),
-    ancestorProcesses: () => child.call('ancestorsOf', [process.pid]),
+    ancestorProcesses: (processId = process.pid) => child.call('ancestorsOf', [processId]),
     activate: (hwnd, deadline) => child.call('activate', [hwnd], deadline),
     setBounds: (hwnd, bounds, deadline) => child.call('place', [hwnd, bounds], deadline),
     setState: async () => {},

@@ -4,7 +4,7 @@ import { AtSpi } from '../atspi/accessibility.ts';
 import { type Capability, SUPPORTED } from '../capability.ts';
 import { launch, listApplications } from '../freedesktop/launch.ts';
 import type { Platform, Windows } from '../platform.ts';
-import { ProcessTree, processName } from '../procfs.ts';
+import { ancestorProcesses, ProcessTree, processName } from '../procfs.ts';
 import { X11Capture } from './capture/capture.ts';
 import { ignoreXError, XConnection } from './connection.ts';
 import { X11Input } from './input/input.ts';
@@ -66,7 +66,7 @@ export async function connect(): Promise<Platform> {
     popups: () => list.popups(),
     focused: () => inputTarget.forKeys(),
     hitTest: (point) => inputTarget.forClick(point),
-    ancestorProcesses: async () => list.ancestors,
+    ancestorProcesses: async (processId) => ancestorProcesses(processId),
     activate: (hwnd, deadline) => control.activate(hwnd, deadline).catch(ignoreXError),
     setBounds: (hwnd, bounds, deadline) => control.setBounds(hwnd, bounds, deadline).catch(ignoreXError),
     setState: (hwnd, action, deadline) => control.setState(hwnd, action, deadline).catch(ignoreXError),

@@ -27,6 +27,7 @@ export class X11Input implements Input {
   readonly #held: HeldInput;
   /** Whether the window manager may handle the latest input. It ignores plain text, so typing need not wait for it. */
   #involvesManager = false;
+  #typedText = false;
 
   constructor(
     connection: XConnection,
@@ -98,6 +99,7 @@ export class X11Input implements Input {
   }
 
   type(text: string): Promise<void> {
+    this.#typedText = true;
     this.#involvesManager ||= text.includes('\n');
     return this.#keyboard.type(text);
   }
@@ -112,8 +114,9 @@ export class X11Input implements Input {
   }
 
   async acknowledged(hwnd: number, deadline: Deadline): Promise<boolean> {
-    const withManager = this.#involvesManager;
-    this.#involvesManager = false;
+    // While it moves a window by its frame, a manager may answer nothing else.
+    const withManager = this.#involvesManager || !(this.#typedText || this.#held.any);
+    [this.#involvesManager, this.#typedText] = [false, false];
     // The window manager handles a click before the program does, and afterwards any window that the click opens.
     if (withManager) await this.#acknowledgements.fromManager(deadline);
     const usedSpareKeys = !withManager && this.#keyboard.usedSpareKeys;

@@ -7,10 +7,11 @@ import { VIEWABLE, type WindowTree } from './tree.ts';
 
 const ICONIC = 3;
 const CLIENT_PID = 2;
+const SHELL_TYPES = ['_NET_WM_WINDOW_TYPE_DOCK', '_NET_WM_WINDOW_TYPE_DESKTOP', '_NET_WM_WINDOW_TYPE_SPLASH'] as const;
 
 /** Describes programs' windows and menus. */
 export class WindowList {
-  readonly ancestors = ancestorProcesses();
+  readonly #ancestors = ancestorProcesses();
   readonly #connection: XConnection;
   readonly #tree: WindowTree;
   readonly #resources: Extensions['res'] | undefined;
@@ -67,7 +68,7 @@ export class WindowList {
       ownerHwnd: owner && owner !== connection.root ? owner : undefined,
       dialog: types.includes(atoms._NET_WM_WINDOW_TYPE_DIALOG),
       modal: states.includes(atoms._NET_WM_STATE_MODAL),
-      shell: types.includes(atoms._NET_WM_WINDOW_TYPE_DOCK) || types.includes(atoms._NET_WM_WINDOW_TYPE_DESKTOP),
+      shell: SHELL_TYPES.some((type) => types.includes(atoms[type])),
     };
   }
 
@@ -80,7 +81,7 @@ export class WindowList {
       this.#resources && connection.request(this.#resources.QueryClientIds, specs).catch(ignoreXError),
     ]);
     // A sandboxed program's _NET_WM_PID is from its own PID namespace, which is right only if we share that namespace.
-    return this.ancestors.includes(declared) ? declared : (ids?.[0]?.value[0] ?? declared);
+    return this.#ancestors.includes(declared) ? declared : (ids?.[0]?.value[0] ?? declared);
   }
 
   async popups(): Promise<{ rect: Rect; processId: number }[]> {

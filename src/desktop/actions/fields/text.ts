@@ -1,0 +1,110 @@
+// Makes a text field hold exactly some text, and reads it back.
+import { DeskhandError } from '../../../core/error.ts';
+import { centerOf, contains } from '../../../core/geometry.ts';
+import { clip, quote } from '../../../core/text.ts';
+import { holdsText } from '../../../elements/search.ts';
+import type { DesktopContext } from '../../context.ts';
+import { Layers } from '../../reading/layers.ts';
+import type { Located } from '../../reading/located.ts';
+import { recogniseWindow } from '../../reading/recognition.ts';
+import { setControlValue } from '../background.ts';
+import type { Batch } from '../batch/batch.ts';
+import { pressChord } from '../keyboard/press.ts';
+import { type KeyboardTarget, takeKeyboard } from '../keyboard/target.ts';
+import { Typing } from '../keyboard/type.ts';
+import { refuseDisabled } from '../target.ts';
+import { focusField, readValue } from './focus.ts';
+
+/** Up to this length a line is typed, since some programs notice only keys. Longer text is set at once. */
+const MAX_TYPED_LENGTH = 100;
+/** Of a text that has scrolled in its field, at least this much must be seen. */
+const MIN_SEEN_LENGTH = 6;
+
+/** Returns what the field then holds; undefined for a password. In the foreground the field ends with the focus. */
+export async function replaceText(
+  batch: Batch,
+  field: Located,
+  text: string,
+  keyboard?: KeyboardTarget,
+): Promise<string | undefined> {
+  const { desktop } = batch;
+  const { control, window, label } = field;
+  refuseDisabled(field);
+  if (control?.states.includes('readonly')) throw new DeskhandError('not_actionable', `${label} is read-only.`);
+  if (/[\n\t]/.test(text) && !control?.multiline)
+    throw new DeskhandError('bad_argument', `${label} holds one line, with no tab.`, 'submit presses Enter after it.');
+  const set = async () => !!control && !!window && setControlValue(batch, window, control.id, { kind: 'text', text });
+  if (batch.options.background) {
+    if (!(await set())) batch.refuseInBackground(`Filling ${label}`);
+    return verify(batch, field, text);
+  }
+  const keys = { ...(keyboard ?? (await takeKeyboard(batch, window))), takesText: true };
+  await focusField(batch, field);
+  // An editor would indent typed lines, and close their brackets.
+  if ((control?.multiline || text.length > MAX_TYPED_LENGTH) && (await set())) return verify(batch, field, text);
+  await retype(batch, keys, field, text);
+  const value = await readValue(desktop, field);
+  // A field may complete what is typed, or filter keys that it would take as a value.
+  if (value !== undefined && !matches(field, value, text) && !(await set()) && value.startsWith(text))
+    await pressChord(batch, keys, 'Delete');
+  return verify(batch, field, text);
+}
+
+async function retype(batch: Batch, keys: KeyboardTarget, { control }: Located, text: string): Promise<void> {
+  // In Tk and Motif ctrl+a only goes to the start of the line.
+  const clearing = control ? [] : ['Backspace', 'shift+End', 'Delete'];
+  for (const chord of ['mod+a', ...clearing, ...(control && text === '' ? ['Backspace'] : [])])
+    await pressChord(batch, keys, chord);
+  const typing = new Typing(batch, keys, text);
+  await typing.run({}).catch((cause) => Promise.reject(typing.withProgress(cause)));
+}
+
+async function verify(batch: Batch, field: Located, text: string): Promise<string | undefined> {
+  const { desktop } = batch;
+  if (field.control?.states.includes('password')) return undefined;
+  const told = await readValue(desktop, field);
+  if (told !== undefined && matches(field, told, text)) return told;
+  await batch.settle();
+  const value = told === undefined ? await recogniseValue(desktop, field) : ((await readValue(desktop, field)) ?? told);
+  if (told === undefined ? looksLike(value, text) : matches(field, value, text))
+    return told === undefined ? text : value;
+  const holds = quote(clip(desktop.app.secrets.redact(value), 300));
+  if (told !== undefined) throw new DeskhandError('failed', `${field.label} holds ${holds} instead.`);
+  // Dots are all that a password field shows.
+  if (text !== '' && /^[^\p{L}\p{N}]+$|^(.)\1{3,}$/u.test(value)) return undefined;
+  throw new DeskhandError(
+    'unverified',
+    `The program does not tell what ${field.label} holds, and it looks like ${holds}.`,
+  );
+}
+
+/** A number field may add its unit or its decimals. */
+function matches({ role }: Located, value: string, text: string): boolean {
+  return value.replaceAll('\r\n', '\n') === text || (role === 'spinbutton' && isSameNumber(value, text));
+}
+
+export function isSameNumber(a: string, b: string): boolean {
+  const numberIn = (shown: string) => Number(/[-+]?\d*[.,]?\d+/.exec(shown)?.[0].replace(',', '.'));
+  return numberIn(a) === numberIn(b);
+}
+
+async function recogniseValue(desktop: DesktopContext, { window, rect }: Located): Promise<string> {
+  if (!window) return '';
+  const parts = { content: window.client, popups: [] };
+  const { ocrElements } = await recogniseWindow(desktop, await Layers.of(desktop), window, parts);
+  const inside = ocrElements.filter(
+    (each) => contains(rect, centerOf(each.rect)) || contains(each.rect, centerOf(rect)),
+  );
+  return inside
+    .map(({ text }) => text)
+    .join(' ')
+    .trim();
+}
+
+/** The caret may be read as a letter, and a long text shows only its end. */
+function looksLike(seen: string, text: string): boolean {
+  if (text.trim() === '') return seen.length <= 1;
+  const lengthOf = (each: string) => each.replaceAll(' ', '').length;
+  if (holdsText(seen, text)) return lengthOf(seen) <= lengthOf(text) + 1;
+  return lengthOf(seen) >= MIN_SEEN_LENGTH && holdsText(text, seen.slice(1, -1));
+}
