@@ -4,72 +4,13 @@ import childProcess from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
-import { afterEach, beforeEach, test } from 'node:test';
+import { test } from 'node:test';
 import * as api from '../../src/desktop/platform/macos/api.ts';
 import { describe } from '../../src/desktop/platform/macos/ax/controls.ts';
-import { withPool } from '../../src/desktop/platform/macos/foundation.ts';
 import { permissionReport } from '../../src/desktop/platform/macos/permission-report.ts';
-import { system } from '../../src/desktop/platform/macos/system.ts';
 import { scratch } from '../harness/client.js';
-import { Element, functions, held, mac, pair } from './macos/frameworks.js';
-
-const call = (method, ...args) => withPool(() => system[method](...args));
-const FLAGS = { shift: 0x20002, meta: 0x100008, arrow: 0xa00000 };
-
-function surface(id, pid, [X, Y, Width, Height], { layer = 0, shown = true, title = `Window ${id}` } = {}) {
-  const place = { kCGWindowLayer: layer, kCGWindowBounds: { X, Y, Width, Height }, kCGWindowAlpha: 1 };
-  return {
-    kCGWindowNumber: id,
-    kCGWindowOwnerPID: pid,
-    kCGWindowName: title,
-    ...place,
-    ...(shown && { kCGWindowIsOnscreen: true }),
-  };
-}
-
-function element(AXRole, [x, y, width, height], more = {}, ids = undefined) {
-  return new Element({ AXRole, AXPosition: pair(1, x, y), AXSize: pair(2, width, height), ...more }, ids);
-}
-
-function program(pid, windows, more = {}) {
-  mac.programs[pid] = new Element(
-    { AXRole: 'AXApplication', AXWindows: windows, AXFrontmost: false, ...more },
-    { pid },
-  );
-}
-
-beforeEach(() => {
-  Object.assign(mac, {
-    session: { kCGSSessionOnConsoleKey: true },
-    maySee: true,
-    mayControl: true,
-    // A Retina laptop, with an ordinary display above it and to the left.
-    displays: [
-      { x: 0, y: 0, width: 1512, height: 982, scale: 2 },
-      { x: -1920, y: -200, width: 1920, height: 1080, scale: 1 },
-    ],
-    surfaces: [],
-    programs: {},
-    hung: [],
-    mute: [],
-    events: [],
-    received: [],
-    earlierClicks: 700,
-    prompts: 0,
-    responsible: 2,
-    executables: {},
-    drawn: [],
-    pointer: { x: 5.5, y: 5.5 },
-  });
-});
-
-afterEach(() =>
-  assert.deepEqual(
-    held().filter((type) => type !== 'element'),
-    [],
-    'objects were not released',
-  ),
-);
+import { Element, functions, mac, pair } from './macos/frameworks.js';
+import { call, element, FLAGS, program, surface } from './macos/scene.js';
 
 test('the model answers for every function that is declared', () => {
   const declared = Object.values(api).flatMap((each) => (typeof each === 'object' ? Object.keys(each) : []));
@@ -269,7 +210,7 @@ test('a move with a button down is a drag, clicks are counted, and no button sta
   call('movePointer', { x: -40, y: 9 });
   call('button', 'left', true, 2);
   call('movePointer', { x: -30, y: 9 });
-  call('releaseButtons');
+  call('releaseInput');
   call('scroll', 'down', 1);
   assert.deepEqual(
     mac.events.map(({ type, at }) => [type, at?.x]),

@@ -1,10 +1,12 @@
 // What Wine cannot show of the Windows back end: it has no elevation, lock screen, compositor or foreground lock.
 import assert from 'node:assert/strict';
 import { beforeEach, test } from 'node:test';
-import { bitmapOf } from '../../src/desktop/platform/windows/pixels.ts';
+import { setTimeout } from 'node:timers/promises';
+import { bitmapOf } from '../../src/desktop/platform/windows/capture/pixels.ts';
 import { system } from '../../src/desktop/platform/windows/system.ts';
 import { controlOf } from '../../src/desktop/platform/windows/uia/controls.ts';
 import { koffi, memory, mockLibraries } from './mock-libraries.js';
+import { shell, shellFunctions } from './windows/shell.js';
 
 const BORDER = 7;
 const state = {};
@@ -23,6 +25,17 @@ const yes = () => 1;
 const no = () => 0;
 
 mockLibraries({
+  ...shellFunctions,
+  CreateToolhelp32Snapshot: yes,
+  // Process 6 is a child of process 5.
+  Process32FirstW: (_, to) => write(to, 568, 0, 6, 0, 0, 0, 0, 0, 5),
+  Process32NextW: no,
+  CloseHandle: yes,
+  GetProcessTimes: (process, _created, _exited, _kernel, user) => write(user, 10_000 * (state.cpuMs[process] ?? 0), 0),
+  QueryFullProcessImageNameW: (process, _flags, to, length) => write(length, writeText(to, `C:\\${process}.exe`)),
+  EnumChildWindows: (hwnd, each) =>
+    (at(hwnd).children ?? []).map((child) => koffi.call(each, koffi.proto('int', ['intptr', 'intptr']), child, 0))
+      .length,
   WTSQuerySessionInformationW(_server, _session, _kind, to) {
     write(session, 1, 0, 1, state.disconnected ? 4 : 0, state.locked ? 0 : 1);
     koffi.encode(to, 'void *', session);
@@ -35,6 +48,8 @@ mockLibraries({
   PostMessageW: (hwnd) => Number(!at(hwnd).elevated),
   GetLastError: () => 5,
   SendMessageTimeoutW: yes,
+  GetLastInputInfo: yes,
+  GetTickCount: no,
   SendInput(count) {
     state.sent += count;
     return count;
@@ -69,7 +84,7 @@ mockLibraries({
   GetWindowTextW: (hwnd, to) => writeText(to, at(hwnd).title),
   GetClassNameW: (hwnd, to) => writeText(to, at(hwnd).className),
   GetWindowThreadProcessId: (hwnd, to) => write(to, hwnd),
-  OpenProcess: no,
+  OpenProcess: (_access, _inherit, processId) => processId,
   GetWindowRect: (hwnd, to) => write(to, ...edges(at(hwnd).frame, BORDER)),
   GetClientRect: yes,
   MapWindowPoints: yes,
@@ -189,4 +204,41 @@ test("roles and states are those of a page, and a list's reused item is another 
   const idOf = (Name) =>
     controlOf({ ControlType: 50007, SelectionItemIsSelected: false, RuntimeId: [42, 7], Name }, 0).id;
   assert.notEqual(idOf('draft.txt'), idOf('taxes.txt'));
+});
+
+test('a Store app is named by its own process, not by that of its frame', () => {
+  Object.assign(state.windows[1], { className: 'ApplicationFrameWindow', children: [9] });
+  state.windows[9] = { className: 'Windows.UI.Core.CoreWindow', style: 0 };
+  assert.equal(system.windows()[0].processName, '9.exe');
+});
+
+test('a program is busy while it or its child uses the processor', async () => {
+  state.cpuMs = {};
+  assert.equal(system.isBusy(5), false);
+  await setTimeout(60);
+  state.cpuMs[6] = 5_000;
+  assert.equal(system.isBusy(5), true);
+  await setTimeout(60);
+  assert.equal(system.isBusy(5), false);
+});
+
+test('applications come from the Start menu, and get a file only through "Open with"', () => {
+  shell.applications = {
+    'Microsoft.WindowsCalculator_8wekyb3d8bbwe!App': '计算器',
+    'Microsoft.Office.EXCEL.EXE.15': 'Excel',
+    '{6D809377}\\Python\\python.exe': 'Python 3.13',
+    '{6D809377}\\Tool\\cleanup.bat': 'Clean up',
+    'https://example.com': 'Web site',
+  };
+  shell.handlers = { '.csv': { 'C:\\notepad.exe': 'Notepad', 'C:\\Office\\EXCEL.EXE': 'Excel' } };
+  const [calculator, excel, python, ...rest] = system.applications();
+  assert.deepEqual([calculator.name, calculator.otherNames, rest], ['计算器', ['Calculator'], []]);
+  system.launch({ application: calculator.id });
+  system.launch({ application: excel.id, path: 'C:\\a.csv' });
+  assert.throws(() => system.launch({ application: python.id, path: 'C:\\a.csv' }), /only "Notepad", "Excel"/);
+  assert.throws(() => system.launch({ application: 'C:\\other.exe' }), /no longer installed/);
+  assert.deepEqual(shell.started, [
+    ['shell:AppsFolder\\Microsoft.WindowsCalculator_8wekyb3d8bbwe!App'],
+    ['C:\\Office\\EXCEL.EXE', 'C:\\a.csv'],
+  ]);
 });

@@ -4,6 +4,7 @@ import { pause } from '../../../src/desktop/platform/native/wait.ts';
 import { koffi, memory, mockLibraries } from '../mock-libraries.js';
 
 const TYPES = ['string', 'number', 'boolean', 'array', 'dictionary', 'element', 'pair', 'data', 'other'];
+const CF_RANGE = 4;
 const AX = { cannotComplete: -25204, unsupported: -25205, invalid: -25202 };
 
 export class Element {
@@ -99,6 +100,9 @@ function deliverButtonEvent({ type, at, field0: number }) {
   mac.received.push({ type, window: window?.kCGWindowNumber });
 }
 
+const sources = new Set();
+const OBSERVER_CALLBACK = koffi.proto('void', ['void *', 'void *', 'void *', 'intptr_t']);
+
 const foundation = {
   CFRetain: (address) => entry(address).references++ && address,
   CFRelease: release,
@@ -113,6 +117,13 @@ const foundation = {
   CFStringGetLength: (address) => get(address, 'string').length,
   CFStringGetCharacters: (address, { length }, to) =>
     void memory(to, 2 * length).write(get(address, 'string'), 'utf16le'),
+  CFNumberCreate: (_, type, from) => create(Number(koffi.decode(from, { 10: 'int64_t', 13: 'double' }[type]))),
+  CFURLCreateFromFileSystemRepresentation: (_, bytes, length) => create({ path: String(memory(bytes, length)) }),
+  CFURLCopyResourcePropertyForKey: (url, key, to) =>
+    get(key) === 'kCFURLLocalizedNameKey' && !put(to, 'void *', create(mac.localized(get(url).path))),
+  CFRunLoopGetCurrent: () => 1n,
+  CFRunLoopAddSource: (_, source) => void sources.add(source),
+  CFRunLoopRemoveSource: (_, source) => void sources.delete(source),
   CFNumberGetValue: (address, _, to) => putDoubles(to, [get(address, 'number')]),
   CFBooleanGetValue: (address) => get(address, 'boolean'),
   CFArrayCreate: (_, items, count) => create(koffi.decode(items, 'void *', count).map((item) => get(item))),
@@ -123,7 +134,16 @@ const foundation = {
   CFDictionaryGetValue: (address, key) => part(address, get(address, 'dictionary')[get(key, 'string')]),
   CFDataCreate: (_, bytes, length) => create(Buffer.from(memory(bytes, length))),
   CFDataGetBytePtr: (address) => address,
-  CFRunLoopRunInMode: () => 1,
+  // Notifications arrive only here, and one at a time.
+  CFRunLoopRunInMode() {
+    const [pid, name] = mac.notifications?.shift() ?? [];
+    for (const source of sources) {
+      const { callback, contexts, pid: watched } = get(source);
+      if (watched === pid && name in contexts)
+        koffi.call(callback, OBSERVER_CALLBACK, source, null, null, contexts[name]);
+    }
+    return name ? 4 : 3;
+  },
   objc_autoreleasePoolPush: () => 1n,
   objc_autoreleasePoolPop() {},
 };
@@ -158,11 +178,14 @@ const graphics = {
     void Object.assign(get(address), { [`field${field}`]: value }),
   CGEventSetFlags: (address, flags) => void Object.assign(get(address), { flags }),
   CGEventGetType: (address) => get(address).type,
+  // Posted events count too.
+  CGEventSourceSecondsSinceLastEventType: () => (Date.now() - (mac.lastInputAt ?? 0)) / 1000,
   CGEventSourceCounterForEventType: (_, type) => countOf(type),
   CGEventPost(_, address) {
     const posted = get(address);
     if (posted.at && posted.type !== MOUSE_MOVED) deliverButtonEvent(posted);
     mac.events.push(posted);
+    mac.lastInputAt = Date.now();
     mac.pointer = posted.at ?? mac.pointer;
   },
 
@@ -204,13 +227,33 @@ const accessibility = {
       element.attributes[get(name)] = get(value);
       return 0;
     }),
-  AXUIElementPerformAction: (address, name) => ask(address, (element) => element.actions?.[get(name)]() ?? 0),
+  AXUIElementCopyParameterizedAttributeValue: (address, name, parameter, to) =>
+    ask(address, ({ attributes }) => {
+      const value = attributes[get(name)]?.(get(parameter));
+      return value === undefined ? AX.unsupported : put(to, 'void *', create(value));
+    }),
+  AXUIElementIsAttributeSettable: (address, name, to) =>
+    ask(address, ({ attributes }) => put(to, 'uint8_t', Number(get(name) in attributes))),
+  AXUIElementCopyActionNames: (address, to) =>
+    ask(address, ({ actions = {} }) => put(to, 'void *', create(Object.keys(actions)))),
+  // AppKit often gives an error for an action that it has performed.
+  AXUIElementPerformAction: (address, name) =>
+    ask(address, (element) => void element.actions?.[get(name)]() ?? AX.unsupported),
+  AXObserverCreate: (pid, callback, to) => put(to, 'void *', create({ pid, callback, contexts: {} })),
+  AXObserverAddNotification: (observer, program, name, context) =>
+    ask(program, () => Object.assign(get(observer).contexts, { [get(name)]: context }) && 0),
+  AXObserverGetRunLoopSource: (observer) => observer,
   AXUIElementCopyElementAtPosition: (_, _x, _y, to) => put(to, 'void *', create(new Element({}, { pid: mac.hit }))),
   AXUIElementGetPid: (address, to) => put(to, 'int', get(address, 'element').pid),
   _AXUIElementGetWindow: (address, to) => put(to, 'uint32_t', get(address, 'element').windowNumber),
   AXValueGetType: (address) => get(address, 'pair').pairType,
-  AXValueGetValue: (address, _, to) => putDoubles(to, get(address, 'pair').numbers),
-  AXValueCreate: (type, from) => create(pair(type, ...koffi.decode(from, 'double', 2))),
+  AXValueGetValue(address, type, to) {
+    const { numbers } = get(address, 'pair');
+    koffi.encode(to, type === CF_RANGE ? 'int64_t' : 'double', numbers, numbers.length);
+    return true;
+  },
+  AXValueCreate: (type, from) =>
+    create(pair(type, ...[...koffi.decode(from, type === CF_RANGE ? 'int64_t' : 'double', 2)].map(Number))),
 };
 
 const others = {
@@ -230,8 +273,17 @@ const others = {
     memory(to, 8).write(text, 'utf16le');
     return put(length, 'uint64_t', text.length);
   },
-  proc_pidinfo: (pid, _flavor, _argument, to, size) =>
-    mac.parents[pid] ? put(to + 4n, 'uint32_t', mac.parents[pid]) + size : 0,
+  LSCanURLAcceptURL: (item, target, roles, _flags, to) =>
+    put(to, 'uint8_t', Number((mac.roleFor(get(target).path, get(item).path) & roles) !== 0)),
+  proc_pidinfo(pid, flavor, _argument, to, size) {
+    if (flavor === 4) return put(to + 88n, 'int', Number(mac.running.includes(pid))) + size;
+    return mac.parents[pid] ? put(to + 4n, 'uint32_t', mac.parents[pid]) + size : 0;
+  },
+  proc_listchildpids(pid, to) {
+    const children = Object.keys(mac.parents).filter((child) => mac.parents[child] === pid);
+    for (const [index, child] of children.entries()) put(to + BigInt(4 * index), 'int', Number(child));
+    return children.length;
+  },
   proc_pidpath: (pid, to, size) =>
     memory(to, size).write(mac.executables[pid] ?? `/Applications/Program.app/Contents/MacOS/Program${pid}`),
   responsibility_get_pid_responsible_for_pid: () => mac.responsible,

@@ -1,5 +1,6 @@
 // A Win32 program with a few standard controls, which prints each input message that it gets.
-// Usage: program.js TITLE [slow] [notepad] [modal] [cloaked]. Posting WM_APP hangs it for wParam milliseconds.
+// Usage: program.js TITLE [slow] [notepad] [modal] [cloaked] [lists] [broken].
+// WM_APP hangs it for wParam milliseconds, and WM_APP + 1 makes it raise an event.
 import { writeSync } from 'node:fs';
 import { koffi, win32 } from './win32.js';
 
@@ -17,6 +18,7 @@ const MESSAGES = {
   526: 'hwheel',
 };
 const WM_APP = 0x8000;
+const EVENT_OBJECT_VALUECHANGE = 0x800e;
 
 win32.SetProcessDpiAwarenessContext(-4);
 const className = traits.includes('notepad') ? 'Notepad' : 'DeskhandTest';
@@ -54,6 +56,32 @@ add('Button', 'Pay', DISABLED, 130);
 add('Static', 'City', 0, 160);
 add('Edit', 'Zürich', 0, 190);
 
+if (traits.includes('lists')) {
+  const [CB_ADDSTRING, LB_ADDSTRING, SBM_SETRANGE, DROP_DOWN_LIST, NO_INTEGRAL_HEIGHT] = [0x143, 0x180, 0xe2, 3, 0x100];
+  const addBeside = (kind, text, style, y) =>
+    win32.CreateWindowExW(0, kind, text, WS.CONTROL | style, 220, y, 170, 20, window, 0, 0, 0);
+  const lists = [
+    ['Size', 'ComboBox', 'Small', 'Large'],
+    ['Menu', 'ListBox', 'Open', 'Quit'],
+    ['Prices', 'ListBox', 'Fruit\tPrice', 'Pear\t', 'Fig\t3'],
+    ['Sheet', 'ListBox', '2\t4=A1*2'],
+    ['Volume', 'ScrollBar'],
+  ];
+  for (const [index, [label, kind, ...items]] of lists.entries()) {
+    addBeside('Static', label, 0, 48 * index);
+    const [style, message] = { ComboBox: [DROP_DOWN_LIST, CB_ADDSTRING], ListBox: [NO_INTEGRAL_HEIGHT, LB_ADDSTRING] }[
+      kind
+    ] ?? [0];
+    const control = addBeside(kind, '', style, 48 * index + 22);
+    for (const item of items) win32.SendMessageW(control, message, 0, Buffer.from(`${item}\0`, 'utf16le'));
+    if (kind === 'ScrollBar') win32.SendMessageW(control, SBM_SETRANGE, 0, 100n);
+  }
+  add('Button', 'Send', 0, 220);
+}
+if (traits.includes('broken')) {
+  add('Static', 'Broken', 0, 220);
+  add('Button', 'Inside', 0, 245);
+}
 if (traits.includes('cloaked')) {
   const DWMWA_CLOAK = 13;
   koffi.load('dwmapi.dll').func('int DwmSetWindowAttribute(intptr, uint, int *, uint)')(window, DWMWA_CLOAK, [1], 4);
@@ -84,6 +112,7 @@ writeSync(1, `${JSON.stringify({ name: 'ready' })}\n`);
 for (const message = {}; win32.GetMessageW(message, 0, 0, 0) > 0; ) {
   const name = MESSAGES[message.message];
   if (message.message === WM_APP) win32.Sleep(message.wParam);
+  if (message.message === WM_APP + 1) win32.NotifyWinEvent(EVENT_OBJECT_VALUECHANGE, window, 0, 0);
   if (name === 'char' && traits.includes('slow')) win32.Sleep(20);
   if (name) {
     const { wParam, lParam, x, y } = message;

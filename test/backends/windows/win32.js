@@ -64,6 +64,7 @@ export const win32 = {
     'int OpenClipboard(intptr)',
     'intptr GetClipboardData(uint)',
     'int CloseClipboard()',
+    'void NotifyWinEvent(uint, intptr, int, int)',
   ),
   ...declare(
     kernel32,

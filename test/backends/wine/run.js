@@ -84,7 +84,10 @@ test('the Windows executable', async (t) => {
   const library = join(prefix, 'drive_c/windows/system32/automation.dll');
   await mustRun('x86_64-w64-mingw32-gcc', '-shared', '-o', library, join(HERE, 'automation.c'), '-loleaut32');
   const options = ['--test-reporter=tap', `--test-name-pattern=${process.env.WINE_TEST_PATTERN ?? '.'}`];
-  const status = await run(WINE, node, ...options, windowsPath(join(HERE, '../desktop.test.js')));
+  let status = 0;
+  for (const file of ['../desktop.test.js', 'calls.js']) {
+    status = (await run(WINE, node, ...options, windowsPath(join(HERE, file)))) || status;
+  }
 
   const report = readFileSync(log, 'utf8');
   for (const [details, failed, name] of report.matchAll(/^(not )?ok \d+ - (.*)\n(?: .*\n)*/gm)) {

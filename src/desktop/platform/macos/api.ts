@@ -42,6 +42,7 @@ export const cf = library(CORE_FOUNDATION, {
   CFStringCreateWithCString: [CFTypeRef, CFTypeRef, utf8, uint],
   CFStringGetLength: [word, CFTypeRef],
   CFStringGetCharacters: [none, CFTypeRef, CFRange, bytes],
+  CFNumberCreate: [CFTypeRef, CFTypeRef, word, bytes],
   CFNumberGetValue: [bool, CFTypeRef, word, out(double)],
   CFBooleanGetValue: [bool, CFTypeRef],
   CFArrayCreate: [CFTypeRef, CFTypeRef, bytes, word, pointer],
@@ -51,6 +52,11 @@ export const cf = library(CORE_FOUNDATION, {
   CFDictionaryGetValue: [CFTypeRef, CFTypeRef, CFTypeRef],
   CFDataCreate: [CFTypeRef, CFTypeRef, bytes, word],
   CFDataGetBytePtr: [pointer, CFTypeRef],
+  CFURLCreateFromFileSystemRepresentation: [CFTypeRef, CFTypeRef, bytes, word, bool],
+  CFURLCopyResourcePropertyForKey: [bool, CFTypeRef, CFTypeRef, out(CFTypeRef), pointer],
+  CFRunLoopGetCurrent: [CFTypeRef],
+  CFRunLoopAddSource: [none, CFTypeRef, CFTypeRef, CFTypeRef],
+  CFRunLoopRemoveSource: [none, CFTypeRef, CFTypeRef, CFTypeRef],
   CFRunLoopRunInMode: [int, CFTypeRef, double, bool],
 });
 
@@ -79,6 +85,7 @@ export const cg = library(CORE_GRAPHICS, {
   CGEventSetFlags: [none, CFTypeRef, word],
   CGEventGetType: [uint, CFTypeRef],
   CGEventPost: [none, uint, CFTypeRef],
+  CGEventSourceSecondsSinceLastEventType: [double, int, uint],
   CGEventSourceCounterForEventType: [uint, int, uint],
 
   CGImageGetWidth: [word, CFTypeRef],
@@ -104,12 +111,18 @@ export const services = library(APPLICATION_SERVICES, {
   AXUIElementSetMessagingTimeout: [int, CFTypeRef, float],
   AXUIElementCopyAttributeValue: [int, CFTypeRef, CFTypeRef, out(CFTypeRef)],
   AXUIElementCopyMultipleAttributeValues: [int, CFTypeRef, CFTypeRef, uint, out(CFTypeRef)],
+  AXUIElementCopyParameterizedAttributeValue: [int, CFTypeRef, CFTypeRef, CFTypeRef, out(CFTypeRef)],
+  AXUIElementIsAttributeSettable: [int, CFTypeRef, CFTypeRef, out(uint8)],
   AXUIElementSetAttributeValue: [int, CFTypeRef, CFTypeRef, CFTypeRef],
+  AXUIElementCopyActionNames: [int, CFTypeRef, out(CFTypeRef)],
   AXUIElementPerformAction: [int, CFTypeRef, CFTypeRef],
   AXUIElementCopyElementAtPosition: [int, CFTypeRef, float, float, out(CFTypeRef)],
   AXUIElementGetPid: [int, CFTypeRef, out(int)],
   // Not in the headers. It is the only link from an element to a window's number, and window managers rely on it.
   _AXUIElementGetWindow: [int, CFTypeRef, out(uint)],
+  AXObserverCreate: [int, int, pointer, out(CFTypeRef)],
+  AXObserverAddNotification: [int, CFTypeRef, CFTypeRef, CFTypeRef, word],
+  AXObserverGetRunLoopSource: [CFTypeRef, CFTypeRef],
   AXValueGetTypeID: [word],
   AXValueGetType: [uint, CFTypeRef],
   AXValueGetValue: [bool, CFTypeRef, uint, bytes],
@@ -128,11 +141,13 @@ export const carbon = library(CARBON, {
 });
 
 export const coreServices = library(framework('CoreServices'), {
+  LSCanURLAcceptURL: [int, CFTypeRef, CFTypeRef, uint, uint, out(uint8)],
   UCKeyTranslate: [int, pointer, uint16, uint16, uint, uint, uint, bytes, word, out(word), bytes],
 });
 
 export const libSystem = library('/usr/lib/libSystem.B.dylib', {
   proc_pidinfo: [int, int, int, word, bytes, int],
+  proc_listchildpids: [int, int, bytes, int],
   proc_pidpath: [int, int, bytes, uint],
   // Not in the headers. Chromium relies on it too.
   responsibility_get_pid_responsible_for_pid: [int, int],

@@ -1,10 +1,11 @@
 import { DeskhandError } from '../../../core/error.ts';
 import { type Pointer, pointer, read, variable } from '../native/ffi.ts';
+import { MAX_VALUE_LENGTH } from '../native/text.ts';
 import { CORE_FOUNDATION, cf, objc } from './api.ts';
 
 const kCFStringEncodingUTF8 = 0x08000100;
 const kCFNumberDoubleType = 13;
-const MAX_TEXT_LENGTH = 100_000;
+const kCFNumberLongType = 10;
 
 const owned: Pointer[] = [];
 const strings = new Map<string, Pointer>();
@@ -43,6 +44,24 @@ export function cfString(text: string): Pointer | null {
   return result;
 }
 
+/** Any text as a CFString, which lasts until the request ends. */
+export function cfText(text: string): Pointer {
+  return ownOrFail(cf.CFStringCreateWithCString(null, text, kCFStringEncodingUTF8), 'a string');
+}
+
+export function cfNumber(value: number): Pointer {
+  const number = Number.isSafeInteger(value)
+    ? cf.CFNumberCreate(null, kCFNumberLongType, BigInt64Array.of(BigInt(value)))
+    : cf.CFNumberCreate(null, kCFNumberDoubleType, Float64Array.of(value));
+  return ownOrFail(number, 'a number');
+}
+
+export function cfArray(items: (Pointer | null)[]): Pointer {
+  const addresses = BigUint64Array.from(items, (item) => item ?? 0n);
+  const callbacks = variable(CORE_FOUNDATION, 'kCFTypeArrayCallBacks');
+  return ownOrFail(cf.CFArrayCreate(null, addresses, items.length, callbacks), 'an array');
+}
+
 export function constant(library: string, name: string): Pointer | null {
   return read(variable(library, name), pointer);
 }
@@ -76,12 +95,15 @@ export function entryOf(dictionary: Pointer, key: string): Pointer | undefined {
   return cf.CFDictionaryGetValue(dictionary, cfString(key)) ?? undefined;
 }
 
-/** A string, number or boolean; undefined for anything else. */
-export function primitiveOf(object: Pointer | undefined): string | number | boolean | undefined {
+/** A string, number or boolean; undefined for anything else. A string is cut at `maxLength`. */
+export function primitiveOf(
+  object: Pointer | undefined,
+  maxLength = MAX_VALUE_LENGTH + 1,
+): string | number | boolean | undefined {
   if (!object) return undefined;
   switch (cf.CFGetTypeID(object)) {
     case cf.CFStringGetTypeID(): {
-      const length = Math.min(cf.CFStringGetLength(object), MAX_TEXT_LENGTH);
+      const length = Math.min(cf.CFStringGetLength(object), maxLength);
       const characters = Buffer.alloc(2 * length);
       if (length > 0) cf.CFStringGetCharacters(object, { location: 0, length }, characters);
       return characters.toString('utf16le');

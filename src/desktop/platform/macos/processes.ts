@@ -4,6 +4,9 @@ import { libSystem } from './api.ts';
 /** Unlike the long form, this can be read for another user's process, such as a terminal's `login`. */
 const PROC_PIDT_SHORTBSDINFO = 13;
 const proc_bsdshortinfo = { size: 64, pbsi_ppid: 4 };
+const PROC_PIDTASKINFO = 4;
+const proc_taskinfo = { size: 96, pti_numrunning: 88 };
+const MAX_CHILDREN = 256;
 const PROC_PIDPATHINFO_MAXSIZE = 4096;
 const LAUNCHD = 1;
 
@@ -12,6 +15,18 @@ export function ancestorsOf(processId: number): number[] {
   if (libSystem.proc_pidinfo(processId, PROC_PIDT_SHORTBSDINFO, 0, info, info.length) !== info.length) return [];
   const parent = info.readUInt32LE(proc_bsdshortinfo.pbsi_ppid);
   return parent > LAUNCHD ? [parent, ...ancestorsOf(parent)] : [];
+}
+
+/** Whether a thread of the process, or of one of its children, is running at this moment. */
+export function isBusy(processId: number): boolean {
+  const children = new Int32Array(MAX_CHILDREN);
+  libSystem.proc_listchildpids(processId, children, children.byteLength);
+  const info = Buffer.alloc(proc_taskinfo.size);
+  return [processId, ...children.filter(Boolean)].some(
+    (each) =>
+      libSystem.proc_pidinfo(each, PROC_PIDTASKINFO, 0, info, info.length) === info.length &&
+      info.readInt32LE(proc_taskinfo.pti_numrunning) > 0,
+  );
 }
 
 export function processName(processId: number): string {

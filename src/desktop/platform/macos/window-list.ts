@@ -3,7 +3,17 @@ import { contains, intersection, type Point, type Rect } from '../../../core/geo
 import type { Pointer } from '../native/ffi.ts';
 import type { DesktopWindow } from '../platform.ts';
 import { services } from './api.ts';
-import { application, asElement, attribute, elementsOf, processOf, systemWide, windowNumberOf } from './ax/elements.ts';
+import {
+  application,
+  asElement,
+  attribute,
+  childrenOf,
+  elementsOf,
+  processOf,
+  roleOf,
+  systemWide,
+  windowNumberOf,
+} from './ax/elements.ts';
 import { displays } from './displays.ts';
 import { own, primitiveOf } from './foundation.ts';
 import { hasAccessibility, hasScreenRecording, requireAccessibility } from './permissions.ts';
@@ -37,8 +47,14 @@ export function windows(): DesktopWindow[] {
     processId: entry.processId,
     processName: processName(entry.processId),
     className: entry.program,
-    ownerHwnd: sheetOwner(entry, shown),
+    ...ownership(entry, shown),
   }));
+}
+
+export function windowStack(): string {
+  const stack = onScreenWindows().filter((entry) => isWindow(entry) || entry.layer === POP_UP_MENU_LAYER);
+  // The order stands for the focus, which would cost a call into a program that may be busy.
+  return JSON.stringify(stack.map(({ id, rect }) => [id, rect]));
 }
 
 export function focusedWindow(): number | undefined {
@@ -83,13 +99,14 @@ export function elementsFor(hwnd: number): { program: Pointer; window: Pointer |
   const entry = serverWindowOf(hwnd);
   if (!entry) throw new DeskhandError('not_found', `The window with hwnd ${hwnd} has closed.`);
   const program = application(entry.processId);
+  return { program, window: windowElement(program, hwnd) };
+}
+
+function windowElement(program: Pointer, hwnd: number): Pointer | undefined {
   const isIt = (element: Pointer) => windowNumberOf(element) === hwnd;
   const all = windowsOf(program);
   // A sheet or a popover is a child of the window that it hangs from.
-  return {
-    program,
-    window: all.find(isIt) ?? all.flatMap((each) => elementsOf(attribute(each, 'AXChildren'))).find(isIt),
-  };
+  return all.find(isIt) ?? all.flatMap(childrenOf).find(isIt);
 }
 
 function isWindow({ layer, rect }: ServerWindow): boolean {
@@ -125,6 +142,15 @@ function titlesOf(entries: ServerWindow[]): [number | undefined, string][] {
     .map((window) => [windowNumberOf(window), String(primitiveOf(attribute(window, 'AXTitle')) ?? '')]);
 }
 
+/** A sheet blocks its window, and a modal panel its whole program. Only their programs can tell them from look-alikes. */
+function ownership(entry: ServerWindow, stack: ServerWindow[]): Pick<DesktopWindow, 'ownerHwnd' | 'modal'> {
+  const ownerHwnd = sheetOwner(entry, stack);
+  const mayBeModal = hasAccessibility() && (ownerHwnd !== undefined || entry.layer === MODAL_PANEL_LAYER);
+  const element = mayBeModal && windowElement(application(entry.processId), entry.id);
+  const isModal = element && (roleOf(element) === 'AXSheet' || primitiveOf(attribute(element, 'AXModal')) === true);
+  return { ownerHwnd, ...(isModal && { modal: true }) };
+}
+
 /** A sheet has no title, and lies directly in front of its window, centred on it. */
 function sheetOwner(entry: ServerWindow, stack: ServerWindow[]): number | undefined {
   const behind = stack.includes(entry) ? stack[stack.indexOf(entry) + 1] : undefined;
@@ -134,7 +160,7 @@ function sheetOwner(entry: ServerWindow, stack: ServerWindow[]): number | undefi
 }
 
 /** macOS has no maximized state; this is full screen, or all but the menu bar and the Dock. */
-function fills(rect: Rect, display: Rect): boolean {
+export function fills(rect: Rect, display: Rect): boolean {
   const shared = intersection(rect, display);
   return shared?.width === display.width && shared.height >= 0.85 * display.height;
 }

@@ -16,6 +16,7 @@ const CLOSE_MS = 1_000;
  * process, so the server must not make them itself.
  */
 export class SystemChild {
+  readonly worker: string;
   readonly #process: ChildProcess;
   readonly #queue = new Queue();
   readonly #ended: Promise<void>;
@@ -23,6 +24,7 @@ export class SystemChild {
   #loss: DeskhandError | undefined;
 
   constructor(worker: string) {
+    this.worker = worker;
     this.#process = forkWorker(worker, {
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
@@ -83,4 +85,15 @@ export class SystemChild {
     this.#loss ??= new DeskhandError('unavailable', cause, 'The next call starts afresh.');
     this.#waiting?.reject(this.#loss);
   }
+}
+
+/** Makes one call in a process that ends afterwards. */
+export function callInNewChild<M extends keyof System>(
+  worker: string,
+  method: M,
+  args: Parameters<System[M]>,
+  deadline?: Deadline,
+): Promise<ReturnType<System[M]>> {
+  const child = new SystemChild(worker);
+  return child.call(method, args, deadline).finally(() => child.close());
 }

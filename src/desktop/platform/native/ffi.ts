@@ -69,6 +69,11 @@ export function callback<const S extends Signature>(signature: S): CType<Functio
   return { spec: koffi.pointer(prototypeOf(signature)) };
 }
 
+/** The address of a function of ours that the system may keep. */
+export function register<const S extends Signature>(signature: S, handler: FunctionOf<S>): Pointer {
+  return koffi.register(handler, koffi.pointer(prototypeOf(signature)));
+}
+
 export function sizeOf({ spec }: CType<unknown>): number {
   return koffi.sizeof(spec);
 }

@@ -1,7 +1,7 @@
-import type { Accessibility } from '../accessibility.ts';
 import { SUPPORTED } from '../capability.ts';
-import type { Button, Capture, Input, Platform, Windows } from '../platform.ts';
-import { SystemChild } from './child.ts';
+import type { Button, Capture, Input, Modifier, Platform, Windows } from '../platform.ts';
+import { nativeAccessibility } from './accessibility.ts';
+import { callInNewChild, SystemChild } from './child.ts';
 
 /** The platform for Windows and macOS. A child process, dist/WORKER.worker.cjs, makes the system calls. */
 export function connectNative(worker: 'windows' | 'macos'): Platform {
@@ -12,17 +12,25 @@ export function connectNative(worker: 'windows' | 'macos'): Platform {
     },
     windows: nativeWindows(child),
     capture: nativeCapture(child),
-    input: nativeInput(child, worker),
+    input: nativeInput(child),
     accessibility: nativeAccessibility(child),
     close: () => child.close(),
   };
 }
 
-const NOT_YET = { supported: false, reason: 'This is not available on this system.' } as const;
+const NO_PAINT_EVENTS = { supported: false, reason: 'This system does not tell when a window paints.' } as const;
 
 function nativeWindows(child: SystemChild): Windows {
+  let lastStack = '';
+  let changes = 0;
   return {
-    capabilities: { listAll: SUPPORTED, setBounds: SUPPORTED, setState: NOT_YET, launch: NOT_YET, events: NOT_YET },
+    capabilities: {
+      listAll: SUPPORTED,
+      setBounds: SUPPORTED,
+      setState: SUPPORTED,
+      launch: SUPPORTED,
+      events: SUPPORTED,
+    },
     displays: () => child.call('displays', []),
     list: () => child.call('windows', []),
     popups: () => child.call('popups', []),
@@ -31,34 +39,37 @@ function nativeWindows(child: SystemChild): Windows {
     ancestorProcesses: (processId = process.pid) => child.call('ancestorsOf', [processId]),
     activate: (hwnd, deadline) => child.call('activate', [hwnd], deadline),
     setBounds: (hwnd, bounds, deadline) => child.call('place', [hwnd, bounds], deadline),
-    setState: async () => {},
-    eventCount: async () => 0,
-    isBusy: async () => false,
-    applications: async () => [],
-    launch: async () => ({}),
+    setState: (hwnd, action, deadline) => child.call('setState', [hwnd, action], deadline),
+    async eventCount() {
+      const stack = await child.call('windowStack', []);
+      if (stack !== lastStack) changes++;
+      lastStack = stack;
+      return changes;
+    },
+    isBusy: (processId) => child.call('isBusy', [processId]),
+    applications: () => callInNewChild(child.worker, 'applications', []),
+    launch: (request, deadline) => callInNewChild(child.worker, 'launch', [request], deadline),
   };
 }
 
 function nativeCapture(child: SystemChild): Capture {
   return {
-    capabilities: { coveredWindows: SUPPORTED, paintCount: NOT_YET },
+    capabilities: { coveredWindows: SUPPORTED, paintCount: NO_PAINT_EVENTS },
     paintCount: async () => 0,
     screen: (region, deadline) => child.call('capture', [region], deadline),
     window: (hwnd, deadline) => child.call('captureWindow', [hwnd], deadline),
   };
 }
 
-function nativeInput(child: SystemChild, worker: string): Input {
+function nativeInput(child: SystemChild): Input {
   return {
     capabilities: {
       pointerPosition: SUPPORTED,
       outsideWindows: SUPPORTED,
       clipboard: SUPPORTED,
-      personIdle: NOT_YET,
-      holdModifiers: NOT_YET,
+      personIdle: SUPPORTED,
+      holdModifiers: SUPPORTED,
     },
-    holdModifiers: async () => {},
-    personIdleMs: async () => Number.POSITIVE_INFINITY,
     async withLock(deadline, work) {
       while (!(await child.call('tryLock', [], deadline))) deadline.check();
       try {
@@ -76,10 +87,18 @@ function nativeInput(child: SystemChild, worker: string): Input {
       try {
         await child.call('button', [button, down, clickCount]);
       } finally {
-        if (!down && !child.alive) await releaseFromNewChild(worker, button);
+        if (!down) await releaseIfLost(child, [button], []);
       }
     },
     scroll: (direction, notches) => child.call('scroll', [direction, notches]),
+    async holdModifiers(modifiers, down) {
+      try {
+        await child.call('holdModifiers', [modifiers, down]);
+      } finally {
+        if (!down) await releaseIfLost(child, [], modifiers);
+      }
+    },
+    personIdleMs: () => child.call('personIdleMs', []),
 
     // Both systems accept any character without a change to the keymap.
     prepareKeyboard: async (text) => text,
@@ -93,38 +112,7 @@ function nativeInput(child: SystemChild, worker: string): Input {
   };
 }
 
-const nothing = async () => undefined;
-
-function nativeAccessibility(child: SystemChild): Accessibility {
-  return {
-    capabilities: {
-      focus: SUPPORTED,
-      actions: NOT_YET,
-      text: NOT_YET,
-      tables: NOT_YET,
-      menus: NOT_YET,
-      events: NOT_YET,
-    },
-    focused: nothing,
-    remedyForNoTree: nothing,
-    invoke: async () => false,
-    setValue: async () => false,
-    options: nothing,
-    menuItems: nothing,
-    text: nothing,
-    textRect: nothing,
-    table: nothing,
-    cells: nothing,
-    cellAt: nothing,
-    watch: nothing,
-    controls: (window, deadline) => deadline.race(child.call('controls', [window], deadline)),
-    control: (window, id, deadline) => deadline.race(child.call('control', [window, id], deadline)),
-    focus: (window, id, deadline) => child.call('focusControl', [window, id], deadline),
-  };
-}
-
-/** A button stays down when the process that pressed it ends. */
-async function releaseFromNewChild(worker: string, button: Button): Promise<void> {
-  const child = new SystemChild(worker);
-  await child.call('releaseButtons', [[button]]).finally(() => child.close());
+/** A button or key stays down when the process that pressed it ends. */
+async function releaseIfLost(child: SystemChild, buttons: Button[], modifiers: Modifier[]): Promise<void> {
+  if (!child.alive) await callInNewChild(child.worker, 'releaseInput', [buttons, modifiers]);
 }

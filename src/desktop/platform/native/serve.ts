@@ -4,14 +4,14 @@ import type { Request, System } from './system.ts';
 export type Reply =
   { result: unknown } | { error: { code: ErrorCode; message: string; remedy?: string; sent?: InputSent } };
 
-/** Runs in the child: answers the server's requests, and releases the mouse buttons when the server disconnects. */
+/** Runs in the child: answers the server's requests, and releases all buttons and keys when the server disconnects. */
 export function serve(system: System, around: (work: () => unknown) => unknown = (work) => work()): void {
   process.on('message', ({ method, args }: Request) => {
     const reply = replyOf(() => around(() => Reflect.apply(system[method], system, args)));
     // A reply that cannot be delivered needs no handling: `disconnect` follows.
     process.send?.(reply, () => {});
   });
-  process.on('disconnect', () => around(system.releaseButtons));
+  process.on('disconnect', () => around(system.releaseInput));
 }
 
 function replyOf(work: () => unknown): Reply {

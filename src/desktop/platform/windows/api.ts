@@ -61,6 +61,7 @@ export const user32 = library('user32.dll', {
   OpenInputDesktop: [HANDLE, uint, BOOL, uint],
   CloseDesktop: [BOOL, HANDLE],
 
+  EnumChildWindows: [BOOL, HANDLE, callback([BOOL, HANDLE, word]), word],
   EnumWindows: [BOOL, callback([BOOL, HANDLE, word]), word],
   IsWindow: [BOOL, HANDLE],
   IsWindowVisible: [BOOL, HANDLE],
@@ -94,6 +95,11 @@ export const user32 = library('user32.dll', {
   PostMessageW: [BOOL, HANDLE, uint, word, word],
   SendMessageTimeoutW: [word, HANDLE, uint, word, utf16, uint, uint, pointer],
 
+  PeekMessageW: [BOOL, bytes, HANDLE, uint, uint, uint],
+  SetWinEventHook: [HANDLE, uint, uint, HANDLE, pointer, uint, uint, uint],
+  UnhookWinEvent: [BOOL, HANDLE],
+
+  GetLastInputInfo: [BOOL, bytes],
   SendInput: [uint, uint, bytes, int],
   GetCursorPos: [BOOL, filled(POINT)],
   SetCursorPos: [BOOL, int, int],
@@ -127,6 +133,8 @@ export const gdi32 = library('gdi32.dll', {
 export const kernel32 = library('kernel32.dll', {
   GetLastError: [uint],
   GetCurrentThreadId: [uint],
+  GetTickCount: [uint],
+  GetProcessId: [uint, HANDLE],
   CloseHandle: [BOOL, HANDLE],
   OpenProcess: [HANDLE, uint, BOOL, uint],
   QueryFullProcessImageNameW: [BOOL, HANDLE, uint, bytes, inout(uint)],

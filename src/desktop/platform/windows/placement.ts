@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { DeskhandError } from '../../../core/error.ts';
 import type { Rect } from '../../../core/geometry.ts';
 import { waitUntil } from '../native/wait.ts';
+import type { WindowAction } from '../platform.ts';
 import { kernel32, user32 } from './api.ts';
 import { sendInput } from './input/send-input.ts';
 import {
@@ -9,6 +11,7 @@ import {
   requireControllable,
   requireDesktop,
   requireResponsive,
+  windowName,
 } from './preconditions.ts';
 import { threadAndProcessOf } from './processes.ts';
 import { focusedWindow, frameOf, outerRectOf } from './window-list.ts';
@@ -17,6 +20,15 @@ const SW_SHOWNOACTIVATE = 4;
 const SW_RESTORE = 9;
 const SWP_NOZORDER = 0x4;
 const SWP_NOACTIVATE = 0x10;
+const WM_SYSCOMMAND = 0x112;
+const GWL_STYLE = -16;
+/** Each button's SC_ command, and the window style that says that the window has that button. */
+const TITLE_BAR_BUTTONS: Record<WindowAction, { command: number; style?: number }> = {
+  close: { command: 0xf060 },
+  minimize: { command: 0xf020, style: 0x20000 },
+  maximize: { command: 0xf030, style: 0x10000 },
+  restore: { command: 0xf120 },
+};
 const ACTIVATION_TIMEOUT_MS = 300;
 
 export function activate(hwnd: number): void {
@@ -62,6 +74,20 @@ export function place(hwnd: number, bounds: Partial<Rect>): void {
     );
     isResponding(hwnd);
   }
+}
+
+export function setState(hwnd: number, action: WindowAction): void {
+  requireResponsive(hwnd);
+  const { command, style } = TITLE_BAR_BUTTONS[action];
+  // A program obeys the message even where a person could not press the button.
+  if (!user32.IsWindowEnabled(hwnd)) {
+    throw new DeskhandError('dialog_open', `A dialog blocks the window ${windowName(hwnd)}.`, 'Answer that first.');
+  }
+  if (style && !(user32.GetWindowLongW(hwnd, GWL_STYLE) & style)) {
+    throw new DeskhandError('not_actionable', `The window ${windowName(hwnd)} has no ${action} button.`);
+  }
+  // Posted, since a question about unsaved work would block a sent one.
+  user32.PostMessageW(hwnd, WM_SYSCOMMAND, command, 0);
 }
 
 function setForeground(hwnd: number): boolean {

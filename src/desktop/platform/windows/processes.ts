@@ -2,6 +2,7 @@ import { win32 } from 'node:path';
 import { kernel32, textFrom, user32 } from './api.ts';
 
 const PROCESS_QUERY_LIMITED_INFORMATION = 0x1000;
+const FILETIME_UNITS_PER_MS = 10_000;
 const TH32CS_SNAPPROCESS = 2;
 export const GA_ROOTOWNER = 3;
 const PROCESSENTRY32W = { size: 568, th32ProcessID: 8, th32ParentProcessID: 32 };
@@ -47,7 +48,7 @@ function terminalOf(processId: number): number[] {
   return terminal ? [terminal] : [];
 }
 
-function parentsOfAll(): Map<number, number> {
+export function parentsOfAll(): Map<number, number> {
   const parents = new Map<number, number>();
   const snapshot = kernel32.CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0);
   const entry = Buffer.alloc(PROCESSENTRY32W.size);
@@ -70,6 +71,13 @@ function startedBefore(first: number, second: number): boolean {
     }),
   );
   return one !== undefined && other !== undefined && one <= other;
+}
+
+/** The processor time that it has used, in the kernel and outside; 0 if it cannot be read. */
+export function cpuTimeMs(processId: number): number {
+  const [unused, kernel, user] = [new BigUint64Array(1), new BigUint64Array(1), new BigUint64Array(1)];
+  withProcess(processId, (process) => kernel32.GetProcessTimes(process, unused, unused, kernel, user));
+  return Number((kernel[0] ?? 0n) + (user[0] ?? 0n)) / FILETIME_UNITS_PER_MS;
 }
 
 function withProcess<T>(processId: number, use: (process: number) => T): T | undefined {

@@ -26,10 +26,42 @@ export function windows(): DesktopWindow[] {
   // EnumWindows leaves out the shell's own layers: the Start menu, search, the notification centre.
   const focused = focusedWindow();
   if (focused && !showing.includes(focused) && isVisible(focused)) showing.unshift(focused);
-  return showing
-    .filter((hwnd) => isListed(hwnd, focused))
-    .map(describe)
+  const listed = showing.filter((hwnd) => isListed(hwnd, focused));
+  const modal = new Set(listed.flatMap(modalChainOf));
+  return listed
+    .map((hwnd) => ({ ...describe(hwnd), ...(modal.has(hwnd) && { modal: true }) }))
     .filter(({ processId }) => processId !== 0);
+}
+
+export function windowStack(): string {
+  const isTooltip = (hwnd: number) => classOf(hwnd) === TOOLTIP_CLASS;
+  const stack = visibleWindows().flatMap((hwnd) => (isTooltip(hwnd) ? [] : [hwnd, outerRectOf(hwnd)]));
+  return JSON.stringify([focusedWindow(), stack]);
+}
+
+/** A modal dialog disables its owner, which may be a modal dialog itself. */
+function modalChainOf(hwnd: number): number[] {
+  const chain: number[] = [];
+  for (let dialog = user32.IsWindowEnabled(hwnd) ? hwnd : 0; dialog; ) {
+    const owner = user32.GetWindow(dialog, GW_OWNER);
+    if (!owner || user32.IsWindowEnabled(owner)) break;
+    chain.push(dialog);
+    dialog = owner;
+  }
+  return chain;
+}
+
+/** The first window of that class anywhere inside this one. */
+export function descendantOfClass(hwnd: number, className: string): number | undefined {
+  const all: number[] = [];
+  user32.EnumChildWindows(hwnd, (child) => all.push(child), 0);
+  return all.find((child) => classOf(child) === className);
+}
+
+/** One system process owns the frames of all Store apps. The app's own process has a window inside its frame. */
+export function contentProcessOf(hwnd: number): number {
+  const hosted = classOf(hwnd) === 'ApplicationFrameWindow' && descendantOfClass(hwnd, 'Windows.UI.Core.CoreWindow');
+  return threadAndProcessOf(hosted || hwnd).processId;
 }
 
 export function focusedWindow(): number | undefined {
@@ -143,7 +175,7 @@ function describe(hwnd: number): DesktopWindow {
     window: frameOf(hwnd),
     client: clientRectOf(hwnd),
     processId,
-    processName: processName(processId),
+    processName: processName(contentProcessOf(hwnd)),
     className: classOf(hwnd),
     ownerHwnd: user32.GetWindow(hwnd, GW_OWNER) || undefined,
   };

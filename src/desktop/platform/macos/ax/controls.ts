@@ -1,4 +1,6 @@
+import { clip } from '../../../../core/text.ts';
 import type { Control } from '../../accessibility.ts';
+import { MAX_VALUE_LENGTH } from '../../native/text.ts';
 
 export const PRIMITIVE_ATTRIBUTES = [
   'AXRole',
@@ -78,10 +80,13 @@ export function isWindowButton({ AXSubrole }: Attributes): boolean {
   return WINDOW_BUTTONS.has(String(AXSubrole));
 }
 
-export function describe(attributes: Attributes): Pick<Control, 'role' | 'name' | 'value' | 'states'> {
+export function isPassword({ AXRole, AXSubrole }: Attributes): boolean {
+  return [AXRole, AXSubrole].includes('AXSecureTextField');
+}
+
+export function describe(attributes: Attributes): Pick<Control, 'role' | 'name' | 'value' | 'states' | 'multiline'> {
   const { AXRole, AXSubrole, AXValue } = attributes;
   const role = ROLES[String(AXSubrole)] ?? ROLES[String(AXRole)] ?? 'generic';
-  const isPassword = [AXRole, AXSubrole].includes('AXSecureTextField');
   const name = [
     role === 'text' && AXValue,
     attributes.AXTitle,
@@ -100,8 +105,14 @@ export function describe(attributes: Attributes): Pick<Control, 'role' | 'name' 
     attributes.AXEnabled === false && !['text', 'generic', 'group'].includes(role) && 'disabled',
     attributes.AXFocused && 'focused',
     attributes.AXRequired && 'required',
-    isPassword && 'password',
+    isPassword(attributes) && 'password',
   ].filter((state): state is string => typeof state === 'string' && state !== '');
-  const showsValue = ROLES_WITH_VALUE.has(role) && AXValue !== undefined && !isPassword;
-  return { role, name: String(name ?? ''), ...(showsValue && { value: String(AXValue) }), states };
+  const showsValue = ROLES_WITH_VALUE.has(role) && AXValue !== undefined && !isPassword(attributes);
+  return {
+    role,
+    name: String(name ?? ''),
+    ...(showsValue && { value: clip(String(AXValue), MAX_VALUE_LENGTH) }),
+    states,
+    ...(AXRole === 'AXTextArea' && { multiline: true }),
+  };
 }

@@ -1,11 +1,13 @@
 // Accessibility elements. Every read or write of an attribute is a call into the other program's main thread.
 import type { Rect } from '../../../../core/geometry.ts';
-import { type Pointer, variable } from '../../native/ffi.ts';
-import { CORE_FOUNDATION, cf, services } from '../api.ts';
-import { cfString, itemsOf, own, ownOrFail } from '../foundation.ts';
+import type { Pointer } from '../../native/ffi.ts';
+import { cf, services } from '../api.ts';
+import { cfArray, cfString, itemsOf, own, ownOrFail, primitiveOf } from '../foundation.ts';
 
 export const kAXValueCGPointType = 1;
 export const kAXValueCGSizeType = 2;
+const kAXValueCGRectType = 3;
+const kAXValueCFRangeType = 4;
 const kAXErrorCannotComplete = -25204;
 const MESSAGING_TIMEOUT_S = 1;
 
@@ -31,11 +33,7 @@ export function attributes<Name extends string>(
   element: Pointer,
   names: readonly Name[],
 ): Partial<Record<Name, Pointer>> | undefined {
-  const strings = BigUint64Array.from(names, (name) => cfString(name) ?? 0n);
-  const list = ownOrFail(
-    cf.CFArrayCreate(null, strings, names.length, variable(CORE_FOUNDATION, 'kCFTypeArrayCallBacks')),
-    'an array',
-  );
+  const list = cfArray(names.map((name) => cfString(name)));
   const result: [Pointer | null] = [null];
   if (services.AXUIElementCopyMultipleAttributeValues(element, list, 0, result) !== 0) return undefined;
   const values = itemsOf(own(result[0]));
@@ -44,6 +42,55 @@ export function attributes<Name extends string>(
 
 export function setAttribute(element: Pointer, name: string, value: Pointer | null): boolean {
   return services.AXUIElementSetAttributeValue(element, cfString(name), value) === 0;
+}
+
+export function parameterized(element: Pointer, name: string, parameter: Pointer): Pointer | undefined {
+  const value: [Pointer | null] = [null];
+  const status = services.AXUIElementCopyParameterizedAttributeValue(element, cfString(name), parameter, value);
+  return status === 0 ? own(value[0]) : undefined;
+}
+
+export function isSettable(element: Pointer, name: string): boolean {
+  const settable: [number] = [0];
+  return services.AXUIElementIsAttributeSettable(element, cfString(name), settable) === 0 && settable[0] !== 0;
+}
+
+/**
+ * False if the element does not offer the action. The status is no guide: AppKit often gives an error after it has
+ * acted, and a timeout while the menu or dialog that the action opened is up.
+ */
+export function perform(element: Pointer, action: string): boolean {
+  const names: [Pointer | null] = [null];
+  if (services.AXUIElementCopyActionNames(element, names) !== 0) return false;
+  if (!itemsOf(own(names[0])).some((name) => primitiveOf(name) === action)) return false;
+  services.AXUIElementPerformAction(element, cfString(action));
+  return true;
+}
+
+export function childrenOf(element: Pointer): Pointer[] {
+  return elementsOf(attribute(element, 'AXChildren'));
+}
+
+export function roleOf(element: Pointer): string {
+  return String(primitiveOf(attribute(element, 'AXRole')));
+}
+
+export function rangeOf(location: number, length: number): Pointer {
+  const range = BigInt64Array.of(BigInt(location), BigInt(length));
+  return ownOrFail(services.AXValueCreate(kAXValueCFRangeType, range), 'a range');
+}
+
+/** Where the range ends. */
+export function endOfRange(value: Pointer | undefined): number | undefined {
+  const range = new BigInt64Array(2);
+  return readValue(value, kAXValueCFRangeType, range) ? Number((range[0] ?? 0n) + (range[1] ?? 0n)) : undefined;
+}
+
+export function rectIn(value: Pointer | undefined): Rect | undefined {
+  const numbers = new Float64Array(4);
+  if (!readValue(value, kAXValueCGRectType, numbers)) return undefined;
+  const [x = 0, y = 0, width = 0, height = 0] = numbers.map(Math.round);
+  return { x, y, width, height };
 }
 
 export function isResponding(element: Pointer): boolean {
@@ -86,8 +133,10 @@ export function pairOf(type: number, first: number, second: number): Pointer {
 
 function pairIn(value: Pointer | undefined, type: number): number[] {
   const pair = new Float64Array(2);
-  const isValue = value && cf.CFGetTypeID(value) === services.AXValueGetTypeID();
-  return isValue && services.AXValueGetType(value) === type && services.AXValueGetValue(value, type, pair)
-    ? [...pair].map(Math.round)
-    : [];
+  return readValue(value, type, pair) ? [...pair].map(Math.round) : [];
+}
+
+function readValue(value: Pointer | undefined, type: number, into: ArrayBufferView): boolean {
+  if (!value || cf.CFGetTypeID(value) !== services.AXValueGetTypeID()) return false;
+  return services.AXValueGetType(value) === type && services.AXValueGetValue(value, type, into);
 }

@@ -1,21 +1,19 @@
 import { DeskhandError } from '../../../../core/error.ts';
 import { intersection, type Rect } from '../../../../core/geometry.ts';
-import type { Control } from '../../accessibility.ts';
+import type { Control, Item } from '../../accessibility.ts';
 import type { Pointer } from '../../native/ffi.ts';
-import { waitUntil } from '../../native/wait.ts';
 import { readWithWebContent } from '../../native/web-content.ts';
 import type { DesktopWindow } from '../../platform.ts';
-import { cfBoolean, primitiveOf } from '../foundation.ts';
+import { primitiveOf } from '../foundation.ts';
 import { elementsFor } from '../window-list.ts';
 import { requestWebContent } from './chromium.ts';
 import { type Attributes, describe, isWindowButton, PRIMITIVE_ATTRIBUTES } from './controls.ts';
 import { ElementIds } from './element-ids.ts';
-import { asElement, attribute, attributes, elementsOf, isResponding, rectFrom, setAttribute } from './elements.ts';
+import { asElement, attribute, attributes, elementsOf, isResponding, rectFrom } from './elements.ts';
 
 const NAMES = [...PRIMITIVE_ATTRIBUTES, 'AXPosition', 'AXSize', 'AXTitleUIElement'] as const;
 const MAX_DEPTH = 100;
 const READ_TIMEOUT_MS = 8_000;
-const FOCUS_TIMEOUT_MS = 500;
 /** These may lie outside the window that they belong to. */
 const FLOATING_ROLES = ['AXMenuBar', 'AXMenu', 'AXPopover', 'AXSheet'];
 const RECYCLED_ROLES = ['row', 'treeitem', 'cell', 'menuitem', 'text'];
@@ -60,7 +58,7 @@ function readTree(hwnd: number, program: Pointer, window: Pointer, frame: Rect):
     hasContent ||=
       control !== undefined && !['generic', 'group', 'text'].includes(control.role) && !isWindowButton(properties);
     const inner = properties.AXRole === 'AXScrollArea' && shown ? shown : within;
-    for (const child of childrenOf(element, properties)) visit(child, control ? depth + 1 : depth, inner);
+    for (const child of shownChildrenOf(element, properties)) visit(child, control ? depth + 1 : depth, inner);
   }
 
   for (const child of elementsOf(attribute(window, 'AXChildren'))) visit(child, 0, frame);
@@ -78,10 +76,27 @@ export function control(window: DesktopWindow, id: string): Control | undefined 
   return controls(window)?.find((each) => each.id === id);
 }
 
-export function focusControl(_window: DesktopWindow, id: string): boolean {
-  const element = elementIds.elementOf(id.split(' ')[0] ?? '');
-  if (!element || !setAttribute(element, 'AXFocused', cfBoolean(true))) return false;
-  return waitUntil(() => primitiveOf(attribute(element, 'AXFocused')) === true, FOCUS_TIMEOUT_MS);
+export function focusedControl(window: DesktopWindow): Control | undefined {
+  return controls(window)?.findLast(({ states }) => states.includes('focused'));
+}
+
+/** The element of a control or item, with what it is now; undefined if it is gone or was recycled for another. */
+export function find(window: DesktopWindow, id: string): { element: Pointer; properties: Attributes } | undefined {
+  const [key = '', words] = id.split(/ (.*)/s);
+  const element = elementIds.elementOf(key);
+  const properties = element && readElement(element)?.properties;
+  if (!element || !properties) return undefined;
+  // A row is known by the text inside it, which only a reading of the tree gives.
+  const isSame = words === undefined || describe(properties).name === words || control(window, id) !== undefined;
+  return isSame ? { element, properties } : undefined;
+}
+
+/** An element that need not be showing, as an item that `find` will know. */
+export function itemOf(element: Pointer): Item | undefined {
+  const properties = readElement(element)?.properties;
+  if (!properties) return undefined;
+  const { role, name, states } = describe(properties);
+  return { id: `${elementIds.idOf(element)} ${name}`, role, name, states };
 }
 
 /** Tables and menus recycle their elements, so a row's text is made part of its id. */
@@ -106,7 +121,7 @@ function readElement(element: Pointer): { properties: Attributes; rect: Rect | u
   return { properties, rect: rectFrom(values.AXPosition, values.AXSize) };
 }
 
-function childrenOf(element: Pointer, properties: Attributes): Pointer[] {
+function shownChildrenOf(element: Pointer, properties: Attributes): Pointer[] {
   const list = (name: string) => elementsOf(attribute(element, name));
   if (properties.AXRole === 'AXStaticText' || properties.AXRole === 'AXScrollBar' || isWindowButton(properties))
     return [];

@@ -1,13 +1,13 @@
 import { DeskhandError } from '../../../../core/error.ts';
 import { quote } from '../../../../core/text.ts';
 import type { Pointer } from '../../native/ffi.ts';
-import type { Chord } from '../../platform.ts';
+import type { Chord, Modifier } from '../../platform.ts';
 import { cg } from '../api.ts';
 import { ownOrFail } from '../foundation.ts';
 import { requireAccessibility } from '../permissions.ts';
 import { flagsOfKey, MODIFIER_KEYS, NAMED_KEYS } from './key-codes.ts';
 import { directKeys, type Key, keyFor } from './keyboard-layout.ts';
-import { post } from './post-event.ts';
+import { heldModifiers, post } from './post-event.ts';
 
 const KEYS_IN_TEXT: Record<string, string> = { '\n': 'Enter', '\t': 'Tab', ' ': ' ' };
 
@@ -24,6 +24,18 @@ export function type(text: string): void {
     if (key) pressChord({ modifiers: [], key });
     else typeCharacter(character, keys.get(character));
   }
+}
+
+export function holdModifiers(modifiers: Modifier[], down: boolean): void {
+  if (down) requireAccessibility();
+  for (const modifier of modifiers) {
+    heldModifiers[down ? 'add' : 'delete'](modifier);
+    post(keyEvent(MODIFIER_KEYS[modifier].code, down));
+  }
+}
+
+export function releaseModifiers(modifiers: Modifier[] = []): void {
+  holdModifiers([...heldModifiers, ...modifiers], false);
 }
 
 function pressChord({ modifiers, key }: Chord): void {

@@ -1,5 +1,6 @@
 import { DeskhandError } from '../../../../core/error.ts';
-import { user32 } from '../api.ts';
+import { IdleClock } from '../../native/idle-clock.ts';
+import { kernel32, user32 } from '../api.ts';
 import { isResponding, requireControllable, requireDesktop } from '../preconditions.ts';
 import { focusedControlOf } from '../window-list.ts';
 
@@ -8,6 +9,7 @@ export type InputEvent =
   { flags: number; virtualKey: number; scan: number } | { flags: number; dx?: number; dy?: number; data?: number };
 
 const INPUT_SIZE = 40;
+const LASTINPUTINFO_SIZE = 8;
 const INPUT_KEYBOARD = 1;
 const RDW_INVALIDATE = 0x1;
 const RDW_NOCHILDREN = 0x40;
@@ -16,6 +18,13 @@ const ACKNOWLEDGE_TIMEOUT_MS = 2_000;
 
 /** An upper bound on the messages that our input has queued since a program last acknowledged it. */
 let queuedMessages = 0;
+
+export const idleClock = new IdleClock('AppData/Local/Temp', () => {
+  const info = Uint32Array.of(LASTINPUTINFO_SIZE, 0);
+  user32.GetLastInputInfo(info);
+  // The ticks wrap around, and an injected event may carry a time ahead of them.
+  return Math.max(0, (kernel32.GetTickCount() - (info[1] ?? 0)) | 0);
+});
 
 export function requireInput(): void {
   requireDesktop();
@@ -39,7 +48,7 @@ export function sendInput(events: InputEvent[]): void {
       input.writeUInt32LE(event.flags, 20);
     }
   });
-  const taken = user32.SendInput(events.length, inputs, INPUT_SIZE);
+  const taken = idleClock.sending(() => user32.SendInput(events.length, inputs, INPUT_SIZE));
   // Each key event may queue a WM_CHAR as well, and the elevation check posts up to two messages.
   queuedMessages += 2 * taken + 2;
   if (taken < events.length) {

@@ -1,4 +1,8 @@
+import { clip } from '../../../../core/text.ts';
 import type { Control } from '../../accessibility.ts';
+import { MAX_VALUE_LENGTH } from '../../native/text.ts';
+import { user32 } from '../api.ts';
+import { classOf } from '../window-list.ts';
 
 /** Each key X stands for the constant UIA_XPropertyId. */
 export const PROPERTY_IDS = {
@@ -11,6 +15,7 @@ export const PROPERTY_IDS = {
   IsEnabled: 30010,
   HelpText: 30013,
   IsPassword: 30019,
+  NativeWindowHandle: 30020,
   IsOffscreen: 30022,
   IsRequiredForForm: 30025,
   IsInvokePatternAvailable: 30031,
@@ -21,11 +26,15 @@ export const PROPERTY_IDS = {
   ExpandCollapseExpandCollapseState: 30070,
   SelectionItemIsSelected: 30079,
   ToggleToggleState: 30086,
+  AriaProperties: 30102,
+  IsSpreadsheetPatternAvailable: 30128,
 };
 
 /** A property that the control does not have is undefined. */
 export type Properties = Partial<Record<keyof typeof PROPERTY_IDS | 'visibleText', unknown>>;
 
+const GWL_STYLE = -16;
+const ES_MULTILINE = 4;
 export const TITLE_BAR = 50037;
 
 /** ARIA roles by control type. The rest, such as panes and custom controls, are generic. */
@@ -94,10 +103,30 @@ export function controlOf(properties: Properties, depth: number): Control {
     depth,
     role,
     name,
-    ...(showsValue && { value: String(value).replace(/\r\n?/g, '\n') }),
+    ...(showsValue && { value: clip(withLineFeeds(String(value)), MAX_VALUE_LENGTH) }),
+    ...(role === 'textbox' && isMultiline(properties) && { multiline: true }),
+    ...(properties.IsSpreadsheetPatternAvailable === true && { sheet: true }),
     states: statesOf(properties, role),
     rect: { x, y, width, height },
   };
+}
+
+export function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
+}
+
+/** UI Automation has no property for this. */
+function isMultiline({
+  ControlType,
+  NativeWindowHandle,
+  AriaProperties,
+  ValueValue,
+  visibleText,
+}: Properties): boolean {
+  const hwnd = Number(NativeWindowHandle);
+  if (hwnd && /edit/i.test(classOf(hwnd))) return (user32.GetWindowLongW(hwnd, GWL_STYLE) & ES_MULTILINE) !== 0;
+  const isDocument = ROLES[Number(ControlType)] === 'document' || visibleText !== undefined;
+  return isDocument || /multiline=true/.test(String(AriaProperties)) || /[\r\n]/.test(String(ValueValue));
 }
 
 function roleOf(properties: Properties): string {

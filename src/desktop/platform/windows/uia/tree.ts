@@ -1,104 +1,118 @@
-import { DeskhandError } from '../../../../core/error.ts';
 import type { Control } from '../../accessibility.ts';
-import { pause, waitUntil } from '../../native/wait.ts';
-import type { DesktopWindow } from '../../platform.ts';
-import { requireResponsive, windowName } from '../preconditions.ts';
+import { pause } from '../../native/wait.ts';
+import { readWithWebContent } from '../../native/web-content.ts';
+import type { DesktopWindow } from '../../window.ts';
+import type { ComObject } from '../com.ts';
+import { requireResponsive } from '../preconditions.ts';
 import { threadAndProcessOf } from '../processes.ts';
-import { classOf, visibleWindows } from '../window-list.ts';
-import { Automation, childrenOf, propertiesOf, setFocus } from './client.ts';
-import { ComError, type ComObject } from './com.ts';
+import { classOf, descendantOfClass, focusedWindow, visibleWindows } from '../window-list.ts';
+import { automation, childrenOf, ignoreComErrors, propertiesOf } from './client.ts';
 import { controlOf, TITLE_BAR } from './controls.ts';
+import { type Found, recall, remember } from './elements.ts';
 
-const UIA_E_TIMEOUT = 0x80131505;
 const MENU_CLASS = '#32768';
-const CHROMIUM_TREE_DELAY_MS = 400;
-const FOCUS_TIMEOUT_MS = 500;
+/** Chromium, Electron and WebView2 have a window of this class for each page. */
+const WEB_CONTENT_CLASS = 'Chrome_RenderWidgetHostHWND';
+/** A provider that is rebuilding its elements fails for a moment, and with it the request for the whole window. */
+const READ_ATTEMPTS = 3;
+const RETRY_MS = 40;
 
-let automation: Automation | undefined;
-/** The elements of the last reading, by control id. */
-const elements = new Map<string, { element: ComObject; depth: number }>();
-const accessibilityRequested = new Set<number>();
+const webContentAwaited = new Set<number>();
 
-export function controls(window: DesktopWindow): Control[] | undefined {
-  requireResponsive(window.hwnd);
-  if (window.className.startsWith('Chrome_WidgetWin') && !accessibilityRequested.has(window.hwnd)) {
-    // Chromium and Electron start to build their tree when first asked, and give no sign when it is there.
-    accessibilityRequested.add(window.hwnd);
-    read(window);
-    pause(CHROMIUM_TREE_DELAY_MS);
-  }
-  return read(window);
+export function controls({ hwnd }: DesktopWindow): Control[] | undefined {
+  requireResponsive(hwnd);
+  if (webContentAwaited.has(hwnd) || !descendantOfClass(hwnd, WEB_CONTENT_CLASS)) return readWindow(hwnd);
+  webContentAwaited.add(hwnd);
+  return readWithWebContent(() => readWindow(hwnd));
 }
 
 export function control(window: DesktopWindow, id: string): Control | undefined {
-  const known = current(window, id);
-  return known ?? controls(window)?.find((each) => each.id === id);
+  const found = find(window, id);
+  return found && isShown(found) ? found.control : undefined;
 }
 
-export function focusControl(window: DesktopWindow, id: string): boolean {
-  const element = control(window, id) && elements.get(id)?.element;
-  if (!element) return false;
-  ignoreComErrors(window, () => setFocus(element));
-  return waitUntil(() => current(window, id)?.states.includes('focused') ?? false, FOCUS_TIMEOUT_MS);
+/** The element of a control or item, shown or not. A program may have replaced it by another with the same id. */
+export function find(window: DesktopWindow, id: string): Found | undefined {
+  requireResponsive(window.hwnd);
+  return recall(window.hwnd, id) ?? (controls(window) && recall(window.hwnd, id));
 }
 
-function current(window: DesktopWindow, id: string): Control | undefined {
-  const known = elements.get(id);
-  const properties = known && ignoreComErrors(window, () => automation?.currentProperties(known.element));
-  if (!properties || properties.IsOffscreen) return undefined;
-  const now = controlOf(properties, known.depth);
-  return now.id === id && now.rect.width > 0 ? now : undefined;
+export function isShown({ properties, control }: Omit<Found, 'element'>): boolean {
+  return !properties.IsOffscreen && control.rect.width > 0;
 }
 
-function read(window: DesktopWindow): Control[] | undefined {
-  for (const { element } of elements.values()) element[Symbol.dispose]();
-  elements.clear();
-  const found: Control[] = [];
-  let hasContent = false;
-
-  function visit(element: ComObject, depth: number, inTitleBar: boolean): void {
-    const properties = propertiesOf(element);
-    const each = controlOf(properties, depth);
-    if (elements.has(each.id)) {
-      element[Symbol.dispose]();
-      return;
-    }
-    elements.set(each.id, { element, depth });
-    found.push(each);
-    // Windows supplies a title bar and its buttons even for a program with no accessibility support.
-    const ofFrame = inTitleBar || properties.ControlType === TITLE_BAR;
-    hasContent ||= !ofFrame && each.role !== 'generic';
-    for (const child of childrenOf(element)) visit(child, depth + 1, ofFrame);
-  }
-
-  ignoreComErrors(window, () => {
-    automation ??= new Automation();
-    for (const menu of openMenus(window)) {
-      const tree = ignoreComErrors(window, () => automation?.treeOf(menu));
-      if (tree) visit(tree, 0, false);
-    }
-    using tree = automation.treeOf(window.hwnd);
-    for (const child of tree ? childrenOf(tree) : []) visit(child, 0, false);
+export function focusedControl(window: DesktopWindow): Control | undefined {
+  // In a window without the focus, no control has it.
+  if (focusedWindow() !== window.hwnd) return undefined;
+  requireResponsive(window.hwnd);
+  return ignoreComErrors(window.hwnd, () => {
+    using focused = automation().focusedElement();
+    const found = focused && adopt(focused);
+    // A program with no accessibility support gives its window or a pane.
+    return found && !['generic', 'dialog'].includes(found.control.role) ? found.control : undefined;
   });
-  return hasContent ? found : undefined;
 }
 
-/** A context menu is a window of its own, outside the tree of the window that opened it. */
-function openMenus({ hwnd }: DesktopWindow): number[] {
+/** Reads an element that no tree has given, and keeps it for later calls. */
+export function adopt(given: ComObject): Found | undefined {
+  const element = automation().read(given, 'element');
+  if (!element) return undefined;
+  const properties = propertiesOf(element);
+  const found = { element, properties, control: controlOf(properties, 0) };
+  remember(found.control, element);
+  return found;
+}
+
+/** A classic menu is a window of its own, outside the tree of the window that opened it. Front to back. */
+export function openMenus(hwnd: number): number[] {
   const { threadId } = threadAndProcessOf(hwnd);
   return visibleWindows().filter(
     (each) => classOf(each) === MENU_CLASS && threadAndProcessOf(each).threadId === threadId,
   );
 }
 
-/** Elements can vanish at any moment and providers fail in many ways, so only a timeout is reported. */
-function ignoreComErrors<T>({ hwnd }: DesktopWindow, work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (!(error instanceof ComError)) throw error;
-    if (error.status !== UIA_E_TIMEOUT) return undefined;
-    const cause = `The window ${windowName(hwnd)} took too long to describe its controls.`;
-    throw new DeskhandError('timeout', cause, 'Read it with ocr:true.');
+function readWindow(hwnd: number): Control[] | undefined {
+  const found = new Map<string, Control>();
+  let hasContent = false;
+
+  /** Takes over `element`. `isWhole` says that its subtree was read with it. */
+  function visit(element: ComObject, depth: number, inTitleBar: boolean, isWhole: boolean): void {
+    const properties = propertiesOf(element);
+    const each = controlOf(properties, depth);
+    if (found.has(each.id)) return void element[Symbol.dispose]();
+    found.set(each.id, each);
+    // Windows supplies a title bar and its buttons even for a program with no accessibility support.
+    const ofFrame = inTitleBar || properties.ControlType === TITLE_BAR;
+    hasContent ||= !ofFrame && each.role !== 'generic';
+    const inside = isWhole ? { children: childrenOf(element), isWhole } : readChildren(hwnd, element, 1);
+    if (!inside) each.states.push('unreadable');
+    for (const child of inside?.children ?? []) visit(child, depth + 1, ofFrame, inside?.isWhole ?? true);
+    remember(each, element);
   }
+
+  for (const menu of openMenus(hwnd)) {
+    ignoreComErrors(hwnd, () => {
+      using element = automation().elementOf(menu);
+      const tree = automation().read(element, 'shownSubtree');
+      if (tree) visit(tree, 0, false, true);
+    });
+  }
+  const isComplete = ignoreComErrors(hwnd, () => {
+    using element = automation().elementOf(hwnd);
+    const inside = readChildren(hwnd, element, READ_ATTEMPTS);
+    for (const child of inside?.children ?? []) visit(child, 0, false, inside?.isWhole ?? true);
+    return true;
+  });
+  return isComplete && hasContent ? [...found.values()] : undefined;
+}
+
+/** With their subtrees if possible, and else alone, so that one failing provider costs only its own part of the tree. */
+function readChildren(hwnd: number, element: ComObject, attempts: number) {
+  for (let attempt = 0; attempt <= attempts; attempt++) {
+    const isWhole = attempt < attempts;
+    if (attempt > 0 && isWhole) pause(RETRY_MS);
+    using read = ignoreComErrors(hwnd, () => automation().read(element, isWhole ? 'shownSubtree' : 'shownChildren'));
+    if (read) return { children: childrenOf(read), isWhole };
+  }
+  return undefined;
 }

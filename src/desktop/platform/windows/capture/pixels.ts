@@ -1,5 +1,5 @@
-import type { Rect, Size } from '../../../core/geometry.ts';
-import type { Bitmap } from '../../../core/pictures/bitmap.ts';
+import type { Rect, Size } from '../../../../core/geometry.ts';
+import type { Bitmap } from '../../../../core/pictures/bitmap.ts';
 
 /** Pixels as GDI keeps them: 0x00RRGGBB, from the top row down. */
 export interface Surface extends Size {

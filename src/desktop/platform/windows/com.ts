@@ -18,9 +18,10 @@ import {
   type ValueOf,
   type ValuesOf,
   word,
-} from '../../native/ffi.ts';
+} from '../native/ffi.ts';
 
 const COINIT_MULTITHREADED = 0;
+const COINIT_APARTMENTTHREADED = 2;
 const CLSCTX_INPROC_SERVER = 1;
 const VT = { I4: 3, R8: 5, BSTR: 8, BOOL: 11, ARRAY: 0x2000 };
 
@@ -43,10 +44,16 @@ const SAFEARRAY = struct({
 
 const ole32 = library('ole32.dll', {
   CoInitializeEx: [int, pointer, uint],
+  CoTaskMemFree: [none, pointer],
   IIDFromString: [int, utf16, bytes],
   CoCreateInstance: [int, bytes, pointer, uint, bytes, out(pointer)],
 });
-const oleaut32 = library('oleaut32.dll', { VariantClear: [int, bytes], SysFreeString: [none, pointer] });
+const oleaut32 = library('oleaut32.dll', {
+  VariantClear: [int, bytes],
+  SysAllocString: [pointer, utf16],
+  SysFreeString: [none, pointer],
+  SafeArrayDestroy: [int, pointer],
+});
 
 type Value = string | number | boolean | number[] | undefined;
 
@@ -108,11 +115,33 @@ export function objectMethod<const P extends CType<unknown>[]>(
 
 const release = method(2);
 
+/** For the shell's objects. UI Automation needs the other kind of apartment, so one thread cannot use both. */
+export function enterSingleThreadedApartment(): void {
+  ole32.CoInitializeEx(null, COINIT_APARTMENTTHREADED);
+}
+
 export function createInstance(classId: string, interfaceId: string): ComObject {
   ole32.CoInitializeEx(null, COINIT_MULTITHREADED);
+  return objectFrom((result) =>
+    ole32.CoCreateInstance(guid(classId), null, CLSCTX_INPROC_SERVER, guid(interfaceId), result),
+  );
+}
+
+/** The object that a function creates; `create` returns its HRESULT. */
+export function objectFrom(create: (result: [Pointer | null]) => number): ComObject {
   const result: [Pointer | null] = [null];
-  check(ole32.CoCreateInstance(guid(classId), null, CLSCTX_INPROC_SERVER, guid(interfaceId), result));
+  check(create(result));
   return requireObject(result[0] ? new ComObject(result[0]) : undefined);
+}
+
+/** Undefined if `work` fails in a COM call. */
+export function unlessComFails<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof ComError) return undefined;
+    throw error;
+  }
 }
 
 export function falseVariant(): ValueOf<typeof VARIANT> {
@@ -154,6 +183,35 @@ export function stringFrom(fill: (result: [Pointer | null]) => void): string {
   const text = result[0] ? koffi.decode.string16(result[0]) : '';
   oleaut32.SysFreeString(result[0]);
   return text;
+}
+
+/** The text of a string that a call allocates with CoTaskMemAlloc. */
+export function taskStringFrom(fill: (result: [Pointer | null]) => void): string {
+  const result: [Pointer | null] = [null];
+  fill(result);
+  const text = result[0] ? koffi.decode.string16(result[0]) : '';
+  ole32.CoTaskMemFree(result[0]);
+  return text;
+}
+
+/** The numbers of the SAFEARRAY of doubles that a call gives. */
+export function doublesFrom(fill: (result: [Pointer | null]) => void): number[] {
+  const result: [Pointer | null] = [null];
+  fill(result);
+  if (!result[0]) return [];
+  const numbers = numbersIn(result[0], double);
+  oleaut32.SafeArrayDestroy(result[0]);
+  return numbers;
+}
+
+/** A BSTR carries its length in front, so a plain string cannot be passed in its place. */
+export function withBstr<T>(text: string, use: (bstr: Pointer | null) => T): T {
+  const bstr = oleaut32.SysAllocString(text);
+  try {
+    return use(bstr);
+  } finally {
+    oleaut32.SysFreeString(bstr);
+  }
 }
 
 function numbersIn(address: Pointer, { spec }: CType<number>): number[] {

@@ -1,13 +1,13 @@
-import { DeskhandError } from '../../../core/error.ts';
-import { intersection, type Rect, type Size } from '../../../core/geometry.ts';
-import type { Bitmap } from '../../../core/pictures/bitmap.ts';
-import { koffi, type Pointer, sizeOf } from '../native/ffi.ts';
-import { BITMAPINFOHEADER, gdi32, user32 } from './api.ts';
-import { dpiScalingOf, virtualScreen } from './displays.ts';
+import { DeskhandError } from '../../../../core/error.ts';
+import { intersection, type Rect, type Size } from '../../../../core/geometry.ts';
+import type { Bitmap } from '../../../../core/pictures/bitmap.ts';
+import { koffi, type Pointer, sizeOf } from '../../native/ffi.ts';
+import { BITMAPINFOHEADER, gdi32, user32 } from '../api.ts';
+import { dpiScalingOf, virtualScreen } from '../displays.ts';
+import { isResponding, requireDesktop, requireResponsive, windowName } from '../preconditions.ts';
+import { threadAndProcessOf } from '../processes.ts';
+import { frameOf, isListed, isOverlay, outerRectOf, visibleWindows } from '../window-list.ts';
 import { bitmapOf, isBlank, type Surface } from './pixels.ts';
-import { isResponding, requireDesktop, requireResponsive, windowName } from './preconditions.ts';
-import { threadAndProcessOf } from './processes.ts';
-import { frameOf, isListed, isOverlay, outerRectOf, visibleWindows } from './window-list.ts';
 
 const SRCCOPY = 0x00cc0020;
 const CAPTUREBLT = 0x40000000;
