@@ -127,7 +127,7 @@ for (const [way, env] of [
       const ref = refOf(await ledger.snapshot(), '[textbox]');
       await server.ok('desktop_input', { mode: 'type', ref, text: 'Paid', send: 'enter' });
       assert.equal(await ledger.said(), 'entered Paid');
-      await server.ok('desktop_input', { mode: 'type', ref, text: ' late', send: 'enter' });
+      await server.ok('desktop_input', { mode: 'type', ref, text: 'Paid late', send: 'enter' });
       assert.equal(await ledger.said(), 'entered Paid late');
     });
 

@@ -181,7 +181,7 @@ test("Chromium: a page's controls where it offers them, and its pixels where it 
   await described.shows(/"Thank you"/);
 });
 
-test('Tk: recognised text keeps its rows, and fields are filled, added to and cleared by ref', async () => {
+test('Tk: recognised text keeps its rows, and fields are filled, replaced and cleared by ref', async () => {
   const form = await open('/usr/bin/python3', [join(import.meta.dirname, 'programs/form.py')], '^Orders$');
   const empty = await form.shows(/"City:"\n @\d+ \[textbox\] ""\n[\s\S]*"Submit"/);
   assert.match(await form.snapshot({ find: 'chair' }), /^Window .*\n@\d+ \[text\] "Chair"\n @\d+ \[text\] "48.75"$/);
@@ -190,7 +190,7 @@ test('Tk: recognised text keeps its rows, and fields are filled, added to and cl
   await type(street, 'Harbour Road North');
   await type(city, 'Oslo');
   assert.match((await type(city, '')).text, /^Cleared/);
-  await type(street, ' 7');
+  await type(street, 'Harbour Road North 7');
   await server.fails('desktop_input', { mode: 'type', ref: refOf(empty, '"Submit"'), text: '' }, /not a field/);
   await server.fails('desktop_input', { mode: 'type', ref: refOf(empty, '"Submit"'), text: 'x' }, /keyboard focus/);
   await click({ text: 'Submit' });

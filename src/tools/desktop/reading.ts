@@ -27,9 +27,13 @@ const snapshotTool = defineTool({
   writes: false,
   budget: LIMITS.answerChars,
   async run(args, app, call) {
+    const { LastViews } = await import('../../desktop/actions/batch/last-views.ts');
     const { snapshot } = await import('../../desktop/reading/snapshot.ts');
     return app.use(Desktop).run(call, async (desktop) => {
-      const { text, notes } = await snapshot(desktop, await windowToRead(desktop, args.hwnd), args);
+      const window = await windowToRead(desktop, args.hwnd);
+      const { text, notes } = await snapshot(desktop, window, args);
+      // What has now been shown is no late change for the next action to report.
+      if (args.find === undefined) app.use(LastViews).forget(window);
       call.notices.push(...notes);
       return { text };
     });

@@ -2,16 +2,16 @@ import { after, before, test } from 'node:test';
 import { startAgent } from './agent.js';
 
 /**
- * Runs a web job's tasks in order, as tests, in one application and one browser. A task's `run(agent, app)` is
+ * Runs a job's tasks in order, as tests, in one application with one agent. A task's `run(agent, app)` is
  * Deskhand's way to do it. Its `check(app, outcome)` looks at the application's data, and holds for any agent.
  * With DESKHAND_TEST_TRANSCRIPT=1, each call and its answer are printed.
  */
-export function testJob({ start, tasks }) {
+export function testJob({ start, tasks, agentFor = () => startAgent() }) {
   let app;
   let agent;
   before(async () => {
     app = await start();
-    agent = await startAgent();
+    agent = await agentFor(app);
   });
   after(async () => {
     await agent?.close();

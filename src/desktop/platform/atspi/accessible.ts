@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Message } from 'dbus-native';
 import type { Point, Rect } from '../../../core/geometry.ts';
 import type { DBusClient } from './dbus.ts';
@@ -154,7 +155,7 @@ export class Accessible {
   }
 
   async characterAt({ x, y }: Point): Promise<number> {
-    return Math.max(0, (await this.#call<number>('Text', 'GetOffsetAtPoint', 'iiu', x, y, this.#coordinates)) ?? 0);
+    return Math.max(0, (await this.#layout<number>('GetOffsetAtPoint', 'iiu', x, y, this.#coordinates)) ?? 0);
   }
 
   async characters(start: number, end: number): Promise<string> {
@@ -176,7 +177,7 @@ export class Accessible {
   }
 
   async characterExtents(offset: number): Promise<Rect> {
-    return toRect(await this.#call<number[]>('Text', 'GetCharacterExtents', 'iu', offset, this.#coordinates));
+    return toRect(await this.#layout<number[]>('GetCharacterExtents', 'iu', offset, this.#coordinates));
   }
 
   setText(text: string): Promise<boolean> {
@@ -212,8 +213,17 @@ export class Accessible {
     return this.program.clientFor(this.owner).call(this.#message(name, member, signature, body));
   }
 
-  #start(name: string, member: string, signature?: string, ...body: unknown[]): Promise<boolean> {
-    return this.program.clientFor(this.owner).start(this.#message(name, member, signature, body), ACTION_REPLY_MS);
+  async #start(name: string, member: string, signature?: string, ...body: unknown[]): Promise<boolean> {
+    const message = this.#message(name, member, signature, body);
+    const late = () => setTimeout(ACTION_REPLY_MS, true, { ref: false });
+    return (await this.program.clientFor(this.owner).callUnless<boolean>(message, late)) ?? false;
+  }
+
+  /** Older GTK 4 never answers a call about a text's layout. It answers in order, so the reply to a later call tells. */
+  #layout<T>(member: string, signature: string, ...body: unknown[]): Promise<T | undefined> {
+    if (!this.program.gtk4) return this.#call('Text', member, signature, ...body);
+    const message = this.#message('Text', member, signature, body);
+    return this.program.clientFor(this.owner).callUnless<T>(message, () => this.role().then(() => undefined));
   }
 
   #message(name: string, member: string, signature: string | undefined, body: unknown[]): Message {

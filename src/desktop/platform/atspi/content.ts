@@ -77,6 +77,8 @@ export async function isPassword({
 
 /** Drops GTK 4's placeholder names (the widget's class, or "Tab"), and undoes its doubling of a label. */
 function cleanName({ program }: Accessible, name: string, role = ''): string {
+  // Qt leaves the mark of an access key in a tool bar's title.
+  if (program.qt && role === 'toolbar') return name.replace(/&(?=\S)/, '');
   if (!program.gtk4 || role === 'text') return name;
   const isClass = /^(group|generic)$/.test(role) ? /^([A-Z][a-z]+){2,}$/ : /^((Gtk|Adw)[A-Z]\w+|Tab)$/;
   return isClass.test(name) ? '' : name.replace(/^(.+) \1$/, '$1');

@@ -72,15 +72,16 @@ export class DBusClient {
     return reply.promise as Promise<T | undefined>;
   }
 
-  /** For a call that may be answered only once a dialog that it opens has closed. True if no reply comes within `ms`. */
-  async start(message: Message, ms: number): Promise<boolean> {
-    const reply = this.call<boolean>(message);
+  /** For a call that may get no reply. If `instead` settles first, that is the result, and the program is not hung. */
+  callUnless<T>(message: Message, instead: () => Promise<T | undefined>): Promise<T | undefined> {
+    const reply = this.call<T>(message);
     const serial = this.#serial;
-    const timer = setTimeout(() => {
-      this.#pending.get(serial)?.resolve(true);
+    const giveUp = (result?: T) => {
+      this.#pending.get(serial)?.resolve(result);
       this.#pending.delete(serial);
-    }, ms);
-    return (await reply.finally(() => clearTimeout(timer))) ?? false;
+    };
+    instead().then(giveUp, () => giveUp());
+    return reply;
   }
 
   onSignal(listener: () => void): void {

@@ -8,6 +8,7 @@ import { type OcrElement, recogniseWindow } from '../recognition.ts';
 import type { Extraction } from './extraction.ts';
 
 const DOUBT = '[?]';
+const MIN_COLUMNS = 3;
 
 /** The text that shows in a part of a window: as a table, or as lines with a tab between the pieces of each. */
 export async function extractRecognised(
@@ -21,10 +22,10 @@ export async function extractRecognised(
   const cells = ocrElements
     .filter(({ kind }) => kind !== 'icon')
     .map((each) => ({ rect: each.rect, text: textOf(each) }));
-  const lines = () =>
-    groupIntoRows(cells)
-      .map((row) => row.map(({ text }) => text).join('\t'))
-      .join('\n');
+  const rows = groupIntoRows(cells).map((row) => row.map(({ text }) => text));
+  // In what looks like a table, an empty cell keeps its place in the lines too.
+  const tabular = rows.filter(({ length }) => length >= MIN_COLUMNS).length * 2 > rows.length;
+  const lines = () => (tabular ? gridOfBoxes(cells) : rows).map((row) => row.join('\t').replace(/\t+$/, '')).join('\n');
   const doubts = cells.some(({ text }) => text.endsWith(DOUBT)) ? ` ${DOUBT} follows what may be misread.` : '';
   return {
     content: asTable ? { rows: gridOfBoxes(cells) } : lines(),

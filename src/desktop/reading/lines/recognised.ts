@@ -9,6 +9,8 @@ import type { WindowLine } from './line.ts';
 
 /** Two readings are of the same place if they begin in the same square of this size. */
 const PLACE_PX = 12;
+/** A row of this many pieces is taken for a table's. */
+const MIN_COLUMNS = 4;
 
 export function recognisedLines(refs: DesktopRefs, ocrElements: OcrElement[], find?: string): WindowLine[] {
   const fingerprintOf = fingerprinter(ocrElements);
@@ -29,6 +31,7 @@ export function recognisedLines(refs: DesktopRefs, ocrElements: OcrElement[], fi
           name: each.text,
           states: recognisedStates(each),
           recognised: true,
+          startsRow: at === 0 && row.length >= MIN_COLUMNS,
         }),
       ),
     );
