@@ -6,6 +6,7 @@ import { fieldValueOf, isMasked } from '../dom/values.ts';
 import { isVisible } from '../dom/visibility.ts';
 import { changedLooks } from '../settling/looks.ts';
 import { setPointerTarget } from '../settling/settle.ts';
+import { nextTask } from '../settling/waits.ts';
 import { extendBaseline } from '../snapshot/changes.ts';
 import {
   listState,
@@ -19,7 +20,7 @@ import {
 import { forgetValues, takeLostFields } from './fields/kept-values.ts';
 import { setValue, splitGroup } from './fields/native.ts';
 import { focus, needsToggle, prepareCaret, prepareField, requireFocused, sliderValue } from './fields/prepare.ts';
-import { paste, planTyping, readyForKey, verifyValue } from './fields/typing.ts';
+import { insertVerbatim, planTyping, readyForKey, verifyValue } from './fields/typing.ts';
 import { fieldOf } from './fields/widgets.ts';
 import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
 import { frameBox, hitPointThroughFrame } from './frame-point.ts';
@@ -88,7 +89,8 @@ export const actionMethods = {
   },
   focusedId: () => idOf(requireFocused()),
   prepareCaret: (id: number, text: string) => prepareCaret(elementOf(id), text),
-  paste: (id: number, text: string) => paste(fieldFor(id), text),
+  insertVerbatim: (id: number, text: string) => insertVerbatim(fieldFor(id), text),
+  nextTask,
   readyForKey,
   verifyValue,
   setValue: (id: number, text: string) => setValue(elementOf(id) as HTMLInputElement, text),

@@ -23,10 +23,12 @@ export interface TypingPlan {
   clear: 'nothing' | 'selection' | 'all';
   /**
    * `keys`: the page handles single keys or edits here, as a mask or a list of suggestions does. `paced`: it also has to
-   * finish with each key before the next, as boxes that pass the focus on do. `paste`: it is a code editor.
+   * finish with each key before the next, as boxes that pass the focus on do. `verbatim`: it is a code editor.
    */
-  method: 'insert' | 'keys' | 'paced' | 'paste';
+  method: 'insert' | 'keys' | 'paced' | 'verbatim';
   editor: boolean;
+  /** It is a code editor whose text cannot be read until the server has searched for its model. */
+  hidesModel: boolean;
   /** The field lists options for what is typed, and may keep only one that is chosen. */
   offersOptions: boolean;
   /** For a password field, the name under which a form sends it. */

@@ -3,7 +3,7 @@ import { QUALITY } from '../../elements/matching.ts';
 import { nearestItems } from '../../elements/search.ts';
 import { isWithin } from '../dom/tree.ts';
 import { type Entry, lineForElement } from '../snapshot/entry.ts';
-import { elementsWithin, locatorOf } from './containers.ts';
+import { elementsWithin, locatorOf, shareContainer } from './containers.ts';
 import type { Filters, Matches } from './protocol.ts';
 
 const MAX_LISTED = 10;
@@ -49,13 +49,21 @@ export function nearestElements(entries: Entry[], wanted: string): Element[] {
 export function bestOf(candidates: Candidate[], { role, within }: Filters, nearMisses: () => Element[]): Matches {
   const matching = candidates.filter(({ distance }) => distance < Infinity);
   const ofRole = matching.filter((each) => !role || (each.role ?? lineForElement(each.element).role) === role);
-  const inside = new Set(
-    elementsWithin(
-      ofRole.map(({ element }) => element),
-      within,
-    ),
-  );
-  const passing = ofRole.filter(({ element }) => inside.has(element));
+  const passingOf = (some: Candidate[]) => {
+    const inside = new Set(
+      elementsWithin(
+        some.map(({ element }) => element),
+        within,
+      ),
+    );
+    return some.filter(({ element }) => inside.has(element));
+  };
+  const nearest = passingOf(ofRole);
+  // In one card or panel, a whole name beats a piece of a name, even if that stands nearer to the `within` text.
+  const [first] = within ? nearest : [];
+  const isBetter = ({ element, distance }: Candidate) =>
+    first && distance < first.distance && shareContainer(element, first.element);
+  const passing = [...nearest, ...passingOf(ofRole.filter(isBetter))];
   if (passing.length === 0) return noMatch(matching.length > 0 ? matching.map(({ element }) => element) : nearMisses());
   const least = passing.reduce((low, { distance }) => Math.min(low, distance), Infinity);
   const best = [...new Set(passing.filter(({ distance }) => distance === least).map(({ element }) => element))];

@@ -78,6 +78,16 @@ export function elementsWithin(elements: Element[], text: string | undefined): E
   return elements.filter((element) => kept.has(element));
 }
 
+/** Whether two elements are in the same row, card, group or dialog, by its markup. */
+export function shareContainer(one: Element, other: Element): boolean {
+  const [first, second] = [one, other].map((element) =>
+    selfAndAncestors(element)
+      .drop(1)
+      .find((around) => is(around, `${ITEMS},${GROUPS}`)),
+  );
+  return first !== undefined && first === second;
+}
+
 export function locatorOf(element: Element, role: string): Locator {
   const shownText = () =>
     role === 'row' ? titleOf(element, element) : leadingWords(renderedText(element), MAX_NAME_CHARS);

@@ -47,8 +47,14 @@ export async function toggle(action: PageAction, element: Located, text: string)
 /** With `exactly`, other choices are taken away. `field.id` is that of the field itself. */
 export async function chooseOptions(action: PageAction, field: Located, values: string[], exactly: boolean) {
   const { document, id } = field;
-  for (let removed = 0; exactly && removed < MAX_REMOVALS; removed++) {
+  for (const value of values) {
+    if (exactly && (await document.call('showsChoice', id, value))) continue;
     if (!(await openList(action, field))) return false;
+    const option = await findOption(action, field, value);
+    if (!option || !(await pick(action, field, option, value))) return false;
+  }
+  if (exactly && !(await openList(action, field))) return false;
+  for (let removed = 0; exactly && removed < MAX_REMOVALS; removed++) {
     const unwanted = await document.call('unwantedChoice', id, values);
     if (unwanted === undefined) break;
     if (!(await clickWhenReady(action, { document, id: unwanted }))) return false;
@@ -56,13 +62,7 @@ export async function chooseOptions(action: PageAction, field: Located, values: 
     if ((await document.call('unwantedChoice', id, values)) === unwanted)
       throw new DeskhandError('not_actionable', `${describeForAgent(field)} did not give up an earlier choice.`);
   }
-  for (const value of values) {
-    if (exactly && (await document.call('showsChoice', id, value))) continue;
-    if (!(await openList(action, field))) return false;
-    const option = await findOption(action, field, value);
-    if (!option || !(await pick(action, field, option, value))) return false;
-  }
-  for (const value of values.slice(0, -1)) await requireChoice(action, field, undefined, value);
+  for (const value of exactly ? values : []) await requireChoice(action, field, undefined, value);
   return closeList(action, field);
 }
 
@@ -142,7 +142,10 @@ export async function moveSlider(action: PageAction, element: Located, to: numbe
     const presses = Math.min(Math.round(Math.abs(to - at) / step), SLIDER_KEYS_PER_ROUND);
     const key = chordEvents(chordFor(to > at ? 'ArrowUp' : 'ArrowDown'), false);
     if (!presses) break;
-    if (!(await sendKeys(action, Array(presses).fill(key).flat()))) return false;
+    for (let pressed = 0; pressed < presses; pressed++) {
+      if (!(await sendKeys(action, key))) return false;
+      await element.document.call('nextTask');
+    }
     await element.document.call('nextFrame');
     const from = at;
     at = await value();

@@ -67,11 +67,11 @@ export async function enterText(action: PageAction, { document, id }: ElementHan
     ...(clear === 'all' ? chord('Control+a') : []),
     ...(clear === 'all' || (clear === 'selection' && (!text || method === 'keys')) ? chord('Backspace') : []),
   ];
-  if (method === 'paste') {
+  if (method === 'verbatim') {
     let taken = text === '';
     if (!(await sendKeys(action, clearing))) return false;
-    const pasting = async () => (taken ||= await document.call('paste', id, text));
-    return (await deliver(action, () => [pasting()])) && (taken || sendKeys(action, [text]));
+    const inserting = async () => (taken ||= await document.call('insertVerbatim', id, text));
+    return (await deliver(action, () => [inserting()])) && (taken || sendKeys(action, [{ composing: '_' }, text]));
   }
   if (method === 'paced' && text && text.length <= MAX_KEYS) {
     for (const character of text) {

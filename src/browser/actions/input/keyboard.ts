@@ -34,8 +34,8 @@ export function chordEvents({ key, modifiers: given }: Chord, mac: boolean): Pro
   ];
 }
 
-/** A key event, or text to insert. */
-export type Keystroke = Protocol.Input.DispatchKeyEventRequest | string;
+/** A key event, text to insert, or the start of a composition that the next inserted text replaces. */
+export type Keystroke = Protocol.Input.DispatchKeyEventRequest | string | { composing: string };
 
 export function sendKeys(action: PageAction, strokes: Keystroke[]): Promise<boolean> {
   const { session } = action.tab;
@@ -43,7 +43,9 @@ export function sendKeys(action: PageAction, strokes: Keystroke[]): Promise<bool
     strokes.map((stroke) =>
       typeof stroke === 'string'
         ? session.send('Input.insertText', { text: stroke })
-        : session.send('Input.dispatchKeyEvent', stroke),
+        : 'composing' in stroke
+          ? session.send('Input.imeSetComposition', { text: stroke.composing, selectionStart: 1, selectionEnd: 1 })
+          : session.send('Input.dispatchKeyEvent', stroke),
     ),
   );
 }

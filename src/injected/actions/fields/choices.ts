@@ -23,7 +23,10 @@ import { boxOfField, isCheckboxGroup, popupsOf, textsShownBy } from './widgets.t
 
 const MAX_OPTIONS_LISTED = 20;
 const TEXT_INPUT = 'input:is([type=text],[type=search],:not([type])):read-write:not([inputmode=none])';
-const REMOVE_BUTTON = '[aria-label^=remove i],[title^=remove i]';
+const REMOVE_BUTTON = '[aria-label^=remove i],[title^=remove i],[class*=remove i],[class*=close i],[class*=delete i]';
+/** Keeps a button that deletes the row around a field from being taken for that of a chip. */
+const CHIP_CLASS = /tag|chip|token|multi|choice|select|badge|pill|\bitem\b/i;
+const CHOSEN_CLASS = /(?<![a-z]|un-|not-)(selected|checked)\b/;
 
 /** What the field showed before a choice, and the options that were passed over. Neither is a sign of that choice. */
 let notTheChoice = new Set<string>();
@@ -133,7 +136,7 @@ export function searchBoxOf(field: Element): Element | undefined {
 
 /** Shows the first or the next page of a list that renders only the options in view. False at its end. */
 export async function turnPage(field: Element, first: boolean): Promise<boolean> {
-  const option = isGroup(field) ? undefined : optionsOf(field, '').at(-1)?.node;
+  const option = isGroup(field) ? undefined : optionsOf(field, '').findLast(({ name }) => name)?.node;
   const scrolls = (each: Element) =>
     each.scrollHeight > each.clientHeight + 20 && getComputedStyle(each).overflowY !== 'visible';
   const scroller = option && selfAndAncestors(option).take(6).find(scrolls);
@@ -156,7 +159,7 @@ export function tookChoice(field: Element, option: Element | undefined, text: st
   const isListed = option?.isConnected && isVisible(option);
   if (isGroup(field) || roleOf(field) === 'listbox' || (isListed && takesSeveral(option))) {
     const current = isListed ? option : matchOptions(field, text).options.find(({ name }) => name === text)?.node;
-    return current !== undefined && (isChosen(current) || /\b(selected|active|checked)\b/.test(current.className));
+    return current !== undefined && (isChosen(current) || CHOSEN_CLASS.test(`${current.classList}`));
   }
   const labels = [text, ...(option ? [nameOf(option, 'option'), ...piecesOf(option).slice(0, 1)] : [])];
   const shown =
@@ -176,12 +179,21 @@ export function unwantedChoice(field: Element, values: string[]): number | undef
   const chosen = optionsOf(field, '').find(
     ({ node, name }) => (isGroup(field) || takesSeveral(node)) && isChosen(node) && !isWanted(name, node),
   );
+  const box = boxOfField(field);
   const removesChip = (button: Element) => {
-    const chip = button.parentElement;
-    return chip && /\p{L}|\d/u.test(chip.textContent) && !isWanted(chip.textContent.replace('×', ''), chip);
+    const chip = selfAndAncestors(button)
+      .take(3)
+      .find((around) => /[\p{L}\d]/u.test(around.textContent));
+    const isChip = chip && chip !== button && !isWithin(field, chip) && !closest(chip, '[role=listbox]');
+    return (
+      isChip &&
+      CHIP_CLASS.test(`${chip.classList} ${button.classList}`) &&
+      isVisible(button) &&
+      !isWanted(chip.textContent.replace('×', ''), chip)
+    );
   };
-  const buttons = isGroup(field) ? [] : [...boxOfField(field).querySelectorAll(REMOVE_BUTTON)];
-  const unwanted = chosen?.node ?? buttons.find((button) => isVisible(button) && removesChip(button));
+  const unwanted =
+    chosen?.node ?? (isGroup(field) ? undefined : [...box.querySelectorAll(REMOVE_BUTTON)].find(removesChip));
   return unwanted && idOf(unwanted);
 }
 

@@ -1,5 +1,6 @@
 // Gets a field ready for real keys, watches them arrive, and reads the value back.
 import { normalizeWhiteSpace } from '../../../elements/text.ts';
+import { codeEditorOf, drawnTextOf } from '../../dom/code-editors.ts';
 import { idOf } from '../../dom/ids.ts';
 import { hasListener } from '../../dom/listeners.ts';
 import { isEditor, roleOf } from '../../dom/roles.ts';
@@ -17,7 +18,7 @@ import { takesText, widgetAround } from './widgets.ts';
 const HANDLER_MS = 60;
 /** The boxes of a code are at most this long, or this wide. */
 const BOX = { length: 6, width: 72 };
-/** An editor may take this many frames to put pasted text into its model. */
+/** An editor may take this many frames to put text into its model. */
 const EDITOR_FRAMES = 10;
 const SEARCH_BOX = '[type=search],[role=searchbox],[name=q],[enterkeyhint=search],search *,[role=search] *';
 
@@ -42,7 +43,7 @@ export const isMac = () => navigator.platform.startsWith('Mac');
 export const isPlain = (field: Element) => field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement;
 /** A part of a date field. It takes digits one by one, in place of what it shows. */
 const isSegment = (field: Element) => !isPlain(field) && roleOf(field) === 'spinbutton';
-const isCodeEditor = (field: Element) => isEditorInput(field) || field.matches('.cm-content');
+const isCodeEditor = (field: Element) => isEditorInput(field) || codeEditorOf(field) !== undefined;
 
 /** Whether a field lists options for what is typed, one of which may have to be chosen. A search box's lead elsewhere. */
 export function offersOptions(field: Element): boolean {
@@ -73,6 +74,9 @@ export function boxesFrom(field: Element): Element[] {
 /** What a field holds or, where only the page can tell, what its widget shows. Undefined for a terminal or a canvas. */
 function readValue(field: Element): string | undefined {
   if (isSegment(field)) return field.textContent;
+  const editor = codeEditorOf(field);
+  const drawn = editor && fieldValueOf(field) === undefined && drawnTextOf(editor);
+  if (drawn) return drawn;
   const widget = field.matches('.xterm *') ? undefined : widgetAround(field);
   const value = fieldValueOf(field);
   return widget && !value ? renderedText(widget) : value;
@@ -101,8 +105,9 @@ export function planTyping(field: Element, text: string, atCaret: boolean): Typi
     text,
     mac: isMac(),
     clear: atCaret || empty ? 'nothing' : code || rich ? 'all' : 'selection',
-    method: code ? 'paste' : rich ? 'insert' : paced ? 'paced' : hearsKeys(field) ? 'keys' : 'insert',
+    method: code ? 'verbatim' : rich ? 'insert' : paced ? 'paced' : hearsKeys(field) ? 'keys' : 'insert',
     editor: code || rich,
+    hidesModel: opaque && field.closest('.monaco-editor') !== null,
     offersOptions: !atCaret && offersOptions(field),
     passwordName: isMasked(field) ? (field.getAttribute('name') ?? '') : undefined,
   };
@@ -139,12 +144,23 @@ function valuesOf({ boxes }: Typing): string[] {
   return values.map((_, at) => values.slice(0, at + 1).join(boxes.some(isSegment) ? '/' : ''));
 }
 
-/** Gives text to a code editor as a paste, which it neither indents nor closes brackets in. False if it took none. */
-export function paste(field: Element, text: string): boolean {
-  const clipboardData = new DataTransfer();
-  clipboardData.setData('text/plain', text);
-  const init = { clipboardData, bubbles: true, cancelable: true, composed: true };
-  return !field.dispatchEvent(new ClipboardEvent('paste', init));
+/**
+ * Gives text to a code editor in a way in which it neither indents it nor closes its brackets. False if the editor takes
+ * no such events, and needs a real composition.
+ */
+export function insertVerbatim(field: Element, text: string): boolean {
+  const init = { bubbles: true, cancelable: true, composed: true };
+  if (!field.closest('.monaco-editor')) {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData('text/plain', text);
+    return !field.dispatchEvent(new ClipboardEvent('paste', { ...init, clipboardData }));
+  }
+  // On a paste Monaco asks for the real clipboard. Chrome ends a real composition in a textarea with two events, of
+  // which Monaco would take the first for one line of a longer text.
+  if (!isPlain(field)) return false;
+  for (const [type, data] of Object.entries({ compositionstart: '', compositionupdate: '_', compositionend: text }))
+    field.dispatchEvent(new CompositionEvent(type, { ...init, data }));
+  return true;
 }
 
 /** Lets the page finish with a key. False if the next key would go to a field that it is not meant for. */
