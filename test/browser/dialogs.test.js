@@ -64,13 +64,13 @@ test('a dialog in a pop-up on another host of the same site blocks its opener un
   assert.match((await server.ok('browser_snapshot')).text, /"Go"/);
 });
 
-test("a leave-page prompt is accepted for the agent's own navigation, and asked for a link", async () => {
+test('a leave-page prompt is accepted for a navigation that says discard, and asked for a link', async () => {
   site.routes['/away'] = 'Elsewhere';
   await open('<script>onbeforeunload = (event) => event.preventDefault()</script><a href="/away">Go</a>');
   assert.match((await go()).all, /leave-page dialog/);
   await server.ok('browser_dialog', { action: 'dismiss' });
   assert.match((await server.ok('browser_snapshot')).text, /"Go"/);
-  assert.match((await server.ok('browser_navigate', { url: site.url('/away') })).text, /Elsewhere/);
+  assert.match((await server.ok('browser_navigate', { url: site.url('/away'), discard: true })).text, /Elsewhere/);
 });
 
 function protectedBy(login) {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { globSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { startServer, until } from '../harness/client.js';
@@ -59,4 +59,35 @@ test('a download under way has no path yet, and one that is cut short is never l
   assert.equal((await found('big.bin', 'in_progress')).path, null);
   sending.destroy();
   assert.equal((await found('big.bin', 'failed')).path, null);
+});
+
+test('closing the browser during a download is refused, and one that is cut is listed as failed from then on', async () => {
+  site.routes['/slow'] = (_request, response) =>
+    response.writeHead(200, attachment('slow.bin', { 'content-length': 1_000_000 })).write(Buffer.alloc(50_000));
+  await server.ok('browser_navigate', { url: site.url('/slow') });
+  await found('slow.bin', 'in_progress');
+  await server.fails('browser_close', {}, /"slow.bin" is still downloading.*discard:true/s);
+  await server.ok('browser_close', { discard: true });
+  await using next = await startServer({ home: server.home });
+  for (const each of [server, next]) {
+    const [{ name, state, path }] = (await each.ok('browser_list_downloads')).json;
+    assert.deepEqual([name, state, path], ['slow.bin', 'failed', null]);
+  }
+  assert.deepEqual(globSync('**/*.crdownload', { cwd: join(server.home, 'downloads/.incoming') }), []);
+});
+
+test("no download or saved file takes the name of the profiles' folders", async () => {
+  site.routes['/profiles'] = (_request, response) =>
+    response.writeHead(200, attachment('profiles', { 'content-type': 'application/octet-stream' })).end('mine');
+  await using own = await startServer({ args: ['--tools', 'browser,profiles', '--headless'] });
+  const downloads = join(own.home, 'downloads');
+  await own.ok('browser_navigate', { url: site.url('/profiles') });
+  const { path } = await until(async () => (await own.ok('browser_list_downloads')).json.find((each) => each.path));
+  assert.equal(path, join(downloads, 'profiles (1)'));
+  await own.fails('browser_screenshot', { path: join(own.home, 'output') }, /not a regular file/);
+  await own.ok('browser_screenshot', { path: join(downloads, 'profiles') });
+  await own.ok('profile_create', { name: 'work' });
+  await own.ok('profile_start', { name: 'work' });
+  assert.equal(readFileSync(path, 'utf8'), 'mine');
+  assert.match(readFileSync(join(downloads, 'profiles (2)'), 'latin1'), /^.PNG/);
 });

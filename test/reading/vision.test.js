@@ -5,6 +5,7 @@ import { json } from 'node:stream/consumers';
 import { after, before, test } from 'node:test';
 import sharp from 'sharp';
 import { visionEndpoint } from '../../src/perception/vision/endpoint.ts';
+import { ANTHROPIC } from '../../src/perception/vision/formats.ts';
 import { scratch, startServer } from '../harness/client.js';
 import { startSite } from '../harness/site.js';
 
@@ -204,4 +205,8 @@ test('it names the settings that it lacks, and an endpoint that is down', async 
   await using down = await serverFor({ DESKHAND_VISION_BASE_URL: closed.url('/v1?token=hidden') });
   const { all } = await down.fails('desktop_vision', { path }, /No answer from.*ECONNREFUSED/);
   assert.doesNotMatch(all, /hidden/);
+});
+
+test("Anthropic's own API is sent its latest version", () => {
+  assert.equal(ANTHROPIC.headers('key', new URL(ANTHROPIC.home))['anthropic-version'], '2026-10-21');
 });
