@@ -39,7 +39,7 @@ test('every write of a batch is shown, with the site where it happens', async ()
 
 test('a script, the files that are written and each option are shown whole', async () => {
   await pages.open(PAY);
-  const script = `${'void 0; '.repeat(200)}document.title`;
+  const script = `${'void 0; '.repeat(200)}1`;
   await pages.ok('evaluate', { script, path: 'title.json', overwrite: true });
   assertAsked(script, 'save the result as "title.json", replacing');
   await pages.ok('exec', { script });

@@ -112,7 +112,7 @@ async function describeStep(tab: Tab | undefined, step: Step, call: Call): Promi
   const found = await find(tab, target, call);
   const named = hasTarget(target) ? describeTarget(tab, target, found) : undefined;
   const action = [
-    await describeAction(tab, step, call, { named, isPassword: isPassword(target, found) }),
+    await describeAction(tab, step, call, { named, isPassword: await isPassword(tab, step, found) }),
     listParams(step),
     step.as !== undefined && `and keep the result as ${quote(`\${${step.as}}`)}`,
     step.submit && 'and press Enter',
@@ -191,10 +191,12 @@ function describeValue(text: string, isPassword: boolean): string {
   return isPassword && !isPlaceholder(text) ? `${text.length} characters` : quote(text);
 }
 
-/** A field that is not there yet is judged by its name. */
-function isPassword({ selector, label }: Target, field: Located | undefined): boolean {
-  if (!field) return PASSWORD_NAME.test(label ?? selector ?? '');
-  return field.line.states?.some((state) => state === 'type=password' || state === 'filled') ?? false;
+/** A field that is not there yet is judged by its name. Text with no target goes to whatever has the focus. */
+async function isPassword(tab: Tab | undefined, step: Step, field: Located | undefined): Promise<boolean> {
+  const atCaret = step.op === 'type' && !hasTarget(fieldTarget(step)) && tab && !tab.dialog;
+  const line = atCaret ? await tab.documents.main.call('describeFocused') : field?.line;
+  if (!line) return PASSWORD_NAME.test(step.label ?? step.selector ?? '');
+  return line.states?.some((state) => state === 'type=password' || state === 'filled') ?? false;
 }
 
 async function find(tab: Tab | undefined, target: Target, call: Call): Promise<Located | undefined> {

@@ -3,12 +3,22 @@ import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
 import { clip, quote, quoteUrl } from '../../core/text.ts';
 import type { Browser } from '../browser.ts';
+import type { PageDocument } from '../documents/document.ts';
 import { allDocuments } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { unsavedWorkError } from './dialogs.ts';
 
 /** A page that does not answer in this time is hung, and closing it is the way out. */
 const ANSWER_MS = 3000;
+
+/**
+ * Chrome lets a page warn only once it has had a user gesture. Call this after changing a field by script, which is
+ * none: a select's option, a date, a file input's files.
+ */
+export function markAsUsed(tab: Tab, { session, frame }: PageDocument): void {
+  const uniqueContextId = tab.documents.mainWorldOf(frame.id);
+  session.post('Runtime.evaluate', { expression: '0', uniqueContextId, userGesture: true });
+}
 
 export async function assertSaved(tab: Tab, call: Call): Promise<void> {
   if (await warns(tab, call)) throw unsavedWorkError(`The page ${quoteUrl(tab.url)} in the tab ${tab.id}`);

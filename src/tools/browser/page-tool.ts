@@ -88,7 +88,6 @@ export function pageTool<Shape extends z.ZodRawShape>(definition: PageDefinition
       return browsers.withTab(whereOf(args as Args), call, async (tab, inner) => {
         // An earlier call in the queue may have taken the tab to another site.
         if (writes && writes.url?.(args as Args) === undefined) assertSiteGranted(inner, tab.profile, tab.url);
-        call.recordPage(tab.url);
         try {
           return await definition.run(args as Args, tab, inner, app);
         } finally {
