@@ -1,19 +1,34 @@
 // CDP has no event for a permission prompt, and a headless browser shows none. So each request is reported to the
 // server, and delayed until the permission is granted or denied.
-import type { Permission } from '../signal-names.ts';
+import { LISTENING, type Permission } from '../signal-names.ts';
+import { channel } from './channel.ts';
 
 type Method = (...args: unknown[]) => unknown;
 
-let reportRequest: (permission: Permission) => void;
+const ASK_EVERY_MS = 400;
+const UNANSWERED_ASKS = 4;
+
+let reportRequest: (signal: Permission | 'waiting') => void;
+const { setInterval, clearInterval } = globalThis;
 const query = globalThis.navigator.permissions?.query;
 
 async function waitForDecision(name: Permission): Promise<void> {
   const status = await query.call(navigator.permissions, { name: name as PermissionName });
   if (status.state !== 'prompt') return;
-  await new Promise((resolve) => {
+  // This script stays in a page after Deskhand has let go of it, or was killed. The browser must then ask the person.
+  let unanswered = 0;
+  let timer: ReturnType<typeof setInterval> | undefined;
+  const answered = () => {
+    unanswered = 0;
+  };
+  channel.addEventListener(LISTENING, answered);
+  await new Promise<unknown>((resolve) => {
     status.addEventListener('change', resolve, { once: true });
+    timer = setInterval(() => (++unanswered < UNANSWERED_ASKS ? reportRequest('waiting') : resolve(0)), ASK_EVERY_MS);
     reportRequest(name);
   });
+  clearInterval(timer);
+  channel.removeEventListener(LISTENING, answered);
 }
 
 /** Makes a method wait for the permissions that its arguments need. */
