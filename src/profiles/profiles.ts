@@ -2,6 +2,7 @@ import type { App } from '../app/app.ts';
 import type { Browser } from '../browser/browser.ts';
 import { Browsers } from '../browser/browsers.ts';
 import type { InstanceSpec } from '../browser/instance.ts';
+import { assertNothingLost } from '../browser/prompts/unsaved-work.ts';
 import { DEFAULT_PROFILE } from '../browser/sources/spec.ts';
 import { waitForEarlierCalls } from '../browser/tabs/list.ts';
 import type { Call } from '../core/call.ts';
@@ -84,11 +85,12 @@ export class Profiles {
   }
 
   /** `closed` says whether a browser was closed: it stays open while other clients use it. One that only they use is not ours to stop. */
-  async stop(name: string, call: Call): Promise<{ name: string; stopped: true; closed: boolean }> {
+  async stop(name: string, call: Call, discard = false): Promise<{ name: string; stopped: true; closed: boolean }> {
     const browser = this.running(name);
     if (browser) {
       await this.#browsers.inTurn({ profile: browser.name }, call, async () => {
         await waitForEarlierCalls(browser.tabs, call);
+        if (!discard) await assertNothingLost(browser, call);
         await this.#browsers.stop(browser.name);
       });
     } else if (keyOf(name) !== DEFAULT_PROFILE) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { discardParam } from '../browser/page-tool.ts';
 import { defineTool, type Tool } from '../definition.ts';
 import { inTurn, nameParam, profileIntent, shownProxy } from './profile-tool.ts';
 
@@ -18,10 +19,14 @@ export const runningTools: Tool[] = [
   defineTool({
     name: 'profile_stop',
     description: "Close a profile's browser, if it is running. Its logins are kept.",
-    params: nameParam,
-    writes: { destructive: true, intent: ({ name }) => profileIntent('close the browser of', name) },
-    run: ({ name }, app, call) =>
-      inTurn(name, app, call, async (profiles) => ({ json: await profiles.stop(name, call) })),
+    params: { ...nameParam, discard: discardParam },
+    writes: {
+      destructive: true,
+      intent: ({ name, discard }) =>
+        profileIntent('close the browser of', name, discard ? ', discarding any unsaved work' : undefined),
+    },
+    run: ({ name, discard }, app, call) =>
+      inTurn(name, app, call, async (profiles) => ({ json: await profiles.stop(name, call, discard) })),
   }),
   defineTool({
     name: 'profile_checkup',

@@ -5,7 +5,7 @@ import type { TabEntry } from '../../browser/tabs/list.ts';
 import type { Answer, Call } from '../../core/call.ts';
 import { withoutCredentials } from '../../core/text.ts';
 import { clickTool, evaluateTool, navigateTool, pressTool, typeTool } from '../browser/page.ts';
-import { browsersOf } from '../browser/page-tool.ts';
+import { browsersOf, discardParam } from '../browser/page-tool.ts';
 import { snapshotTool } from '../browser/reading.ts';
 import { tabTools } from '../browser/tabs.ts';
 import { type ArgsOf, defineTool, literalText, type Tool } from '../definition.ts';
@@ -73,7 +73,7 @@ export const sessionTools: Tool[] = [
   sessionTool({
     name: 'session_goto',
     description: 'Open a URL in a started profile.',
-    params: { url: z.string(), snapshot },
+    params: { url: z.string(), snapshot, discard: discardParam },
     browserTool: navigateTool,
     async answer(run, { profile, app, call }) {
       const page = textOf(await run());
