@@ -9,5 +9,6 @@ export const BROWSER_LIMITS = {
   recordedRequests: 10_000,
   responseBodyBytes: 10_000_000,
   responseBufferBytes: 50_000_000,
+  routes: 100,
   refRanges: 10_000,
 } as const;

@@ -45,11 +45,18 @@ function readObject(schema: z.ZodObject, given: unknown, path: string): Record<s
 
 function readList(schema: z.ZodArray, given: unknown, path: string): unknown[] {
   const value = parsed(given);
-  const items: unknown[] = Array.isArray(value) ? value : [given];
+  const items: unknown[] = Array.isArray(value) ? value : (pairsOf(schema, value) ?? [given]);
   if (items.length > LIMITS.listItems) {
     throw new DeskhandError('limit', `${path}: expected at most ${LIMITS.listItems} items, got ${items.length}.`);
   }
   return items.map((item, index) => read(schema.element, item, `${path}[${index}]`));
+}
+
+/** Where a list of `{name, value}` is expected, models often send `{"X-Token": "1"}`. */
+function pairsOf({ element }: z.ZodArray, given: unknown): object[] | undefined {
+  const wantsPairs = element instanceof z.ZodObject && Object.keys(element.shape).join() === 'name,value';
+  if (!wantsPairs || typeof given !== 'object' || given === null || ('name' in given && 'value' in given)) return;
+  return Object.entries(given).map(([name, value]) => ({ name, value }));
 }
 
 function scalar(schema: z.core.$ZodType, given: unknown, path: string): unknown {

@@ -6,6 +6,7 @@ import type { Tool } from './definition.ts';
 import { controlTools } from './desktop/control.ts';
 import { readingTools } from './desktop/reading.ts';
 import { inspectTools } from './devtools/inspect.ts';
+import { overrideTools } from './devtools/override.ts';
 import { pointerTools } from './devtools/pointer.ts';
 import { runningTools } from './profiles/running.ts';
 import { sessionTools } from './profiles/sessions.ts';
@@ -18,5 +19,5 @@ export const TOOL_GROUPS: Record<Group, Tool[]> = {
   desktop: [...controlTools, ...readingTools],
   browser: [...pageTools, ...tabTools, ...cookieTools],
   profiles: [...storeTools, ...runningTools, ...sessionTools],
-  devtools: [...inspectTools, ...pointerTools],
+  devtools: [...inspectTools, ...overrideTools, ...pointerTools],
 };

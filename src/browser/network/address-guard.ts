@@ -12,6 +12,7 @@ import {
   refusalByRange,
 } from '../../policy/addresses.ts';
 import type { CdpSession } from '../cdp/session.ts';
+import type { RequestOverrides } from '../devtools/request-overrides.ts';
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 type Resolver = (hostname: string) => Promise<string[]>;
@@ -23,6 +24,7 @@ export type DocumentHook = (url: URL) => Promise<DeskhandError | undefined> | un
 interface GuardedTab {
   readonly id: string;
   readonly session: CdpSession;
+  readonly overrides: RequestOverrides;
   ancestorUrls(frameId: string | undefined): string[];
   reportFailure(error: DeskhandError, frameId?: string): void;
 }
@@ -73,8 +75,13 @@ export class AddressGuard {
       this.#initiators.set(frameId, new Set([...(this.#initiators.get(frameId) ?? []), ...ancestorHosts(tab, rootId)])),
     );
     session.on('Page.frameNavigated', ({ frame }) => frame.url.startsWith('http') && this.#initiators.delete(frame.id));
+    tab?.overrides.follow(session, () => this.#pauseRequests(session, tab));
+    return this.#pauseRequests(session, tab);
+  }
+
+  #pauseRequests(session: CdpSession, tab: GuardedTab | undefined): Promise<unknown> {
     const { onlyHost, blockHost } = this.#settings;
-    const urls = onlyHost.length + blockHost.length > 0 ? ['*'] : NUMERIC_HOSTS;
+    const urls = onlyHost.length + blockHost.length > 0 || tab?.overrides.active ? ['*'] : NUMERIC_HOSTS;
     const patterns = [{ resourceType: 'Document' as const }, ...urls.map((urlPattern) => ({ urlPattern }))];
     return session.send('Fetch.enable', { patterns, handleAuthRequests: tab !== undefined });
   }
@@ -94,7 +101,8 @@ export class AddressGuard {
     // The browser's own pages, such as its PDF viewer, load parts of their own; no web page can.
     let refusal = url?.protocol.startsWith('http') ? await this.#refusal(url, mayReachLoopback, isDocument) : undefined;
     if (url && isDocument && tab) refusal ??= await this.#beforeDocument?.(url);
-    if (!refusal) return session.post('Fetch.continueRequest', { requestId });
+    if (!refusal)
+      return tab ? tab.overrides.resume(session, paused) : session.post('Fetch.continueRequest', { requestId });
     tab?.reportFailure(
       blocked(isDocument ? quoteUrl(request.url) : 'a request', refusal),
       isDocument ? frameId : undefined,

@@ -11,6 +11,7 @@ import { CdpError } from '../cdp/transport.ts';
 import { ConsoleLog } from '../devtools/console.ts';
 import { Emulation } from '../devtools/emulation.ts';
 import { NetworkLog } from '../devtools/network.ts';
+import { RequestOverrides } from '../devtools/request-overrides.ts';
 import { Documents } from '../documents/documents.ts';
 import { RefRanges } from '../documents/ref-ranges.ts';
 import type { AddressGuard } from '../network/address-guard.ts';
@@ -66,6 +67,7 @@ export class Tab {
   readonly painting: Painting;
   readonly sentPasswords: SentPasswords;
   readonly emulation: Emulation;
+  readonly overrides: RequestOverrides;
   readonly consoleLog: ConsoleLog;
   readonly networkLog: NetworkLog;
   readonly #host: TabHost;
@@ -110,6 +112,7 @@ export class Tab {
     this.painting = new Painting(session, events, host.isOnlyTabVisible);
     this.sentPasswords = new SentPasswords(app.secrets);
     this.emulation = new Emulation(frames, events, host.profile);
+    this.overrides = new RequestOverrides(this.id);
     this.networkLog = new NetworkLog(app.secrets);
     this.consoleLog = new ConsoleLog(app, (summary) => {
       this.notice(`Uncaught error: ${quote(summary)}`);
@@ -258,8 +261,8 @@ export class Tab {
     return enableNetworkEvents(session, {
       mainFrameId: this.id,
       keepBodies: this.app.settings.tools.has('devtools'),
-      // While the events are off a call could miss a request, and an offline tab would be online.
-      canRestart: () => !this.busy && !this.loading && !this.emulation.offline,
+      // While the events are off a call could miss a request, and the tab would lose its emulated network.
+      canRestart: () => !this.busy && !this.loading && !this.emulation.changesNetwork && !this.overrides.active,
     });
   }
 

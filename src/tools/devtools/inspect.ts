@@ -4,8 +4,6 @@ import { quote } from '../../core/text.ts';
 import { pageTool } from '../browser/page-tool.ts';
 import type { Tool } from '../definition.ts';
 
-const side = z.int().min(0).max(10_000);
-
 export const inspectTools: Tool[] = [
   pageTool({
     name: 'browser_console',
@@ -45,20 +43,6 @@ export const inspectTools: Tool[] = [
       const pdf = await (await import('../../browser/devtools/pdf.ts')).printPdf(tab);
       await file.write(pdf);
       return { text: `Saved ${file.path} (${pdf.length} bytes).` };
-    },
-  }),
-  pageTool({
-    name: 'browser_emulate',
-    description: "Set the tab's viewport or colour scheme, or take it offline, until changed again.",
-    params: {
-      viewport: z.object({ width: side, height: side }).optional().describe("0 by 0 gives back the window's size"),
-      color_scheme: z.enum(['light', 'dark', 'default']).optional(),
-      offline: z.boolean().optional(),
-    },
-    opensTab: true,
-    writes: { destructive: false, action: () => 'change the viewport, colour scheme or connection' },
-    async run({ viewport, color_scheme, offline }, tab) {
-      return { json: await tab.emulation.change({ viewport, color_scheme, offline }) };
     },
   }),
 ];
