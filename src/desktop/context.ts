@@ -3,6 +3,7 @@ import type { Call } from '../core/call.ts';
 import type { Deadline } from '../core/deadline.ts';
 import { DeskhandError } from '../core/error.ts';
 import { intersection, type Point, type Rect } from '../core/geometry.ts';
+import { around } from '../perception/layout/boxes.ts';
 import { nameOf } from '../steps/desktop/text.ts';
 import type { Pacing } from './pacing.ts';
 import type { Person } from './person.ts';
@@ -97,12 +98,7 @@ export class DesktopContext {
 
   /** The smallest rectangle that holds every display. */
   async bounds(): Promise<Rect> {
-    const displays = await this.call.deadline.race(this.platform.windows.displays());
-    const x = Math.min(...displays.map((each) => each.x));
-    const y = Math.min(...displays.map((each) => each.y));
-    const width = Math.max(...displays.map((each) => each.x + each.width)) - x;
-    const height = Math.max(...displays.map((each) => each.y + each.height)) - y;
-    return { x, y, width, height };
+    return around(await this.call.deadline.race(this.platform.windows.displays()));
   }
 
   /** The whole desktop, or the part of `region` that lies on it. */

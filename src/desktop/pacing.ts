@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Deadline } from '../core/deadline.ts';
 import type { Point } from '../core/geometry.ts';
 import type { DesktopWindow, Input } from './platform/platform.ts';
+import { isDialog } from './platform/window.ts';
 
 /** Programs paint the effect of input within a few frames, and no event says that no frame is coming. */
 const PAINT_MS = 60;
@@ -55,8 +56,8 @@ export class Pacing {
     return this.#waitAfter(this.#unpainted, PAINT_MS, deadline);
   }
 
-  recordText({ hwnd, ownerHwnd, dialog }: DesktopWindow): void {
-    if (dialog || ownerHwnd !== undefined) this.#unvalidated = { hwnd, at: performance.now() };
+  recordText(window: DesktopWindow): void {
+    if (isDialog(window)) this.#unvalidated = { hwnd: window.hwnd, at: performance.now() };
   }
 
   /** Before Enter or a click: waits until a dialog that has just been given text has validated it. */

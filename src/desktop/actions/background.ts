@@ -6,9 +6,6 @@ import type { Batch } from './batch/batch.ts';
 import { refuseBlocked } from './guards.ts';
 import { confirmInput } from './pointer/gesture.ts';
 
-/** Qt draws a button pressed for 100 ms before it acts, and GTK 4 for 250. */
-const ANIMATED_CLICK_MS = 280;
-
 /** Does the control's own action, or refuses `what` by name. */
 export async function invokeControl(
   batch: Batch,
@@ -18,7 +15,7 @@ export async function invokeControl(
 ): Promise<void> {
   const { platform, call } = batch.desktop;
   const invoke = () => !!window && id !== undefined && platform.accessibility.invoke(window, id, call.deadline);
-  if (window && (await request(batch, window, invoke))) batch.expectTimer(ANIMATED_CLICK_MS);
+  if (window && (await request(batch, window, invoke))) batch.expectButton();
   else {
     batch.refuseInBackground(what);
     throw new DeskhandError('not_actionable', `${what} is not possible: it does not show, and takes no action.`);
@@ -26,9 +23,16 @@ export async function invokeControl(
 }
 
 /** False if the control does not offer that; nothing was then done. */
-export function setControlValue(batch: Batch, window: DesktopWindow, id: string, value: ControlValue) {
-  const { platform, call } = batch.desktop;
-  return request(batch, window, () => platform.accessibility.setValue(window, id, value, call.deadline));
+export async function setControlValue(
+  batch: Batch,
+  window: DesktopWindow,
+  id: string,
+  value: ControlValue,
+): Promise<boolean> {
+  const { platform, call, pacing } = batch.desktop;
+  const taken = await request(batch, window, () => platform.accessibility.setValue(window, id, value, call.deadline));
+  if (taken) pacing.recordText(window);
+  return taken;
 }
 
 async function request(batch: Batch, window: DesktopWindow, send: () => Promise<boolean> | false): Promise<boolean> {

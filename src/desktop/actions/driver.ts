@@ -25,9 +25,8 @@ interface Operation {
   perform(batch: Batch, step: Step, whole: boolean): Promise<Effect>;
 }
 
-function checkType({ text, key, label }: Step): void {
+function checkType({ text, key }: Step): void {
   if (text === undefined) throw new DeskhandError('bad_argument', 'type needs text.');
-  if (label !== undefined) throw new DeskhandError('bad_argument', 'type goes to the caret.', 'fill takes a label.');
   toTypeable(text);
   if (key !== undefined) parseChord(key, 'key');
 }

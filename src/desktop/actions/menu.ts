@@ -1,5 +1,5 @@
 // The `menu` step: a command by its path, such as "Data > Sort".
-import { codeOf, DeskhandError } from '../../core/error.ts';
+import { DeskhandError } from '../../core/error.ts';
 import { centerOf } from '../../core/geometry.ts';
 import { quote } from '../../core/text.ts';
 import type { DesktopEffect } from '../../steps/desktop/result.ts';
@@ -7,17 +7,13 @@ import type { Step } from '../../steps/step.ts';
 import { nameOf } from '../context.ts';
 import type { Item } from '../platform/accessibility.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import { Layers } from '../reading/layers.ts';
 import { invokeControl } from './background.ts';
 import type { Batch } from './batch/batch.ts';
 import { itemNamed } from './fields/choice.ts';
 import { refuseBlocked } from './guards.ts';
-import { pressChord } from './keyboard/press.ts';
+import { afterClosingMenus, closeMenus, findInOpenMenu, hasOpenMenu } from './open-menus.ts';
 import { clickOn } from './pointer/click.ts';
 import { type ResolvedTarget, resolveControl } from './target.ts';
-
-/** Escape closes one menu, or in some toolkits all of them. */
-const MAX_OPEN_MENUS = 6;
 
 export function pathOf({ text = '' }: Step): string[] {
   const path = text.split(/\s*(?:->|[>›→])\s*/).map((part) => part.trim());
@@ -37,7 +33,7 @@ export async function chooseFromMenu(batch: Batch, step: Step): Promise<DesktopE
     try {
       await clickThrough(batch, window, path);
     } catch (cause) {
-      throw await afterClosing(batch, window, cause);
+      throw await afterClosingMenus(batch, window, cause);
     }
   }
   return { kind: 'desktop', did: 'menu', window, path };
@@ -75,7 +71,7 @@ async function clickThrough(batch: Batch, window: DesktopWindow, path: string[])
   let item: Item | undefined;
   for (const [level, name] of path.entries()) {
     const items = level === 0 || item ? await itemsOf(batch, window, item) : undefined;
-    const isOpen = level === 0 && (await Layers.of(batch.desktop)).popupsOf(window).length > 0;
+    const isOpen = level === 0 && (await hasOpenMenu(batch.desktop, window));
     // A path may begin in a menu that is open already, such as a context menu.
     item = items && !isOpen ? itemAt(items, path, level) : undefined;
     const control = item && (await platform.accessibility.control(window, item.id, call.deadline));
@@ -83,7 +79,10 @@ async function clickThrough(batch: Batch, window: DesktopWindow, path: string[])
     if (item && !control) return invokeOrRefuse(batch, window, path);
     const target: ResolvedTarget = control
       ? { point: centerOf(control.rect), window, control: { ...control, role: 'menuitem' } }
-      : await locateItem(batch, window, name, level);
+      : {
+          ...(await (level > 0 || isOpen ? findInOpenMenu(batch, name) : resolveControl(batch, { text: name }))),
+          window,
+        };
     await clickOn(batch, target);
     if (level < path.length - 1) await batch.settle();
   }
@@ -92,29 +91,4 @@ async function clickThrough(batch: Batch, window: DesktopWindow, path: string[])
 async function invokeOrRefuse(batch: Batch, window: DesktopWindow, path: string[]): Promise<void> {
   await closeMenus(batch, window);
   await invokeItem(batch, window, path);
-}
-
-/** Past the first, a name that is not in an open menu is something else in the window, and is not clicked. */
-async function locateItem(batch: Batch, window: DesktopWindow, text: string, level: number): Promise<ResolvedTarget> {
-  const found = await resolveControl(batch, { text });
-  const layer = (await Layers.of(batch.desktop)).at(found.point);
-  if (level === 0 || layer.kind === 'popup' || found.control) return { ...found, window };
-  throw new DeskhandError('not_found', `No open menu has ${quote(text)}.`);
-}
-
-async function closeMenus(batch: Batch, window: DesktopWindow): Promise<void> {
-  const isOpen = async () => (await Layers.of(batch.desktop)).popupsOf(window).length > 0;
-  for (let count = 0; count < MAX_OPEN_MENUS && (await isOpen()); count++) {
-    await batch.watch(window);
-    await pressChord(batch, { hwnd: window.hwnd, window, takesText: true }, 'Escape');
-    await batch.settle();
-  }
-}
-
-/** With its menus closed again, a step that found no command has done nothing. */
-async function afterClosing(batch: Batch, window: DesktopWindow, cause: unknown): Promise<unknown> {
-  const foundNothing = ['not_found', 'ambiguous', 'not_actionable'].includes(codeOf(cause) ?? '');
-  if (!(cause instanceof DeskhandError) || !foundNothing || batch.desktop.call.sentInStep === 'no') return cause;
-  await closeMenus(batch, window);
-  return new DeskhandError(cause.code, `${cause.message}\nThe menu was closed again.`, undefined, { sent: 'no' });
 }

@@ -21,3 +21,7 @@ export interface DesktopWindow {
   /** A panel, the desktop background or a splash screen. It is never chosen as the default window. */
   shell?: boolean;
 }
+
+export function isDialog({ dialog, modal, ownerHwnd }: DesktopWindow): boolean {
+  return Boolean(dialog || modal) || ownerHwnd !== undefined;
+}

@@ -3,9 +3,10 @@ import { assertApproved } from '../../../policy/approval.ts';
 import type { Change } from '../../../steps/result.ts';
 import { type DesktopContext, nameOf } from '../../context.ts';
 import type { DesktopWindow } from '../../platform/platform.ts';
-import { isSameWindow } from '../family.ts';
+import { isSameWindow, ownersOf } from '../family.ts';
 import { refuseOwn } from '../guards.ts';
 import { dragKey, programKey, windowKey } from '../places.ts';
+import { LastViews } from './last-views.ts';
 import { Report } from './report.ts';
 import { type Settled, Settler } from './settler.ts';
 import { WorkingWindow } from './working-window.ts';
@@ -28,7 +29,9 @@ export class Batch implements Disposable {
   readonly working: WorkingWindow;
   readonly #report: Report | undefined;
   #settler: Settler | undefined;
-  #timerMs = 0;
+  #expectsButton = false;
+  /** These got input, and the agent has not been told what that changed. */
+  #unreported: DesktopWindow[] = [];
   #settled: Settled = { painted: false, busy: false };
   #focusBefore: number | undefined;
   #hasActed = false;
@@ -86,6 +89,7 @@ export class Batch implements Disposable {
     this.assertApproved(window);
     this.#hasActed = true;
     if (!window) return;
+    this.#unreported.push(window, ...ownersOf(window, await desktop.windows()));
     await this.#takeBaseline(window);
     if (this.options.background) this.#focusBefore = await desktop.platform.windows.focused();
     await this.watch(window);
@@ -118,19 +122,20 @@ export class Batch implements Disposable {
     this.#settler ??= await Settler.start(this.desktop, window, this.options.background ?? false);
   }
 
-  /** The last input may take effect only after a timer of this length. */
-  expectTimer(ms: number): void {
-    this.#timerMs = ms;
+  /** The last input may have pressed a button that is drawn down for a while before it acts. */
+  expectButton(): void {
+    this.#expectsButton = true;
   }
 
   /** Drops the wait, for a program that is known not to respond or for input that starts nothing. */
   skipSettling(): void {
-    this[Symbol.dispose]();
-    this.#timerMs = 0;
+    this.#settler?.[Symbol.dispose]();
+    this.#settler = undefined;
+    this.#expectsButton = false;
   }
 
   async settle(): Promise<void> {
-    const settled = await this.#settler?.settle(() => this.working.follow(), this.#timerMs);
+    const settled = await this.#settler?.settle(() => this.working.follow(), this.#expectsButton);
     if (!settled) return;
     this.skipSettling();
     this.#settled = { painted: this.#settled.painted || settled.painted, busy: settled.busy };
@@ -145,13 +150,15 @@ export class Batch implements Disposable {
     const window = await this.working.follow();
     if (!this.#report || !this.#hasActed) return pending;
     const changes = await this.#report.changes(window, (each) => this.working.isNew(each));
+    this.#unreported = [];
     if (changes.length === 0 && window?.visible) changes.push({ kind: 'desktop', note: 'nothing', painted });
     return [...this.#report.takeLate(), ...changes, ...pending];
   }
 
   [Symbol.dispose](): void {
-    this.#settler?.[Symbol.dispose]();
-    this.#settler = undefined;
+    this.skipSettling();
+    // Those changes must not be taken for late ones in the next answer.
+    for (const window of this.#unreported) this.desktop.app.use(LastViews).forget(window);
   }
 
   async #takeBaseline(window: DesktopWindow | undefined): Promise<void> {

@@ -9,6 +9,8 @@ const QUIET_MS = 34;
 const FIRST_CHANGE_MS = 130;
 /** Painting alone holds a step up no longer than a transition lasts. */
 const ANIMATION_MS = 500;
+/** A button that a key or an accessibility action presses acts only after 100 ms in Qt, and up to 250 ms in GTK. */
+const BUTTON_MS = 290;
 const MAX_SETTLE_MS = 5000;
 
 export interface Settled {
@@ -44,16 +46,13 @@ export class Settler implements Disposable {
     return settler;
   }
 
-  /**
-   * `follow` is called when windows have changed, and gives the one to watch from then on. `atLeastMs` covers a timer
-   * that the input is known to start.
-   */
-  async settle(follow: () => Promise<DesktopWindow | undefined>, atLeastMs = 0): Promise<Settled> {
+  /** `follow` is called when windows have changed, and gives the one to watch from then on. */
+  async settle(follow: () => Promise<DesktopWindow | undefined>, expectsButton: boolean): Promise<Settled> {
     const desktop = this.#desktop;
     const start = performance.now();
     let [painted, sawChange, acknowledged] = [false, false, false];
     let [activeAt, workingAt] = [start, start];
-    const { processId } = this.#window;
+    const { processId, hwnd } = this.#window;
     for (;;) {
       const [windows, paint, computing] = await Promise.all([this.#windowsChanged(), this.#painted(), this.#isBusy()]);
       if (windows) await this.#watch((await follow()) ?? this.#window);
@@ -67,7 +66,8 @@ export class Settler implements Disposable {
         if (!this.#wasBusy) desktop.pacing.recordBusy(busy ? processId : undefined);
         return { painted, busy: busy && !acknowledged };
       }
-      if (now - activeAt < QUIET_MS || now - start < Math.max(atLeastMs, sawChange ? 0 : FIRST_CHANGE_MS)) {
+      const atLeastMs = expectsButton && this.#window.hwnd === hwnd ? BUTTON_MS : sawChange ? 0 : FIRST_CHANGE_MS;
+      if (now - activeAt < QUIET_MS || now - start < atLeastMs) {
         await desktop.call.deadline.sleep(POLL_MS);
         continue;
       }

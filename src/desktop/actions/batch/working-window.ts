@@ -2,6 +2,7 @@ import { DeskhandError } from '../../../core/error.ts';
 import type { StepEvent } from '../../../steps/events.ts';
 import { type DesktopContext, nameOf } from '../../context.ts';
 import type { DesktopWindow } from '../../platform/platform.ts';
+import { isDialog } from '../../platform/window.ts';
 import { blockerOf, isSameWindow } from '../family.ts';
 import { windowKey } from '../places.ts';
 
@@ -65,10 +66,10 @@ export class WorkingWindow {
     const owner = windows.find(({ hwnd }) => hwnd === from.ownerHwnd);
     const next =
       opened.find(({ hwnd }) => hwnd === focused) ??
-      opened.find((each) => each.modal || each.dialog || each.ownerHwnd !== undefined || !this.current) ??
+      opened.find((each) => isDialog(each) || !this.current) ??
       this.current ??
       owner ??
-      (from.dialog || from.modal ? ofProgram[0] : undefined);
+      (isDialog(from) ? ofProgram[0] : undefined);
     this.#closed = next ? undefined : from;
     if (next && next !== this.current) this.#trail.push(next);
     // A dialog that was open before may still block the window to which the batch comes back.

@@ -2,17 +2,19 @@
 import { DeskhandError } from '../../../core/error.ts';
 import { clip, quote } from '../../../core/text.ts';
 import { bestMatches } from '../../../elements/matching.ts';
-import { nearestItems } from '../../../elements/search.ts';
+import { holdsText, nearestItems } from '../../../elements/search.ts';
 import type { Item } from '../../platform/accessibility.ts';
 import type { Located } from '../../reading/located.ts';
 import { setControlValue } from '../background.ts';
 import type { Batch } from '../batch/batch.ts';
 import { pressChord } from '../keyboard/press.ts';
 import { takeKeyboard } from '../keyboard/target.ts';
+import { afterClosingMenus, findInOpenMenu } from '../open-menus.ts';
 import { clickOn } from '../pointer/click.ts';
 import { sendGesture } from '../pointer/gesture.ts';
 import { resolveControl } from '../target.ts';
 import { currentControl, focusField, readValue } from './focus.ts';
+import { recogniseValue } from './text.ts';
 
 const MAX_LISTED = 25;
 const TICKED = /^(true|yes|on|1|checked)$/i;
@@ -115,7 +117,24 @@ async function stepToOption(batch: Batch, field: Located, options: Item[], optio
 async function clickOption(batch: Batch, field: Located, text: string): Promise<void> {
   await clickOn(batch, field);
   await batch.settle();
-  await clickOn(batch, await resolveControl(batch, { text }));
+  await clickInOpenList(batch, field, text);
+}
+
+async function clickInOpenList(batch: Batch, { window }: Located, text: string): Promise<void> {
+  try {
+    await clickOn(batch, await findInOpenMenu(batch, text));
+  } catch (cause) {
+    throw await afterClosingMenus(batch, window, cause);
+  }
+}
+
+/** For a drop-down list that is known only by its pixels. */
+export async function chooseInOpenList(batch: Batch, field: Located, text: string): Promise<string> {
+  await clickInOpenList(batch, field, text);
+  await batch.settle();
+  const seen = await recogniseValue(batch.desktop, field);
+  if (holdsText(seen, text)) return text;
+  throw new DeskhandError('unverified', `${field.label} now looks like ${quote(clip(seen, 300))}.`);
 }
 
 /** Selects exactly these items of a list. */

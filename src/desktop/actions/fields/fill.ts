@@ -8,8 +8,9 @@ import type { Batch } from '../batch/batch.ts';
 import { pressChord } from '../keyboard/press.ts';
 import { takeKeyboard } from '../keyboard/target.ts';
 import { Typing, toTypeable, withSecrets } from '../keyboard/type.ts';
+import { hasOpenMenu } from '../open-menus.ts';
 import { actedOn, checkTarget, isFieldRole, namesControl, refuseDisabled, resolveControl } from '../target.ts';
-import { chooseOption, optionsOf, selectItems, setChecked, setNumber } from './choice.ts';
+import { chooseInOpenList, chooseOption, optionsOf, selectItems, setChecked, setNumber } from './choice.ts';
 import { focusField, isCell, readValue, withEntry } from './focus.ts';
 import { isSameNumber, replaceText } from './text.ts';
 
@@ -38,7 +39,14 @@ export async function fillTarget(batch: Batch, field: Located, step: Step): Prom
   if (target?.password) for (const each of given) desktop.app.secrets.assertFilled(each);
   const texts = given.map((each) => toTypeable(withSecrets(desktop, each, window)));
   if (window) batch.working.choose(window);
-  const held = await enter(batch, await withEntry(desktop, field), texts, step.submit ?? false);
+  // A number that is selected in its field is drawn like a button.
+  const isNumber = !control && step.label !== undefined && /^[-+]?\d[\d.,]*$/.test(field.name);
+  const held = await enter(
+    batch,
+    isNumber ? { ...field, role: 'textbox' } : await withEntry(desktop, field),
+    texts,
+    step.submit ?? false,
+  );
   if (step.submit && !isCell(field))
     await pressChord(batch, { ...(await takeKeyboard(batch, window)), takesText: true }, 'Enter');
   // Pixels do not tell a password field from another for certain.
@@ -67,8 +75,17 @@ async function enter(batch: Batch, field: Located, texts: string[], submits: boo
   if (role === 'combobox' && (options || control?.valueDrawn)) return chooseOption(batch, field, text, options);
   if (!isFieldRole(role)) throw new DeskhandError('not_actionable', `${label} is not a field.`);
   if (role === 'spinbutton' && batch.options.background) return setNumber(batch, field, text);
-  const held = await replaceText(batch, field, text);
+  if (!control && !batch.options.background && (await opensList(batch, field)))
+    return chooseInOpenList(batch, field, text);
+  const held = await replaceText(batch, field, text, { focused: !control });
   return role === 'spinbutton' && !submits ? commitNumber(batch, field, held) : held;
+}
+
+/** Clicks a box that was recognised. Only then does it show whether it is a field or a drop-down list. */
+async function opensList(batch: Batch, field: Located): Promise<boolean> {
+  await focusField(batch, field);
+  await batch.settle();
+  return hasOpenMenu(batch.desktop, field.window);
 }
 
 /** A number field takes its text as its value, within its limits, only when the focus leaves it. */

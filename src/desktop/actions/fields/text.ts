@@ -25,7 +25,7 @@ export async function replaceText(
   batch: Batch,
   field: Located,
   text: string,
-  keyboard?: KeyboardTarget,
+  { focused = false } = {},
 ): Promise<string | undefined> {
   const { desktop } = batch;
   const { control, window, label } = field;
@@ -38,8 +38,8 @@ export async function replaceText(
     if (!(await set())) batch.refuseInBackground(`Filling ${label}`);
     return verify(batch, field, text);
   }
-  const keys = { ...(keyboard ?? (await takeKeyboard(batch, window))), takesText: true };
-  await focusField(batch, field);
+  const keys = { ...(await takeKeyboard(batch, window)), takesText: true };
+  if (!focused) await focusField(batch, field);
   // An editor would indent typed lines, and close their brackets.
   if ((control?.multiline || text.length > MAX_TYPED_LENGTH) && (await set())) return verify(batch, field, text);
   await retype(batch, keys, field, text);
@@ -88,7 +88,7 @@ export function isSameNumber(a: string, b: string): boolean {
   return numberIn(a) === numberIn(b);
 }
 
-async function recogniseValue(desktop: DesktopContext, { window, rect }: Located): Promise<string> {
+export async function recogniseValue(desktop: DesktopContext, { window, rect }: Located): Promise<string> {
   if (!window) return '';
   const parts = { content: window.client, popups: [] };
   const { ocrElements } = await recogniseWindow(desktop, await Layers.of(desktop), window, parts);

@@ -3,22 +3,23 @@ import { DeskhandError } from '../../../core/error.ts';
 import { chordName, parseChord } from '../../../core/keys.ts';
 import type { DesktopEffect, Typed } from '../../../steps/desktop/result.ts';
 import { describeSpot } from '../../../steps/desktop/text.ts';
-import type { Step } from '../../../steps/step.ts';
+import { fieldTarget, type Step } from '../../../steps/step.ts';
 import type { Located } from '../../reading/located.ts';
 import type { Batch } from '../batch/batch.ts';
 import { fillTarget } from '../fields/fill.ts';
 import { focusField, isCell, isOneLineField, readValue, withEntry } from '../fields/focus.ts';
 import { replaceText } from '../fields/text.ts';
-import { actedOn, isFieldRole, resolveControl } from '../target.ts';
+import { actedOn, isFieldRole, namesControl, resolveControl } from '../target.ts';
 import { pressChord } from './press.ts';
-import { caretTarget, focusedControl, type KeyboardTarget, takeKeyboard } from './target.ts';
+import { caretTarget, focusedControl, takeKeyboard } from './target.ts';
 import { Typing, toTypeable, withSecrets } from './type.ts';
 
-export async function press(batch: Batch, { ref, key = '', repeat = 1 }: Step): Promise<DesktopEffect> {
+export async function press(batch: Batch, step: Step): Promise<DesktopEffect> {
   const { desktop } = batch;
+  const { key = '', repeat = 1 } = step;
   batch.refuseInBackground('Pressing a key');
   const chord = parseChord(key, 'key');
-  const field = ref === undefined ? undefined : await resolveControl(batch, { ref });
+  const field = await namedField(batch, step);
   const window = field ? field.window : await batch.window();
   desktop.call.recordTarget(describeSpot({ window, target: field && actedOn(field) }));
   const keyboard = { ...(await takeKeyboard(batch, window)), takesText: isFieldRole(field?.role) };
@@ -33,13 +34,13 @@ export async function press(batch: Batch, { ref, key = '', repeat = 1 }: Step): 
   return { kind: 'desktop', did: 'type', window, target, chord: chordName(chord), repeat };
 }
 
-/** Types at the caret, or into the control that `ref` names, and then presses `key`. */
+/** Types at the caret, or into the control that the step names, and then presses `key`. */
 export async function type(batch: Batch, step: Step): Promise<DesktopEffect> {
   const { desktop } = batch;
-  const { ref, text: given = '', key, submit } = step;
+  const { text: given = '', key, submit } = step;
   batch.refuseInBackground('Typing at the caret');
   const chord = key === undefined && !submit ? undefined : parseChord(key ?? 'Enter', 'key');
-  const field = ref === undefined ? undefined : await withEntry(desktop, await resolveControl(batch, { ref }));
+  const field = await namedField(batch, step);
   if (field && given === '' && !chord) {
     if (isFieldRole(field.role) || isCell(field)) return fillTarget(batch, field, { op: 'fill', text: '' });
     throw new DeskhandError('not_actionable', `${field.label} is not a field, so an empty text does not clear it.`);
@@ -55,7 +56,7 @@ export async function type(batch: Batch, step: Step): Promise<DesktopEffect> {
   if (control?.states.includes('password')) desktop.app.secrets.assertFilled(given);
   keyboard.takesText = isFieldRole(control?.role ?? field?.role) && !control?.states.includes('readonly');
 
-  const rest = field ? await enterField(batch, keyboard, field, text) : text;
+  const rest = field ? await enterField(batch, field, text) : text;
   const typing = new Typing(batch, keyboard, rest);
   try {
     await typing.run({ delayMs: step.delay_ms, chordFollows: chord !== undefined });
@@ -77,14 +78,19 @@ export async function type(batch: Batch, step: Step): Promise<DesktopEffect> {
   return { kind: 'desktop', ...typed, value: await shownValue(batch, field) };
 }
 
+async function namedField(batch: Batch, step: Step): Promise<Located | undefined> {
+  const target = fieldTarget(step);
+  return namesControl(target) ? withEntry(batch.desktop, await resolveControl(batch, target)) : undefined;
+}
+
 /** Focuses the field. A one-line field is given the text up to the first Enter or Tab; what is left is returned. */
-async function enterField(batch: Batch, keyboard: KeyboardTarget, field: Located, text: string): Promise<string> {
+async function enterField(batch: Batch, field: Located, text: string): Promise<string> {
   const [line = ''] = text.split(/[\n\t]/, 1);
   if (line === '' || !isOneLineField(field)) {
     await focusField(batch, field);
     return text;
   }
-  await replaceText(batch, field, line, keyboard);
+  await replaceText(batch, field, line);
   return text.slice(line.length);
 }
 

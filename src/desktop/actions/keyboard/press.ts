@@ -1,12 +1,11 @@
 import { type Chord, parseChord } from '../../../core/keys.ts';
+import { type DesktopWindow, isDialog } from '../../platform/window.ts';
 import type { Batch } from '../batch/batch.ts';
 import { type KeyboardTarget, requireResponding, whileFocused } from './target.ts';
 import { isKnownTextEntry } from './text-entry.ts';
 
 /** These move the caret or the focus, and press no button. */
 const NAVIGATION_KEY = /^(Arrow.+|Page.+|Home|End|Tab)$/;
-/** A button that a key has pressed is drawn down for up to this long before it acts. */
-export const KEY_BUTTON_MS = 130;
 
 export async function pressChord(batch: Batch, target: KeyboardTarget, given: Chord | string): Promise<void> {
   const { desktop } = batch;
@@ -23,5 +22,9 @@ export async function pressChord(batch: Batch, target: KeyboardTarget, given: Ch
   call.recordInput('yes');
   await requireResponding(batch, target);
   if (paced) pacing.recordKeys(window, keys);
-  if (modifiers.includes('alt') || (paced && key === ' ')) batch.expectTimer(KEY_BUTTON_MS);
+  if (modifiers.includes('alt') ? key.length === 1 : mayPressButton(key, window)) batch.expectButton();
+}
+
+export function mayPressButton(key: string, window: DesktopWindow | undefined): boolean {
+  return window !== undefined && isDialog(window) && ['Enter', '\n', ' '].includes(key);
 }

@@ -2,6 +2,7 @@ import { DeskhandError, messageOf } from '../../../core/error.ts';
 import type { DesktopContext } from '../../context.ts';
 import type { DesktopWindow } from '../../platform/platform.ts';
 import type { Batch } from '../batch/batch.ts';
+import { mayPressButton } from './press.ts';
 import { type KeyboardTarget, requireResponding, whileFocused } from './target.ts';
 import { detectTextEntry, isKnownTextEntry } from './text-entry.ts';
 
@@ -88,6 +89,7 @@ export class Typing {
     this.#sent += chunk.length;
     call.recordInput(this.#sent < this.#text.length || chordFollows ? 'partly' : 'yes');
     await requireResponding(this.#batch, this.#target);
+    if (chunk === '\n' && mayPressButton(chunk, window)) this.#batch.expectButton();
     if (window) pacing.recordText(window);
     if (window && mayPressButtons && chunk !== '\t') pacing.recordKeys(window, [...chunk]);
   }

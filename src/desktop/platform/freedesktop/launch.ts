@@ -9,11 +9,12 @@ import type { Application, Launch, Launched } from '../platform.ts';
 import { entryForFile } from './associations.ts';
 import { type DesktopEntry, readEntries } from './entries.ts';
 
-/** What Firefox, Chromium and Qt each look for before they give a tree. */
+/** What Firefox, Chromium, Qt and GTK 2 each look for before they give a tree. */
 const ACCESSIBILITY_ON = {
   GNOME_ACCESSIBILITY: '1',
   ACCESSIBILITY_ENABLED: '1',
   QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
+  GTK_MODULES: [process.env.GTK_MODULES ?? [], 'gail', 'atk-bridge'].flat().join(':'),
 };
 /** Our own settings, which may hold a key, and what would turn GTK's tree off or make Electron run as Node. */
 const NOT_INHERITED = /^(DESKHAND_.*|NO_AT_BRIDGE|GTK_A11Y|ELECTRON_RUN_AS_NODE)$/;

@@ -1,0 +1,47 @@
+// Menus and drop-down lists that a step has opened on its way.
+import { codeOf, DeskhandError } from '../../core/error.ts';
+import { quote } from '../../core/text.ts';
+import type { DesktopContext } from '../context.ts';
+import type { DesktopWindow } from '../platform/platform.ts';
+import { Layers } from '../reading/layers.ts';
+import type { Located } from '../reading/located.ts';
+import type { Batch } from './batch/batch.ts';
+import { pressChord } from './keyboard/press.ts';
+import { resolveControl } from './target.ts';
+
+/** Escape closes one menu, or in some toolkits all of them. */
+const MAX_OPEN_MENUS = 6;
+const FOUND_NOTHING = ['not_found', 'ambiguous', 'not_actionable'];
+
+export async function hasOpenMenu(desktop: DesktopContext, window: DesktopWindow | undefined): Promise<boolean> {
+  return window !== undefined && (await Layers.of(desktop)).popupsOf(window).length > 0;
+}
+
+/** The same words elsewhere in the window are something else. A program may also draw its menu inside the window. */
+export async function findInOpenMenu(batch: Batch, text: string): Promise<Located> {
+  const found = await resolveControl(batch, { text });
+  const isInPopup = (await Layers.of(batch.desktop)).at(found.point).kind === 'popup';
+  if (isInPopup || !(await hasOpenMenu(batch.desktop, batch.working.current))) return found;
+  throw new DeskhandError('not_found', `The open menu has no ${quote(text)}.`);
+}
+
+export async function closeMenus(batch: Batch, window: DesktopWindow): Promise<void> {
+  for (let count = 0; count < MAX_OPEN_MENUS && (await hasOpenMenu(batch.desktop, window)); count++) {
+    await batch.watch(window);
+    await pressChord(batch, { hwnd: window.hwnd, window, takesText: true }, 'Escape');
+    await batch.settle();
+  }
+}
+
+/** The error to throw. With its menus closed again, a step that found no item has done nothing. */
+export async function afterClosingMenus(
+  batch: Batch,
+  window: DesktopWindow | undefined,
+  cause: unknown,
+): Promise<unknown> {
+  const { desktop } = batch;
+  if (!(cause instanceof DeskhandError) || !FOUND_NOTHING.includes(codeOf(cause) ?? '')) return cause;
+  if (!window || desktop.call.sentInStep === 'no' || !(await hasOpenMenu(desktop, window))) return cause;
+  await closeMenus(batch, window);
+  return new DeskhandError(cause.code, `${cause.message}\nThe menu was closed again.`, undefined, { sent: 'no' });
+}
