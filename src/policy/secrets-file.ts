@@ -36,8 +36,8 @@ export function parseSecrets(text: string): Map<string, Entry> {
       const [, name, written = ''] = ASSIGNMENT.exec(trimmed) ?? [];
       if (name === undefined) throw new Error(`line ${line} is not of the form NAME=value`);
       const value = parseEnv(`VALUE=${written}`).VALUE ?? '';
-      const fault = faultIn(written, value, LIST.test(name));
-      if (fault) throw new Error(`line ${line}: the value of ${name} ${fault}`);
+      const fault = faultIn(written, value, name);
+      if (fault) throw new Error(`line ${line}: ${fault}`);
       const earlier = entries.get(name);
       if (earlier && earlier.value !== value)
         throw new Error(`line ${line}: ${name} has another value on line ${earlier.line}`);
@@ -49,20 +49,21 @@ export function parseSecrets(text: string): Map<string, Entry> {
 }
 
 /** Why `value` may not be all that the person meant by what they wrote. */
-function faultIn(text: string, value: string, isList: boolean): string | undefined {
+function faultIn(text: string, value: string, name: string): string | undefined {
+  const subject = `the value of ${name}`;
   const [quote] = /^["'`]/.exec(text) ?? [];
   if (quote) {
     const end = text.indexOf(quote, 1);
-    if (end < 0) return `has no closing ${quote}. ${USE_QUOTES}`;
+    if (end < 0) return `${subject} has no closing ${quote}. ${USE_QUOTES}`;
     const rest = text.slice(end + 1);
     // Straight after the quote, or with another quote to come, a # is more likely a part of the value.
     if (rest !== '' && (!/^[ \t]+#/.test(rest) || rest.endsWith(quote)))
-      return `would be cut short at a ${quote} inside it. ${USE_QUOTES}`;
+      return `${subject} would be cut short at a ${quote} inside it. ${USE_QUOTES}`;
     if (value === text.slice(1, end)) return undefined;
-    return 'holds \\n, which between double quotes would become a line break. Use single quotes, and a real line break if you mean one';
+    return `${subject} holds \\n, which between double quotes would become a line break. Use single quotes, and a real line break if you mean one`;
   }
-  if (/^[“”„‘’].*[“”‘’]$/.test(value)) return `is in curly quotes, which would be typed too. ${USE_QUOTES}`;
+  if (/^[“”„‘’].*[“”‘’]$/.test(value)) return `${subject} is in curly quotes, which would be typed too. ${USE_QUOTES}`;
   const endsInComment = /^[ \t]+#/.test(text.slice(value.length));
-  if (value === text || (endsInComment && (isList || !/\s/.test(value)))) return undefined;
-  return 'has a # that may be a comment or a part of it, so quote the value';
+  if (value === text || (endsInComment && (LIST.test(name) || !/\s/.test(value)))) return undefined;
+  return `the # in ${name} may be a comment or a part of the value, so quote the value`;
 }
