@@ -4,6 +4,7 @@ import { DeskhandError } from '../../core/error.ts';
 import type { Effect } from '../../steps/result.ts';
 import type { Step } from '../../steps/step.ts';
 import { tryInDocument } from '../documents/frames.ts';
+import { markAsUsed } from '../prompts/unsaved-work.ts';
 import { describeForAgent, type Located, locateForInput, retryUntilActionable } from '../targets.ts';
 import { clickElement, hitPoint } from './click.ts';
 import { deliver } from './input/deliver.ts';
@@ -32,6 +33,7 @@ export async function upload(action: PageAction, step: Step): Promise<Effect> {
   if (files.length > 1 && !multiple)
     throw new DeskhandError('not_actionable', `${named} takes one file, and was given none of the ${files.length}.`);
   await action.beforeInput(element);
+  markAsUsed(tab, element.document);
   await deliver(action, () => [session.send('DOM.setFileInputFiles', { files, backendNodeId })]);
   action.settler.expectFrame();
   return { kind: 'uploaded', target: element.actedOn, fileNames };

@@ -5,6 +5,7 @@ import type { FillPlan, TypingPlan } from '../../../injected/actions/protocol.ts
 import type { Effect } from '../../../steps/result.ts';
 import { fieldTarget, type Step } from '../../../steps/step.ts';
 import type { ElementHandle } from '../../documents/documents.ts';
+import { markAsUsed } from '../../prompts/unsaved-work.ts';
 import { type Located, locateForInput, retryUntilActionable } from '../../targets.ts';
 import type { PageAction } from '../page-action.ts';
 import { focusedDocument, press } from '../press.ts';
@@ -66,6 +67,7 @@ async function submit(action: PageAction, { document }: Located, step: Step): Pr
 async function prepare(action: PageAction, element: ElementHandle, step: Step) {
   const text = await withSecrets(action, element, textOf(step));
   await action.beforeInput(element);
+  markAsUsed(action.tab, element.document);
   const planning = () => element.document.call('prepareField', element.id, text, step.values);
   const plan = await withModel(element, planning).catch((error: unknown) => {
     if (codeOf(error) === 'unavailable') action.call.recordInput('unknown');
