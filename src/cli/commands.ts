@@ -40,6 +40,12 @@ const COMMANDS: Record<string, Command> = {
     load: () => import('./call/call.ts'),
     settingsIn: async (argv) => (await import('./call/words.ts')).splitCall(argv).others,
   },
+  flow: {
+    usage: 'list|show|run|delete',
+    summary: 'Run a saved job for each row of a spreadsheet',
+    load: () => import('./flow.ts'),
+    settingsIn: async (argv) => (await import('./flow.ts')).settingsIn(argv),
+  },
   profile: {
     usage: 'list|create|open|…',
     summary: 'Manage browser profiles, and open one to log in by hand',

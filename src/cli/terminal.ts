@@ -1,3 +1,5 @@
+import type { Question, Reply } from '../server/gate.ts';
+
 const WIDTH = 100;
 
 /** Two aligned columns, the second wrapped. */
@@ -11,4 +13,13 @@ export function columns(rows: [string, string][]): string {
 /** Escapes control characters, so that text from a page or window cannot send escape sequences to the terminal. */
 export function escapeControls(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+export async function askInTerminal(
+  { id, message, choices }: Question,
+  nextLine: () => Promise<string | undefined>,
+): Promise<Reply> {
+  console.error(escapeControls([message, ...choices.map((choice, index) => `  ${index + 1}. ${choice}`)].join('\n')));
+  const typed = (await nextLine())?.trim() ?? '';
+  return { id, choice: choices[/^y(es)?$/i.test(typed) ? 1 : Number(typed) - 1] };
 }

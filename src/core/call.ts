@@ -31,6 +31,12 @@ export class Call {
     return new Call(deadline, this.#progress);
   }
 
+  /** A part of a long call, with the same approvals. Its notices and its record of input are its own. */
+  forPart(deadline: Deadline): Call {
+    const { granted, shown } = this.#progress;
+    return new Call(deadline, { notices: [], sentInStep: 'no', sentInEarlierSteps: 'no', granted, shown });
+  }
+
   /** Lines for the answer's last text block. They are shown with an error too. */
   get notices(): string[] {
     return this.#progress.notices;
@@ -100,7 +106,7 @@ export interface Picture {
 }
 
 /** A tool's result. The dispatcher redacts it, and cuts it to `max_chars` unless the tool has `paged` it itself. */
-export type Answer = ({ text: string; picture?: Picture; paged?: boolean } | { json: unknown }) & {
+export type Answer = ({ text: string; picture?: Picture; paged?: boolean } | { json: unknown; picture?: Picture }) & {
   /** The text is that of a page or program, unquoted. The next block then begins by saying where it ended. */
   verbatim?: boolean;
   /** Makes the answer an error that still carries its content. The words go into the log. */

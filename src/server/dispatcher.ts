@@ -26,6 +26,8 @@ export interface Caller {
   /** Whether a `question` can be put to the person. Their answer comes back as `reply`, with the same call. */
   canAsk?: boolean;
   reply?: Reply;
+  /** In place of the limit that MCP clients need. */
+  timeLimitMs?: number;
 }
 
 /** The one path of every call of a session, from MCP or the command line. It never throws. */
@@ -45,7 +47,7 @@ export class Dispatcher {
     const cancel = () => stop.abort();
     if (caller.signal?.aborted) cancel();
     caller.signal?.addEventListener('abort', cancel);
-    using deadline = new Deadline(LIMITS.callMs - 2 * UNWIND_MS, stop.signal);
+    using deadline = new Deadline((caller.timeLimitMs ?? LIMITS.callMs) - 2 * UNWIND_MS, stop.signal);
     const outcome = this.#perform(name, given, caller, new Call(deadline));
     this.#running.set(stop, outcome);
     try {

@@ -1,7 +1,7 @@
 import type { ZonedLine } from '../elements/budget.ts';
 import type { Place, StepEvent } from './events.ts';
 import type { Change, Effect } from './result.ts';
-import type { Step } from './step.ts';
+import { type Step, stepParams } from './step.ts';
 
 /** Some ten long jobs. */
 const MAX_RECENT = 500;
@@ -51,7 +51,13 @@ export class RecentSteps {
 
   /** Gives the function by which the caller adds what followed, once it has waited for that. */
   add(step: Step, effect: Effect, place: Place | undefined): (followed: Followed) => void {
-    const entry = { number: this.#next++, step, effect, place, followed: { place, events: [] } as Followed };
+    const entry = {
+      number: this.#next++,
+      step: ownParams(step),
+      effect,
+      place,
+      followed: { place, events: [] } as Followed,
+    };
     if (this.#steps.push(entry) > MAX_RECENT) this.#steps.shift();
     return ({ lines, ...rest }) => {
       // A page's lines hold on to their document, so only their plain parts are kept.
@@ -65,4 +71,9 @@ export class RecentSteps {
   markSaved(): void {
     this.#firstUnsaved = this.#next;
   }
+}
+
+/** A single tool's step also holds the arguments of its call, such as `confirm` and the budget of its answer. */
+function ownParams({ op, max_chars: _budget, ...rest }: Step): Step {
+  return { op, ...Object.fromEntries(Object.entries(rest).filter(([name]) => Object.hasOwn(stepParams, name))) };
 }

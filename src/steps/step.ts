@@ -73,27 +73,30 @@ export const stepParams = {
 
 export type StepParam = keyof typeof stepParams;
 
-export type Op =
-  | 'click'
-  | 'fill'
-  | 'press'
-  | 'scroll'
-  | 'drag'
-  | 'wait'
-  | 'snapshot'
-  | 'extract'
-  | 'navigate'
-  | 'back'
-  | 'forward'
-  | 'upload'
-  | 'drop'
-  | 'dialog'
-  | 'evaluate'
-  | 'mouse'
-  | 'type'
-  | 'launch'
-  | 'menu'
-  | 'window';
+export const OPS = [
+  'click',
+  'fill',
+  'press',
+  'scroll',
+  'drag',
+  'wait',
+  'snapshot',
+  'extract',
+  'navigate',
+  'back',
+  'forward',
+  'upload',
+  'drop',
+  'dialog',
+  'evaluate',
+  'mouse',
+  'type',
+  'launch',
+  'menu',
+  'window',
+] as const;
+
+export type Op = (typeof OPS)[number];
 
 export interface Step extends z.infer<z.ZodObject<typeof stepParams>> {
   op: Op;

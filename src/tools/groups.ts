@@ -8,6 +8,7 @@ import { readingTools } from './desktop/reading.ts';
 import { inspectTools } from './devtools/inspect.ts';
 import { overrideTools } from './devtools/override.ts';
 import { pointerTools } from './devtools/pointer.ts';
+import { flowTools } from './flows.ts';
 import { runningTools } from './profiles/running.ts';
 import { sessionTools } from './profiles/sessions.ts';
 import { storeTools } from './profiles/store.ts';
@@ -18,6 +19,7 @@ export const LAST_TOOLS = ['desktop_exec', 'desktop_extract', 'flow_list', 'flow
 export const TOOL_GROUPS: Record<Group, Tool[]> = {
   desktop: [...controlTools, ...readingTools],
   browser: [...pageTools, ...tabTools, ...cookieTools],
+  flows: flowTools,
   profiles: [...storeTools, ...runningTools, ...sessionTools],
   devtools: [...inspectTools, ...overrideTools, ...pointerTools],
 };

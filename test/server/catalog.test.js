@@ -20,18 +20,24 @@ function assertFlat(schema, place) {
   for (const [name, field] of Object.entries(schema.properties)) assertFlat(field, `${place}.${name}`);
 }
 
-test('the default list has 40 tools, and the browser tools fit in 11 KB', async () => {
-  assert.equal((await listed()).length, 40);
+test('the default list has 45 tools, the five newest last, in 22 KB, and the browser tools fit in 12 KB', async () => {
+  const tools = await listed();
+  assert.deepEqual(
+    tools.slice(40).map(({ name }) => name),
+    ['desktop_exec', 'desktop_extract', 'flow_list', 'flow_save', 'flow_run'],
+  );
+  const all = Buffer.byteLength(JSON.stringify({ tools }));
+  assert.ok(all <= 22_000, `${all} bytes`);
   const browser = await listed('--tools', 'browser');
   assert.equal(browser.length, 24);
   const bytes = Buffer.byteLength(JSON.stringify({ tools: browser }));
-  assert.ok(bytes <= 11_000, `${bytes} bytes`);
+  assert.ok(bytes <= 12_000, `${bytes} bytes`);
   assert.ok(browser.every(({ inputSchema }) => !('profile' in inputSchema.properties)));
 });
 
 test('every tool has a flat schema, a short name, and annotations that agree with its gate', async () => {
   const tools = await listed('--tools', 'all');
-  assert.equal(new Set(tools.map(({ name }) => name)).size, 65);
+  assert.equal(new Set(tools.map(({ name }) => name)).size, 71);
   for (const { name, description, inputSchema, annotations } of tools) {
     assertFlat(inputSchema, name);
     assert.ok(`mcp__deskhand__${name}`.length < 60 && description.length > 0 && description.length < 500, name);

@@ -22,7 +22,7 @@ test('tool groups replace the default, or add to it after a plus', () => {
   const groups = (given) => [...read(['--tools', given]).tools].sort().join();
   assert.equal(groups('browser'), 'browser');
   assert.equal(groups('Browser, devtools'), 'browser,devtools');
-  assert.equal(groups('+profiles'), 'browser,desktop,profiles');
+  assert.equal(groups('+profiles'), 'browser,desktop,flows,profiles');
   assert.equal(groups('+profiles,+devtools'), groups('all'));
 });
 

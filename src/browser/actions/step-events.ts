@@ -5,9 +5,6 @@ import { isSameSite } from '../network/site.ts';
 import type { Dialog } from '../prompts/dialogs.ts';
 import type { Tab } from '../tabs/tab.ts';
 
-const READING_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
-/** Beacons and the like report to the site, and are no part of what the person asked for. */
-const REQUEST_TYPES = new Set(['Document', 'XHR', 'Fetch']);
 const MAX_EVENTS = 100;
 
 /** Gathers what happens in a tab while a batch runs. */
@@ -39,7 +36,7 @@ export class StepEvents implements Disposable {
 
   readonly #started = (request: PendingRequest): void => {
     const { method, url, type } = request;
-    if (READING_METHODS.has(method) || !REQUEST_TYPES.has(type)) return;
+    if (!request.writes) return;
     if (type !== 'Document' && !isSameSite(url, this.#tab.url)) return;
     const event: WritingRequest = { kind: 'request', method, url, ended: false };
     this.#requests.set(request, event);

@@ -4,10 +4,10 @@ import { DeskhandError, explain } from '../../core/error.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { GROUPS } from '../../core/settings/table.ts';
 import type { Dispatcher } from '../../server/dispatcher.ts';
-import type { Question, Reply } from '../../server/gate.ts';
+import type { Reply } from '../../server/gate.ts';
 import type { Result } from '../../server/result.ts';
 import { withDispatcher } from '../session.ts';
-import { escapeControls } from '../terminal.ts';
+import { askInTerminal, escapeControls } from '../terminal.ts';
 import { describe, listingOf } from '../tools.ts';
 import { notAParameter, readLine, splitCall, type ToolCall } from './words.ts';
 
@@ -67,7 +67,8 @@ class Caller {
     // Only a person at a terminal is asked: the next line of a piped sequence must not answer for them.
     const caller = { signal: this.#stopping, canAsk: process.stdin.isTTY, reply };
     const outcome = await this.#dispatcher.dispatch(name, { confirm: this.#options.confirmed, ...args }, caller);
-    if ('question' in outcome) return this.one({ name, args }, await this.#ask(outcome.question));
+    if ('question' in outcome)
+      return this.one({ name, args }, await askInTerminal(outcome.question, () => this.#nextLine()));
     return this.#show(outcome);
   }
 
@@ -94,12 +95,6 @@ class Caller {
   async #nextLine(): Promise<string | undefined> {
     this.#lines ??= createInterface({ input: process.stdin, crlfDelay: Infinity })[Symbol.asyncIterator]();
     return (await this.#lines.next()).value;
-  }
-
-  async #ask({ id, message, choices }: Question): Promise<Reply> {
-    console.error(escapeControls([message, ...choices.map((choice, index) => `  ${index + 1}. ${choice}`)].join('\n')));
-    const typed = (await this.#nextLine())?.trim() ?? '';
-    return { id, choice: choices[/^y(es)?$/i.test(typed) ? 1 : Number(typed) - 1] };
   }
 
   async #show(result: Result): Promise<number> {

@@ -15,10 +15,10 @@ export interface Setting<T> {
 
 type Extra = Pick<Setting<unknown>, 'envAlias' | 'envOnly'>;
 
-export const GROUPS = ['desktop', 'browser', 'profiles', 'devtools'] as const;
+export const GROUPS = ['desktop', 'browser', 'flows', 'profiles', 'devtools'] as const;
 export type Group = (typeof GROUPS)[number];
-const DEFAULT_GROUPS: Group[] = ['desktop', 'browser'];
 const BROWSERS = ['chrome', 'edge', 'brave', 'chromium'] as const;
+const DEFAULT_GROUPS: Group[] = ['desktop', 'browser', 'flows'];
 
 export function readSwitch(given: string): boolean {
   if (/^(1|true|yes|on)$/i.test(given)) return true;
@@ -82,8 +82,8 @@ export const SETTINGS = {
   readOnly: toggle('READ_ONLY', 'Hide and refuse every tool that writes'),
   tools: setting(
     'TOOLS',
-    'desktop,browser',
-    'Tool groups to offer: a list of desktop, browser, profiles and devtools, or all. A leading + adds to the default',
+    'desktop,browser,flows',
+    'Tool groups to offer: a list of desktop, browser, flows, profiles and devtools, or all. A leading + adds to the default',
     readGroups,
   ),
   home: text('HOME', "the system's data folder", 'Folder for profiles, trash, downloads, output and the log'),

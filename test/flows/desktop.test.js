@@ -1,0 +1,34 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { startServer } from '../harness/client.js';
+import { startDisplay } from '../harness/display.js';
+import { rowsFile } from './office.js';
+
+const NOTE = { name: 'note', value: 'first note' };
+
+test('a desktop flow runs in a window that has moved, and stops at an error box', async () => {
+  await using display = await startDisplay();
+  const path = rowsFile('', 'notes.txt');
+  const { hwnd } = await display.open('mousepad', [path], 'notes.txt');
+  await using server = await startServer({ env: display.env });
+  await server.ok('desktop_input', { hwnd, mode: 'type', text: `${NOTE.value}\n` });
+  await server.ok('desktop_exec', { hwnd, steps: [{ op: 'menu', text: 'File > Save' }] });
+  const { text } = await server.ok('flow_save', { name: 'notes', inputs: [NOTE] });
+  assert.doesNotMatch(text, new RegExp(`${hwnd}|@\\d`));
+
+  await server.ok('desktop_window_move', { hwnd, x: 200, y: 150 });
+  await server.ok('flow_run', { name: 'notes', rows: rowsFile('Note\nsecond\n007 é\n') });
+  assert.equal(readFileSync(path, 'utf8'), 'first note\nsecond\n007 é\n');
+
+  // The editor asks before it saves over a file that has changed.
+  await display.run('sh', '-c', 'echo outside >> "$0"; touch -d "1 hour" "$0"', path);
+  const stopped = await server.fails(
+    'flow_run',
+    { name: 'notes', rows: rowsFile('note\nthird\nfourth\n') },
+    /opened|blocked|dialog/,
+  );
+  assert.deepEqual([stopped.json.done, stopped.json.remaining], [0, 1]);
+  assert.ok(stopped.image);
+  assert.doesNotMatch(readFileSync(path, 'utf8'), /third/);
+});
