@@ -11,7 +11,7 @@ const stepNumber = z.int().min(1);
 export const flowTools: Tool[] = [
   defineTool({
     name: 'flow_list',
-    description: "List the saved flows, one flow's steps, or with recent this session's numbered steps.",
+    description: "Saved flows, one flow's steps, or the recent steps, numbered.",
     params: { name: z.string().optional(), recent: z.boolean().optional() },
     writes: false,
     budget: LIMITS.answerChars,
@@ -22,8 +22,7 @@ export const flowTools: Tool[] = [
   }),
   defineTool({
     name: 'flow_save',
-    description:
-      'Save the steps done since the last save as a flow, to repeat the job without you. inputs: the values you used that vary.',
+    description: 'Save the steps since the last save, to repeat a job. inputs: the values used that vary.',
     params: {
       name: z.string(),
       inputs,
@@ -32,7 +31,7 @@ export const flowTools: Tool[] = [
       skip: z.array(stepNumber).optional(),
       description: z.string().optional(),
       overwrite: z.boolean().optional(),
-      replace: stepNumber.optional().describe('Put them in place of this step of the saved flow'),
+      replace: stepNumber.optional().describe('A saved step to replace'),
     },
     writes: {
       destructive: true,
@@ -45,7 +44,7 @@ export const flowTools: Tool[] = [
   defineTool({
     name: 'flow_run',
     description:
-      'Run a flow once with inputs, or for each row of a CSV, JSON or XLSX file. Stops at a failure. run goes on; no row is sent twice.',
+      'Run a flow with inputs, or for each row of a CSV, JSON or XLSX file. run goes on; no row is sent twice.',
     params: {
       name: z.string(),
       inputs,

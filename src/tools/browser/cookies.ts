@@ -59,7 +59,7 @@ const set = defineTool({
 
 const importCookies = defineTool({
   name: 'browser_import_cookies',
-  description: "Import cookies from a cookies.txt or JSON file, or an allowed domain's from the user's own browser.",
+  description: "Import cookies from a file, or an allowed domain's from the user's own browser.",
   params: { domain: z.string().optional(), file: z.string().optional(), ...profileParam },
   writes: {
     destructive: true,

@@ -11,7 +11,7 @@ import { assertSiteGranted, sitePlace } from '../../policy/grants.ts';
 import { type ArgsOf, defineTool, type Tool, type Write } from '../definition.ts';
 
 export const profileParam = { profile: z.string().optional() };
-export const discardParam = z.boolean().optional().describe('Lose unsaved work');
+export const discardParam = z.boolean().optional();
 export const tabParams = { target_id: z.string().optional(), ...profileParam };
 
 type PageArgs<Shape extends z.ZodRawShape> = ArgsOf<Shape> & Pick<Where, 'target_id' | 'profile'>;

@@ -33,7 +33,7 @@ function historyTool(op: 'back' | 'forward'): Tool {
 
 export const clickTool = stepTool({
   name: 'browser_click',
-  description: 'Click, or hover over, an element by ref, CSS selector or its text. within: text of its row or card.',
+  description: 'Click or hover by ref, CSS selector or text. within: text of its row or card.',
   params: {
     ...target,
     text: text(),

@@ -8,7 +8,7 @@ import { browsersOf, discardParam, profileParam, siteIntent, tabParams } from '.
 import { stepTool } from './step-tool.ts';
 
 const tabsOf = async (app: App) => app.use((await import('../../browser/tab-commands.ts')).TabCommands);
-const activate = z.boolean().optional().describe('Bring it to the front');
+const activate = z.boolean().optional();
 
 async function tabIntent(action: string, where: Where & { index?: number }, app: App) {
   const { profile, url } = await (await tabsOf(app)).describe(where);

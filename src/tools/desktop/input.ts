@@ -21,7 +21,7 @@ const mouseParams = {
   ...pickParams('x', 'y'),
   space,
   ...pickParams('ref'),
-  text: z.string().optional().describe('Text on the screen to aim at'),
+  text: z.string().optional(),
   ...pickParams('within'),
   hwnd: z.int().optional().describe('The window meant; raised if covered'),
   button,
@@ -41,7 +41,7 @@ function mouseStep(args: ArgsOf<typeof mouseParams>): Step {
 
 const mouseSteps = stepTool({
   name: 'desktop_mouse',
-  description: 'Click, hover or scroll at x,y, on a ref, or on text that it finds on the screen.',
+  description: 'Click, hover or scroll at x,y, on a ref, or on text on the screen.',
   params: mouseParams,
   step: mouseStep,
 });
@@ -67,7 +67,7 @@ const dragTool = stepTool({
     end_y: coordinate,
     ...pickParams('from', 'to'),
     space,
-    hwnd: z.int().optional().describe('The window that it starts in'),
+    hwnd: z.int().optional(),
     button,
   },
   step: ({ start_x, start_y, end_x, end_y, from, to, space, button }) => {
@@ -84,8 +84,8 @@ const inputTool = stepTool({
     ...pickParams('hwnd', 'ref'),
     text: literalText().max(MAX_TEXT_LENGTH).optional(),
     keys: z.array(z.string()).optional().describe('One chord: ["ctrl","s"]'),
-    send: z.string().optional().describe('A key or chord to press after the text, default none'),
-    delay_ms: pickParams('delay_ms').delay_ms.describe('Between characters, if a program drops some'),
+    send: z.string().optional().describe('A key to press after the text'),
+    delay_ms: pickParams('delay_ms').delay_ms,
     snapshot,
   },
   step({ mode, ref, text, keys = [], send = 'none', delay_ms }) {
@@ -102,7 +102,7 @@ const inputTool = stepTool({
 const execTool = defineTool({
   name: 'desktop_exec',
   description:
-    'Run steps until one fails, in one window and the dialogs that it opens; answers with what changed. launch takes app ' +
+    'Run steps until one fails, in one window and its dialogs. launch takes app ' +
     'and/or path; menu text "File > Save"; fill label and text; window a part of a title and action (activate, close, ' +
     'maximize, minimize, restore). Or a script that awaits h.OP(…). background leaves pointer and focus alone.',
   params: {

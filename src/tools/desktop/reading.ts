@@ -82,7 +82,7 @@ const perceiveTool = defineTool({
 
 const visionTool = defineTool({
   name: 'desktop_vision',
-  description: "Send the screen, a window or a picture file to the person's own vision model, and get its description.",
+  description: "Have the person's vision model describe the screen, a window or a picture file.",
   params: { path: z.string().optional(), hwnd, prompt: z.string().optional() },
   writes: {
     destructive: false,

@@ -8,7 +8,7 @@ import { screenInfo } from '../../desktop/info.ts';
 import { defineTool } from '../definition.ts';
 import { region } from './params.ts';
 
-const path = z.string().optional().describe('Save it at full size instead');
+const path = z.string().optional().describe('Saves it at full size');
 
 export const screenTools = [
   defineTool({
@@ -33,7 +33,7 @@ export const screenTools = [
   defineTool({
     name: 'desktop_window_screenshot',
     description: 'A picture of one window, also when it is covered.',
-    params: { hwnd: z.int().optional(), title: z.string().optional().describe('Part of it'), path },
+    params: { hwnd: z.int().optional(), title: z.string().optional(), path },
     writes: {
       onlyWith: 'path',
       file: true,
