@@ -8,6 +8,8 @@ export interface ZonedLine extends Line {
   zone: Zone;
   /** Set on a placeholder line: the number of items that are left out there. */
   gap?: number;
+  /** Set on a placeholder line: the number of lines left out there because earlier pages of the site had them. */
+  repeated?: number;
   /** In a difference: appeared, gone or changed. */
   mark?: '+' | '-' | '~';
 }
@@ -21,6 +23,7 @@ const GAP_CHARS = 14;
 
 export function renderZoned(line: ZonedLine): string {
   if (line.gap) return `${' '.repeat(line.depth)}… ${line.gap} more`;
+  if (line.repeated) return `${' '.repeat(line.depth)}… ${line.repeated} as on earlier pages`;
   return line.mark ? `${line.mark} ${renderLine(line)}` : renderLine(line);
 }
 

@@ -7,6 +7,9 @@ export const MAX_CHANGE_CHARS = 5000;
 /** What was removed can no longer be used, so a few short lines of it are enough. */
 const MAX_REMOVED = { lines: 6, chars: 80 };
 
+/** Of a long value, this many characters are shown before the first that changed. */
+const VALUE_CONTEXT = 80;
+
 export interface DiffRules<T> {
   /** Equal for two lines that describe the same element: a DOM node, a control's id, a place on the screen. */
   identityOf(line: T): unknown;
@@ -43,7 +46,8 @@ export function diffLines<T extends ZonedLine>(before: T[], after: T[], rules: D
   };
   const kept = new Set(origins.values());
   const removed = markedLines(oldItems, (item) => (kept.has(item) ? undefined : '-'));
-  return [...markedLines(newItems, markOf), ...withoutDescendants(removed)];
+  const shown = (item: Item<T>) => abridged(item.line, origins.get(item)?.line);
+  return [...markedLines(newItems, markOf, shown), ...withoutDescendants(removed)];
 }
 
 /** A difference as the text of an answer. `truncated` says that some of what appeared or changed did not fit. */
@@ -101,14 +105,30 @@ function pairItems<T extends ZonedLine>(before: Item<T>[], after: Item<T>[], rul
   return origins;
 }
 
+/** A changed line without what is long and has not changed: its list of options, and the start of its value. */
+function abridged<T extends ZonedLine>(line: T, old: T | undefined): T {
+  if (!old) return line;
+  const states = line.states?.filter((state) => !state.startsWith('options=') || !old.states?.includes(state));
+  const { value = '' } = line;
+  let same = 0;
+  while (same < value.length && value[same] === old.value?.[same]) same++;
+  if (same <= 2 * VALUE_CONTEXT) return { ...line, states };
+  const changed = value.slice(same - VALUE_CONTEXT).replace(/^[\udc00-\udfff]/, '');
+  return { ...line, states, value: value === old.value ? clip(value, VALUE_CONTEXT) : `…${changed}` };
+}
+
 /** The lines that get a mark, indented only under one another. */
-function markedLines<T extends ZonedLine>(items: Item<T>[], markOf: (item: Item<T>) => ZonedLine['mark']): T[] {
+function markedLines<T extends ZonedLine>(
+  items: Item<T>[],
+  markOf: (item: Item<T>) => ZonedLine['mark'],
+  shown = (item: Item<T>) => item.line,
+): T[] {
   const open: number[] = [];
   return items.flatMap((item) => {
     const { line } = item;
     while ((open.at(-1) ?? -1) >= line.depth) open.pop();
     const mark = markOf(item);
-    return mark ? [{ ...line, mark, depth: open.push(line.depth) - 1 }] : [];
+    return mark ? [{ ...shown(item), mark, depth: open.push(line.depth) - 1 }] : [];
   });
 }
 
@@ -117,7 +137,7 @@ function withoutDescendants<T extends ZonedLine>(removed: T[]): T[] {
   let containerDepth = Infinity;
   return removed.filter(({ depth, name, role = '' }) => {
     if (depth > containerDepth) return false;
-    containerDepth = name || /^(menu|listbox|tooltip|dialog)$/.test(role) ? depth : Infinity;
+    containerDepth = name || /^(menu|listbox|tooltip|dialog|toolbar)$/.test(role) ? depth : Infinity;
     return true;
   });
 }

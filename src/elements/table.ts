@@ -61,15 +61,15 @@ export function toGrid(rows: Cell[][]): Grid {
  */
 export function toTable(rows: Cell[][], headerRows: number): Table {
   const places = placeCells(rows);
+  // A header that spans more columns than there are leaves empty ones at the end.
+  const width = places.reduce((most, cells) => Math.max(most, cells.findLastIndex((cell) => cell?.text) + 1), 0);
+  for (const cells of places) cells.length = width;
   const headings = places.slice(0, headerRows);
   const nameOf = (column: number) =>
     [...new Set(headings.map((cells) => cells[column]))].flatMap((cell) => cell?.text || []).join(' ');
-  return {
-    header: headings[0]?.map((_, column) => nameOf(column)),
-    rows: places
-      .slice(headerRows)
-      .map((cells) => cells.map((cell, at) => (cell && cell !== cells[at - 1] ? cell.text : ''))),
-  };
+  const textsOf = (cells: (Cell | undefined)[]) =>
+    cells.map((cell, at) => (cell && cell !== cells[at - 1] ? cell.text : ''));
+  return { header: headings[0]?.map((_, column) => nameOf(column)), rows: places.slice(headerRows).map(textsOf) };
 }
 
 /** A row as the name of one snapshot line, `a | b | c`, without the empty cells at its end. */

@@ -2,6 +2,7 @@
 import { isMac } from './actions/fields/typing.ts';
 import { actionMethods } from './actions/methods.ts';
 import { hasClosedShadowCandidates, takeClosedShadowCandidates } from './dom/closed-shadow-roots.ts';
+import { takeUnreachedEditor } from './dom/code-editors.ts';
 import { elementOf, idOf, lastKnownElement } from './dom/ids.ts';
 import { adoptClosedRoot, focusedElement } from './dom/tree.ts';
 import { warnsBeforeUnload } from './dom/unsaved-work.ts';
@@ -81,7 +82,7 @@ const entryPoints = {
       if (!(error instanceof Refusal)) throw error;
       outcome = { refusal: error.data };
     }
-    return JSON.stringify({ ...outcome, closedShadowCandidates: hasClosedShadowCandidates() } satisfies Reply<unknown>);
+    return JSON.stringify({ ...outcome, closedShadowCandidates: hasClosedShadowCandidates(), unreachedEditor: takeUnreachedEditor() } satisfies Reply<unknown>);
   },
   // These take or return remote objects, so they cannot go through `call`.
   elementOf,

@@ -168,3 +168,25 @@ test('a picture of an element is right at 150% zoom', async () => {
   assert.equal((await server.ok('browser_evaluate', { script: 'devicePixelRatio' })).json, 1.5);
   assert.deepEqual((await cornersOf({ selector: 'div' }, server)).colours, ['0000ff']);
 });
+
+test("a site's menu is listed once, but for what is new in it, and a snapshot lists it again", async () => {
+  const menu = (count) => `<nav>${'ABCDEFG'.replace(/./g, '<a href=/$&>Shelf $&</a>')}<a href=/cart>Cart ${count}</a><input aria-label=Search></nav>`;
+  assert.match(await snapshotOf(`${menu(0)}<p>One`), /Shelf G/);
+  const second = ['[navigation] ""', ' [link] "Cart 1"', ' [textbox] "Search"', ' … 7 as on earlier pages', '"Two"'];
+  assert.equal(await snapshotOf(`${menu(1)}<p>Two`), second.join('\n'));
+  assert.match((await pages.ok('snapshot')).text, /Shelf G/);
+});
+
+test('what hangs below the view from a fixed bar is not read', async () => {
+  const html = `<p>Page</p><div style="position:fixed;left:0;right:0;bottom:-100px;height:120px"><div style="height:20px">Console</div>
+    <div style="height:100px"><button>Options</button></div></div>`;
+  for (const read of [snapshotOf, extractOf]) assert.match(await read(html), /^"?Page"?\s+"?Console"?$/);
+});
+
+test('a changed field repeats neither its options nor the start of a long value', async () => {
+  await pages.open(`<select aria-label=Size><option>S<option>M</select><textarea aria-label=Essay>${'word '.repeat(300)}</textarea>
+    <button onclick="document.querySelector('select').value = 'M'; document.querySelector('textarea').value += 'end'">Go</button>`);
+  const [, size, essay] = lines((await pages.ok('click', { text: 'Go' })).text);
+  assert.equal(size, '~ [combobox] "Size" value="M"');
+  assert.match(essay, /^~ \[textbox\] "Essay" value="…(word ){16}end"$/);
+});

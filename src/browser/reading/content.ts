@@ -37,13 +37,8 @@ export function partsOf(tab: Tab, request: ContentRequest, call: Call): Promise<
   const options = { plain: request.plain, ...pageLimits(request.chars + LOOK_AHEAD, call) };
 
   async function blocksOf(document: PageDocument, within?: number[]): Promise<Block[] | 'pdf'> {
-    let content = await document.call('content', { ...options, within });
+    const content = await document.call('content', { ...options, within });
     if (content === 'pdf') return content;
-    if (content.partialEditor) {
-      await document.findEditors();
-      content = await document.call('content', { ...options, within });
-      if (content === 'pdf') return content;
-    }
     if (content.partialEditor) call.notices.push('Of a code editor, only the lines in view could be read.');
     return content.blocks;
   }

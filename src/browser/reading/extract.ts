@@ -19,6 +19,7 @@ type Format = NonNullable<Step['format']>;
 export interface Extracted {
   /** Text, or for JSON a list. With `path`, what was saved. */
   value: string | unknown[];
+  saved?: boolean;
   /** The value is longer than was asked for, but the page has more. */
   hasMore?: boolean;
 }
@@ -70,7 +71,8 @@ async function deliver(
 ): Promise<Extracted> {
   const file = path === undefined ? undefined : await openOutput(app.files, path, overwrite, format);
   const data = await read(format, file ? Infinity : chars);
-  if (file) return { value: [data.missing, await save(app, file, data, format)].filter(Boolean).join(' ') };
+  if (file)
+    return { value: [data.missing, await save(app, file, data, format)].filter(Boolean).join(' '), saved: true };
   if (data.missing) call.notices.push(data.missing);
   if ('text' in data) return { value: data.text, hasMore: data.hasMore };
   if ('items' in data) return { value: data.items };

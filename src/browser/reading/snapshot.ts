@@ -7,6 +7,7 @@ import type { DocumentLine, Documents } from '../documents/documents.ts';
 import { acrossNavigations, childDocument, snapshotDocument, tryInDocument } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { scopeOf } from '../targets.ts';
+import { foldFurniture, rememberFurniture } from './furniture.ts';
 
 export interface SnapshotRequest {
   selector?: string;
@@ -39,7 +40,7 @@ export function snapshot(tab: Tab, request: SnapshotRequest, call: Call): Promis
     // Actions reuse what the last snapshot cached, so an explicit snapshot clears those caches.
     if (!offset && !request.brief) for (const document of documents.opened()) document.post('clearElementCaches');
     const { document, within } = await scopeOf(tab, selector, call);
-    const reader = new SnapshotReader(documents, call, request);
+    const reader = new SnapshotReader(tab, call, request);
     if (find?.trim()) return reader.find(find, document, within);
     return full || offset !== undefined ? reader.inOrder(document, within) : reader.byPriority(document, within);
   };
@@ -53,6 +54,7 @@ async function noteUnreadable(document: PageDocument, call: Call): Promise<void>
 }
 
 class SnapshotReader {
+  readonly #tab: Tab;
   readonly #documents: Documents;
   readonly #call: Call;
   readonly #request: SnapshotRequest;
@@ -63,8 +65,9 @@ class SnapshotReader {
   #isFull = false;
   readonly #matches = { count: 0, shown: 0, virtual: false };
 
-  constructor(documents: Documents, call: Call, request: SnapshotRequest) {
-    this.#documents = documents;
+  constructor(tab: Tab, call: Call, request: SnapshotRequest) {
+    this.#tab = tab;
+    this.#documents = tab.documents;
     this.#call = call;
     this.#request = request;
     this.#skip = request.offset ?? 0;
@@ -81,7 +84,9 @@ class SnapshotReader {
     if (all.some(({ states }) => states?.includes('unread')))
       this.#call.notices.push('There are too many frames to read at once. Use find, or offset:0 to read in order.');
     if (all.length <= 1) await noteUnreadable(document, this.#call);
-    const { lines, firstMissing } = selectLines(all, chars, !brief);
+    const { lines: chosen, firstMissing } = selectLines(all, chars, !brief);
+    const lines = brief ? foldFurniture(this.#tab, chosen) : chosen;
+    rememberFurniture(this.#tab, chosen);
     if (firstMissing === undefined) return { lines, text: this.#documents.render(lines) || this.#emptyMessage };
     if (lines.every(({ gap }) => gap)) return this.inOrder(document, within);
     const note = `More is out of view: browser_snapshot with find, a ref as selector, or offset:${firstMissing} to read on.`;

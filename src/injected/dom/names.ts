@@ -90,10 +90,8 @@ function attributeName(element: Element): string {
 
 function labelText(subject: Element): string {
   if (!subject.matches(LABELABLE) && !subject.localName.includes('-')) return '';
-  return labelsOf(subject)
-    .map((label) => attributeName(label) || textFromContent(label, { subject }))
-    .join(' ')
-    .trim();
+  const texts = labelsOf(subject).map((label) => (attributeName(label) || textFromContent(label, { subject })).trim());
+  return [...new Set(texts)].join(' ').trim();
 }
 
 function textFromContent(element: Element, options: NameOptions): string {
@@ -129,7 +127,10 @@ function textOfChild(element: Element, options: NameOptions, before: string): st
   return (display === 'inline' || display === 'contents') && element.localName !== 'br' ? text : ` ${text} `;
 }
 
-function saysAlready(subject: Element, icon: Element, name: string): boolean {
+/** Whether the words that `subject` shows begin with the name of an icon in it. */
+export function saysAlready(subject: Element, icon: Element, name: string): boolean {
   const words = subject.textContent.replace(icon.textContent, '');
-  return normalizeForMatch(words) === normalizeForMatch(name) && renderedText(subject).trim() !== '';
+  return (
+    `${normalizeForMatch(words)} `.startsWith(`${normalizeForMatch(name)} `) && renderedText(subject).trim() !== ''
+  );
 }

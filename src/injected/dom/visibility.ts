@@ -61,6 +61,8 @@ export function isVisuallyHidden(element: Element, box: DOMRect, style: CSSStyle
   }
   if (element.ariaHidden === 'true' && element.matches('textarea[readonly][tabindex="-1"]')) return true;
   if (tiny && (element.matches(LIVE_REGION) || element.firstElementChild?.matches(LIVE_REGION))) return true;
+  // A description of the control before it, for screen readers.
+  if (tiny && element.previousElementSibling?.ariaDescribedByElements?.includes(element)) return true;
   if (!outOfFlow || element.matches(OFTEN_HIDDEN_FIELDS)) return false;
   if (transparent && style.pointerEvents === 'none') return element.getAnimations().length === 0;
   const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
@@ -112,4 +114,28 @@ export function scrollsAlong(element: Element, axis: 'x' | 'y', style = getCompu
   const overflow = axis === 'y' ? style.overflowY : style.overflowX;
   if (overflow !== 'auto' && overflow !== 'scroll') return false;
   return (axis === 'y' ? element.scrollHeight - element.clientHeight : element.scrollWidth - element.clientWidth) > 1;
+}
+
+/** A terminal or a chart stacks several canvases. The first that is shown stands for them all. */
+export function isCanvasLayer(canvas: Element): boolean {
+  const boxOf = (each: Element) => JSON.stringify(each.getBoundingClientRect());
+  return (
+    [...(canvas.parentElement?.children ?? [])].find(
+      (each) => each.localName === 'canvas' && boxOf(each) === boxOf(canvas),
+    ) !== canvas && canvas.parentElement !== null
+  );
+}
+
+/**
+ * Whether an element's content is in a wide, low element that is fixed to the view, with no scroller in between. What
+ * hangs out of the view from such a bar cannot be scrolled to. `outer` is the answer for its parent.
+ */
+export function isInFixedBar(element: Element, box: DOMRect, style: CSSStyleDeclaration, outer: boolean): boolean {
+  const inBar = style.position === 'fixed' ? box.height < innerHeight / 2 && box.width > innerWidth / 2 : outer;
+  return inBar && !scrollsAlong(element, 'y', style) && !scrollsAlong(element, 'x', style);
+}
+
+/** Wholly below the view or to its right, where a box with an area has nothing to show. */
+export function isOutOfView({ top, left, width, height }: DOMRect): boolean {
+  return width * height > 0 && (top >= innerHeight - 1 || left >= innerWidth - 1);
 }

@@ -1,7 +1,6 @@
 // What the server can ask of a document in order to extract its content.
 import { clip } from '../../core/text.ts';
 import { toGrid, toTable } from '../../elements/table.ts';
-import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { elementOf, idOf } from '../dom/ids.ts';
 import { nameOf } from '../dom/names.ts';
 import { roleOf } from '../dom/roles.ts';
@@ -68,7 +67,12 @@ function separateHeaderOf(table: Element): Element | undefined {
 function summaryOf(table: Element): TableSummary {
   const rows = rowsOf(table);
   const first = rows[0] ? cellsOf(rows[0]) : [];
-  const name = nameOf(table, 'table') || first.map((cell) => normalizeWhiteSpace(cell.textContent)).join(' | ');
+  const name =
+    nameOf(table, 'table') ||
+    first
+      .map((cell) => nameOf(cell, 'cell'))
+      .filter(Boolean)
+      .join(' | ');
   const width = Math.max(first.length, ...rows.slice(-2).map((row) => cellsOf(row).length));
   return { id: idOf(table), name: clip(name, 80), cells: Math.max(rows.length, Number(table.ariaRowCount)) * width };
 }

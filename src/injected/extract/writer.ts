@@ -4,14 +4,23 @@ import { toGrid } from '../../elements/table.ts';
 import { renderTable } from '../../elements/table-formats.ts';
 import { escapeRefs, normalizeWhiteSpace } from '../../elements/text.ts';
 import { checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
-import { codeEditorOf, drawnTextOf, editorTextOf, isCodeEditor } from '../dom/code-editors.ts';
+import { codeEditorOf, drawnTextOf, readEditor, isCodeEditor } from '../dom/code-editors.ts';
 import { type Descent, descend } from '../dom/descent.ts';
 import { idOf } from '../dom/ids.ts';
-import { explicitName, ICON_GLYPHS } from '../dom/names.ts';
+import { explicitName, ICON_GLYPHS, saysAlready } from '../dom/names.ts';
 import { roleOf } from '../dom/roles.ts';
 import { childrenOf, isClobberedForm, shadowRootOf } from '../dom/tree.ts';
 import { checkedOf, fieldValueOf, isMasked } from '../dom/values.ts';
-import { escapesClip, hasFallbackContent, isCollapsed, isRendered, isVisuallyHidden } from '../dom/visibility.ts';
+import {
+  escapesClip,
+  hasFallbackContent,
+  isCanvasLayer,
+  isCollapsed,
+  isInFixedBar,
+  isOutOfView,
+  isRendered,
+  isVisuallyHidden,
+} from '../dom/visibility.ts';
 import { observe } from '../settling/mutations.ts';
 import { iconNameOf } from '../snapshot/hints.ts';
 import { isCodeStyle, isGutter, isListing, listingText, preformattedText } from './code.ts';
@@ -43,7 +52,7 @@ export class Writer {
   #marker = '';
   #indent = '';
   /** The styles of the innermost block. */
-  #block = { struck: false, keepsSpaces: false };
+  #block = { struck: false, keepsSpaces: false, inFixedBar: false };
 
   constructor({ plain, maxChars = Infinity, skipsPageChrome = false }: WriterOptions) {
     this.#plain = plain;
@@ -80,6 +89,7 @@ export class Writer {
     const inline = display.startsWith('inline') || display === 'contents';
     const box = inline ? undefined : element.getBoundingClientRect();
     if (box && (isClosed(element, box, style) || isVisuallyHidden(element, box, style))) return;
+    if (box && this.#block.inFixedBar && isOutOfView(box)) return;
     const clobbered = isClobberedForm(element);
     const role = (!clobbered && roleOf(element)) || '';
     if ((this.#skipsPageChrome && PAGE_CHROME.has(role)) || (!inline && !clobbered && isGutter(element))) return;
@@ -87,7 +97,12 @@ export class Writer {
     const outer = this.#block;
     if (tag === 'br' && outer.keepsSpaces) this.#text += '\n';
     else if (!inline || tag === 'br') this.#endBlock();
-    if (!inline) this.#block = { struck: outer.struck || isStruck(style), keepsSpaces: keepsSpaces(style) };
+    if (box)
+      this.#block = {
+        struck: outer.struck || isStruck(style),
+        keepsSpaces: keepsSpaces(style),
+        inFixedBar: isInFixedBar(element, box, style, outer.inFixedBar),
+      };
     const [opening, closing] = inline ? marksOf(element, style, this.#text) : ['', ''];
     this.#text += opening;
     const plainContent = !visible || clobbered;
@@ -158,6 +173,7 @@ export class Writer {
     writer.#block = {
       struck: style.display !== 'inline' && isStruck(style),
       keepsSpaces: this.#plain && keepsSpaces(style),
+      inFixedBar: false,
     };
     descend(writer.#children(element, style.visibility === 'visible'));
     writer.#endBlock();
@@ -184,18 +200,21 @@ export class Writer {
 
   #picture(element: Element): void {
     const name = element.localName !== 'img' && element.ariaHidden === 'true' ? '' : explicitName(element);
-    if (name) this.#text += this.#plain ? ` ${name} ` : ` ![${name}] `;
+    const around = element.parentElement;
+    if (name && !(around && saysAlready(around, element, name)))
+      this.#text += this.#plain ? ` ${name} ` : ` ![${name}] `;
   }
 
   #canvas(element: Element): boolean {
     const { width, height } = element.getBoundingClientRect();
     this.#picture(element);
-    if (Math.min(width, height) >= MIN_CANVAS_PX && !isLayer(element)) this.#add({ kind: 'canvas', id: idOf(element) });
+    if (Math.min(width, height) >= MIN_CANVAS_PX && !isCanvasLayer(element))
+      this.#add({ kind: 'canvas', id: idOf(element) });
     return !hasFallbackContent(element);
   }
 
   #editorText(editor: Element): string {
-    const text = editorTextOf(editor);
+    const text = readEditor(editor);
     this.#partialEditor ||= text === undefined;
     return text ?? drawnTextOf(editor);
   }
@@ -250,16 +269,6 @@ export class Writer {
       this.#charsLeft -= text.length;
     }
   }
-}
-
-/** A terminal or a chart stacks several canvases. The first that is shown stands for them all. */
-function isLayer(canvas: Element): boolean {
-  const boxOf = (each: Element) => JSON.stringify(each.getBoundingClientRect());
-  return (
-    [...(canvas.parentElement?.children ?? [])].find(
-      (each) => each.localName === 'canvas' && boxOf(each) === boxOf(canvas),
-    ) !== canvas && canvas.parentElement !== null
-  );
 }
 
 function isClosed(element: Element, box: DOMRect, style: CSSStyleDeclaration): boolean {

@@ -38,12 +38,18 @@ export function clearBaseline(): void {
   baseline = undefined;
 }
 
-/** Call this after scrolling to an element, so that lines which only scrolled into view are not reported as new. */
-export function extendBaseline(): void {
-  const pruned = new Set<Node>();
-  for (const { gap = 0, node } of baseline?.entries ?? []) {
+/** The elements that the gaps of a walk stand for. */
+function prunedElements(entries: Entry[]): Set<Element> {
+  const pruned = new Set<Element>();
+  for (const { gap = 0, node } of entries) {
     for (let left = gap, at: Element | null = node; at && left > 0; left--, at = at.nextElementSibling) pruned.add(at);
   }
+  return pruned;
+}
+
+/** Call this after scrolling to an element, so that lines which only scrolled into view are not reported as new. */
+export function extendBaseline(): void {
+  const pruned = prunedElements(baseline?.entries ?? []);
   if (!baseline || pruned.size === 0) return;
   const known = new Set(baseline.entries.flatMap(({ gap, node }) => (gap ? [] : node)));
   const changed = new Set<Element>();
@@ -75,7 +81,10 @@ export function changesSinceBaseline(actedOn: number | undefined): Changes | und
   const sampled = siblingGroups.flatMap((nodes) => nodes.slice(0, MAX_SIBLINGS));
   const after = cacheWalk(walkDocument([...remaining, ...sampled]));
   const changed = difference(baseline.entries, after);
-  const notCompared = after.some(({ gap }) => gap) ? mutations.touched.size - sampled.length : 0;
+  // Listing what a long page's gaps stand for takes time, so it is done only if some change was not sampled.
+  const skipped = prunedElements(mutations.touched.size > sampled.length ? after : []);
+  const isSkipped = (node: Node) => selfAndAncestors(node).some((element) => skipped.has(element) && element.checkVisibility());
+  const notCompared = skipped.size > 0 ? [...mutations.touched].filter(isSkipped).length : 0;
   const noisy = elementsChangingInBackground(after);
   const background = changed.every(({ node }) => noisy.has(node)) ? changed.splice(0).slice(0, 3) : [];
   const reported = new Set(changed.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MAX_CHANGES));

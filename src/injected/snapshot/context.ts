@@ -3,7 +3,14 @@ import type { Zone } from '../../elements/budget.ts';
 import { hasClickListener } from '../dom/listeners.ts';
 import { nameOf } from '../dom/names.ts';
 import { CONTROLS, NEED_A_NAME } from '../dom/roles.ts';
-import { escapesClip, isCollapsed, isVisuallyHidden } from '../dom/visibility.ts';
+import {
+  escapesClip,
+  isCanvasLayer,
+  isCollapsed,
+  isInFixedBar,
+  isOutOfView,
+  isVisuallyHidden,
+} from '../dom/visibility.ts';
 import type { ClickContext } from './clickables.ts';
 
 /** What an element's content inherits from it. */
@@ -20,6 +27,8 @@ export interface WalkContext extends ClickContext {
   visible: boolean;
   /** The collapsed ancestor that clips this content. */
   clippedBy: Element | undefined;
+  /** Inside a wide, low element that is fixed to the view. */
+  inFixedBar: boolean;
   /** Inside a label, a slider or an editor, whose parts are not listed as clickable. */
   noClickables: boolean;
   /** Inside an editor, whose text is reported as its value, or inside a control's icon. */
@@ -51,6 +60,7 @@ export function rootContext(root: Element): WalkContext {
     view: { width: innerWidth, height: innerHeight },
     visible: true,
     clippedBy: undefined,
+    inFixedBar: false,
     pointer: false,
     list: undefined,
     control: undefined,
@@ -81,6 +91,8 @@ export function applyLayout(
   if (role === 'iframe' && box.width * box.height <= 1) context.clippedBy = element;
   const { width, height } = context.view;
   const inView = box.bottom >= 0 && box.top < height && box.right >= 0 && box.left < width;
+  if (context.inFixedBar && !isField && isOutOfView(box)) return false;
+  context.inFixedBar = isInFixedBar(element, box, style, context.inFixedBar);
   if (context.zone !== 'dialog') context.zone = inView ? 'view' : 'rest';
   return true;
 }
@@ -93,6 +105,7 @@ export function isRoleRedundant(
 ): boolean {
   if (role === 'cell' || role === 'rowheader' || (noText && !CONTROLS.has(role))) return true;
   if (code === 'listing' && (role === 'table' || role === 'row')) return true;
+  if (role === 'canvas') return isCanvasLayer(element);
   if (role === 'columnheader')
     return !element.hasAttribute('aria-sort') && !hasClickListener(element) && !element.closest('[role$=grid]');
   if (role === 'img' && control && caption) return true;

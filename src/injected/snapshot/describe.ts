@@ -5,7 +5,7 @@ import { nameOf } from '../dom/names.ts';
 import { CONTROLS, FIELDS, isDisabled } from '../dom/roles.ts';
 import { checkedOf, fieldValueOf, isMasked, labelOfOption } from '../dom/values.ts';
 import { hintOf } from './hints.ts';
-import { columnHeadingOf } from './rows.ts';
+import { impliedNameOf } from './implied-names.ts';
 
 export interface Description {
   role: string;
@@ -30,7 +30,7 @@ export function describe(
   role: string,
   options: { whole?: boolean; name?: string } = {},
 ): Description {
-  const { whole = false, name = nameOf(element, role) || (FIELDS.has(role) ? columnHeadingOf(element) : '') } = options;
+  const { whole = false, name = nameOf(element, role) || (FIELDS.has(role) ? impliedNameOf(element) : '') } = options;
   const states = ariaStates(element);
   const description: Description = { role, name, states };
   if (role === 'heading') states.push(`level=${Number(element.ariaLevel ?? element.localName[1]) || 2}`);

@@ -1,5 +1,6 @@
 import { diffLines } from '../../elements/difference.ts';
 import { existingId, isRecycled } from '../dom/ids.ts';
+import { CONTROLS } from '../dom/roles.ts';
 import type { Entry } from './entry.ts';
 import { followRedrawn } from './redrawn.ts';
 
@@ -8,7 +9,8 @@ export function difference(before: Entry[], after: Entry[]): Entry[] {
   followRedrawn(before, after);
   return diffLines(before, after, {
     identityOf: ({ node }) => node,
-    hasStaleRef: (old, { node }) => (old.node === node ? isRecycled(node) : Boolean(existingId(old.node))),
+    hasStaleRef: (old, { node, role = '' }) =>
+      old.node === node ? isRecycled(node) : CONTROLS.has(role) && Boolean(existingId(old.node)),
     isUnordered: (old) => Boolean(old.late),
   });
 }

@@ -2,7 +2,7 @@
 import { clip } from '../../core/text.ts';
 import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { closestItem } from '../dom/items.ts';
-import { explicitName } from '../dom/names.ts';
+import { explicitName, nameOf } from '../dom/names.ts';
 import { roleOf } from '../dom/roles.ts';
 import { isWithin, selfAndAncestors, textNodesIn } from '../dom/tree.ts';
 import type { Entry } from './entry.ts';
@@ -12,10 +12,15 @@ const MAX_NAMESAKES = 4;
 const MAX_REGION_NAME = 40;
 
 export function linkNamesakes(entries: Entry[]): void {
-  const buttons = entries.filter(({ role, name }) => role === 'button' && name);
+  const buttons = entries.filter(({ role, name }) => role === 'button' && /\p{L}/u.test(name));
   for (const group of Map.groupBy(buttons, ({ name }) => name).values()) {
     if (group.length < 2 || group.length > MAX_NAMESAKES) continue;
     for (const entry of group) entry.namesakes = group.filter((other) => other !== entry).map(({ node }) => node);
+  }
+  // Of a whole toolbar that the page has twice, the first button says where it is.
+  for (let from = 0, to = 0; from < entries.length; from = ++to) {
+    while (entries[to]?.role === 'button' && (entries[to]?.namesakes || to > from)) to++;
+    if (to - from > MAX_NAMESAKES) for (const entry of entries.slice(from + 1, to)) entry.namesakes = undefined;
   }
 }
 
@@ -29,9 +34,10 @@ export function regionOf(element: Element, others: Element[]): string | undefine
     .drop(1)
     .filter((around) => !holdsOther(around))
     .toArray();
-  const heading = (around: Element) =>
-    [...around.querySelectorAll('h1,h2,h3,h4,legend,[role=heading]')].find((each) => each.checkVisibility())
-      ?.textContent;
+  const heading = (around: Element) => {
+    const first = [...around.querySelectorAll('h1,h2,h3,h4,[role=heading]')].find((each) => each.checkVisibility());
+    return first && !isWithin(element, first) ? nameOf(first, 'heading') : undefined;
+  };
   const firstText = (around: Element) =>
     textNodesIn(around, 'button,script,style,[role=button]').find(
       ({ data, parentElement }) => /\p{L}/u.test(data) && parentElement?.checkVisibility(),

@@ -2,6 +2,7 @@
 import { clip } from '../../core/text.ts';
 import { placeCells, renderRow } from '../../elements/table.ts';
 import { normalizeWhiteSpace } from '../../elements/text.ts';
+import { nameOf } from '../dom/names.ts';
 import { renderedText } from '../dom/text.ts';
 import { closest } from '../dom/tree.ts';
 import { cellsOf, isShown, spansOf } from '../extract/tables.ts';
@@ -84,5 +85,5 @@ export function columnHeadingOf(field: Element): string {
   const heading = table?.tHead?.lastElementChild ?? table?.rows[0];
   if (!row || !heading || heading === row || (!table?.tHead && heading.querySelector('td'))) return '';
   const above = placesIn(heading, cellsOf(heading))[placesIn(row, cellsOf(row)).indexOf(cell)];
-  return above ? normalizeWhiteSpace(above.textContent) : '';
+  return above instanceof HTMLTableCellElement && above.colSpan === 1 ? nameOf(above, 'columnheader') : '';
 }

@@ -9,6 +9,8 @@ import { collapseRow, type RowCell } from './rows.ts';
 
 /** Roles that are worth a line with no name and no content. */
 const KEPT_WHEN_EMPTY = new Set(['iframe', 'canvas', 'video', 'audio', 'img', 'progressbar', 'meter']);
+/** Roles that say nothing without content, whatever their name. */
+const CONTAINERS = new Set(['toolbar', 'tablist', 'navigation', 'complementary', 'list']);
 const VALUE_ROLES = new Set(['combobox', 'textbox', 'searchbox', 'spinbutton']);
 const GROUPS = new Set(['group', 'radiogroup']);
 
@@ -23,7 +25,12 @@ export function simplifyLines(own: Entry, content: Entry[], cells: RowCell[] | u
   const rest = cells?.length ? collapseRow(own, cells) : undefined;
   if (rest) return [own, ...rest];
   const [only] = content.length === 1 ? content : [];
-  if (role === 'gridcell' && only && CONTROLS.has(only.role ?? '') && (only.name === name || !name)) {
+  if (
+    (role === 'gridcell' || role === 'columnheader') &&
+    only &&
+    CONTROLS.has(only.role ?? '') &&
+    (only.name === name || !name)
+  ) {
     return [{ ...only, states: [...new Set([...(only.states ?? []), ...(own.states ?? [])])], depth: own.depth }];
   }
   // A card's heading that is just a link becomes one line.
@@ -47,7 +54,7 @@ export function simplifyLines(own: Entry, content: Entry[], cells: RowCell[] | u
   )
     return [withHint(own, own.node)];
   const isEmptyList = role === 'listbox' && own.node.localName !== 'select';
-  return !isEmptyList && (name || CONTROLS.has(role)) ? undefined : [];
+  return !isEmptyList && !CONTAINERS.has(role) && (name || CONTROLS.has(role)) ? undefined : [];
 }
 
 /** Strips the asterisks, colons and spaces around a label. */

@@ -2,7 +2,7 @@
 
 import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { askForClosedRoots, checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
-import { editorTextOf, isCodeEditor, isEditorDrawing } from '../dom/code-editors.ts';
+import { readEditor, isCodeEditor, isEditorDrawing } from '../dom/code-editors.ts';
 import { type Descent, descend } from '../dom/descent.ts';
 import { areasOf } from '../dom/image-maps.ts';
 import { clearLabelCache } from '../dom/labels.ts';
@@ -54,6 +54,8 @@ const TEXT_CHUNKS = new RegExp(
   'gsu',
 );
 const DECORATION = /^[\p{Co}\s|·•]*$/u;
+/** What is left between links. */
+const PUNCTUATION = /^[\s.,:;/›»()[\]]+$/;
 
 export function walk(options: WalkOptions = {}): Entry[] {
   clearLabelCache();
@@ -120,7 +122,7 @@ class Walk {
       context.block = element;
       context.struck ||= isStruck(style);
       if (tag === 'table') context.code = isListing(element) ? 'listing' : undefined;
-      else if (element.hasAttribute('class') && isCodeEditor(element) && editorTextOf(element) !== undefined)
+      else if (element.hasAttribute('class') && isCodeEditor(element) && readEditor(element) !== undefined)
         context.code = 'editor';
     }
     context.preformatted = keepsSpaces(style);
@@ -146,7 +148,7 @@ class Walk {
     let evidence = mayClick ? clickEvidenceOf(element, cursor, outer) : undefined;
     const list = evidence && evidence !== 'tabindex' ? delegatingListIn(element, evidence) : undefined;
     if (list) context.list = list;
-    if (list || scrolls) evidence = undefined;
+    if (list || scrolls || (evidence && isDivider(element))) evidence = undefined;
 
     if (evidence) yield this.#visitClickable(element, evidence, context);
     else if (role && shown) yield this.#visitWithRole(element, role, context, scrolls);
@@ -269,6 +271,7 @@ class Walk {
     const words = context.preformatted ? normalizeWhiteSpace(name) : name;
     const isRepeated = words === caption || nameAbove.includes(stripLabelMarks(words) || words);
     if ((isRepeated && !struck) || DECORATION.test(name)) return;
+    if (PUNCTUATION.test(name) && block.firstElementChild && !context.preformatted) return;
     for (const chunk of name.length > MAX_TEXT_LENGTH ? (name.match(TEXT_CHUNKS) ?? []) : [name]) {
       this.#push({ depth, zone, name: struck ? `~~${chunk}~~` : chunk, node: block });
     }
@@ -284,6 +287,14 @@ class Walk {
 function isLineNumberOrDrawing(element: Element, { code }: WalkContext): boolean {
   if (code === 'editor') return isEditorDrawing(element);
   return code === 'listing' ? element.localName === 'td' && element.nextElementSibling !== null : isGutter(element);
+}
+
+/** A rule between the items of a list that listens for them all. */
+function isDivider(element: Element): boolean {
+  return (
+    (!element.firstChild && element.matches('hr,[role=separator],[class*=divider],[class*=separator]')) ||
+    (element.ariaHidden === 'true' && element.matches('[class*=separator]'))
+  );
 }
 
 function isElement(node: Node): node is Element {

@@ -30,9 +30,9 @@ export const snapshotTool = pageTool({
 const extracting = () => import('../../browser/reading/extract.ts');
 
 async function answerExtract(reading: Promise<Extracted>, call: Call): Promise<Answer> {
-  const { value, hasMore } = await reading;
+  const { value, hasMore, saved } = await reading;
   if (hasMore) call.notices.push('The page goes on beyond that count.');
-  return typeof value === 'string' ? { text: value } : { json: value };
+  return typeof value === 'string' ? { text: value, verbatim: !saved } : { json: value };
 }
 
 const extractFromTab = pageTool({
