@@ -82,7 +82,11 @@ const entryPoints = {
       if (!(error instanceof Refusal)) throw error;
       outcome = { refusal: error.data };
     }
-    return JSON.stringify({ ...outcome, closedShadowCandidates: hasClosedShadowCandidates(), unreachedEditor: takeUnreachedEditor() } satisfies Reply<unknown>);
+    return JSON.stringify({
+      ...outcome,
+      closedShadowCandidates: hasClosedShadowCandidates(),
+      unreachedEditor: takeUnreachedEditor(),
+    } satisfies Reply<unknown>);
   },
   // These take or return remote objects, so they cannot go through `call`.
   elementOf,

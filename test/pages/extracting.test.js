@@ -190,3 +190,11 @@ test('a damaged, locked or huge PDF gets an error that says so', async () => {
   truncateSync(file, 101 * 1024 * 1024);
   await pages.fails('extract', { file }, /larger than 100 MB/);
 });
+
+test('rows hold what is seen: no words for screen readers, no repeated header, and spaces where they are kept', async () => {
+  const heading = '<tr><th>Post<th>Tags<th>Paid<th>Code';
+  await open(`<style>.sr{position:absolute;width:1px;height:1px;overflow:hidden}</style><table>${heading}
+    <tr><td><img alt=Edit src="data:,"> Edit <p style="position:relative;left:-9999em">Trash</p><td>—<span class=sr>No tags</span>
+    <td><i class="fa fa-check"></i><td><code style="white-space:pre">  a  b</code>${heading}</table>`);
+  assert.equal((await pages.ok('extract', { format: 'csv' })).text, 'Post,Tags,Paid,Code\nEdit,—,check,  a  b\n');
+});

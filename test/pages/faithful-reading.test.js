@@ -170,7 +170,8 @@ test('a picture of an element is right at 150% zoom', async () => {
 });
 
 test("a site's menu is listed once, but for what is new in it, and a snapshot lists it again", async () => {
-  const menu = (count) => `<nav>${'ABCDEFG'.replace(/./g, '<a href=/$&>Shelf $&</a>')}<a href=/cart>Cart ${count}</a><input aria-label=Search></nav>`;
+  const menu = (count) =>
+    `<nav>${'ABCDEFG'.replace(/./g, '<a href=/$&>Shelf $&</a>')}<a href=/cart>Cart ${count}</a><input aria-label=Search></nav>`;
   assert.match(await snapshotOf(`${menu(0)}<p>One`), /Shelf G/);
   const second = ['[navigation] ""', ' [link] "Cart 1"', ' [textbox] "Search"', ' … 7 as on earlier pages', '"Two"'];
   assert.equal(await snapshotOf(`${menu(1)}<p>Two`), second.join('\n'));

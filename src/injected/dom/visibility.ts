@@ -139,3 +139,11 @@ export function isInFixedBar(element: Element, box: DOMRect, style: CSSStyleDecl
 export function isOutOfView({ top, left, width, height }: DOMRect): boolean {
   return width * height > 0 && (top >= innerHeight - 1 || left >= innerWidth - 1);
 }
+
+/** Text that a screen reader gets and a person does not see: clipped to nothing, or far off the page's left edge. */
+export function isForScreenReaders(element: Element, style: CSSStyleDeclaration): boolean {
+  if (style.position !== 'absolute' && style.position !== 'relative') return false;
+  const { width, height, right } = element.getBoundingClientRect();
+  const isClipped = width <= 1.5 && height <= 1.5 && style.overflowX !== 'visible';
+  return isClipped || (right < 0 && Number.parseFloat(style.left) <= OFFSCREEN_PX);
+}

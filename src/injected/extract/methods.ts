@@ -10,7 +10,7 @@ import { clearAffixCache } from './inline.ts';
 import { loadOwnFile, readOwnFile } from './own-file.ts';
 import { frameElement, panesWithMore } from './picture.ts';
 import type { Content, ExtractOptions, TableReading, TableSummary } from './protocol.ts';
-import { cellsInColumns, cellsOf, readRows, rowsOf, TABLES } from './tables.ts';
+import { cellsInColumns, cellsOf, type Row, readRows, rowsOf, TABLES } from './tables.ts';
 import { isVirtual, readVirtualGrid } from './virtual-grid.ts';
 import { PAGE_CHROME, Writer } from './writer.ts';
 
@@ -96,7 +96,16 @@ async function table(id: number, options: ExtractOptions, asData: boolean): Prom
   const rows = header
     ? [...readRows(rowsOf(header), read, maxChars), ...body.rows.filter((row) => !row.isHeader)]
     : body.rows;
-  const cells = cellsInColumns(rows);
+  // A long table repeats its header, at its foot or every so many rows.
+  const textOf = ({ cells }: Row) => cells.map(({ text }) => text).join('\n');
+  const heading = asData && rows[0]?.isHeader ? rows[0] : undefined;
+  const repeatsHeading = (row: Row) =>
+    !row.isHeader &&
+    row.cells[0]?.text === heading?.cells[0]?.text &&
+    heading &&
+    heading.cells.length > 1 &&
+    textOf(row) === textOf(heading);
+  const cells = cellsInColumns(rows.filter((row) => !repeatsHeading(row)));
   const headerRows = rows.findIndex((row) => !row.isHeader);
   const data = () => toTable(cells, headerRows < 0 ? Math.min(1, rows.length) : headerRows);
   return { table: asData ? data() : { rows: toGrid(cells) }, missing: body.missing };

@@ -4,10 +4,10 @@ import { toGrid } from '../../elements/table.ts';
 import { renderTable } from '../../elements/table-formats.ts';
 import { escapeRefs, normalizeWhiteSpace } from '../../elements/text.ts';
 import { checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
-import { codeEditorOf, drawnTextOf, readEditor, isCodeEditor } from '../dom/code-editors.ts';
+import { codeEditorOf, drawnTextOf, isCodeEditor, readEditor } from '../dom/code-editors.ts';
 import { type Descent, descend } from '../dom/descent.ts';
 import { idOf } from '../dom/ids.ts';
-import { explicitName, ICON_GLYPHS, saysAlready } from '../dom/names.ts';
+import { explicitName, saysAlready } from '../dom/names.ts';
 import { roleOf } from '../dom/roles.ts';
 import { childrenOf, isClobberedForm, shadowRootOf } from '../dom/tree.ts';
 import { checkedOf, fieldValueOf, isMasked } from '../dom/values.ts';
@@ -16,6 +16,7 @@ import {
   hasFallbackContent,
   isCanvasLayer,
   isCollapsed,
+  isForScreenReaders,
   isInFixedBar,
   isOutOfView,
   isRendered,
@@ -33,29 +34,36 @@ const SKIPPED_TAGS = new Set('script style template noscript head video audio ti
 export const PAGE_CHROME = new Set(['navigation', 'banner', 'contentinfo', 'search']);
 /** A smaller canvas is an icon or a spark line. */
 const MIN_CANVAS_PX = 40;
+/** Icon fonts' glyphs, soft hyphens and zero-width spaces. */
+const INVISIBLE = /[\p{Co}\u00ad\u200b]/gu;
 
 interface WriterOptions {
   plain: boolean;
   /** It stops soon after this many characters. */
   maxChars?: number;
   skipsPageChrome?: boolean;
+  /** Leave out the words that are there only for screen readers. */
+  onlySeen?: boolean;
 }
 
 export class Writer {
   readonly #blocks: Block[] = [];
   readonly #plain: boolean;
   readonly #skipsPageChrome: boolean;
+  readonly #onlySeen: boolean;
   #charsLeft: number;
   #partialEditor = false;
   #text = '';
+  #followsSpace = true;
   /** The prefix of the next block, and of the blocks after it. */
   #marker = '';
   #indent = '';
   /** The styles of the innermost block. */
-  #block = { struck: false, keepsSpaces: false, inFixedBar: false };
+  #block = { struck: false, inFixedBar: false };
 
-  constructor({ plain, maxChars = Infinity, skipsPageChrome = false }: WriterOptions) {
+  constructor({ plain, maxChars = Infinity, skipsPageChrome = false, onlySeen = false }: WriterOptions) {
     this.#plain = plain;
+    this.#onlySeen = onlySeen;
     this.#charsLeft = maxChars;
     this.#skipsPageChrome = skipsPageChrome;
   }
@@ -76,7 +84,10 @@ export class Writer {
 
   /** Makes the function that reads a table's rows. */
   rowReader(): (row: Element, mayBeHeader: boolean) => Row {
-    const reader = new RowReader((cell) => this.#lineOf(cell) || iconText(cell), !this.#plain);
+    const reader = new RowReader(
+      (cell) => this.#lineOf(cell, true) || this.#lineOf(cell) || iconText(cell),
+      !this.#plain,
+    );
     return (row, mayBeHeader) => reader.read(row, mayBeHeader);
   }
 
@@ -90,21 +101,20 @@ export class Writer {
     const box = inline ? undefined : element.getBoundingClientRect();
     if (box && (isClosed(element, box, style) || isVisuallyHidden(element, box, style))) return;
     if (box && this.#block.inFixedBar && isOutOfView(box)) return;
+    if (this.#onlySeen && !element.matches('input') && isForScreenReaders(element, style)) return;
     const clobbered = isClobberedForm(element);
     const role = (!clobbered && roleOf(element)) || '';
     if ((this.#skipsPageChrome && PAGE_CHROME.has(role)) || (!inline && !clobbered && isGutter(element))) return;
     const visible = style.visibility === 'visible';
     const outer = this.#block;
-    if (tag === 'br' && outer.keepsSpaces) this.#text += '\n';
-    else if (!inline || tag === 'br') this.#endBlock();
+    if (!inline || tag === 'br') this.#endBlock();
     if (box)
       this.#block = {
         struck: outer.struck || isStruck(style),
-        keepsSpaces: keepsSpaces(style),
         inFixedBar: isInFixedBar(element, box, style, outer.inFixedBar),
       };
     const [opening, closing] = inline ? marksOf(element, style, this.#text) : ['', ''];
-    this.#text += opening;
+    this.#append(opening);
     const plainContent = !visible || clobbered;
     if (!plainContent && tag === 'li' && !isRoot) yield this.#nested(element, markerOf(element), '  ');
     else if (!plainContent && tag === 'blockquote' && !this.#plain) yield this.#nested(element, '> ', '> ');
@@ -112,8 +122,8 @@ export class Writer {
       plainContent ||
       !(this.#writeWhole(element, role, inline ? undefined : style) || this.#writeMarkup(element, role))
     )
-      yield this.#children(element, visible);
-    this.#text += closing;
+      yield this.#children(element, style);
+    this.#append(closing);
     if (!inline) this.#endBlock();
     this.#block = outer;
   }
@@ -125,13 +135,12 @@ export class Writer {
     else if (tag === 'canvas') return this.#canvas(element);
     else if (style && isCodeEditor(element)) this.#code(this.#editorText(element));
     else if (tag === 'textarea' && fieldText(element).includes('\n')) this.#code(fieldText(element));
-    else if (tag === 'input' || tag === 'textarea' || tag === 'select') this.#text += ` ${fieldText(element)} `;
+    else if (tag === 'input' || tag === 'textarea' || tag === 'select') this.#append(` ${fieldText(element)} `);
     else if (isListing(element)) this.#code(listingText(element));
-    else if (TABLES.has(role) && !element.querySelector('table,iframe,pre')) return this.#table(element);
-    else if (tag === 'pre' || (style && this.#block.keepsSpaces && isCodeStyle(style)))
-      this.#code(preformattedText(element).replace(/\n+$/, ''));
+    else if (TABLES.has(role) && !isLayoutTable(element)) return this.#table(element);
+    else if (tag === 'pre' || (style && isCodeStyle(style))) this.#code(preformattedText(element).replace(/\n+$/, ''));
     else if (role === 'img' && !element.querySelector('text,[aria-label]')) this.#picture(element);
-    else if (role === 'checkbox' && !element.textContent.trim()) this.#text += ` ${fieldText(element)} `;
+    else if (role === 'checkbox' && !element.textContent.trim()) this.#append(` ${fieldText(element)} `);
     else return false;
     return true;
   }
@@ -152,39 +161,47 @@ export class Writer {
     return true;
   }
 
-  *#children(element: Element, visible: boolean): Descent {
+  *#children(element: Element, style: CSSStyleDeclaration): Descent {
     const shadow = shadowRootOf(element);
     if (shadow) observe(shadow);
     else checkForClosedShadow(element);
-    const showsText = visible && !(element instanceof HTMLDetailsElement && !element.open);
+    const showsText = style.visibility === 'visible' && !(element instanceof HTMLDetailsElement && !element.open);
     const children = childrenOf(element);
-    if (showsText && children.length === 0) this.#text += generatedWords(element);
+    if (showsText && children.length === 0) this.#append(generatedWords(element));
     for (const child of children) {
       if (this.#charsLeft < 0) return;
       if (child instanceof Element) yield this.#element(child);
-      else if (child instanceof Text && showsText) this.#text += textOf(child);
+      else if (child instanceof Text && showsText) this.#append(textOf(child), keepsSpaces(style));
     }
   }
 
-  #lineOf(element: Element): string {
-    const writer = new Writer({ plain: this.#plain });
+  #lineOf(element: Element, onlySeen = this.#onlySeen): string {
+    const writer = new Writer({ plain: this.#plain, onlySeen });
     const style = getComputedStyle(element);
     // An inline element has had its marks already.
-    writer.#block = {
-      struck: style.display !== 'inline' && isStruck(style),
-      keepsSpaces: this.#plain && keepsSpaces(style),
-      inFixedBar: false,
-    };
-    descend(writer.#children(element, style.visibility === 'visible'));
+    writer.#block.struck = style.display !== 'inline' && isStruck(style);
+    descend(writer.#children(element, style));
     writer.#endBlock();
     const text = writer.#blocks.filter((block) => typeof block === 'string').join(' ');
-    return this.#plain ? text.trim() : normalizeWhiteSpace(text.replace(/^\\(?!@)/, ''));
+    return this.#plain ? text : text.replace(/^\\(?!@)/, '').replaceAll('\n', ' ');
   }
 
   #wrap(element: Element, form: (text: string) => string): void {
     const text = this.#lineOf(element);
-    const space = (edge: RegExp) => (edge.test(element.textContent) ? ' ' : '');
-    if (text) this.#text += space(/^\s/) + form(text) + space(/\s$/);
+    if (!text) return;
+    if (/^\s/.test(element.textContent)) this.#append(' ');
+    this.#append(form(text), true);
+    if (/\s$/.test(element.textContent)) this.#append(' ');
+  }
+
+  /** Collapses white space as the browser does, unless it is `kept`. */
+  #append(given: string, kept = false): void {
+    const shown = given.replace(INVISIBLE, '');
+    const collapsed = kept ? withLineFeeds(shown) : shown.replace(/\s+/g, ' ');
+    const text = !kept && this.#followsSpace ? collapsed.trimStart() : collapsed;
+    if (!text) return;
+    this.#text += text;
+    this.#followsSpace = /\s/.test(text.slice(-1));
   }
 
   *#nested(element: Element, marker: string, indent: string): Descent {
@@ -192,7 +209,7 @@ export class Writer {
     const outer = this.#indent;
     this.#marker = (this.#marker || outer) + marker;
     this.#indent += indent;
-    yield this.#children(element, true);
+    yield this.#children(element, getComputedStyle(element));
     this.#endBlock();
     this.#marker = '';
     this.#indent = outer;
@@ -202,7 +219,7 @@ export class Writer {
     const name = element.localName !== 'img' && element.ariaHidden === 'true' ? '' : explicitName(element);
     const around = element.parentElement;
     if (name && !(around && saysAlready(around, element, name)))
-      this.#text += this.#plain ? ` ${name} ` : ` ![${name}] `;
+      this.#append(this.#plain ? ` ${name} ` : ` ![${name}] `);
   }
 
   #canvas(element: Element): boolean {
@@ -243,13 +260,9 @@ export class Writer {
 
   #endBlock(): void {
     if (!this.#text) return;
-    const shown = this.#text.replace(ICON_GLYPHS, '');
+    const text = this.#text.replace(/^\s*\n/, '').trimEnd();
     this.#text = '';
-    const text = this.#block.keepsSpaces
-      ? withLineFeeds(shown)
-          .replace(/^\s*\n/, '')
-          .trimEnd()
-      : normalizeWhiteSpace(shown);
+    this.#followsSpace = true;
     if (!text) return;
     const marked = this.#block.struck ? `~~${text}~~` : text;
     this.#add(this.#plain ? marked : escapeRefs(marked).replace(/^(?=#+ |```|\| |> |[-+~] ["@])/gm, '\\'));
@@ -269,6 +282,12 @@ export class Writer {
       this.#charsLeft -= text.length;
     }
   }
+}
+
+function isLayoutTable(table: Element): boolean {
+  return (
+    table.querySelector('table,iframe') !== null || (table.querySelector('pre') !== null && !table.querySelector('th'))
+  );
 }
 
 function isClosed(element: Element, box: DOMRect, style: CSSStyleDeclaration): boolean {

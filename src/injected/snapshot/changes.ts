@@ -83,7 +83,8 @@ export function changesSinceBaseline(actedOn: number | undefined): Changes | und
   const changed = difference(baseline.entries, after);
   // Listing what a long page's gaps stand for takes time, so it is done only if some change was not sampled.
   const skipped = prunedElements(mutations.touched.size > sampled.length ? after : []);
-  const isSkipped = (node: Node) => selfAndAncestors(node).some((element) => skipped.has(element) && element.checkVisibility());
+  const isSkipped = (node: Node) =>
+    selfAndAncestors(node).some((element) => skipped.has(element) && element.checkVisibility());
   const notCompared = skipped.size > 0 ? [...mutations.touched].filter(isSkipped).length : 0;
   const noisy = elementsChangingInBackground(after);
   const background = changed.every(({ node }) => noisy.has(node)) ? changed.splice(0).slice(0, 3) : [];

@@ -24,31 +24,45 @@ export function linkNamesakes(entries: Entry[]): void {
   }
 }
 
-/** A name for the part of the page that holds `element` and none of `others`. Undefined in a row or a card. */
+function headingIn(around: Element, button: Element): string | undefined {
+  const first = [...around.querySelectorAll('h1,h2,h3,h4,[role=heading]')].find((each) => each.checkVisibility());
+  return first && !isWithin(button, first) ? nameOf(first, 'heading') : undefined;
+}
+
+function firstTextIn(around: Element): string | undefined {
+  const texts = textNodesIn(around, 'button,select,script,style,[role=button]');
+  return texts.find(({ data, parentElement }) => /\p{L}/u.test(data) && parentElement?.checkVisibility())?.data;
+}
+
+/** The ways to name a part of the page, best first. */
+const NAME_SOURCES: ((around: Element, button: Element) => string | undefined)[] = [
+  explicitName,
+  headingIn,
+  roleOf,
+  firstTextIn,
+  (around) => around.id || around.getAttribute('class') || '',
+];
+
+/** A name for the part of the page that holds `element` and none of `others`. Undefined among the rows of one list. */
 export function regionOf(element: Element, others: Element[]): string | undefined {
   const item = closestItem(element);
-  const holdsOther = (around: Element) => others.some((other) => isWithin(other, around));
-  if (item && !holdsOther(item) && others.every((other) => closestItem(other)?.parentNode === item.parentNode))
-    return undefined;
-  const own = selfAndAncestors(element)
-    .drop(1)
-    .filter((around) => !holdsOther(around))
-    .toArray();
-  const heading = (around: Element) => {
-    const first = [...around.querySelectorAll('h1,h2,h3,h4,[role=heading]')].find((each) => each.checkVisibility());
-    return first && !isWithin(element, first) ? nameOf(first, 'heading') : undefined;
-  };
-  const firstText = (around: Element) =>
-    textNodesIn(around, 'button,script,style,[role=button]').find(
-      ({ data, parentElement }) => /\p{L}/u.test(data) && parentElement?.checkVisibility(),
-    )?.data;
-  const markup = (around: Element) => around.id || around.classList[0];
-  for (const read of [explicitName, heading, roleOf, firstText, markup]) {
-    const name = own
-      .values()
-      .map((around) => normalizeWhiteSpace(read(around) ?? ''))
-      .find(Boolean);
-    if (name) return clip(name, MAX_REGION_NAME);
+  const isSibling = (other: Element | undefined) => other !== item && other?.parentNode === item?.parentNode;
+  if (item && others.map(closestItem).every(isSibling)) return undefined;
+  const all = [element, ...others];
+  const regions = all.map((button) =>
+    selfAndAncestors(button)
+      .drop(1)
+      .filter((around) => !all.some((other) => other !== button && isWithin(other, around)))
+      .toArray(),
+  );
+  for (const read of NAME_SOURCES) {
+    const [name, ...otherNames] = regions.map((arounds, at) =>
+      arounds
+        .values()
+        .map((around) => normalizeWhiteSpace(read(around, all[at] as Element) ?? ''))
+        .find(Boolean),
+    );
+    if (name && !otherNames.includes(name)) return clip(name, MAX_REGION_NAME);
   }
   return undefined;
 }

@@ -53,7 +53,9 @@ function placesIn(row: Element, cells: Element[]): Places {
  */
 export function collapseRow(row: Entry, cells: RowCell[]): Entry[] | undefined {
   const isLayoutCell = ({ lines }: RowCell) =>
-    lines.length > MAX_CELL_LINES || lines.some(({ role, gap }) => role === 'row' || gap);
+    lines.length > 2 * MAX_CELL_LINES ||
+    lines.filter(({ depth }) => depth === row.depth + 1).length > MAX_CELL_LINES ||
+    lines.some(({ role, gap }) => role === 'row' || gap);
   if (cells.some(isLayoutCell)) return undefined;
   const isData = ({ role, depth, name }: Entry) =>
     depth === row.depth + 1 && (!role || (role === 'img' && name !== ''));
@@ -63,7 +65,10 @@ export function collapseRow(row: Entry, cells: RowCell[]): Entry[] | undefined {
     isData(line) || CELL_DATA_ROLES.has(line.role ?? '') ? line.name : line.role === 'combobox' ? line.value : '';
   const textOf = ({ element, lines }: RowCell) =>
     lines.length > 0
-      ? lines.map(shownBy).filter(Boolean).join(' ')
+      ? lines
+          .map(shownBy)
+          .filter((text, at, all) => text && !(text === all[at + 1] && lines[at]?.role === 'img'))
+          .join(' ')
       : (element.firstElementChild && iconNameOf(element)) || '';
   const own = new Map(cells.map((cell) => [cell.element, textOf(cell)]));
   const places = placesIn(row.node, [...own.keys()]);

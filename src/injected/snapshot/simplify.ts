@@ -1,5 +1,6 @@
 // Removes and merges redundant snapshot lines, once an element's content is known.
 import { centerOf, contains } from '../../core/geometry.ts';
+import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { closestItem } from '../dom/items.ts';
 import { CONTROLS, FIELDS } from '../dom/roles.ts';
 import { boxesOf } from '../dom/visibility.ts';
@@ -37,6 +38,12 @@ export function simplifyLines(own: Entry, content: Entry[], cells: RowCell[] | u
   if (role === 'heading' && only?.role === 'link' && only.name === name && closestItem(own.node)) {
     const levels = own.states?.map((state) => state.replace('level', 'heading')) ?? [];
     return [{ ...only, states: [...(only.states ?? []), ...levels], depth: own.depth }];
+  }
+  // A heading that is also a toolbar would say each of its buttons twice.
+  const controls = role === 'heading' ? content.filter((line) => line.name && CONTROLS.has(line.role ?? '')) : [];
+  if (controls.length > 2) {
+    const words = controls.reduce((rest, control) => rest.replace(control.name, ''), name);
+    return [{ ...own, name: normalizeWhiteSpace(words) }, ...content];
   }
   if (role === 'combobox' && !name && content.some((line) => line.role === role)) {
     return content.map((line) => ({ ...line, depth: line.depth - 1 }));

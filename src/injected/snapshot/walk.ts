@@ -2,7 +2,7 @@
 
 import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { askForClosedRoots, checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
-import { readEditor, isCodeEditor, isEditorDrawing } from '../dom/code-editors.ts';
+import { isCodeEditor, isEditorDrawing, readEditor } from '../dom/code-editors.ts';
 import { type Descent, descend } from '../dom/descent.ts';
 import { areasOf } from '../dom/image-maps.ts';
 import { clearLabelCache } from '../dom/labels.ts';
