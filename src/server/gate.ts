@@ -68,7 +68,8 @@ export class Gate {
         return undefined;
       }
     }
-    if (keys.length > 0 && keys.every((key) => this.granted.has(key))) return undefined;
+    const needed = scope ? [scope.key] : keys;
+    if (needed.length > 0 && needed.every((key) => this.granted.has(key))) return undefined;
     assertShowable(intent);
     const id = randomUUID();
     this.#open.set(id, subject);

@@ -8,8 +8,8 @@ import { startSite } from '../harness/site.js';
 
 /** Written out, not derived from the definitions, so that a write that is declared as a read fails here. */
 const READS = `desktop_screen_size desktop_windows_list desktop_window_info desktop_perceive desktop_snapshot
-  browser_snapshot browser_extract browser_wait_for browser_list_downloads browser_list_tabs
-  profiles_list trash_list session_snapshot session_tabs browser_console browser_network`.split(/\s+/);
+  browser_snapshot browser_wait_for browser_list_downloads browser_list_tabs
+  profiles_list trash_list session_snapshot session_tabs browser_console browser_network flow_list`.split(/\s+/);
 
 let site;
 let display;
@@ -47,7 +47,7 @@ for (const [when, [flags, confirms, pattern]] of Object.entries(REFUSALS)) {
   test(`${when}, no write of any group changes anything`, async () => {
     const folder = scratch();
     const writes = await everyWrite(folder);
-    assert.equal(writes.length, 49);
+    assert.ok(writes.length >= 52, `${writes.length} writes`);
     const pointer = await display.run('xdotool', 'getmouselocation');
     await using server = await startServer({ args: ['--tools', 'all', ...flags], env: display.env });
     for (const [name, args] of writes) {

@@ -22,7 +22,7 @@ import { urlOf } from './navigate.ts';
 import { keyOf } from './press.ts';
 
 /** A step as `PlannedStep` has it, with the address of its page in place of the site. Unset, that is the tab's own. */
-export interface PageStep {
+interface PageStep {
   action?: string;
   element?: string;
   url?: string;

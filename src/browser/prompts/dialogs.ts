@@ -22,7 +22,7 @@ const HOW_TO_ANSWER: Partial<Record<Dialog['type'], string>> = {
   authentication: 'Answer it with browser_dialog, giving username and password.',
 };
 
-export function describeDialog({ type, message }: Dialog): string {
+function describeDialog({ type, message }: Dialog): string {
   return type === 'beforeunload' ? 'leave-page dialog' : `${type} dialog ${quote(clip(message, 1000))}`;
 }
 

@@ -71,7 +71,9 @@ export function pageTool<Shape extends z.ZodRawShape>(definition: PageDefinition
     const { steps, ordered } = typeof action === 'string' ? oneAction(action, write.url?.(args)) : action;
     const profile = browsers.profileOf(where);
     const planned = steps.map((step) => ({ ...step, place: sitePlace(profile, step.url ?? tab?.url) }));
-    return batchIntent(planned, { ordered });
+    const whole = batchIntent(planned, { ordered });
+    // A script may never open the other sites that it names, so "always" for the tab's own is enough to start it.
+    return ordered ? whole : { ...whole, scope: batchIntent(planned.slice(0, 1)).scope };
   }
 
   return defineTool<z.ZodRawShape>({
