@@ -145,6 +145,7 @@ export class Browsers {
     const instance = this.#instances.get(keyOf(profile));
     const browser = await (instance && !instance.stopping ? instance.open() : this.#startDefault(profile));
     browser.markUsed();
+    instance?.spec.used?.(browser);
     return browser;
   }
 

@@ -16,6 +16,8 @@ export interface InstanceSpec extends BrowserSpec {
   exclusive?: { key: string; reason: string };
   /** After every start, before any tool runs. */
   started?(browser: Browser): Promise<void> | void;
+  /** Before each call. */
+  used?(browser: Browser): void;
   /** Before an orderly stop, while the browser still answers. */
   stopping?(browser: Browser): Promise<void> | void;
   /** Once the profile is stopped for good, or could not be started. */

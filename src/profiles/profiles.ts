@@ -119,7 +119,7 @@ export class Profiles {
       const folder = this.store.folderOf(name);
       const spec: InstanceSpec = isRemote(profile.engine)
         ? remoteSpec(profile, folder)
-        : await localSpec(profile, folder, this.#app.settings, headless);
+        : localSpec(profile, folder, this.#app.settings, headless);
       this.#maskCredentials(profile);
       this.#spellings.set(keyOf(name), profile.name);
       const browser = await this.#browsers.start(spec);

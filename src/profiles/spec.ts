@@ -10,22 +10,14 @@ import { identityLaunch, identitySetup } from './emulation.ts';
 import { executableOf } from './engines.ts';
 import { TOOLBAR_HEIGHT } from './identity.ts';
 import { keyOf } from './names.ts';
+import type { Relay } from './proxy/relay.ts';
 import { openRoute } from './proxy/route.ts';
 import { type ProfileRecord, readRecord, userDataOf } from './record.ts';
 
-/** How to start the profile that is stored in `folder`, with automation or without. The caller disposes of `relay`. */
-export async function launchOptionsOf(profile: ProfileRecord, folder: string, settings: Settings) {
+/** How to start the profile that is stored in `folder`, with automation or without, but for its proxy. */
+export function launchOptionsOf(profile: ProfileRecord, folder: string, settings: Settings) {
   const executable = executableOf(profile.engine, settings);
-  const identity = identityLaunch(profile);
-  const { relay, flags } = await openRoute(profile.proxy, settings);
-  const options = {
-    userDataDir: userDataOf(folder),
-    executable,
-    env: identity.env,
-    flags: [...identity.flags, ...flags],
-    spawned: (pid) => relay?.serve(pid),
-  } satisfies LaunchOptions;
-  return { options, relay };
+  return { userDataDir: userDataOf(folder), executable, ...identityLaunch(profile) } satisfies LaunchOptions;
 }
 
 function launchedWith({ created, proxy, debug, force_dark }: ProfileRecord): string {
@@ -33,13 +25,13 @@ function launchedWith({ created, proxy, debug, force_dark }: ProfileRecord): str
 }
 
 /** How to drive a profile in a browser on this machine. */
-export async function localSpec(
+export function localSpec(
   profile: ProfileRecord,
   folder: string,
   settings: Settings,
   headless?: boolean,
-): Promise<InstanceSpec> {
-  const { options, relay } = await launchOptionsOf(profile, folder, settings);
+): InstanceSpec {
+  const options = launchOptionsOf(profile, folder, settings);
   const { screen, viewport } = profile.identity;
   const flags = [
     ...options.flags,
@@ -51,23 +43,34 @@ export async function localSpec(
   ];
   const proxied = profile.proxy !== null;
   const portFile = join(options.userDataDir, 'DevToolsActivePort');
-  const spawned = (pid: number) => {
-    // An earlier run's port may now be another program's.
-    rmSync(portFile, { force: true });
-    options.spawned(pid);
-  };
-  const key = keyOf(profile.name);
-  // After a crash the profile is not locked, and another process can change or delete it.
-  const check = () => {
-    if (existsSync(folder) && launchedWith(readRecord(folder)) === launchedWith(profile)) return;
-    const cause = `The profile ${quote(profile.name)} was changed or deleted while its browser was down.`;
-    throw new DeskhandError('refused', cause, 'Call profile_stop, and then profile_start.');
-  };
-  const sharing = relay ? {} : { shareAs: key, check };
+  let relay: Relay | undefined;
+  const source = launchSource(settings, {
+    ...options,
+    flags,
+    headless,
+    proxied,
+    shareAs: keyOf(profile.name),
+    async beforeLaunch() {
+      // After a crash the profile is not locked, and another process can change or delete it.
+      if (!existsSync(folder) || launchedWith(readRecord(folder)) !== launchedWith(profile)) {
+        const cause = `The profile ${quote(profile.name)} was changed or deleted while its browser was down.`;
+        throw new DeskhandError('refused', cause, 'Call profile_stop, and then profile_start.');
+      }
+      relay?.[Symbol.dispose]();
+      const route = await openRoute(profile.proxy, settings);
+      relay = route.relay;
+      return route.flags;
+    },
+    spawned(pid) {
+      // An earlier run's port may now be another program's.
+      rmSync(portFile, { force: true });
+      relay?.serve(pid);
+    },
+    beforeSharing: () => relay?.moveToOwnProcess(),
+  });
   return {
     name: profile.name,
-    source: launchSource(settings, { ...options, ...sharing, flags, headless, spawned, proxied }),
-    exclusive: relay && { key, reason: 'A profile whose proxy needs a relay cannot be shared.' },
+    source,
     debugPortFile: profile.debug ? portFile : undefined,
     setup: identitySetup(profile, false),
     proxied,

@@ -13,6 +13,7 @@ import type { Settings } from '../core/settings/settings.ts';
 import { parseAddress } from '../policy/addresses.ts';
 import { isRemote, unsupportedOnGrid } from './engines.ts';
 import { keyOf } from './names.ts';
+import { openRoute } from './proxy/route.ts';
 import { launchOptionsOf } from './spec.ts';
 import type { Store } from './store.ts';
 
@@ -38,9 +39,11 @@ export async function openWindow(store: Store, name: string, addresses: string[]
     );
   }
   // --only-host and --block-host restrict the agent, not the user.
-  const launch = await launchOptionsOf(profile, store.folderOf(name), { ...settings, onlyHost: [], blockHost: [] });
-  using _relay = launch.relay;
-  await show(launch.options, urls.length > 0 ? urls : profile.urls, settings, stop);
+  const route = await openRoute(profile.proxy, { ...settings, onlyHost: [], blockHost: [] });
+  using relay = route.relay;
+  const options = launchOptionsOf(profile, store.folderOf(name), settings);
+  const routed = { ...options, flags: [...options.flags, ...route.flags], spawned: (pid: number) => relay?.serve(pid) };
+  await show(routed, urls.length > 0 ? urls : profile.urls, settings, stop);
 }
 
 async function show(

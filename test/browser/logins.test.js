@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
@@ -9,9 +9,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Locked, takeLock } from '../../src/core/lock.ts';
 import { COMMAND, scratch, until } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
-import { descendantsOf, isRunning } from '../harness/processes.js';
+import { descendantsOf } from '../harness/processes.js';
 import { browserOf, startOwnBrowser } from './rig.js';
-import { signal, signedIn, startClient, startLoginSite } from './shared-rig.js';
+import { endProcesses, relink, signedIn, startClient, startLoginSite, withDescendants } from './shared-rig.js';
 
 let site;
 before(async () => {
@@ -21,22 +21,11 @@ after(() => site.close());
 
 const start = (options) => startClient(site, options);
 const folderOf = ({ home }) => join(home, 'default-profile');
-const everything = (server) => [server, ...descendantsOf(server.pid)];
-
-async function end(processes, name) {
-  signal(processes, name);
-  await until(() => !processes.some(({ pid }) => isRunning(pid)));
-}
-
-function relink(path, target) {
-  rmSync(path, { force: true });
-  symlinkSync(target, path);
-}
 
 for (const [fault, happen] of Object.entries({
-  'SIGTERM to every process': (server) => end(everything(server), 'SIGTERM'),
-  'SIGKILL to every process': (server) => end(everything(server), 'SIGKILL'),
-  'a killed browser': (server) => end(descendantsOf(server.pid), 'SIGKILL'),
+  'SIGTERM to every process': (server) => endProcesses(withDescendants(server), 'SIGTERM'),
+  'SIGKILL to every process': (server) => endProcesses(withDescendants(server), 'SIGKILL'),
+  'a killed browser': (server) => endProcesses(descendantsOf(server.pid), 'SIGKILL'),
 })) {
   test(`a login of two seconds ago, and then a logout, last through ${fault}`, async () => {
     const home = scratch();
@@ -53,7 +42,6 @@ for (const [fault, happen] of Object.entries({
 
 test('cookies are saved while the only page hangs', async () => {
   await using first = await start();
-  await first.ok('browser_evaluate', { script: 'void 0' });
   await first.visit('/who');
   await first.ok('browser_evaluate', {
     script: 'void setTimeout(() => { document.cookie = "late=1"; for (;;); }, 500)',
@@ -118,7 +106,7 @@ test("a dead browser's lock is taken over, from another host name or with its pi
     await using server = await start({ home });
     assert.doesNotMatch(await server.visit('/who'), /temporary/);
     if (!lock) break;
-    await end(everything(server), 'SIGKILL');
+    await endProcesses(withDescendants(server), 'SIGKILL');
     relink(join(folderOf(server), 'SingletonLock'), lock);
   }
 });
@@ -159,7 +147,7 @@ test("a killed server's temporary profile is swept by the next server, and a liv
   const kept = profiles();
   await using killed = await start(options);
   await killed.visit('/login?killed');
-  await end(everything(killed), 'SIGKILL');
+  await endProcesses(withDescendants(killed), 'SIGKILL');
   assert.equal(profiles().length, 2);
   await using next = await start({ env });
   await next.visit('/who');

@@ -1,5 +1,6 @@
-import { startServer } from '../harness/client.js';
-import { descendantsOf } from '../harness/processes.js';
+import { rmSync, symlinkSync } from 'node:fs';
+import { startServer, until } from '../harness/client.js';
+import { descendantsOf, isRunning } from '../harness/processes.js';
 import { startSite } from '../harness/site.js';
 import { processesWith } from './rig.js';
 
@@ -45,4 +46,17 @@ export function signal(processes, name) {
       if (error.code !== 'ESRCH') throw error;
     }
   }
+}
+
+export async function endProcesses(processes, name = 'SIGKILL') {
+  signal(processes, name);
+  await until(() => !processes.some(({ pid }) => isRunning(pid)));
+}
+
+export const withDescendants = (server) => [server, ...descendantsOf(server.pid)];
+
+/** Points one of Chrome's lock links elsewhere. */
+export function relink(path, target) {
+  rmSync(path, { force: true });
+  symlinkSync(target, path);
 }

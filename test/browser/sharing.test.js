@@ -9,6 +9,7 @@ import { takeLock } from '../../src/core/lock.ts';
 import { refOf, scratch, until } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
 import { descendantsOf, isRunning } from '../harness/processes.js';
+import { startAccountSite, startMicrosocks, startProfileServer } from '../profiles/rig.js';
 import { browserOf } from './rig.js';
 import { browserProcesses, hostOf, signal, signedIn, startClient, startLoginSite } from './shared-rig.js';
 
@@ -91,6 +92,7 @@ test('a download is told to its own client alone, also after the other has gone'
   await second.ok('browser_click', { text: 'Framed file' });
   await until(async () => (await completed(second)).includes('framed.txt'));
   assert.doesNotMatch(await first.visit('/who'), /ownload/);
+  assert.deepEqual(await completed(first), []);
   await second.close();
   await first.visit('/file?later.txt');
   await until(async () => (await completed(first)).includes('later.txt'));
@@ -202,6 +204,10 @@ test('a client whose settings the browser does not have gets no share of it, and
   assert.equal(hostOf(first), undefined);
   await using same = await start({ home: first.home, args: ['--block-host', 'b.test,a.test'] });
   assert.match(await same.visit('/who'), signedIn('ana'));
+  await Promise.all([first.close(), same.close()]);
+  await until(async () => /is free now/.test(await other.visit('/who')));
+  await other.ok('browser_close');
+  assert.match(await other.visit('/who'), signedIn('ana'));
 });
 
 test('a version that speaks another protocol is refused, and one that cannot share is named', async () => {
@@ -246,4 +252,23 @@ test('a named profile is shared with its identity, and runs until its last clien
   assert.equal((await second.ok('session_eval', { name, expr })).json.result, 'Asia/Tokyo');
   assert.equal((await second.ok('profile_stop', { name })).json.closed, true);
   await first.ok('profile_delete', { name });
+});
+
+test("a profile's proxy, with its password, outlasts the client that launched the browser", async () => {
+  await using shop = await startAccountSite();
+  await using socks = await startMicrosocks(['ana', 'p@ss:w0rd']);
+  await using first = await startProfileServer(shop);
+  await using second = await startProfileServer(shop, { home: first.home });
+  const name = 'shop';
+  await first.launch(name, { proxy: `socks5://127.0.0.1:${socks.port}:ana:p@ss:w0rd` });
+  await first.ok('session_goto', { name, url: shop.url('/login?user=ana') });
+  await second.ok('profile_start', { name });
+  const started = descendantsOf(first.pid);
+  signal([first], 'SIGKILL');
+  await until(() => !isRunning(first.pid));
+  assert.equal(await second.userOf(name), 'ana');
+  shop.routes['/from'] = (request, response) => response.end(`From ${request.socket.remoteAddress}`);
+  assert.match((await second.ok('session_goto', { name, url: shop.url('/from') })).all, /From 127\.0\.0\.2/);
+  await second.close();
+  await until(() => !started.some(({ pid }) => isRunning(pid)), 'every process to end', 2000);
 });

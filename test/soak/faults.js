@@ -3,10 +3,12 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { startOwnBrowser } from '../browser/rig.js';
+import { endProcesses } from '../browser/shared-rig.js';
 import { startServer, until } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
-import { descendantsOf, isRunning } from '../harness/processes.js';
+import { descendantsOf } from '../harness/processes.js';
 import { startSite } from '../harness/site.js';
+import { loginFaults } from './login-faults.js';
 import { seeded } from './random.js';
 
 /** The request is synchronous, so a click that the page has handled is a click that the site has counted. */
@@ -29,11 +31,6 @@ async function startCable(port) {
     for (const socket of sockets) socket.destroy();
   };
   return { port: relay.address().port, cut, [Symbol.dispose]: () => cut() ?? relay.close() };
-}
-
-async function kill(processes) {
-  for (const { pid } of processes) if (isRunning(pid)) process.kill(pid, 'SIGKILL');
-  await until(() => !processes.some(({ pid }) => isRunning(pid)));
 }
 
 /** Breaks something at a random moment of a write. The answer must be true, and the next call must work. */
@@ -85,7 +82,7 @@ export async function faults({ count, seed, report }) {
     await launched.ok('desktop_screen_size');
     const dragging = launched.call('desktop_mouse_drag', { ...drag, confirm: true });
     await delay(below(150));
-    await kill([display.xvfb]);
+    await endProcesses([display.xvfb]);
     const answer = await dragging;
     if (answer.isError) assert.match(answer.all, /display/i);
     await launched.fails('desktop_screenshot', {}, /display/i);
@@ -97,16 +94,19 @@ export async function faults({ count, seed, report }) {
     return answer.isError ? 'failed' : 'done';
   }
 
+  await using logins = await loginFaults({ below, pick });
   const own = (wanted) => descendantsOf(launched.pid).filter(({ command }) => wanted(command));
   const kinds = Object.entries({
-    'tab killed': () => duringClick(launched, () => kill(own((command) => command.includes('--type=renderer')))),
+    'tab killed': () =>
+      duringClick(launched, () => endProcesses(own((command) => command.includes('--type=renderer')))),
     'browser killed': () =>
       duringClick(launched, () =>
-        kill(own((command) => /--remote-debugging-pipe/.test(command) && !command.includes('--type='))),
+        endProcesses(own((command) => /--remote-debugging-pipe/.test(command) && !command.includes('--type='))),
       ),
     'call cancelled': () => duringClick(launched, (stop) => stop.abort()),
     'attach link cut': () => duringClick(attached, cable.cut),
     'X server killed': duringDrag,
+    ...logins.kinds,
   });
   const outcomes = new Map();
   for (let fault = 0; fault < count; fault++) {

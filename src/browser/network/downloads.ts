@@ -22,7 +22,10 @@ export async function listDownloads(settings: Settings, profile: string, running
   // A download can finish while the one before it is being stored.
   for (let stored: unknown; stored !== running?.stored; await stored) stored = running?.stored;
   const folder = new DownloadFolder(settings, profile);
-  const all = [...(running?.unfinished ?? folder.failed()), ...(await folder.finished())];
+  const all = [
+    ...(running?.unfinished ?? folder.failed()),
+    ...(await folder.finished()).filter((file) => !running?.isAnothers(file)),
+  ];
   return all.sort((a, b) => b.modified.localeCompare(a.modified));
 }
 
@@ -34,6 +37,9 @@ export class Downloads {
   readonly #folder: DownloadFolder;
   readonly #incomingFolder = () => this.#folder.incoming;
   #stored: Promise<unknown> = Promise.resolve();
+  readonly #startedAt = new Date().toISOString();
+  readonly #ownPaths = new Set<string | null>();
+  #othersDownload = false;
 
   constructor(browser: BrowserHandle, options: DownloadOptions) {
     this.#browser = browser;
@@ -53,6 +59,11 @@ export class Downloads {
 
   get unfinished(): Download[] {
     return [...this.active, ...this.#folder.failed(this.#browser.session.ended ? undefined : this.#active)];
+  }
+
+  /** Whether another client of this browser has downloaded the file, since this one came. */
+  isAnothers({ path, modified }: Download): boolean {
+    return this.#othersDownload && modified >= this.#startedAt && !this.#ownPaths.has(path);
   }
 
   /** The names of the downloads under way that no answer has named yet. */
@@ -88,6 +99,7 @@ export class Downloads {
 
   #progress({ guid, state, receivedBytes, filePath }: Protocol.Browser.DownloadProgressEvent): void {
     const { download, events } = this.#active.get(guid) ?? {};
+    this.#othersDownload ||= !download;
     if (!download) return;
     download.size = receivedBytes;
     if (state === 'inProgress') return;
@@ -109,6 +121,7 @@ export class Downloads {
     try {
       await place(this.#folder.draftOf(guid));
       const path = await this.#folder.keep(guid, download.name);
+      this.#ownPaths.add(path);
       const { size } = await stat(path);
       this.#folder.forget(guid);
       Object.assign(download, { name: basename(path), path, size, state: 'completed' });

@@ -1,16 +1,26 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http';
-import { type AddressInfo, createServer as createListener, type Socket } from 'node:net';
+import { type AddressInfo, createServer as createListener, type Server, type Socket } from 'node:net';
 import { pipeline } from 'node:stream/promises';
-import { messageOf } from '../../core/error.ts';
+import { forkLastingWorker } from '../../browser/sources/shared/lasting-worker.ts';
+import { DeskhandError, messageOf } from '../../core/error.ts';
 import type { Settings } from '../../core/settings/settings.ts';
-import { refusalByName } from '../../policy/addresses.ts';
+import { type AddressRules, refusalByName } from '../../policy/addresses.ts';
 import type { ProxyAddress } from './address.ts';
 import { PeerCheck } from './peer.ts';
 import { MAX_HEADER_BYTES, Upstream } from './upstream.ts';
 
 /** Headers that concern one connection, not the request. */
 const HOP_BY_HOP = /^(connection|keep-alive|proxy-.*)$/i;
+
+type RelayRules = AddressRules & Pick<Settings, 'trustCertificate'>;
+
+/** What a relay in a process of its own is sent, with the listening socket. */
+export interface RelaySetup {
+  proxy: ProxyAddress;
+  rules: RelayRules;
+  browserPid: number;
+}
 
 /**
  * A loopback HTTP proxy between Chrome and a profile's proxy; `openRoute` says when it is needed. It serves one browser
@@ -20,7 +30,9 @@ export class Relay implements Disposable {
   /** Why the latest connection through the proxy failed; unset once one succeeds. */
   failure: string | undefined;
   #peers: PeerCheck | undefined;
-  readonly #settings: Settings;
+  #browserPid = 0;
+  readonly #proxy: ProxyAddress;
+  readonly #settings: RelayRules;
   readonly #upstream: Upstream;
   readonly #clients = new Set<Socket>();
   readonly #listener = createListener({ pauseOnConnect: true, noDelay: true }, (socket) => this.#accept(socket));
@@ -29,19 +41,36 @@ export class Relay implements Disposable {
     .on('request', (request, response) => this.#closeOnFailure(request.socket, this.#forward(request, response)))
     .on('connect', (request, _socket, head) => this.#closeOnFailure(request.socket, this.#tunnel(request, head)));
 
-  constructor(proxy: ProxyAddress, settings: Settings) {
+  constructor(proxy: ProxyAddress, settings: RelayRules) {
+    this.#proxy = proxy;
     this.#settings = settings;
     this.#upstream = new Upstream(proxy, settings.trustCertificate);
   }
 
-  async listen(): Promise<ProxyAddress> {
-    await once(this.#listener.listen(0, '127.0.0.1'), 'listening');
+  /** On a new port, or on the socket of another process's relay. */
+  async listen(inherited?: Server): Promise<ProxyAddress> {
+    await once(this.#listener.listen(inherited ?? { port: 0, host: '127.0.0.1' }), 'listening');
     return { protocol: 'http', host: '127.0.0.1', port: (this.#listener.address() as AddressInfo).port };
   }
 
   /** Accepts connections from this process and its children. Before this call, every connection is closed. */
   serve(pid: number): void {
+    this.#browserPid = pid;
     this.#peers = new PeerCheck(pid);
+  }
+
+  /** New connections then go to a process that lasts as long as the browser. Those that are open stay in this one. */
+  async moveToOwnProcess(): Promise<void> {
+    if (!this.#listener.listening) return;
+    const { onlyHost, blockHost, privateHost, allowPrivateNav, trustCertificate } = this.#settings;
+    const rules = { onlyHost, blockHost, privateHost, allowPrivateNav, trustCertificate };
+    const { worker, failure } = forkLastingWorker('proxy-relay');
+    const setup: RelaySetup = { proxy: this.#proxy, rules, browserPid: this.#browserPid };
+    if (worker.pid !== undefined) worker.send(setup, this.#listener);
+    const reason = await failure;
+    if (reason !== undefined)
+      throw new DeskhandError('unavailable', `The proxy's relay could not be shared: ${reason}.`);
+    this.#listener.close();
   }
 
   [Symbol.dispose](): void {

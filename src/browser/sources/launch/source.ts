@@ -24,8 +24,10 @@ export interface SourceOptions extends LaunchOptions {
   proxied: boolean;
   /** The lock under which other clients share the browser. With none, the caller keeps them out. */
   shareAs?: string;
-  /** Throws if the profile can no longer be started with these options. It runs under that lock. */
-  check?(): void;
+  /** Runs under that lock, each time that this client is the one to launch the browser. Returns more flags. */
+  beforeLaunch?(): Promise<string[]>;
+  /** Runs before a second client joins a browser that this one launched. */
+  beforeSharing?(): Promise<void> | undefined;
 }
 
 const files: FileTransfer = {
@@ -71,8 +73,8 @@ async function joinOrLaunch(settings: Settings, options: SourceOptions, path: st
     return { transport: link, hub: link, headless, joined: true, notice, stop: (ms) => link.left(ms) };
   }
   try {
-    options.check?.();
-    return await launch(settings, options, { lock: found.lock, lockPath: path, settings: wanted });
+    const { beforeSharing } = options;
+    return await launch(settings, options, { lock: found.lock, lockPath: path, settings: wanted, beforeSharing });
   } catch (error) {
     found.lock[Symbol.dispose]();
     throw error;
@@ -81,9 +83,10 @@ async function joinOrLaunch(settings: Settings, options: SourceOptions, path: st
 
 async function launch(settings: Settings, options: SourceOptions, sharing?: Sharing): Promise<SourceConnection> {
   const { userDataDir } = options;
+  const routeFlags = (await options.beforeLaunch?.()) ?? [];
   await takeOverFolder(userDataDir);
   const unsaved = readUnsavedCookies(userDataDir);
-  const flags = [...hostRules(settings, options), ...(options.flags ?? [])];
+  const flags = [...(options.proxied ? [] : hostFlags(settings)), ...(options.flags ?? []), ...routeFlags];
   const child = new BrowserProcess(settings, { ...options, flags });
   const { headless } = child;
   const running = sharing && { ...sharing, settings: { ...sharing.settings, [HEADLESS]: String(headless) } };
@@ -105,23 +108,18 @@ async function launch(settings: Settings, options: SourceOptions, sharing?: Shar
   };
 }
 
-function hostRules(settings: Settings, { proxied }: SourceOptions): string[] {
-  return proxied ? [] : hostFlags(settings);
-}
-
-/** What no client can have for its own tabs alone. Values are hashed, since a proxy's may hold its password. */
+/** What no client can have for its own tabs alone. Values are hashed, since a proxy's variable may hold its password. */
 function browserSettings(settings: Settings, options: SourceOptions): BrowserSettings {
   const digest = (value: unknown) => hash('sha256', JSON.stringify(value));
   const headless = options.headless ?? settings.headless;
   const { onlyHost, blockHost, trustCertificate } = settings;
-  const sorted = { ...settings, onlyHost: onlyHost.toSorted(), blockHost: blockHost.toSorted() };
   return {
     [HEADLESS]: headless === undefined ? undefined : String(headless),
     '--browser-path': digest(realpathSync(options.executable ?? findBrowser(settings))),
-    '--only-host or --block-host': digest(hostRules(sorted, options)),
+    '--only-host or --block-host': digest([onlyHost.toSorted(), blockHost.toSorted()]),
     // A connection that one client's tab has opened is used by the others' too.
     '--trust-certificate': digest(trustCertificate.toSorted()),
     'proxy in its environment': digest(proxyVariables()),
-    'identity or proxy': digest([options.flags, options.env]),
+    identity: digest([options.flags, options.env]),
   };
 }

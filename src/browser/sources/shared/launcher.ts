@@ -16,6 +16,8 @@ export interface Sharing {
   lock: Lock;
   lockPath: string;
   settings: BrowserSettings;
+  /** Moves whatever else the browser needs out of this process. */
+  beforeSharing?(): Promise<void> | undefined;
 }
 
 /**
@@ -114,6 +116,7 @@ export class Launcher {
   async #handOver(sharing: Sharing): Promise<void> {
     const { pipes, pid } = this.#browser;
     const { lock, lockPath, settings } = sharing;
+    await sharing.beforeSharing?.();
     const direct = this.#send;
     const waiting: string[] = [];
     this.#send = (text) => waiting.push(text);
