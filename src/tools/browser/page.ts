@@ -16,7 +16,7 @@ const MAX_WAIT_MS = 45_000;
 
 export const navigateTool = stepTool({
   name: 'browser_navigate',
-  description: 'Open a URL and get its snapshot, or with find only the matching parts.',
+  description: 'Open a URL and get its snapshot, or with find only the matches.',
   params: { url: z.string(), find: text(), snapshot, discard: discardParam },
   opensTab: true,
   step: ({ url, discard }) => ({ op: 'navigate', url, discard }),

@@ -18,7 +18,7 @@ async function tabIntent(action: string, where: Where & { index?: number }, app:
 export const tabTools: Tool[] = [
   stepTool({
     name: 'browser_dialog',
-    description: 'Answer the open alert, confirm, prompt, sign-in or permission dialog.',
+    description: 'Answer an alert, confirm, prompt, sign-in or permission dialog.',
     params: {
       action: z.enum(['accept', 'dismiss']),
       prompt_text: literalText().optional(),
@@ -61,7 +61,7 @@ export const tabTools: Tool[] = [
   }),
   defineTool({
     name: 'browser_close',
-    description: 'Close the tab target_id, or else the browser; an attached browser is only let go.',
+    description: 'Close the tab target_id, or else the browser; an attached one is only let go.',
     params: { ...tabParams, discard: discardParam },
     writes: {
       destructive: true,
