@@ -1,19 +1,13 @@
 // Simplifies a window's accessibility tree to the controls that a snapshot lists.
-import { centerOf, contains, type Rect } from '../../core/geometry.ts';
+import type { Rect } from '../../core/geometry.ts';
 import { isSameRow } from '../../elements/table.ts';
 import { normalizeWhiteSpace } from '../../elements/text.ts';
 import type { Control } from '../platform/accessibility.ts';
+import type { Entry } from './outline/entry.ts';
+import { arrangeTable, isEmptyCell } from './outline/tables.ts';
 import { FIELDS, ITEMS, LISTS, TABLES } from './roles.ts';
 
-/** A control that is worth a line, as the agent is shown it. */
-export interface Entry {
-  control: Control;
-  role: string;
-  name: string;
-  children: Entry[];
-  /** What tells it from others of its role and name, innermost first. */
-  within?: string[];
-}
+export type { Entry };
 
 const DECORATION = new Set(['separator', 'scrollbar']);
 /** Boxes for layout. They get a line only where they have a name. */
@@ -63,8 +57,8 @@ export function outline(controls: Control[], title: string): Entry[] {
       const inside = siblingsAt(control.depth + 1, titles, control);
       entries.push(...(addsNothing(control, inside, title) ? inside : simplify(control, inside)));
     }
-    const labelled = withLabels(entries, around);
-    return parent && TABLES.has(parent.role) && !parent.sheet ? withRows(withColumnNames(labelled)) : labelled;
+    const inTable = parent && TABLES.has(parent.role);
+    return withLabels(inTable ? entries : entries.filter((entry) => !isEmptyCell(entry)), around);
   };
   return siblingsAt(0, []);
 }
@@ -83,6 +77,7 @@ function simplify(control: Control, inside: Entry[]): Entry[] {
   const said = inside.filter(
     (child) => !repeats(child, name) && !repeats(child, control.value ?? '') && !isIcon(child),
   );
+  if (TABLES.has(role) && !control.sheet) return [{ control, role, name, ...arrangeTable(said) }];
   const entry = { control, role, name, children: role === 'paragraph' ? joinedText(said) : said };
   const [only, second] = entry.children;
   // LibreOffice, for one, puts the name of a lone control on the box around it.
@@ -90,8 +85,15 @@ function simplify(control: Control, inside: Entry[]): Entry[] {
     const named = name && (only.role === 'button' || FIELDS.has(only.role));
     if (named) return [{ ...only, name }, ...(second ? [{ ...second, name: `${name} list` }] : [])];
   }
+  if (role === 'combobox' && only?.role === 'textbox' && !second) return [withItsEntry(entry, only.control)];
   if (role === 'text' || BOXES.has(role)) return simplifyBox(entry);
   return isTarget(entry) ? simplifyTarget(entry) : simplifyContainer(entry);
+}
+
+/** A drop-down list that takes text has an entry inside, and needs only one line. */
+function withItsEntry(box: Entry, { value, states }: Control): Entry {
+  const all = [...new Set([...box.control.states, ...states.filter((state) => state === 'focused')])];
+  return { ...box, control: { ...box.control, value, states: all }, children: [] };
 }
 
 /** Whether it is the button that opens the list of the field before it. */
@@ -116,6 +118,8 @@ function simplifyBox(entry: Entry): Entry[] {
   const { role, name, children } = entry;
   if (name === '') return children;
   if (role === 'img' || role === 'canvas') return [entry];
+  // Of boxes that only hold one another, the innermost is named best.
+  if (children.length === 1 && children[0]?.role === 'group') return children;
   return [{ ...entry, role: children.length === 0 || role === 'text' || role === 'paragraph' ? 'text' : 'group' }];
 }
 
@@ -130,7 +134,7 @@ function simplifyTarget(entry: Entry): Entry[] {
   const { role, name, children } = entry;
   const [first, ...rest] = children;
   const isInert = CELLS.has(role) || role === 'row' || entry.control.states.includes('disabled');
-  if (!first) return isInert && name === '' && !entry.control.value ? [] : [entry];
+  if (!first) return isInert && name === '' && !entry.control.value && !isEmptyCell(entry) ? [] : [entry];
   // A button around a button, or a cell around its parts, needs only one line.
   if (first.role === role && rest.length === 0 && (name === '' || name === first.name)) return children;
   if (name !== '' || FIELDS.has(role) || role === 'row') return [entry];
@@ -180,33 +184,6 @@ function withLabels(entries: Entry[], titlesAround: string[]): Entry[] {
     const [own, other] = [label.control.rect, field.control.rect];
     if (unnamed && (isLeftOf(own, other) || (/[:：]$/.test(label.name) && own.y < other.y))) field.name = label.name;
     return field.name.replace(/:$/, '') !== label.name.replace(/:$/, '');
-  });
-}
-
-/** A field on a table, such as a filter box or a cell's editor, is told from the others by its column. */
-function withColumnNames(entries: Entry[]): Entry[] {
-  const headers = entries.filter(({ role, name }) => role === 'columnheader' && name !== '');
-  return entries.map((entry) => {
-    const { x } = centerOf(entry.control.rect);
-    const header = FIELDS.has(entry.role) && headers.find(({ control: { rect } }) => contains(rect, { x, y: rect.y }));
-    if (!header) return entry;
-    const onHeader = contains(header.control.rect, centerOf(entry.control.rect));
-    return { ...entry, name: onHeader ? `${entry.name} ${header.name}`.trim() : header.name };
-  });
-}
-
-/** Toolkits list a table's cells with no rows. The first of each row then holds the others. */
-function withRows(entries: Entry[]): Entry[] {
-  const header = entries.find(({ role }) => role === 'columnheader')?.control.rect;
-  const isOnHeader = ({ control: { rect } }: Entry) => header && centerOf(rect).y < header.y + header.height;
-  let first: Entry | undefined;
-  return entries.filter((entry) => {
-    if (first && entry.role !== 'columnheader' && isLeftOf(first.control.rect, entry.control.rect)) {
-      first.children.push(entry);
-      return false;
-    }
-    first = entry.role === 'columnheader' || isOnHeader(entry) ? undefined : entry;
-    return true;
   });
 }
 

@@ -1,19 +1,17 @@
 import { clip, quote } from '../../core/text.ts';
-import { renderZoned, selectLines, type ZonedLine } from '../../elements/budget.ts';
+import { selectLines, type ZonedLine } from '../../elements/budget.ts';
 import { unreadableNotice } from '../../perception/element.ts';
 import { type DesktopContext, nameOf } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
 import { Layers } from './layers.ts';
 import { foldBars } from './lines/bars.ts';
 import { controlLines } from './lines/controls.ts';
-import type { WindowLine } from './lines/line.ts';
+import { OCR_HEADING, renderLines } from './lines/line.ts';
 import { recognisedLines } from './lines/recognised.ts';
 import { everyEntry } from './outline.ts';
 import { recogniseWindow } from './recognition.ts';
 import { DesktopRefs } from './refs.ts';
 import { addCell, noTree, readTree, whyNoTree } from './tree.ts';
-
-const OCR_HEADING = 'By text recognition:';
 
 export interface SnapshotRequest {
   find?: string;
@@ -59,12 +57,7 @@ export async function snapshot(
       find === undefined ? 'No text was found in it.' : `Nothing that shows in it holds ${quote(clip(find, 120))}.`;
     return { text: [heading, nothing, unreadableNotice(ocrElements)].filter(Boolean).join('\n'), notes };
   }
-  const render = (lines: (WindowLine | ZonedLine)[]) => {
-    const first = entries.length > 0 && lines.find((line) => 'recognised' in line);
-    return [heading, ...lines.flatMap((line) => [...(line === first ? [OCR_HEADING] : []), renderZoned(line)])].join(
-      '\n',
-    );
-  };
+  const render = (lines: ZonedLine[]) => [heading, ...renderLines(lines, entries.length > 0)].join('\n');
   const whole = render(all);
   // With an offset the answer is paged in order, by characters, as any long text is.
   if (offset !== undefined || whole.length <= max_chars) return { text: whole, notes };

@@ -5,9 +5,9 @@ import { area, holds } from '../../perception/layout/boxes.ts';
 import type { DesktopContext } from '../context.ts';
 import type { Control } from '../platform/accessibility.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
-import { addContexts } from './contexts.ts';
 import { withDrawnValues } from './drawn-values.ts';
 import type { Layers } from './layers.ts';
+import { addContexts } from './outline/contexts.ts';
 import { type Entry, everyEntry, outline } from './outline.ts';
 import { allPartsOf, type Parts } from './recognition.ts';
 

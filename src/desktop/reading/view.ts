@@ -1,5 +1,5 @@
 // A window's lines at one moment, and how they differ from those of another.
-import { renderZoned, type ZonedLine } from '../../elements/budget.ts';
+import type { ZonedLine } from '../../elements/budget.ts';
 import { diffLines, renderDifference } from '../../elements/difference.ts';
 import type { ElementChanges } from '../../steps/result.ts';
 import type { DesktopContext } from '../context.ts';
@@ -7,7 +7,7 @@ import type { DesktopWindow } from '../platform/platform.ts';
 import { Layers } from './layers.ts';
 import { foldBars, hasCrowdedBars } from './lines/bars.ts';
 import { controlLines } from './lines/controls.ts';
-import type { WindowLine } from './lines/line.ts';
+import { renderLines, type WindowLine } from './lines/line.ts';
 import { recognisedLines } from './lines/recognised.ts';
 import { recogniseWindow } from './recognition.ts';
 import { DesktopRefs } from './refs.ts';
@@ -50,7 +50,7 @@ export function changesBetween(before: WindowView | undefined, after: WindowView
       line.value &&
       shortened(line.value, line.mark === '~' && 'identity' in line ? earlier.get(line.identity)?.value : undefined),
   }));
-  const { text } = renderDifference(shown, (lines) => lines.map(renderZoned).join('\n'));
+  const { text } = renderDifference(shown, (lines) => renderLines(lines, true).join('\n'));
   return { kind: 'elements', all, lines: text };
 }
 

@@ -1,5 +1,5 @@
 // The lines for a window's controls: an open menu first, then the content, and the bars around it last.
-import { clip } from '../../../core/text.ts';
+import { clip, quote } from '../../../core/text.ts';
 import { parseAddress } from '../../../elements/address.ts';
 import type { Zone } from '../../../elements/budget.ts';
 import { holdsText } from '../../../elements/search.ts';
@@ -45,7 +45,10 @@ export function controlLines({ entries, inPopup }: Tree, options: LineOptions): 
       role: role === 'text' ? undefined : role,
       name: clip(name, maxChars),
       value: clip(matchingLines || fromView(control, maxChars), maxChars) || undefined,
-      states: control.states,
+      states:
+        entry.column && entry.outOfPlace
+          ? [...control.states, `column=${quote(clip(entry.column, 60))}`]
+          : control.states,
     };
   };
 

@@ -1,4 +1,4 @@
-import type { ZonedLine } from '../../../elements/budget.ts';
+import { renderZoned, type ZonedLine } from '../../../elements/budget.ts';
 
 export interface WindowLine extends ZonedLine {
   /** Equal for the same control, or the same place, in two readings. */
@@ -8,4 +8,12 @@ export interface WindowLine extends ZonedLine {
   /** It begins a row of a table. */
   startsRow?: boolean;
   recognised?: boolean;
+}
+
+export const OCR_HEADING = 'By text recognition:';
+
+/** With `headed`, a heading comes before the first line that was recognised. */
+export function renderLines(lines: (WindowLine | ZonedLine)[], headed: boolean): string[] {
+  const first = headed && lines.find((line) => 'recognised' in line && line.mark !== '-');
+  return lines.flatMap((line) => [...(line === first ? [OCR_HEADING] : []), renderZoned(line)]);
 }

@@ -25,6 +25,8 @@ export interface Candidate extends ScreenText {
   inMenu: boolean;
   /** `text` is its value, and not its name. */
   isValue?: boolean;
+  /** For a cell, the title of its column. */
+  column?: string;
   /** A table, list or document: its title is no label to click, so it is found only by `label` or `role`. */
   holdsOthers?: boolean;
   /** Makes a ref to that part of it. Called only for what the answer mentions. */
@@ -62,7 +64,7 @@ export async function readCandidates(
     ? (await recogniseWindow(desktop, layers, window, unread)).ocrElements
     : await recogniseInView(desktop, layers, unread);
   const entries = everyEntry(tree.entries);
-  const described = entries
+  const described = [...entries, ...entries.flatMap(({ blanks = [] }) => blanks)]
     .filter(
       (entry) =>
         (isTarget(entry) || LISTS.has(entry.role) || entry.role === 'document') && !tree.covered.has(entry.control.id),
@@ -90,6 +92,7 @@ function candidatesOf(desktop: DesktopContext, window: DesktopWindow, entry: Ent
     role,
     window,
     control,
+    column: entry.column,
     holdsOthers: !isTarget(entry),
     ref: (_, words) => desktop.app.use(DesktopRefs).forControl(window, entry, words),
   };

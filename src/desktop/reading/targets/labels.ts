@@ -1,6 +1,7 @@
-// `label`: a field by its own name, by the label beside it, or by the title of a group that holds no other.
+// `label`: a field by its name, the label beside it or the title of a group that holds no other; a cell by its column.
 import { centerOf, contains, type Rect } from '../../../core/geometry.ts';
 import { parseAddress } from '../../../elements/address.ts';
+import { TextMatcher } from '../../../elements/matching.ts';
 import { isSameRow } from '../../../elements/table.ts';
 import { type Match, matchText } from '../../../perception/match.ts';
 import { FIELDS, LISTS, TICKS } from '../roles.ts';
@@ -11,18 +12,27 @@ import type { Group } from './containers.ts';
 const MAX_GAP = 2;
 
 export function takesLabel(role: string): boolean {
-  return FIELDS.has(role) || TICKS.has(role) || LISTS.has(role);
+  return FIELDS.has(role) || TICKS.has(role) || LISTS.has(role) || role === 'cell';
 }
 
-export function fieldsLabelled(all: Candidate[], groups: Group[], label: string): Match<Candidate>[] {
+/** By the first rule that finds any that `narrow` keeps. */
+export function fieldsLabelled(
+  all: Candidate[],
+  groups: Group[],
+  label: string,
+  narrow: (matches: Match<Candidate>[]) => Match<Candidate>[],
+): Match<Candidate>[] {
+  const matcher = new TextMatcher(label);
   const wholly = <T extends Candidate | Group>(items: T[]) =>
     matchText(items, label)
       .filter(({ whole }) => whole)
       .map(({ item }) => item);
   // A toggle button is ticked too, and a spreadsheet's cell is named by its address.
-  const isField = ({ role, text, control, isValue }: Candidate) =>
+  const isField = ({ role, text, control, column, isValue }: Candidate) =>
     !(isValue && control) &&
-    (takesLabel(role) || control?.states.includes('pressed') || (role === 'cell' && parseAddress(text)));
+    (role === 'cell'
+      ? control?.name === text && !column && parseAddress(text)
+      : takesLabel(role) || control?.states.includes('pressed'));
   const fields = all.filter(isField);
   const named = wholly(fields.filter(({ isValue }) => !isValue));
   const beside = () =>
@@ -37,8 +47,12 @@ export function fieldsLabelled(all: Candidate[], groups: Group[], label: string)
       );
       return inside.length === 1 ? inside : [];
     });
-  const found = [() => named, beside, alone].map((find) => find()).find((each) => each.length > 0) ?? [];
-  return [...new Set(found)].map((item) => ({ item, rect: item.rect, whole: true }));
+  const inColumn = () => all.filter(({ column, isValue }) => column && !isValue && matcher.isWhole(column));
+  for (const find of [() => named, beside, alone, inColumn]) {
+    const found = narrow([...new Set(find())].map((item) => ({ item, rect: item.rect, whole: true })));
+    if (found.length > 0) return found;
+  }
+  return [];
 }
 
 function fieldBeside(label: Candidate, all: Candidate[], fields: Candidate[]): Candidate | undefined {

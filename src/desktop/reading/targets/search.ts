@@ -131,7 +131,8 @@ async function exactWords(
 
 function bestOf(all: Candidate[], groups: Group[], query: TextQuery): WordsMatch[] {
   const { text = '', label, role } = query;
-  const labelled = (name: string) => narrowed(fieldsLabelled(all, groups, name), all, groups, query);
+  const labelled = (name: string) =>
+    fieldsLabelled(all, groups, name, (matches) => narrowed(matches, all, groups, query));
   if (label !== undefined) return labelled(label);
   if (text === '' && role !== undefined) {
     const ofRole = all

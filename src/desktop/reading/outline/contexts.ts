@@ -1,7 +1,7 @@
 // What stands beside and around a control, by which `within` finds it again after its program has been restarted.
-import { groupIntoRows } from '../../elements/table.ts';
-import type { Entry } from './outline.ts';
-import { ITEMS, LISTS, PLAIN_TEXT } from './roles.ts';
+import { groupIntoRows } from '../../../elements/table.ts';
+import { ITEMS, LISTS, PLAIN_TEXT } from '../roles.ts';
+import type { Entry } from './entry.ts';
 
 const MAX_ROW_TEXTS = 3;
 const MAX_CONTEXTS = 2;
@@ -37,7 +37,11 @@ export function addContexts(entries: Entry[]): void {
           !identifies(entry) &&
           !/^(document|menuitem)/.test(entry.role);
         const around = titled ? [entry.name, ...outer.around] : outer.around;
-        visit(entry.children, entry, { row: [], around, inList: outer.inList || LISTS.has(entry.role) });
+        visit([...entry.children, ...(entry.blanks ?? [])], entry, {
+          row: [],
+          around,
+          inList: outer.inList || LISTS.has(entry.role),
+        });
       }
     }
   };

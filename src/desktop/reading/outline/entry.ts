@@ -1,0 +1,17 @@
+import type { Control } from '../../platform/accessibility.ts';
+
+/** A control that is worth a line, as the agent is shown it. */
+export interface Entry {
+  control: Control;
+  role: string;
+  name: string;
+  children: Entry[];
+  /** What tells it from others of its role and name, innermost first. */
+  within?: string[];
+  /** For a cell, the title of its column. */
+  column?: string;
+  /** Its place in the lines does not tell its column, since it is empty or follows an empty cell. */
+  outOfPlace?: boolean;
+  /** A table's empty cells. They have no lines, and are targets by their column and row. */
+  blanks?: Entry[];
+}
