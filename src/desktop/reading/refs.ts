@@ -70,12 +70,12 @@ export class DesktopRefs {
 
   forControl(
     { hwnd, processId }: DesktopWindow,
-    { control, role, name, column = '', within = [] }: Entry,
+    { control, role, name, column = '', byColumn, within = [] }: Entry,
     words?: ControlRefTarget['words'],
   ): number {
     const { id } = control;
     const requiredName = ROWS.has(control.role) ? control.name : undefined;
-    const locator = { role, name: words?.text ?? (name || column).slice(0, MAX_NAME_CHARS), within };
+    const locator = { role, name: words?.text ?? (byColumn ? column : name).slice(0, MAX_NAME_CHARS), within };
     const referent = { of: 'control', hwnd, processId, id, locator, words, requiredName } as const;
     return this.#remember(JSON.stringify([hwnd, id, requiredName, words]), referent);
   }

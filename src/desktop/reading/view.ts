@@ -42,9 +42,9 @@ export function changesBetween(before: WindowView | undefined, after: WindowView
   const earlier = new Map(before?.lines.map((line) => [line.identity, line]));
   const all = before
     ? diffLines(comparable(before, after), comparable(after, after), { identityOf: ({ identity }) => identity })
-    : foldBars(after.lines).map((line): WindowLine => ({ ...line, mark: '+' }));
+    : after.lines.map((line): WindowLine => ({ ...line, mark: '+' }));
   if (all.length === 0) return undefined;
-  const shown = withFewRows(all).map((line) => ({
+  const shown = withFewRows(foldBars(all, after.lines)).map((line) => ({
     ...line,
     value:
       line.value &&

@@ -9,8 +9,8 @@ export function hasCrowdedBars(lines: WindowLine[]): boolean {
 }
 
 /** Gives each bar of a crowded window its buttons' names as its value. A name is enough to click one. */
-export function foldBars(lines: WindowLine[]): WindowLine[] {
-  if (!hasCrowdedBars(lines)) return lines;
+export function foldBars(lines: WindowLine[], ofWindow = lines): WindowLine[] {
+  if (!hasCrowdedBars(ofWindow)) return lines;
   const names = new Map<WindowLine, string[]>();
   const open: WindowLine[] = [];
   const kept = lines.filter((line, at) => {
@@ -18,7 +18,16 @@ export function foldBars(lines: WindowLine[]): WindowLine[] {
     open[depth] = line;
     const bar = open[depth - 1];
     const plain = states.every((state) => state === 'disabled' || state === 'collapsed');
-    if (!bar || !inBar || !name || !plain || (lines[at + 1]?.depth ?? 0) > depth) return true;
+    // In a difference, only a bar that has appeared is listed with all of its buttons.
+    if (
+      !bar?.role?.endsWith('bar') ||
+      (bar.mark ?? '+') !== '+' ||
+      !inBar ||
+      !name ||
+      !plain ||
+      (lines[at + 1]?.depth ?? 0) > depth
+    )
+      return true;
     names.set(bar, [...(names.get(bar) ?? []), states.includes('disabled') ? `${name} (disabled)` : name]);
     return false;
   });

@@ -47,6 +47,8 @@ export function addContexts(entries: Entry[]): void {
   };
   visit(entries, undefined, { row: [], around: [], inList: false });
 
+  const namesakes = Map.groupBy(contexts.keys(), ({ name }) => name);
+  const rarity = (text: string) => namesakes.get(text)?.length ?? 0;
   for (const twins of Map.groupBy(contexts, ([{ role, name }]) => `${role} ${name}`).values()) {
     const uses = Map.groupBy(
       twins.flatMap(([, { row, around }]) => [...new Set([...row, ...around])]),
@@ -54,7 +56,8 @@ export function addContexts(entries: Entry[]): void {
     );
     for (const [entry, { row, around, inList }] of twins) {
       const ownRow = twins.length > 1 || (inList && !identifies(entry)) ? row : [];
-      const all = [...ownRow, ...around];
+      entry.byColumn = entry.column !== undefined && (entry.name === '' || row.includes(entry.name));
+      const all = [...ownRow.toSorted((a, b) => rarity(a) - rarity(b)), ...around];
       const distinct = all.filter((text) => uses.get(text)?.length === 1);
       entry.within = (distinct.length > 0 ? distinct : all).slice(0, MAX_CONTEXTS);
     }

@@ -10,6 +10,8 @@ export interface Entry {
   within?: string[];
   /** For a cell, the title of its column. */
   column?: string;
+  /** Its column's title is its locator's name, since it has no text, or the same as another cell of its row. */
+  byColumn?: boolean;
   /** Its place in the lines does not tell its column, since it is empty or follows an empty cell. */
   outOfPlace?: boolean;
   /** A table's empty cells. They have no lines, and are targets by their column and row. */

@@ -22,7 +22,7 @@ const MAX_LISTED = 20;
 const MAX_SEARCHES = 3;
 
 export interface TextQuery {
-  /** Empty or unset with `role`, it is a control of that role: one with no name, if there is any. */
+  /** With `role`, an empty one means a control with no name. Unset, such a control comes first. */
   text?: string;
   /** A field's name, or the label beside it. */
   label?: string;
@@ -140,7 +140,7 @@ function bestOf(all: Candidate[], groups: Group[], query: TextQuery): WordsMatch
       .map((item) => ({ item, rect: item.rect, whole: true }));
     const matches = narrowed(ofRole, all, groups, query);
     const unnamed = matches.filter(({ item }) => item.text === '');
-    return unnamed.length > 0 ? unnamed : matches;
+    return unnamed.length > 0 || query.text === '' ? unnamed : matches;
   }
   const targets = all.filter(({ holdsOthers }) => role !== undefined || !holdsOthers);
   const matching = () => targets.flatMap((candidate) => matchText([candidate], text).slice(0, 1));
