@@ -24,7 +24,7 @@ export function recognisedLines(refs: DesktopRefs, ocrElements: OcrElement[], fi
       row.map(
         (each, at): WindowLine => ({
           // Text is known by its words. A field or a tick keeps its place while its content changes.
- identity: /^(text|button)$/.test(each.kind) ? `${each.layer.kind} text ${each.text}` : placeOf(each),
+          identity: /^(text|button)$/.test(each.kind) ? `${each.layer.kind} text ${each.text}` : placeOf(each),
           depth: Math.min(at, 1),
           zone: each.layer.kind === 'popup' ? 'dialog' : 'view',
           ref: refs.forOcrElement(each, fingerprintOf(each)),

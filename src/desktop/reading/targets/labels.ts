@@ -35,10 +35,14 @@ export function fieldsLabelled(
       : takesLabel(role) || control?.states.includes('pressed'));
   const fields = all.filter(isField);
   const named = wholly(fields.filter(({ isValue }) => !isValue));
-  const beside = () =>
-    wholly(all.filter(({ role, control }) => role === 'text' || (!control && role === 'button'))).flatMap(
-      (text) => fieldBeside(text, all, fields) ?? [],
-    );
+  // Only a text with a field beside it counts, or a column's title "Name" would outrank the label "Name:".
+  const beside = () => {
+    const texts = all.filter(({ role, control }) => role === 'text' || (!control && role === 'button'));
+    const labels = texts
+      .flatMap((text) => wholly([text]))
+      .map((text) => ({ ...text, field: fieldBeside(text, all, fields) }));
+    return wholly(labels.filter(({ field }) => field)).flatMap(({ field }) => field ?? []);
+  };
   const alone = () =>
     wholly(groups.filter(({ role }) => role !== 'window')).flatMap((group) => {
       const inside = fields.filter(
