@@ -41,7 +41,9 @@ export async function readView(desktop: DesktopContext, window: DesktopWindow): 
 export function changesBetween(before: WindowView | undefined, after: WindowView): ElementChanges | undefined {
   const earlier = new Map(before?.lines.map((line) => [line.identity, line]));
   const all = before
-    ? diffLines(comparable(before, after), comparable(after, after), { identityOf: ({ identity }) => identity })
+    ? diffLines(comparable(before, after).map(standingAlone), comparable(after, after), {
+        identityOf: ({ identity }) => identity,
+      })
     : after.lines.map((line): WindowLine => ({ ...line, mark: '+' }));
   if (all.length === 0) return undefined;
   const shown = withFewRows(foldBars(all, after.lines)).map((line) => ({
@@ -71,6 +73,11 @@ function comparable({ lines }: WindowView, after: WindowView): WindowLine[] {
         state === 'focused' ? focused.has(line.identity) : !(state === 'disabled' && crowded && line.inBar),
       ),
     }));
+}
+
+/** Recognised text does not hold what is beside it, so that has not gone with it unsaid. */
+function standingAlone(line: WindowLine): WindowLine {
+  return line.recognised ? { ...line, depth: 0 } : line;
 }
 
 /** Of a run of a table's rows, the first few and a count of the rest. */
