@@ -14,7 +14,7 @@ export const NAME = String.raw`[\p{L}_][\p{L}\p{N}_.-]*`;
 /** One line, or the lines of a value whose quotes hold line breaks. */
 const STATEMENT = /(?:[^\n#=]+=[ \t]*(?:"[^"]*"|'[^']*'|`[^`]*`))?[^\n]*\n/g;
 const ASSIGNMENT = new RegExp(String.raw`^(?:export[ \t]+)?(${NAME})[ \t]*=[ \t]*(.*)$`, 'su');
-const LIST = /_(HOSTS|APPS)$/;
+export const LIST = /_(HOSTS|APPS)$/;
 const USE_QUOTES = 'Put it in a kind of quotes that it does not hold: \', " or `';
 
 export function readSecretsFile(file: string): Map<string, Entry> {

@@ -3,7 +3,7 @@ import { clip } from '../core/text.ts';
 import { hostMatches } from './hosts.ts';
 import { nearMatch } from './near-match.ts';
 import { isGuessable, Redactor } from './redactor.ts';
-import { type Entry, NAME, readSecretsFile } from './secrets-file.ts';
+import { type Entry, LIST, NAME, readSecretsFile } from './secrets-file.ts';
 import { type TypedPassword, TypedPasswords } from './typed-passwords.ts';
 
 interface Secret extends Entry {
@@ -33,7 +33,8 @@ export class Secrets {
     const entries = file === undefined ? new Map<string, Entry>() : readSecretsFile(file);
     const listed = (name: string) => (entries.get(name)?.value ?? '').split(/\s*[,;]\s*/).filter(Boolean);
     for (const [name, entry] of entries) {
-      if (entries.has(/^(.+)_(HOSTS|APPS)$/.exec(name)?.[1] ?? '')) continue;
+      // A list whose secret is missing is still no secret: its hosts would be masked in every address.
+      if (LIST.test(name) && !entries.has(`${name}_HOSTS`) && !entries.has(`${name}_APPS`)) continue;
       const hosts = listed(`${name}_HOSTS`).flatMap((each) => each.split(/\s+/));
       this.#secrets.set(name, { ...entry, hosts, apps: listed(`${name}_APPS`) });
       this.#redactor.add(entry.value, `{{${name}}}`);

@@ -8,7 +8,7 @@ import { usePages } from '../pages/harness.js';
 const secrets = join(scratch(), 'secrets.env');
 writeFileSync(
   secrets,
-  "PIN=80417\nPIN_HOSTS=127.0.0.1\nSHOP_PASSWORD='ab\"c\\n d'\nSHOP_PASSWORD_HOSTS=127.0.0.1\nUNSET=\n",
+  "PIN=80417\nPIN_HOSTS=127.0.0.1\nSHOP_PASSWORD='ab\"c\\n d'\nSHOP_PASSWORD_HOSTS=127.0.0.1\nUNSET=\nGONE_HOSTS=ticket\n",
 );
 const pages = usePages({ args: ['--secrets', secrets], env: { DESKHAND_VISION_API_KEY: 'none' } });
 const elsewhere = (html) => pages.site.page(html).replace('127.0.0.1', 'localhost');
