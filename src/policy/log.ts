@@ -1,4 +1,14 @@
-import { appendFileSync, existsSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../core/error.ts';
 import { homeFolder } from '../core/settings/home.ts';
@@ -10,6 +20,8 @@ import type { Secrets } from './secrets.ts';
 const MAX_FILE_BYTES = 5_000_000;
 const CURRENT = 'log.jsonl';
 const PREVIOUS = 'log.1.jsonl';
+/** Ends the name of the file that holds one write's line while it runs. */
+const RUNNING = '.running';
 
 export interface LogEntry {
   time: string;
@@ -18,12 +30,31 @@ export interface LogEntry {
   outcome: string;
 }
 
-export function recordWrite(
-  { settings, secrets }: { settings: Settings; secrets: Secrets },
-  entry: Omit<LogEntry, 'time'>,
-): void {
+interface Logger {
+  settings: Settings;
+  secrets: Secrets;
+}
+
+function lineOf(secrets: Secrets, entry: Omit<LogEntry, 'time'>): string {
   const target = clip(secrets.redact(entry.target), 300).toWellFormed();
-  const line = `${escapeLineBreaks(JSON.stringify({ time: new Date().toISOString(), ...entry, target }))}\n`;
+  return `${escapeLineBreaks(JSON.stringify({ time: new Date().toISOString(), ...entry, target }))}\n`;
+}
+
+/** Notes a write until the result is disposed of, so that the log shows it even if the server is killed meanwhile. */
+export function noteRunning({ settings, secrets }: Logger, tool: string, target: string): Disposable | undefined {
+  const line = lineOf(secrets, { tool, target, outcome: 'unconfirmed (still running, or the server was killed)' });
+  try {
+    const file = join(homeFolder(settings), `log.${randomUUID()}${RUNNING}`);
+    writeFileSync(file, line, { mode: 0o600 });
+    return { [Symbol.dispose]: () => rmSync(file, { force: true }) };
+  } catch {
+    // `recordWrite` reports a log that cannot be written.
+    return undefined;
+  }
+}
+
+export function recordWrite({ settings, secrets }: Logger, entry: Omit<LogEntry, 'time'>): void {
+  const line = lineOf(secrets, entry);
   try {
     const file = join(homeFolder(settings), CURRENT);
     const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
@@ -37,15 +68,21 @@ export function recordWrite(
 
 /** Oldest first. Skips a line that a crash or a full disk cut short. */
 export function readLog(settings: Settings): LogEntry[] {
-  return [PREVIOUS, CURRENT]
-    .map((name) => join(settings.home, name))
-    .filter((file) => existsSync(file))
-    .flatMap((file) => readFileSync(file, 'utf8').split('\n'))
-    .flatMap((line) => {
-      try {
-        return [JSON.parse(line.slice(line.lastIndexOf('{"time":'))) as LogEntry];
-      } catch {
-        return [];
-      }
-    });
+  const { home } = settings;
+  const running = existsSync(home) ? readdirSync(home).filter((name) => name.endsWith(RUNNING)) : [];
+  const entries = [PREVIOUS, CURRENT].flatMap((name) => entriesIn(join(home, name)));
+  for (const entry of running.flatMap((name) => entriesIn(join(home, name)))) {
+    entries.splice(entries.findLastIndex(({ time }) => time <= entry.time) + 1, 0, entry);
+  }
+  return entries;
+}
+
+function entriesIn(file: string): LogEntry[] {
+  return (existsSync(file) ? readFileSync(file, 'utf8').split('\n') : []).flatMap((line) => {
+    try {
+      return [JSON.parse(line.slice(line.lastIndexOf('{"time":'))) as LogEntry];
+    } catch {
+      return [];
+    }
+  });
 }

@@ -7,7 +7,7 @@ import { LIMITS } from '../core/limits.ts';
 import { Queue } from '../core/queue.ts';
 import { escapeLineBreaks } from '../core/text.ts';
 import { shownIn, withFile } from '../policy/approval.ts';
-import { recordWrite } from '../policy/log.ts';
+import { noteRunning, recordWrite } from '../policy/log.ts';
 import { type ArgsOf, type Tool, type Write, writeOf } from '../tools/definition.ts';
 import { Catalog } from './catalog.ts';
 import type { Question, Reply } from './gate.ts';
@@ -84,6 +84,7 @@ export class Dispatcher {
       if (write) log = (outcome) => recordWrite(app, { tool: name, target: call.target ?? targetIn(args), outcome });
       const question = await this.#admit(name, args, write, caller, call);
       if (question) return { question: { ...question, message: app.secrets.redact(question.message) } };
+      using _running = write && noteRunning(app, name, targetIn(args));
       const answer = await this.#run(tool, args, call);
       const result = this.#present(tool, args, answer, call);
       log?.(answer.failure === undefined ? 'done' : answer.failure + sentInLog(call.sent));

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { COMMAND, startServer } from '../harness/client.js';
+import { COMMAND, startServer, until } from '../harness/client.js';
 import { startSite } from '../harness/site.js';
 
 function shown(home, ...args) {
@@ -69,4 +69,16 @@ test('the log is capped at two files, and survives a line that was cut short', a
     entries(server.home, '--last', '3').map(({ tool }) => tool),
     ['old', 'browser_back', 'browser_forward'],
   );
+});
+
+test('a write is listed even if the server is killed while it runs', async () => {
+  await using site = await startSite({ '/order': () => {} });
+  await using server = await startServer();
+  const running = server.call('browser_navigate', { url: site.url('/order'), confirm: true });
+  await until(() => site.requests.includes('/order'));
+  process.kill(server.pid, 'SIGKILL');
+  await assert.rejects(running);
+  const [{ tool, target, outcome }, more] = entries(server.home);
+  assert.deepEqual([tool, target, more], ['browser_navigate', site.url(''), undefined]);
+  assert.match(outcome, /^unconfirmed/);
 });
