@@ -5,6 +5,7 @@ import { chmod, readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { moveToNew } from '../../core/atomic-write.ts';
 import { codeOf } from '../../core/error.ts';
+import { isRunning } from '../../core/lock.ts';
 import { homeFolder } from '../../core/settings/home.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { DEFAULT_PROFILE } from '../sources/spec.ts';
@@ -55,10 +56,11 @@ export class DownloadFolder {
       .flatMap((file) => (file.endsWith(RECORD) ? basename(file, RECORD) : []))
       .flatMap((guid) => {
         const record = active.has(guid) ? undefined : readRecord(join(incoming, guid + RECORD));
-        return record && (record.state === 'failed' || !isAnotherServer(record.pid)) ? { guid, record } : [];
+        const underWay = record?.state === 'in_progress' && record.pid !== process.pid && isRunning(record.pid);
+        return record && !underWay ? { guid, record } : [];
       })
       .sort((a, b) => b.record.modified.localeCompare(a.record.modified));
-    for (const { guid } of failed) this.#removePartial(guid);
+    for (const { guid, record } of failed) if (!isRunning(record.pid)) this.#removePartial(guid);
     for (const { guid } of failed.splice(FAILURES_KEPT)) this.forget(guid);
     return failed.map(({ record: { name, size, modified } }) => ({
       name,
@@ -96,7 +98,7 @@ export class DownloadFolder {
     try {
       for (const end of ['', '.crdownload', '.whole']) rmSync(join(this.incoming, guid + end), { force: true });
     } catch {
-      // The next listing tries again.
+      // A listing tries again once this server has ended.
     }
   }
 
@@ -144,13 +146,5 @@ function readRecord(path: string): UnfinishedDownload | undefined {
     return JSON.parse(readFileSync(path, 'utf8'));
   } catch {
     return undefined;
-  }
-}
-
-function isAnotherServer(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }
