@@ -1,7 +1,7 @@
 // A lock between processes, as a file. Release 0.1.0 reads and writes the same files, and knows `pid`, `since` and `birth`.
 import { linkSync, readFileSync, readlinkSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { uptime } from 'node:os';
 import { codeOf, DeskhandError } from './error.ts';
+import { powershell } from './system-programs.ts';
 
 /** What the holder tells those who find the lock taken. */
 export interface LockNote {
@@ -29,6 +29,7 @@ export interface Lock extends Disposable {
 /** A holder touches its file this often, for those who cannot look its process up. */
 const HEARTBEAT_MS = 2_000;
 const SILENT_MS = 10_000;
+const CLOCK_SLACK_MS = 2_000;
 
 /** Another process, or this one, holds the lock. */
 export class Locked extends DeskhandError {
@@ -139,9 +140,21 @@ function isAlive({ holder, touched }: { holder: LockHolder | undefined; touched:
   const beats = Math.abs(Date.now() - touched) < SILENT_MS;
   if (namespace !== undefined && namespace !== ownNamespace()) return beats;
   if (birth !== undefined) return startTimeOf(pid) === birth;
-  // The pid may be a later process's. Release 0.1.0 has no heartbeat, so only a reboot shows that.
-  const bootedAt = Date.now() - uptime() * 1000;
-  return isRunning(pid) && (namespace === undefined ? Date.parse(since) > bootedAt - 60_000 : beats);
+  // A holder that is silent may be suspended, or be release 0.1.0. Or its pid is now a later process's.
+  return isRunning(pid) && (beats || !startedAfter(pid, Date.parse(since)));
+}
+
+/** For a system without /proc. It runs a program, so it is the last resort. False if that gives no answer. */
+function startedAfter(pid: number, time: number): boolean {
+  const { execFileSync } = process.getBuiltinModule('node:child_process');
+  const query = `(Get-CimInstance Win32_Process -Filter 'ProcessId=${pid}').CreationDate.ToString('o')`;
+  const options = { encoding: 'utf8', stdio: 'pipe', windowsHide: true } as const;
+  const started = attempt(() =>
+    process.platform === 'win32'
+      ? execFileSync(powershell(), ['-NoProfile', '-NonInteractive', '-Command', query], options)
+      : `${execFileSync('/bin/ps', ['-o', 'lstart=', '-p', String(pid)], { ...options, env: { TZ: 'UTC' } }).trim()} UTC`,
+  );
+  return Date.parse(started?.trim() ?? '') > time + CLOCK_SLACK_MS;
 }
 
 function ownNamespace(): string {

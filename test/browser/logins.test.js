@@ -136,6 +136,18 @@ test('our own lock, held from another container, lasts while its holder touches 
   assert.deepEqual(readdirSync(join(path, '..')), []);
 });
 
+test('where the system gives no start time, a silent holder keeps its lock, unless its pid is a later process', () => {
+  const path = join(scratch(), 'profile.lock');
+  const leave = (since) => {
+    writeFileSync(path, JSON.stringify({ pid: process.pid, since }));
+    utimesSync(path, 1, 1);
+  };
+  leave(new Date());
+  assert.throws(() => takeLock(path), Locked);
+  leave(new Date(performance.timeOrigin - 60_000));
+  takeLock(path)[Symbol.dispose]();
+});
+
 test("a killed server's temporary profile is swept by the next server, and a living one's is not", async () => {
   await using holder = await start();
   await holder.visit('/who');

@@ -1,7 +1,7 @@
 import { DeskhandError } from '../../core/error.ts';
 import type { Channel } from './channel.ts';
 
-export interface CdpEvent {
+interface CdpEvent {
   method: string;
   params?: unknown;
   sessionId?: string;

@@ -46,7 +46,7 @@ export interface SourceConnection {
   startFailure?(): DeskhandError;
 }
 
-export interface SharedBrowser {
+interface SharedBrowser {
   readonly otherClients: number;
   /** Makes one of the person's tabs this client's, and takes it out of the others' lists. */
   claimTab(targetId: string): void;

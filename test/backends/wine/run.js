@@ -8,6 +8,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { executableName, RELEASE, ROOT } from '../../../scripts/build/project.ts';
+import { startOwnBrowser } from '../../browser/rig.js';
 import { scratch } from '../../harness/client.js';
 import { debianRoot } from '../../harness/debian-root.js';
 import { startDisplay } from '../../harness/display.js';
@@ -59,12 +60,14 @@ test('the Windows executable', async (t) => {
   await display.run('xrandr', '--setmonitor', '*right', '1024/0x768/0+640+0', 'screen');
   await display.run('xrandr', '--setmonitor', 'left', '640/0x768/0+0+0', 'none');
   const prefix = scratch();
+  await using browser = await startOwnBrowser('about:blank');
   const env = {
     WINEPREFIX: prefix,
     WINEDEBUG: '-all',
     WINEDLLOVERRIDES: 'mscoree,mshtml,winemenubuilder.exe=',
     NODE_PATH: [join(HERE, 'node_modules'), LIBRARIES].map(windowsPath).join(';'),
     DESKHAND_TEST_COMMAND: windowsPath(executable),
+    BRIDGE_BROWSER: browser.ws,
   };
   const log = join(scratch(), 'log');
   const stdio = ['ignore', openSync(log, 'a'), openSync(log, 'a')];
@@ -83,9 +86,10 @@ test('the Windows executable', async (t) => {
   await stopWine();
   const library = join(prefix, 'drive_c/windows/system32/automation.dll');
   await mustRun('x86_64-w64-mingw32-gcc', '-shared', '-o', library, join(HERE, 'automation.c'), '-loleaut32');
+  await mustRun('x86_64-w64-mingw32-gcc', '-o', join(prefix, 'drive_c/browser.exe'), join(HERE, 'browser.c'));
   const options = ['--test-reporter=tap', `--test-name-pattern=${process.env.WINE_TEST_PATTERN ?? '.'}`];
   let status = 0;
-  for (const file of ['../desktop.test.js', 'calls.js']) {
+  for (const file of ['../desktop.test.js', 'calls.js', 'sharing.js']) {
     status = (await run(WINE, node, ...options, windowsPath(join(HERE, file)))) || status;
   }
 
