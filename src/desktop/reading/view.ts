@@ -1,4 +1,5 @@
 // A window's lines at one moment, and how they differ from those of another.
+import { contains, type Rect } from '../../core/geometry.ts';
 import type { ZonedLine } from '../../elements/budget.ts';
 import { diffLines, renderDifference } from '../../elements/difference.ts';
 import type { ElementChanges } from '../../steps/result.ts';
@@ -25,6 +26,7 @@ export interface WindowView {
   lines: WindowLine[];
   /** It has no tree, so all of it was read by recognition. */
   recognised: boolean;
+  popups: Rect[];
 }
 
 export async function readView(desktop: DesktopContext, window: DesktopWindow): Promise<WindowView> {
@@ -34,7 +36,12 @@ export async function readView(desktop: DesktopContext, window: DesktopWindow): 
   const refs = desktop.app.use(DesktopRefs);
   const refOf = refs.forControl.bind(refs, window);
   const lines = [...controlLines(tree, { refOf, maxChars: MAX_COMPARED_CHARS }), ...recognisedLines(refs, ocrElements)];
-  return { window, lines, recognised: tree.entries.length === 0 };
+  return {
+    window,
+    lines,
+    recognised: tree.entries.length === 0,
+    popups: layers.popupsOf(window).map(({ rect }) => rect),
+  };
 }
 
 /** What appeared, changed or went; undefined if nothing did. Without `before`, the window is new. */
@@ -64,9 +71,10 @@ function comparable({ lines }: WindowView, after: WindowView): WindowLine[] {
   // Dozens of buttons are turned on and off with each change of selection.
   const crowded = hasCrowdedBars(after.lines);
   // Recognition cannot see what a menu covers, which has not gone for that.
-  const hidden = after.recognised && after.lines.some(({ zone }) => zone === 'dialog');
+  const isHidden = ({ zone, recognised }: WindowLine) =>
+    recognised && zone !== 'dialog' && after.popups.some((rect) => contains(rect, recognised));
   return lines
-    .filter(({ zone }) => !hidden || zone === 'dialog')
+    .filter((line) => !isHidden(line))
     .map((line) => ({
       ...line,
       states: line.states?.filter((state) =>

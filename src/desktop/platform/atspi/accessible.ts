@@ -18,6 +18,8 @@ const BY_LINE = 3;
 export interface Program {
   /** The client for a bus name: the program's own, or that of another program whose controls it embeds. */
   clientFor(owner: string): DBusClient;
+  /** A further connection straight to the program, if it offers one. The caller closes it. */
+  connectAgain?(owner: string): Promise<DBusClient | undefined>;
   /** Its positions are relative to its window. GTK 4's always are. */
   windowCoordinates?: boolean;
   /** GTK 4 may set the `showing` state on the window alone. */
@@ -188,8 +190,11 @@ export class Accessible {
     return this.#get('Value', property);
   }
 
-  setValue(value: number): Promise<boolean> {
-    return this.#start(PROPERTIES, 'Set', 'ssv', 'org.a11y.atspi.Value', 'CurrentValue', ['d', value]);
+  async setValue(value: number): Promise<boolean> {
+    return (
+      (await this.#call<boolean>(PROPERTIES, 'Set', 'ssv', 'org.a11y.atspi.Value', 'CurrentValue', ['d', value])) ??
+      false
+    );
   }
 
   async grabFocus(): Promise<void> {
@@ -216,7 +221,15 @@ export class Accessible {
   async #start(name: string, member: string, signature?: string, ...body: unknown[]): Promise<boolean> {
     const message = this.#message(name, member, signature, body);
     const late = () => setTimeout(ACTION_REPLY_MS, true, { ref: false });
-    return (await this.program.clientFor(this.owner).callUnless<boolean>(message, late)) ?? false;
+    // While a GTK 3 action runs a modal dialog, nothing more is answered on the connection that asked for it.
+    const own = await this.program.connectAgain?.(this.owner);
+    try {
+      // The reply to this shows that the connection is up, so that the action's time limit is its own.
+      await own?.call(this.#message('Accessible', 'GetRole', undefined, []));
+      return (await (own ?? this.program.clientFor(this.owner)).callUnless<boolean>(message, late)) ?? false;
+    } finally {
+      own?.closeOnceRead();
+    }
   }
 
   /** Older GTK 4 never answers a call about a text's layout. It answers in order, so the reply to a later call tells. */

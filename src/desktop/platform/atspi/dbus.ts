@@ -90,6 +90,11 @@ export class DBusClient {
     });
   }
 
+  /** A program drops the calls that it has not yet read when their connection closes. */
+  closeOnceRead(): void {
+    setTimeout(() => this.close(), REPLY_TIMEOUT_MS).unref();
+  }
+
   close(): void {
     this.#alive = false;
     clearTimeout(this.#replyTimer);

@@ -111,7 +111,9 @@ async function connectToApplication(
   // GTK 3 calls itself "gtk".
   const gtk4 = toolkit === 'GTK';
   const windowCoordinates = gtk4 || !screenCoordinates;
-  const application = new Accessible({ clientFor, windowCoordinates, gtk4, qt: toolkit === 'Qt' }, owner);
+  const connectAgain = async (other: string) =>
+    other === owner && direct?.alive ? DBusClient.open(address) : undefined;
+  const application = new Accessible({ clientFor, connectAgain, windowCoordinates, gtk4, qt: toolkit === 'Qt' }, owner);
   registration.direct = direct;
   // If the socket is unreachable, as in a sandbox, this first call closes it and later calls use the bus.
   await application.role();

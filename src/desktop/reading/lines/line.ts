@@ -1,3 +1,4 @@
+import type { Point } from '../../../core/geometry.ts';
 import { renderZoned, type ZonedLine } from '../../../elements/budget.ts';
 
 export interface WindowLine extends ZonedLine {
@@ -7,7 +8,8 @@ export interface WindowLine extends ZonedLine {
   inBar?: boolean;
   /** It begins a row of a table. */
   startsRow?: boolean;
-  recognised?: boolean;
+  /** Set for what was recognised: where. */
+  recognised?: Point;
 }
 
 export const OCR_HEADING = 'By text recognition:';

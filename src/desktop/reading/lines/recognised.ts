@@ -31,7 +31,7 @@ export function recognisedLines(refs: DesktopRefs, ocrElements: OcrElement[], fi
           role: OCR_ROLES[each.kind],
           name: each.text,
           states: recognisedStates(each),
-          recognised: true,
+          recognised: centerOf(each.rect),
           startsRow: at === 0 && row.length >= MIN_COLUMNS,
         }),
       ),

@@ -65,10 +65,12 @@ function fieldBeside(label: Candidate, all: Candidate[], fields: Candidate[]): C
     (each) =>
       each !== label &&
       each.window?.hwnd === label.window?.hwnd &&
-      !each.holdsOthers &&
+      !(each.holdsOthers && (each.role === 'document' || contains(each.rect, centerOf(rect)))) &&
       !(each.isValue && each.control),
   );
-  const inRow = others.filter((each) => isSameRow(each.rect, rect)).sort((a, b) => a.rect.x - b.rect.x);
+  const inRow = others
+    .filter((each) => contains(each.rect, { x: each.rect.x, y: centerOf(rect).y }) || isSameRow(each.rect, rect))
+    .sort((a, b) => a.rect.x - b.rect.x);
   const before = inRow.findLast((each) => each.rect.x < rect.x);
   if (before && TICKS.has(before.role) && before.text === '' && rect.x - rightOf(before.rect) < MAX_GAP * rect.height)
     return before;
@@ -85,7 +87,7 @@ function fieldBeside(label: Candidate, all: Candidate[], fields: Candidate[]): C
   const labelled =
     under &&
     others.some((each) => each.role === 'text' && isSameRow(each.rect, under.rect) && each.rect.x < under.rect.x);
-  return close && !labelled && FIELDS.has(under.role) ? under : undefined;
+  return close && !labelled && (FIELDS.has(under.role) || LISTS.has(under.role)) ? under : undefined;
 }
 
 function rightOf({ x, width }: Rect): number {
