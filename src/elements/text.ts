@@ -1,9 +1,11 @@
 // How text is normalised before it is shown or compared.
 
+const ODD_SPACE = /[^\S ]| {2}|[\u00ad\u200b]/;
 const ASCII = /^[\s -~]*$/;
 
 /** White space as it is rendered: one space for any run of it, and no soft hyphens or zero-width spaces. */
 export function normalizeWhiteSpace(text: string): string {
+  if (!ODD_SPACE.test(text)) return text.trim();
   return text
     .replace(/[\u00ad\u200b]/g, '')
     .replace(/\s+/g, ' ')

@@ -72,12 +72,15 @@ function isHeaderRow(row: Element, cells: Element[]): boolean {
   );
 }
 
+/** Kinds of element. One whose styles leave its text as it is has the kinds that have been seen inside it. */
+type Kinds = Map<string, Kinds | undefined>;
+
 /** Reads rows. A long table has few kinds of cell, so the styles of each kind are read once. */
 export class RowReader {
   readonly #textOf: (cell: Element) => string;
   readonly #marksLinks: boolean;
-  /** For each kind of element and its place, whether its styles leave its text as it is. */
-  readonly #plainKinds = new Map<string, boolean>();
+  /** For each kind of row, the kinds of cell that each of its columns has had. */
+  readonly #columns = new Map<string, Kinds[]>();
 
   /** `textOf` reads any cell, however it is styled. With `marksLinks`, it is needed for each link. */
   constructor(textOf: (cell: Element) => string, marksLinks: boolean) {
@@ -88,26 +91,31 @@ export class RowReader {
   read(row: Element, mayBeHeader: boolean): Row {
     const elements = cellsOf(row);
     const rowKind = kindOf(row);
-    const cells = elements.map((cell, column) => ({
-      text: this.#plainTextOf(cell, `${rowKind} ${column}`) ?? this.#textOf(cell),
-      ...spansOf(cell),
-    }));
+    const columns = this.#columns.get(rowKind) ?? [];
+    this.#columns.set(rowKind, columns);
+    const cells = elements.map((cell, column) => {
+      columns[column] ??= new Map();
+      const text = this.#plainTextOf(cell, columns[column]) ?? this.#textOf(cell);
+      return cell.hasAttributes() ? { text, ...spansOf(cell) } : { text };
+    });
     return { cells, isHeader: mayBeHeader && isHeaderRow(row, elements) };
   }
 
   /** The text of a cell that holds one piece of it, bare or in wrappers. Undefined for any other cell. */
-  #plainTextOf(cell: Element, place: string): string | undefined {
-    let kind = place;
-    for (let at: Element | null = cell; at; at = at.firstElementChild) {
-      kind += `>${kindOf(at)}`;
-      if (!this.#plainKinds.has(kind))
-        this.#plainKinds.set(kind, showsTextAsIs(at) && !(this.#marksLinks && at.localName === 'a'));
-      if (!this.#plainKinds.get(kind) || (at !== cell && !at.checkVisibility())) return undefined;
-      if (!at.firstElementChild)
-        return (!/\p{Co}/u.test(at.textContent) && normalizeWhiteSpace(at.textContent)) || undefined;
-      if (at.firstChild !== at.lastChild) return undefined;
+  #plainTextOf(cell: Element, known: Kinds): string | undefined {
+    for (let at = cell, kinds: Kinds | undefined = known; ; ) {
+      const kind = kindOf(at);
+      if (!kinds.has(kind)) kinds.set(kind, showsTextAsIs(at) && !(this.#marksLinks && at.localName === 'a') ? new Map() : undefined);
+      kinds = kinds.get(kind);
+      if (!kinds) return undefined;
+      const inner = at.firstElementChild;
+      if (!inner) {
+        const text = at.textContent;
+        return !/\p{Co}/u.test(text) ? normalizeWhiteSpace(text) || undefined : undefined;
+      }
+      if (at.firstChild !== at.lastChild || !inner.checkVisibility()) return undefined;
+      at = inner;
     }
-    return undefined;
   }
 }
 
