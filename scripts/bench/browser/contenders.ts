@@ -1,5 +1,5 @@
-import { chmodSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { findBrowser } from '../../../src/browser/sources/launch/find.ts';
 import { DESKHAND, type Server } from '../client.ts';
 import { installPeers } from '../peers.ts';
@@ -27,6 +27,8 @@ export interface Routes {
   /** Fills fields, clicks a button, and returns what changed. */
   submit(fields: { ref: string; value: string }[], button: string): Promise<string>;
   screenshot(): Promise<Buffer | undefined>;
+  /** Saves the page's table as CSV, and returns what the file holds. It may use a script written for the page. */
+  saveTable?(): Promise<string>;
   quit?(): Promise<unknown>;
 }
 
@@ -44,6 +46,20 @@ export interface Contender {
 }
 
 const textOf = (server: Server) => async (name: string, args?: object) => (await server.call(name, args)).text;
+
+const TABLE_SCRIPT = `() => [...document.querySelector('table').rows]
+  .map((row) => [...row.cells].map((cell) => '"' + cell.innerText.replaceAll('"', '""') + '"').join(',')).join('\\n')`;
+
+/** Playwright writes only under its working folder. */
+async function savedBy(save: (path: string) => Promise<unknown>): Promise<string> {
+  const path = resolve('bench-table.csv');
+  try {
+    await save(path);
+    return readFileSync(path, 'utf8');
+  } finally {
+    rmSync(path, { force: true });
+  }
+}
 
 export const deskhand: Contender = {
   name: 'Deskhand',
@@ -64,6 +80,7 @@ export const deskhand: Contender = {
           steps: [...fields.map(({ ref, value }) => ({ op: 'fill', ref, text: value })), { op: 'click', ref: button }],
         }),
       screenshot: async () => (await server.call('browser_screenshot')).image,
+      saveTable: () => savedBy((path) => call('extract', { path })),
     };
   },
 };
@@ -90,6 +107,7 @@ function playwrightRoutes(server: Server): Routes {
       return click(button);
     },
     screenshot: async () => (await server.call('browser_take_screenshot')).image,
+    saveTable: () => savedBy((filename) => call('evaluate', { function: TABLE_SCRIPT, filename })),
   };
 }
 

@@ -225,6 +225,19 @@ export const TASKS: Task[] = [
   },
   table(5000, 5, 3),
   {
+    name: 'A table of 5,000 rows to a CSV file',
+    rows: [{ unit: 'ms', target: 1, against: ['Playwright'] }],
+    async measure(driver) {
+      const { saveTable } = driver;
+      if (!saveTable) return [];
+      return cost(driver, 5, {
+        before: () => driver.open(`${driver.origin}/table?5000`),
+        work: saveTable,
+        check: (text) => assertIncludes(text, orderName(4999)),
+      });
+    },
+  },
+  {
     name: "The server's own memory after a table of 5,000",
     rows: [{ unit: 'MB', target: 2, against: ['Playwright'] }],
     async measure(driver) {

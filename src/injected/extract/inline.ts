@@ -4,6 +4,8 @@ const SPACE_PX = 3;
 const CURRENCY = /\p{Sc}|(?<!\p{L})(?:kr|zł|Kč|Ft|lei|Fr|CHF|EUR|USD|GBP|SEK|NOK|DKK|PLN)(?!\p{L})/u;
 /** A number, with at most a currency or a short unit beside it. */
 const FIGURE = /^\s*(?:\p{Sc}|\p{Lu}{3})?\s?\d[\d.,'’\s]{0,24}[^\d\s]{0,4}\s*$/u;
+/** The length is tested first, since most text is longer and the pattern is slow. */
+const isFigure = (text: string) => text.length < 200 && /\d/.test(text) && FIGURE.test(text);
 const MEANINGFUL = /[\p{L}\p{N}\p{Sc}%+−–()-]/u;
 /** How many wrappers above a figure may carry its sign. */
 const MAX_WRAPPERS = 3;
@@ -90,7 +92,7 @@ export function clearAffixCache(): void {
 
 /** `text`, which is all that `holder` holds. If it is a figure, it gets the sign, currency or unit that styles add. */
 export function withAffixes(text: string, holder: Element): string {
-  if (!FIGURE.test(text)) return text;
+  if (!isFigure(text)) return text;
   const wrappers = [holder];
   let outer = holder.parentElement;
   const isOnlyContent = (parent: Element) =>
@@ -116,7 +118,7 @@ export function withAffixes(text: string, holder: Element): string {
 /** A text node's data, with what styles add to a figure. */
 export function textOf(node: Text): string {
   const { data } = node;
-  if (!FIGURE.test(data)) return data;
+  if (!isFigure(data)) return data;
   const holder = node.parentElement;
   if (!holder) return data;
   if (!node.previousSibling && !node.nextSibling) return withAffixes(data, holder);

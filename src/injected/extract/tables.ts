@@ -105,7 +105,8 @@ export class RowReader {
   #plainTextOf(cell: Element, known: Kinds): string | undefined {
     for (let at = cell, kinds: Kinds | undefined = known; ; ) {
       const kind = kindOf(at);
-      if (!kinds.has(kind)) kinds.set(kind, showsTextAsIs(at) && !(this.#marksLinks && at.localName === 'a') ? new Map() : undefined);
+      if (!kinds.has(kind))
+        kinds.set(kind, showsTextAsIs(at) && !(this.#marksLinks && at.localName === 'a') ? new Map() : undefined);
       kinds = kinds.get(kind);
       if (!kinds) return undefined;
       const inner = at.firstElementChild;

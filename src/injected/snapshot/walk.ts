@@ -243,7 +243,8 @@ class Walk {
     for (const child of children) {
       if (this.#entries.length >= maxLines) return;
       if (child instanceof Text) {
-        if (showsText && !gap && tag !== 'canvas') this.#addText(textOf(child), context);
+        if (showsText && !gap && tag !== 'canvas')
+          this.#addText(context.preformatted ? child.data : textOf(child), context);
       } else if (!isElement(child)) continue;
       else if (!shouldVisit || shouldVisit(child, this.#usedChars)) {
         gap = undefined;
