@@ -2,7 +2,6 @@
 import { isMac } from './actions/fields/typing.ts';
 import { actionMethods } from './actions/methods.ts';
 import { hasClosedShadowCandidates, takeClosedShadowCandidates } from './dom/closed-shadow-roots.ts';
-import { takeUnreachedEditor } from './dom/code-editors.ts';
 import { elementOf, idOf, lastKnownElement } from './dom/ids.ts';
 import { adoptClosedRoot, focusedElement } from './dom/tree.ts';
 import { warnsBeforeUnload } from './dom/unsaved-work.ts';
@@ -85,7 +84,6 @@ const entryPoints = {
     return JSON.stringify({
       ...outcome,
       closedShadowCandidates: hasClosedShadowCandidates(),
-      unreachedEditor: takeUnreachedEditor(),
     } satisfies Reply<unknown>);
   },
   // These take or return remote objects, so they cannot go through `call`.

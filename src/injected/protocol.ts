@@ -32,8 +32,6 @@ export interface RefusalData {
 export type Reply<T> = ({ value: T } | { refusal: RefusalData }) & {
   /** Some elements may have a closed shadow root, which the server must look for over CDP. */
   closedShadowCandidates: boolean;
-  /** A code editor's model can be found only on the heap, which the server must search. */
-  unreachedEditor: boolean;
 };
 
 /** The part of a document that a snapshot covers. */

@@ -1,5 +1,5 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { findBrowser } from '../../../src/browser/sources/launch/find.ts';
 import { DESKHAND, type Server } from '../client.ts';
 import { installPeers } from '../peers.ts';
@@ -50,9 +50,8 @@ const textOf = (server: Server) => async (name: string, args?: object) => (await
 const TABLE_SCRIPT = `() => [...document.querySelector('table').rows]
   .map((row) => [...row.cells].map((cell) => '"' + cell.innerText.replaceAll('"', '""') + '"').join(',')).join('\\n')`;
 
-/** Playwright writes only under its working folder. */
-async function savedBy(save: (path: string) => Promise<unknown>): Promise<string> {
-  const path = resolve('bench-table.csv');
+async function savedBy({ folder }: Server, save: (path: string) => Promise<unknown>): Promise<string> {
+  const path = join(folder, 'table.csv');
   try {
     await save(path);
     return readFileSync(path, 'utf8');
@@ -80,7 +79,7 @@ export const deskhand: Contender = {
           steps: [...fields.map(({ ref, value }) => ({ op: 'fill', ref, text: value })), { op: 'click', ref: button }],
         }),
       screenshot: async () => (await server.call('browser_screenshot')).image,
-      saveTable: () => savedBy((path) => call('extract', { path })),
+      saveTable: () => savedBy(server, (path) => call('extract', { path })),
     };
   },
 };
@@ -107,7 +106,7 @@ function playwrightRoutes(server: Server): Routes {
       return click(button);
     },
     screenshot: async () => (await server.call('browser_take_screenshot')).image,
-    saveTable: () => savedBy((filename) => call('evaluate', { function: TABLE_SCRIPT, filename })),
+    saveTable: () => savedBy(server, (filename) => call('evaluate', { function: TABLE_SCRIPT, filename })),
   };
 }
 

@@ -97,10 +97,8 @@ export class PageDocument {
     for (let level = 0; ; level++) {
       const { value } = await this.#callEntryPoint('call', [{ value: name }, { value: args }], { returnByValue: true });
       const reply: Reply<Awaited<ReturnType<Methods[Name]>>> = JSON.parse(value);
-      // Only read-only calls report closed shadow roots or editors, so it is safe to call again once those are reachable.
-      if (reply.unreachedEditor) await this.findEditors();
-      const adopted = reply.closedShadowCandidates && (await this.#adoptClosedRoots());
-      if ((adopted || reply.unreachedEditor) && level < MAX_CLOSED_LEVELS) continue;
+      // Only read-only calls report closed shadow roots, so it is safe to call again once those are reachable.
+      if (reply.closedShadowCandidates && (await this.#adoptClosedRoots()) && level < MAX_CLOSED_LEVELS) continue;
       if (!('refusal' in reply)) return reply.value;
       const lines = (reply.refusal.lines ?? []).map((line) => ({ ...line, document: this }));
       throw new PageRefusal(reply.refusal, this.#owner.render(lines));

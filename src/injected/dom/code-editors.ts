@@ -45,24 +45,3 @@ export function drawnTextOf(editor: Element): string {
     .map(({ text }) => text.replaceAll('\u00a0', ' ').replaceAll('\u200b', ''))
     .join('\n');
 }
-
-const searchedFor = new WeakSet<Element>();
-let wantsSearch = false;
-
-/** As `editorTextOf`, for a reading that can be repeated. If it fails, the server searches the heap once and asks again. */
-export function readEditor(editor: Element): string | undefined {
-  const text = editorTextOf(editor);
-  wantsSearch ||= text === undefined && editor.matches('.monaco-editor') && !searchedFor.has(editor);
-  searchedFor.add(editor);
-  return text;
-}
-
-export function hasUnreachedEditor(): boolean {
-  return wantsSearch;
-}
-
-export function takeUnreachedEditor(): boolean {
-  const wanted = wantsSearch;
-  wantsSearch = false;
-  return wanted;
-}

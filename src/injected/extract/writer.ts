@@ -4,7 +4,7 @@ import { toGrid } from '../../elements/table.ts';
 import { renderTable } from '../../elements/table-formats.ts';
 import { escapeRefs, normalizeWhiteSpace } from '../../elements/text.ts';
 import { checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
-import { codeEditorOf, drawnTextOf, isCodeEditor, readEditor } from '../dom/code-editors.ts';
+import { codeEditorOf, drawnTextOf, editorTextOf, isCodeEditor } from '../dom/code-editors.ts';
 import { type Descent, descend } from '../dom/descent.ts';
 import { idOf } from '../dom/ids.ts';
 import { explicitName, saysAlready } from '../dom/names.ts';
@@ -231,7 +231,7 @@ export class Writer {
   }
 
   #editorText(editor: Element): string {
-    const text = readEditor(editor);
+    const text = editorTextOf(editor);
     this.#partialEditor ||= text === undefined;
     return text ?? drawnTextOf(editor);
   }

@@ -1,6 +1,5 @@
 // Keeps the last walk of the whole document, so that an action can use it as its baseline without walking again.
 import { hasClosedShadowCandidates } from '../dom/closed-shadow-roots.ts';
-import { hasUnreachedEditor } from '../dom/code-editors.ts';
 import { mutations } from '../settling/mutations.ts';
 import type { Entry } from './entry.ts';
 
@@ -8,9 +7,9 @@ let cached: { entries: Entry[]; key: string } | undefined;
 
 const currentKey = () => `${mutations.version} ${scrollX} ${scrollY} ${innerWidth} ${innerHeight}`;
 
-/** A walk that may have missed a closed shadow root or an editor's text is not kept. Returns `entries`. */
+/** A walk that may have missed a closed shadow root is not kept. Returns `entries`. */
 export function cacheWalk(entries: Entry[]): Entry[] {
-  cached = hasClosedShadowCandidates() || hasUnreachedEditor() ? undefined : { entries, key: currentKey() };
+  cached = hasClosedShadowCandidates() ? undefined : { entries, key: currentKey() };
   return entries;
 }
 

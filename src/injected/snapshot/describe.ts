@@ -1,6 +1,7 @@
 import { clip, quote } from '../../core/text.ts';
 import type { Line } from '../../elements/line.ts';
 import { ariaNamesOf, ariaOf } from '../dom/aria.ts';
+import { codeEditorOf, drawnTextOf } from '../dom/code-editors.ts';
 import { nameOf } from '../dom/names.ts';
 import { CONTROLS, FIELDS, isDisabled } from '../dom/roles.ts';
 import { checkedOf, fieldValueOf, isMasked, labelOfOption } from '../dom/values.ts';
@@ -35,7 +36,11 @@ export function describe(
   const description: Description = { role, name, states };
   if (role === 'heading') states.push(`level=${Number(element.ariaLevel ?? element.localName[1]) || 2}`);
   const value = fieldValueOf(element);
-  if (value && isMasked(element)) states.push('filled');
+  const editor = role === 'textbox' && value === undefined && codeEditorOf(element);
+  if (editor) {
+    description.value = drawnTextOf(editor) || undefined;
+    states.push('partial');
+  } else if (value && isMasked(element)) states.push('filled');
   else if (value) description.value = value;
   const max =
     value && (role === 'progressbar' || role === 'meter') && (limitOf(element, 'max') ?? (element.role ? 100 : 1));

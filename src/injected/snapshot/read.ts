@@ -1,6 +1,5 @@
 // Snapshots of the document: either the most useful lines, or all lines a page at a time.
 import { clearCheckedHosts, hasClosedShadowCandidates } from '../dom/closed-shadow-roots.ts';
-import { hasUnreachedEditor } from '../dom/code-editors.ts';
 import { elementOf, idOf } from '../dom/ids.ts';
 import { clearListenerCache } from '../dom/listeners.ts';
 import { focusedElement } from '../dom/tree.ts';
@@ -49,7 +48,7 @@ export function prepareLines(scope: Scope, minLines: number, fresh: boolean): Pr
     paged = { entries, key, maxLines };
   }
   const { entries } = paged;
-  if (hasClosedShadowCandidates() || hasUnreachedEditor()) paged.key = '';
+  if (hasClosedShadowCandidates()) paged.key = '';
   const frames = entries.flatMap(({ role, node, depth }, at) =>
     role === 'iframe' ? { at, id: idOf(node), depth } : [],
   );

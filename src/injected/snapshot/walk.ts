@@ -2,7 +2,7 @@
 
 import { normalizeWhiteSpace } from '../../elements/text.ts';
 import { askForClosedRoots, checkForClosedShadow } from '../dom/closed-shadow-roots.ts';
-import { isCodeEditor, isEditorDrawing, readEditor } from '../dom/code-editors.ts';
+import { isCodeEditor, isEditorDrawing } from '../dom/code-editors.ts';
 import { type Descent, descend } from '../dom/descent.ts';
 import { areasOf } from '../dom/image-maps.ts';
 import { clearLabelCache } from '../dom/labels.ts';
@@ -122,8 +122,7 @@ class Walk {
       context.block = element;
       context.struck ||= isStruck(style);
       if (tag === 'table') context.code = isListing(element) ? 'listing' : undefined;
-      else if (element.hasAttribute('class') && isCodeEditor(element) && readEditor(element) !== undefined)
-        context.code = 'editor';
+      else if (element.hasAttribute('class') && isCodeEditor(element)) context.code = 'editor';
     }
     context.preformatted = keepsSpaces(style);
     if (element.ariaHidden === 'true') context.decorative = true;
