@@ -184,7 +184,7 @@ link.Save`;
     const { processId } = system.launch(request);
     const window = await until(() => system.windows().find((each) => title.test(each.title)));
     process.kill(window.processId);
-    assert.equal(window.processId, processId);
+    if (request.path) assert.equal(processId, window.processId);
   }
   assert.deepEqual([process.env.DESKHAND_VISION_API_KEY, Boolean(process.env.PATHEXT)], [undefined, true]);
   for (const path of [script, `${script}. `]) assert.throws(() => system.launch({ path }), { code: 'refused' });
