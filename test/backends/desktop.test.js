@@ -232,6 +232,33 @@ test('a menu is opened by its name, and read', async () => {
   await server.ok('desktop_input', { mode: 'hotkey', keys: 'escape' });
 });
 
+const exec = (steps, more) => server.ok('desktop_exec', { steps, ...more });
+
+test('a document is filled in the background, and extracted whole', async () => {
+  const text = Array.from({ length: 200 }, (_, line) => `line ${line} é`).join('\n');
+  await replaceText('Old');
+  const ref = refOf((await server.ok('desktop_snapshot', { hwnd: editor })).text, /\[textbox\].*value="Old"/);
+  await server.ok('desktop_window_activate', { hwnd: other });
+  const { all } = await exec([{ op: 'fill', ref, text }], { hwnd: editor, background: true });
+  assert.doesNotMatch(all, /Focus: .*deskhand-suite/);
+  assert.ok((await server.ok('desktop_extract', { ref, format: 'text' })).text.includes(text));
+  assert.equal(await wholeText(), text);
+});
+
+test('a file is launched, its window is maximized, restored and closed, and a script is refused', async () => {
+  const [path, script] = ['launched.txt', 'run.bat'].map((name) => join(folder, name));
+  for (const each of [path, script]) writeFileSync(each, 'echo');
+  await server.fails('desktop_exec', { steps: [{ op: 'launch', path: script }] }, /script/);
+  await exec([{ op: 'launch', path }]);
+  const launched = await windowTitled(/launched/);
+  for (const action of ['maximize', 'restore']) {
+    await exec([{ op: 'window', window: 'launched', action }]);
+    assert.equal((await info(launched.hwnd)).maximized, action === 'maximize');
+  }
+  await exec([{ op: 'window', window: 'launched', action: 'close' }]);
+  assert.ok(!(await windows()).some(({ hwnd }) => hwnd === launched.hwnd));
+});
+
 test('two servers do not mix their keystrokes', async (t) => {
   const second = await startServer(stage.server);
   t.after(second.close);

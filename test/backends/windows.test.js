@@ -50,6 +50,7 @@ mockLibraries({
   SendMessageTimeoutW: yes,
   GetLastInputInfo: yes,
   GetTickCount: no,
+  GetAsyncKeyState: no,
   SendInput(count) {
     state.sent += count;
     return count;

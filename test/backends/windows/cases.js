@@ -6,7 +6,7 @@ import { COMMAND, refOf, startServer, until } from '../../harness/client.js';
 import { childrenOf, textOfChild, win32 } from './win32.js';
 
 const WM_APP = 0x8000;
-const VK = { LBUTTON: 1, SHIFT: 0x10, LEFT: 0x25, PACKET: 0xe7 };
+const VK = { LBUTTON: 1, SHIFT: 0x10, CONTROL: 0x11, LEFT: 0x25, PACKET: 0xe7 };
 
 /** What only Windows has, as a part of the suite for all back ends. */
 export function cases({ stage, server, windowTitled }) {
@@ -138,6 +138,38 @@ export function cases({ stage, server, windowTitled }) {
     const after = await snapshot();
     assert.match(after, new RegExp(`${box} \\[checkbox\\] "Remember me" checked`));
     assert.match(after, /\[textbox\] "Notes" value="é\\n你".* focused/);
+  });
+
+  test('a form is filled in the background, and its table is extracted', async (t) => {
+    const { hwnd } = await open(t, 'Order', 'lists');
+    await server.ok('desktop_window_activate', { hwnd: (await windowTitled(/Other program/)).hwnd });
+    const front = win32.GetForegroundWindow();
+    const steps = [
+      { op: 'fill', label: 'City', text: 'Köln' },
+      { op: 'fill', label: 'Size', text: 'Large' },
+      { op: 'click', text: 'Remember me' },
+    ];
+    await server.ok('desktop_exec', { hwnd, steps, background: true });
+    assert.equal(textOfChild(hwnd, 'ComboBox'), 'Large');
+    assert.equal(win32.GetForegroundWindow(), front);
+    const { text } = await server.ok('desktop_snapshot', { hwnd });
+    assert.match(text, /"City" value="Köln"/);
+    assert.match(text, /"Remember me" checked/);
+    // Only the mock of UI Automation makes a table of a list box.
+    if (!stage.underWine) return;
+    const table = await server.ok('desktop_extract', { ref: refOf(text, '[grid] "Prices"'), format: 'csv' });
+    assert.match(table.text, /Fruit,Price\r?\nPear,\r?\nFig,3/);
+  });
+
+  test('a click holds its modifiers, and is refused behind a dialog', async (t) => {
+    const { hwnd, got } = await open(t, 'Modifiers');
+    const { client } = await info(hwnd);
+    const at = { action: 'click', x: client.x + 300, y: client.y + 220, space: 'desktop' };
+    await server.ok('desktop_mouse', { ...at, hwnd, modifiers: ['ctrl'] });
+    assert.equal((await got('leftdown')).ctrl, true);
+    assert.ok(win32.GetAsyncKeyState(VK.CONTROL) >= 0);
+    const blocked = await open(t, 'Blocked', 'modal');
+    await server.fails('desktop_mouse', { ...at, hwnd: blocked.hwnd }, /Blocked asks/);
   });
 
   for (const [victim, pidOf] of Object.entries({

@@ -61,6 +61,8 @@ export const win32 = {
     'int16 GetKeyState(int)',
     'int16 GetAsyncKeyState(int)',
     'void keybd_event(uint8, uint8, uint, intptr)',
+    'void mouse_event(uint, int, int, uint, intptr)',
+    'intptr GetForegroundWindow()',
     'int OpenClipboard(intptr)',
     'intptr GetClipboardData(uint)',
     'int CloseClipboard()',

@@ -139,6 +139,10 @@ test("our own input is not the person's, and held modifiers are released", async
   assert.ok(win32.GetAsyncKeyState(VK_SHIFT) >= 0);
   assert.ok(system.personIdleMs() >= 500);
   await setTimeout(200);
+  const MOUSEEVENTF_MOVE = 1;
+  win32.mouse_event(MOUSEEVENTF_MOVE, 0, 0, 0, 0);
+  assert.ok(system.personIdleMs() >= 700);
+  await setTimeout(200);
   const pressed = Date.now();
   for (const flags of [0, 2]) win32.keybd_event(VK_SHIFT, 0x2a, flags, 0);
   assert.ok(system.personIdleMs() <= Date.now() - pressed + 50);

@@ -1,7 +1,7 @@
 // Builds the Windows executable and runs the desktop suite against it under Wine 10, on two displays at 150%:
 // `npm test -- test/backends/wine/run.js`. WINE_TEST_PATTERN chooses tests by name.
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, openSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
@@ -11,13 +11,13 @@ import { executableName, RELEASE, ROOT } from '../../../scripts/build/project.ts
 import { startOwnBrowser } from '../../browser/rig.js';
 import { scratch } from '../../harness/client.js';
 import { debianRoot } from '../../harness/debian-root.js';
-import { startDisplay } from '../../harness/display.js';
 
 const HERE = import.meta.dirname;
 const PACKAGES = [
   'wine',
   'wine64',
-  'libxinerama1',
+  'libxrandr2',
+  'xserver-xorg-video-dummy',
   'fonts-liberation',
   'fonts-dejavu-core',
   'gcc-mingw-w64-x86-64-win32',
@@ -50,18 +50,37 @@ async function buildExecutable() {
   return join(RELEASE, executableName('win32-x64'));
 }
 
+/** The second is left of the primary one, so its coordinates are negative. */
+async function startTwoDisplays(root) {
+  const files = ['-config', join(HERE, 'xorg.conf'), '-logfile', join(scratch(), 'log')];
+  const command = root.command('/usr/lib/xorg/Xorg', [...files, '-nolisten', 'tcp', '-noreset', '-displayfd', '1']);
+  const xorg = spawn(...command, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const [number] = await Promise.race([once(xorg.stdout, 'data'), once(xorg, 'exit').then(() => [])]);
+  assert.ok(number, 'Xorg did not start');
+  const DISPLAY = `:${String(number).trim()}`;
+  for (const options of [
+    '--addmode DUMMY1 640x480',
+    '--output DUMMY0 --mode 1024x768 --pos 640x0 --primary --output DUMMY1 --mode 640x480 --pos 0x0',
+  ]) {
+    await exec('xrandr', ['--display', DISPLAY, ...options.split(' ')]);
+  }
+  return { xorg, DISPLAY };
+}
+
 test('the Windows executable', async (t) => {
   const [root, node, executable] = await Promise.all([
     debianRoot('wine', PACKAGES),
     installNodeForWindows(),
     buildExecutable(),
   ]);
-  const display = await startDisplay({ size: '1664x768', manager: null });
-  await display.run('xrandr', '--setmonitor', '*right', '1024/0x768/0+640+0', 'screen');
-  await display.run('xrandr', '--setmonitor', 'left', '640/0x768/0+0+0', 'none');
+  const { xorg, DISPLAY } = await startTwoDisplays(root);
   const prefix = scratch();
   await using browser = await startOwnBrowser('about:blank');
   const env = {
+    DISPLAY,
+    HOME: scratch(),
+    LANG: 'C.UTF-8',
+    PATH: process.env.PATH,
     WINEPREFIX: prefix,
     WINEDEBUG: '-all',
     WINEDLLOVERRIDES: 'mscoree,mshtml,winemenubuilder.exe=',
@@ -72,14 +91,14 @@ test('the Windows executable', async (t) => {
   const log = join(scratch(), 'log');
   const stdio = ['ignore', openSync(log, 'a'), openSync(log, 'a')];
   async function run(program, ...args) {
-    const child = display.start(...root.command(program, args, { share: [LIBRARIES] }), { env, stdio });
+    const child = spawn(...root.command(program, args, { share: [LIBRARIES] }), { env, stdio });
     return (await once(child, 'exit'))[0];
   }
   const mustRun = async (...command) => assert.equal(await run(...command), 0, readFileSync(log, 'utf8'));
   const stopWine = () => run('wineserver', '-k');
   t.after(async () => {
     await stopWine();
-    await display.close();
+    xorg.kill();
   });
 
   await mustRun(WINE, 'regedit', '/S', windowsPath(join(HERE, 'settings.reg')));

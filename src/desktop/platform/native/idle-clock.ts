@@ -12,14 +12,21 @@ const DELIVERY_MS = 50;
 export class IdleClock {
   readonly #folder: string;
   readonly #systemIdleMs: () => number;
+  readonly #leftTrace: () => boolean;
+  /** When the system last counted input that left no trace. */
+  #phantom = 0;
   #file: number | null | undefined;
   /** When a Deskhand last sent input, and when the person last did. */
   readonly #times = new Float64Array(2);
 
-  /** `folder` is relative to the account's home, which unlike HOME and TMPDIR is the same under every client. */
-  constructor(folder: string, systemIdleMs: () => number) {
+  /**
+   * `folder` is relative to the account's home, which unlike HOME and TMPDIR is the same under every client.
+   * `leftTrace` says whether a key was pressed or the pointer moved since it was last called.
+   */
+  constructor(folder: string, systemIdleMs: () => number, leftTrace = () => true) {
     this.#folder = folder;
     this.#systemIdleMs = systemIdleMs;
+    this.#leftTrace = leftTrace;
   }
 
   personIdleMs(): number {
@@ -29,7 +36,11 @@ export class IdleClock {
     // A time in the future is from before the clock was set back.
     const [ours = 0, persons = 0] = this.#times.map((time) => (time > now ? 0 : time));
     const last = now - this.#systemIdleMs();
-    return now - (last > ours + DELIVERY_MS ? last : persons);
+    const isReal = this.#leftTrace();
+    if (last <= Math.max(ours, this.#phantom) + DELIVERY_MS) return now - persons;
+    if (isReal) this.#store(ours, last);
+    else this.#phantom = last;
+    return now - (isReal ? last : persons);
   }
 
   /** Runs `send`, whose input is not to count as the person's. */
@@ -38,10 +49,15 @@ export class IdleClock {
     try {
       return send();
     } finally {
-      this.#times.set([Date.now(), persons]);
-      const file = this.#open();
-      if (file !== null) writeSync(file, this.#times, 0, this.#times.byteLength, 0);
+      this.#leftTrace();
+      this.#store(Date.now(), persons);
     }
+  }
+
+  #store(ours: number, persons: number): void {
+    this.#times.set([ours, persons]);
+    const file = this.#open();
+    if (file !== null) writeSync(file, this.#times, 0, this.#times.byteLength, 0);
   }
 
   #open(): number | null {

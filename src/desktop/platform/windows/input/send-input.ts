@@ -1,15 +1,14 @@
 import { DeskhandError } from '../../../../core/error.ts';
-import { IdleClock } from '../../native/idle-clock.ts';
-import { kernel32, user32 } from '../api.ts';
+import { user32 } from '../api.ts';
 import { isResponding, requireControllable, requireDesktop } from '../preconditions.ts';
 import { focusedControlOf } from '../window-list.ts';
+import { idleClock } from './idle.ts';
 
 /** The members of a KEYBDINPUT or a MOUSEINPUT that we set. */
 export type InputEvent =
   { flags: number; virtualKey: number; scan: number } | { flags: number; dx?: number; dy?: number; data?: number };
 
 const INPUT_SIZE = 40;
-const LASTINPUTINFO_SIZE = 8;
 const INPUT_KEYBOARD = 1;
 const RDW_INVALIDATE = 0x1;
 const RDW_NOCHILDREN = 0x40;
@@ -18,13 +17,6 @@ const ACKNOWLEDGE_TIMEOUT_MS = 2_000;
 
 /** An upper bound on the messages that our input has queued since a program last acknowledged it. */
 let queuedMessages = 0;
-
-export const idleClock = new IdleClock('AppData/Local/Temp', () => {
-  const info = Uint32Array.of(LASTINPUTINFO_SIZE, 0);
-  user32.GetLastInputInfo(info);
-  // The ticks wrap around, and an injected event may carry a time ahead of them.
-  return Math.max(0, (kernel32.GetTickCount() - (info[1] ?? 0)) | 0);
-});
 
 export function requireInput(): void {
   requireDesktop();
