@@ -193,7 +193,8 @@ test("a held modifier goes with the click, and only the person's input ends thei
   mac.lastInputAt = Date.now() - 60_000;
   call('holdModifiers', ['shift'], true);
   call('button', 'right', true, 1);
-  call('releaseInput');
+  call('button', 'right', false, 1);
+  call('holdModifiers', ['shift'], false);
   assert.deepEqual(
     mac.events.map(({ flags }) => flags),
     [FLAGS.shift, FLAGS.shift, FLAGS.shift, 0],

@@ -210,7 +210,7 @@ test('a move with a button down is a drag, clicks are counted, and no button sta
   call('movePointer', { x: -40, y: 9 });
   call('button', 'left', true, 2);
   call('movePointer', { x: -30, y: 9 });
-  call('releaseInput');
+  call('releaseButtons', ['left']);
   call('scroll', 'down', 1);
   assert.deepEqual(
     mac.events.map(({ type, at }) => [type, at?.x]),

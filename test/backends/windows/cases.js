@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
 import { COMMAND, refOf, startServer, until } from '../../harness/client.js';
-import { childrenOf, textOfChild, win32 } from './win32.js';
+import { childrenOf, pointerY, textOfChild, win32 } from './win32.js';
 
 const WM_APP = 0x8000;
 const VK = { LBUTTON: 1, SHIFT: 0x10, CONTROL: 0x11, LEFT: 0x25, PACKET: 0xe7 };
@@ -166,7 +166,8 @@ export function cases({ stage, server, windowTitled }) {
     const { client } = await info(hwnd);
     const at = { action: 'click', x: client.x + 300, y: client.y + 220, space: 'desktop' };
     await server.ok('desktop_mouse', { ...at, hwnd, modifiers: ['ctrl'] });
-    assert.equal((await got('leftdown')).ctrl, true);
+    const MK_CONTROL = 8;
+    assert.ok((await got('leftdown')).wParam & MK_CONTROL);
     assert.ok(win32.GetAsyncKeyState(VK.CONTROL) >= 0);
     const blocked = await open(t, 'Blocked', 'modal');
     await server.fails('desktop_mouse', { ...at, hwnd: blocked.hwnd }, /Blocked asks/);
@@ -176,15 +177,22 @@ export function cases({ stage, server, windowTitled }) {
     'a server': ({ pid }) => pid,
     "a server's child": ({ pid }) => childrenOf(pid, basename(COMMAND[0]))[0],
   })) {
-    test(`${victim} that is killed during a drag leaves no button down`, async (t) => {
-      const { hwnd } = await open(t, `Drag of ${victim}`);
+    test(`${victim} that is killed during a drag takes it back, and leaves no button down`, async (t) => {
+      const { hwnd, got } = await open(t, `Drag of ${victim}`);
       const doomed = await startServer(stage.server);
       t.after(doomed.close);
       await doomed.ok('desktop_window_activate', { hwnd });
       const { x, y } = (await info(hwnd)).client;
       const pid = pidOf(doomed);
       const isDown = () => win32.GetAsyncKeyState(VK.LBUTTON) < 0;
-      const drag = { start_x: x + 250, start_y: y + 20, end_x: x + 350, end_y: y + 220, confirm: true };
+      const drag = {
+        start_x: x + 250,
+        start_y: y + 20,
+        end_x: x + 350,
+        end_y: y + 220,
+        space: 'desktop',
+        confirm: true,
+      };
       let ended = false;
       const dragging = doomed
         .call('desktop_mouse_drag', drag)
@@ -192,10 +200,12 @@ export function cases({ stage, server, windowTitled }) {
         .finally(() => {
           ended = true;
         });
-      while (!isDown() && !ended) await new Promise(setImmediate);
+      const isUnderWay = () => isDown() && pointerY() > y + 30;
+      while (!isUnderWay() && !ended) await new Promise(setImmediate);
       process.kill(pid, 'SIGKILL');
       await dragging;
       await until(() => !isDown());
+      assert.equal((await got('leftup')).y, y + 20);
     });
   }
 

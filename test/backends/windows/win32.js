@@ -63,6 +63,7 @@ export const win32 = {
     'void keybd_event(uint8, uint8, uint, intptr)',
     'void mouse_event(uint, int, int, uint, intptr)',
     'intptr GetForegroundWindow()',
+    'int GetCursorPos(void *)',
     'int OpenClipboard(intptr)',
     'intptr GetClipboardData(uint)',
     'int CloseClipboard()',
@@ -78,6 +79,12 @@ export const win32 = {
     'int CloseHandle(intptr)',
   ),
 };
+
+export function pointerY() {
+  const point = new Int32Array(2);
+  win32.GetCursorPos(point);
+  return point[1];
+}
 
 export function readClipboard() {
   if (!win32.OpenClipboard(0)) return '';

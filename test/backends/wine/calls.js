@@ -132,10 +132,11 @@ test('the focused control and painting are seen', async () => {
 
 test("our own input is not the person's, and held modifiers are released", async () => {
   system.activate(other.hwnd);
+  system.movePointer({ x: 900, y: 700 });
   await setTimeout(600);
   system.holdModifiers(['shift'], true);
   assert.ok(win32.GetAsyncKeyState(VK_SHIFT) < 0);
-  system.releaseInput();
+  system.holdModifiers(['shift'], false);
   assert.ok(win32.GetAsyncKeyState(VK_SHIFT) >= 0);
   assert.ok(system.personIdleMs() >= 500);
   await setTimeout(200);

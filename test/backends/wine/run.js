@@ -61,6 +61,8 @@ async function startTwoDisplays(root) {
   for (const options of [
     '--addmode DUMMY1 640x480',
     '--output DUMMY0 --mode 1024x768 --pos 640x0 --primary --output DUMMY1 --mode 640x480 --pos 0x0',
+    // The second output counts as connected only after a query.
+    '--query',
   ]) {
     await exec('xrandr', ['--display', DISPLAY, ...options.split(' ')]);
   }

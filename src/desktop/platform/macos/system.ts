@@ -7,7 +7,7 @@ import { control, controls, focusedControl } from './ax/tree.ts';
 import { capture, captureWindow } from './capture.ts';
 import { setClipboard } from './clipboard.ts';
 import { displays } from './displays.ts';
-import { holdModifiers, press, releaseModifiers, type } from './input/keyboard.ts';
+import { holdModifiers, press, type } from './input/keyboard.ts';
 import { tryLock, unlock } from './input/lock.ts';
 import { button, movePointer, pointer, releaseButtons, scroll } from './input/pointer.ts';
 import { idleClock, inputAcknowledged } from './input/post-event.ts';
@@ -41,10 +41,7 @@ export const system: System = {
   press,
   type,
   inputAcknowledged,
-  releaseInput(buttons, modifiers) {
-    releaseButtons(buttons);
-    releaseModifiers(modifiers);
-  },
+  releaseButtons,
   tryLock,
   unlock,
   setClipboard,

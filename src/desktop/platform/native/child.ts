@@ -4,8 +4,9 @@ import { DeskhandError } from '../../../core/error.ts';
 import { LIMITS } from '../../../core/limits.ts';
 import { Queue } from '../../../core/queue.ts';
 import { forkWorker } from '../../../core/shipped/runtime.ts';
+import { HeldInput } from './held-input.ts';
 import type { Reply } from './serve.ts';
-import type { Request, System } from './system.ts';
+import type { Request, Service } from './system.ts';
 
 /** Longer than any wait that the child makes on purpose. */
 const STUCK_MS = 20_000;
@@ -19,6 +20,7 @@ export class SystemChild {
   readonly worker: string;
   readonly #process: ChildProcess;
   readonly #queue = new Queue();
+  readonly #input = new HeldInput();
   readonly #ended: Promise<void>;
   #waiting: PromiseWithResolvers<Reply> | undefined;
   #loss: DeskhandError | undefined;
@@ -33,12 +35,12 @@ export class SystemChild {
     });
     this.#process.on('message', (reply: Reply) => this.#waiting?.resolve(reply));
     this.#ended = new Promise((resolve) => {
-      const lose = (why: string) => {
+      const lose = (why: string, exitedCleanly = false) => {
         this.#lose(`The process that drives the desktop ended (${why}).`);
-        resolve();
+        resolve(this.#cancelHeldInput(exitedCleanly));
       };
       this.#process.on('error', (error) => lose(error.message));
-      this.#process.on('exit', (code, signal) => lose(signal ?? `exit code ${code}`));
+      this.#process.on('exit', (code, signal) => lose(signal ?? `exit code ${code}`, code === 0));
     });
   }
 
@@ -47,14 +49,14 @@ export class SystemChild {
   }
 
   /** A request whose deadline passes in the queue is never sent. One that was sent is always awaited. */
-  async call<M extends keyof System>(
+  async call<M extends keyof Service>(
     method: M,
-    args: Parameters<System[M]>,
+    args: Parameters<Service[M]>,
     deadline?: Deadline,
-  ): Promise<ReturnType<System[M]>> {
+  ): Promise<ReturnType<Service[M]>> {
     using waiting = new Deadline(LIMITS.callMs, deadline?.signal);
     const reply = await this.#queue.run(waiting, () => this.#exchange({ method, args }));
-    if ('result' in reply) return reply.result as ReturnType<System[M]>;
+    if ('result' in reply) return reply.result as ReturnType<Service[M]>;
     const { code, message, remedy, sent } = reply.error;
     throw new DeskhandError(code, message, remedy, { sent });
   }
@@ -74,11 +76,20 @@ export class SystemChild {
       this.#process.kill('SIGKILL');
     }, STUCK_MS);
     try {
+      this.#input.note(request, 'asked');
       this.#process.send(request);
-      return await this.#waiting.promise;
+      const reply = await this.#waiting.promise;
+      this.#input.note(request, 'done');
+      return reply;
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  /** A child that exits cleanly has done this itself. If a new one fails too, nothing more can be done. */
+  async #cancelHeldInput(exitedCleanly: boolean): Promise<void> {
+    const { held } = this.#input;
+    if (held && !exitedCleanly) await callInNewChild(this.worker, 'cancelInput', [held]).catch(() => {});
   }
 
   #lose(cause: string): void {
@@ -88,12 +99,12 @@ export class SystemChild {
 }
 
 /** Makes one call in a process that ends afterwards. */
-export function callInNewChild<M extends keyof System>(
+export function callInNewChild<M extends keyof Service>(
   worker: string,
   method: M,
-  args: Parameters<System[M]>,
+  args: Parameters<Service[M]>,
   deadline?: Deadline,
-): Promise<ReturnType<System[M]>> {
+): Promise<ReturnType<Service[M]>> {
   const child = new SystemChild(worker);
   return child.call(method, args, deadline).finally(() => child.close());
 }

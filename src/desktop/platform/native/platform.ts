@@ -1,5 +1,5 @@
 import { SUPPORTED } from '../capability.ts';
-import type { Button, Capture, Input, Modifier, Platform, Windows } from '../platform.ts';
+import type { Capture, Input, Platform, Windows } from '../platform.ts';
 import { nativeAccessibility } from './accessibility.ts';
 import { callInNewChild, SystemChild } from './child.ts';
 
@@ -83,21 +83,9 @@ function nativeInput(child: SystemChild): Input {
 
     pointerPosition: () => child.call('pointer', []),
     movePointer: (point) => child.call('movePointer', [point]),
-    async button(button, down, clickCount) {
-      try {
-        await child.call('button', [button, down, clickCount]);
-      } finally {
-        if (!down) await releaseIfLost(child, [button], []);
-      }
-    },
+    button: (button, down, clickCount) => child.call('button', [button, down, clickCount]),
     scroll: (direction, notches) => child.call('scroll', [direction, notches]),
-    async holdModifiers(modifiers, down) {
-      try {
-        await child.call('holdModifiers', [modifiers, down]);
-      } finally {
-        if (!down) await releaseIfLost(child, [], modifiers);
-      }
-    },
+    holdModifiers: (modifiers, down) => child.call('holdModifiers', [modifiers, down]),
     personIdleMs: () => child.call('personIdleMs', []),
 
     // Both systems accept any character without a change to the keymap.
@@ -110,9 +98,4 @@ function nativeInput(child: SystemChild): Input {
     acknowledged: (hwnd, deadline) => deadline.race(child.call('inputAcknowledged', [hwnd], deadline)),
     setClipboard: (text) => child.call('setClipboard', [text]),
   };
-}
-
-/** A button or key stays down when the process that pressed it ends. */
-async function releaseIfLost(child: SystemChild, buttons: Button[], modifiers: Modifier[]): Promise<void> {
-  if (!child.alive) await callInNewChild(child.worker, 'releaseInput', [buttons, modifiers]);
 }

@@ -48,8 +48,8 @@ export interface System {
   press(chord: Chord): void;
   type(text: string): void;
   inputAcknowledged(hwnd: number): boolean;
-  /** Releases the buttons and modifiers that this process holds, and the given ones, which a crashed child held. */
-  releaseInput(buttons?: Button[], modifiers?: Modifier[]): void;
+  /** Releases these, whichever process pressed them. */
+  releaseButtons(buttons: Button[]): void;
   /** Waits briefly for the desktop's input lock, which the system frees if this process ends. */
   tryLock(): boolean;
   unlock(): void;
@@ -76,7 +76,19 @@ export interface System {
   unwatch(counter: number): void;
 }
 
+/** What the child answers: the system's calls, and one that is built on them. */
+export interface Service extends System {
+  cancelInput(held: Held): void;
+}
+
+/** What is down, and where the pointer was when the first button went down. */
+export interface Held {
+  buttons: Button[];
+  modifiers: Modifier[];
+  origin?: Point;
+}
+
 export interface Request {
-  method: keyof System;
+  method: keyof Service;
   args: unknown[];
 }

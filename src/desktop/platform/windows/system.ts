@@ -4,7 +4,7 @@ import { capture, captureWindow } from './capture/capture.ts';
 import { setClipboard } from './clipboard.ts';
 import { displays } from './displays.ts';
 import { idleClock } from './input/idle.ts';
-import { holdModifiers, press, releaseModifiers, type } from './input/keyboard.ts';
+import { holdModifiers, press, type } from './input/keyboard.ts';
 import { tryLock, unlock } from './input/lock.ts';
 import { button, movePointer, pointer, releaseButtons, scroll } from './input/pointer.ts';
 import { inputAcknowledged } from './input/send-input.ts';
@@ -45,10 +45,7 @@ export const system: System = {
   press,
   type,
   inputAcknowledged,
-  releaseInput(buttons, modifiers) {
-    releaseButtons(buttons);
-    releaseModifiers(modifiers);
-  },
+  releaseButtons,
   tryLock,
   unlock,
   setClipboard,

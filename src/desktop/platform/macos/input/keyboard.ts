@@ -34,10 +34,6 @@ export function holdModifiers(modifiers: Modifier[], down: boolean): void {
   }
 }
 
-export function releaseModifiers(modifiers: Modifier[] = []): void {
-  holdModifiers([...heldModifiers, ...modifiers], false);
-}
-
 function pressChord({ modifiers, key }: Chord): void {
   const found = key === undefined ? undefined : find(key, modifiers.includes('meta'));
   if (key !== undefined && !found) {

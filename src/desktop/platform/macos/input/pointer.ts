@@ -77,9 +77,11 @@ export function button(which: Button, down: boolean, clickCount: number): void {
   throw new DeskhandError('unconfirmed', cause, undefined, { sent: 'yes' });
 }
 
-export function releaseButtons(buttons: Button[] = []): void {
-  for (const which of buttons) pressedButtons.set(which, { eventNumber: pressesSoFar(), clickCount: 1 });
-  for (const which of pressedButtons.keys()) button(which, false, 1);
+export function releaseButtons(buttons: Button[]): void {
+  for (const which of buttons) {
+    if (!pressedButtons.has(which)) pressedButtons.set(which, { eventNumber: pressesSoFar(), clickCount: 1 });
+    button(which, false, 1);
+  }
 }
 
 export function scroll(direction: Direction, notches: number): void {

@@ -16,18 +16,11 @@ const EM_REPLACESEL = 0xc2;
 /** In the order of their bits in what VkKeyScanEx returns. */
 const LAYOUT_MODIFIERS: Modifier[] = ['shift', 'ctrl', 'alt'];
 
-const heldModifiers = new Set<Modifier>();
-
 export function holdModifiers(modifiers: Modifier[], down: boolean): void {
   if (modifiers.length === 0) return;
   if (down) requireInput();
-  for (const modifier of modifiers) heldModifiers[down ? 'add' : 'delete'](modifier);
   const layout = activeLayout();
   sendInput(modifiers.map((modifier) => keyEvent(MODIFIER_KEYS[modifier], down, layout)));
-}
-
-export function releaseModifiers(modifiers: Modifier[] = []): void {
-  holdModifiers([...heldModifiers, ...modifiers], false);
 }
 
 export function press(chord: Chord): void {

@@ -54,9 +54,11 @@ export function button(which: Button, down: boolean): void {
   sendInput([{ flags: down ? flags.down : flags.up }]);
 }
 
-export function releaseButtons(buttons: Button[] = []): void {
-  for (const which of buttons) pressedButtons.add(which);
-  for (const which of pressedButtons) button(which, false);
+export function releaseButtons(buttons: Button[]): void {
+  for (const which of buttons) {
+    pressedButtons.add(which);
+    button(which, false);
+  }
 }
 
 export function scroll(direction: Direction, notches: number): void {
