@@ -50,6 +50,7 @@ mockLibraries({
   SendMessageTimeoutW: yes,
   GetLastInputInfo: yes,
   GetTickCount: no,
+  EnumDisplayMonitors: no,
   GetAsyncKeyState: no,
   SendInput(count) {
     state.sent += count;
@@ -178,6 +179,11 @@ test('cloaked windows, tool strips, overlays and the shell are not listed', () =
   assert.deepEqual(
     system.windows().map(({ title }) => title),
     ['Plain', 'Frameless'],
+  );
+  // With no frame of any kind, it is taken for a splash screen.
+  assert.deepEqual(
+    system.windows().map(({ shell }) => shell),
+    [undefined, true],
   );
 });
 

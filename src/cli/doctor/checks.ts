@@ -1,6 +1,7 @@
 import { opendir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { App } from '../../app/app.ts';
+import { EverydayBrowser, usesSwitch } from '../../browser/sources/attach/everyday.ts';
 import { findBrowser } from '../../browser/sources/launch/find.ts';
 import { requireSnapAccess } from '../../browser/sources/launch/sandbox.ts';
 import { Call } from '../../core/call.ts';
@@ -75,7 +76,11 @@ async function permissions(): Promise<Finding> {
   return { verdict: granted ? 'ok' : 'warn', detail: text };
 }
 
-async function browser({ settings, call }: CheckContext): Promise<Finding> {
+async function browser({ settings, app, call }: CheckContext): Promise<Finding> {
+  if (usesSwitch(settings)) {
+    await app.use(EverydayBrowser).requireSwitch();
+    return ok('Remote debugging is on. The browser will ask you to allow it when an agent first uses it.');
+  }
   if (settings.cdpUrl || settings.attachUserDataDir || settings.attachExePath) {
     return ok(`Attached; ${JSON.parse((await call('browser_list_tabs')).text).length} tabs.`);
   }

@@ -165,6 +165,8 @@ export function cases({ stage, server, windowTitled }) {
     const { hwnd, got } = await open(t, 'Modifiers');
     const { client } = await info(hwnd);
     const at = { action: 'click', x: client.x + 300, y: client.y + 220, space: 'desktop' };
+    // Wine forgets held keys when the pointer enters a window or the focus moves.
+    await server.ok('desktop_mouse', { ...at, hwnd, button: 'middle' });
     await server.ok('desktop_mouse', { ...at, hwnd, modifiers: ['ctrl'] });
     const MK_CONTROL = 8;
     assert.ok((await got('leftdown')).wParam & MK_CONTROL);

@@ -2,11 +2,15 @@ import { centerOf, type Point, type Rect } from '../../../core/geometry.ts';
 import { sizeOf } from '../native/ffi.ts';
 import type { DesktopWindow } from '../platform.ts';
 import { dwmapi, emptyEdges, GUITHREADINFO, rectOf, textFrom, user32 } from './api.ts';
+import { displays } from './displays.ts';
 import { GA_ROOTOWNER, processName, threadAndProcessOf } from './processes.ts';
 
 const GWL_STYLE = -16;
 const GWL_EXSTYLE = -20;
 const WS_CAPTION = 0xc00000;
+const WS_SYSMENU = 0x80000;
+const WS_THICKFRAME = 0x40000;
+const WS_MINIMIZEBOX = 0x20000;
 const WS_EX_TRANSPARENT = 0x20;
 const WS_EX_TOOLWINDOW = 0x80;
 const WS_EX_APPWINDOW = 0x40000;
@@ -19,6 +23,8 @@ const DWMWA_EXTENDED_FRAME_BOUNDS = 9;
 const DWMWA_CLOAKED = 14;
 /** The desktop and the taskbars. */
 const SHELL_CLASSES = ['Progman', 'WorkerW', 'Shell_TrayWnd', 'Shell_SecondaryTrayWnd'];
+/** Also that of the Start menu and the search box. */
+const STORE_APP_CLASS = 'Windows.UI.Core.CoreWindow';
 const TOOLTIP_CLASS = 'tooltips_class32';
 
 export function windows(): DesktopWindow[] {
@@ -60,7 +66,7 @@ export function descendantOfClass(hwnd: number, className: string): number | und
 
 /** One system process owns the frames of all Store apps. The app's own process has a window inside its frame. */
 export function contentProcessOf(hwnd: number): number {
-  const hosted = classOf(hwnd) === 'ApplicationFrameWindow' && descendantOfClass(hwnd, 'Windows.UI.Core.CoreWindow');
+  const hosted = classOf(hwnd) === 'ApplicationFrameWindow' && descendantOfClass(hwnd, STORE_APP_CLASS);
   return threadAndProcessOf(hosted || hwnd).processId;
 }
 
@@ -178,7 +184,16 @@ function describe(hwnd: number): DesktopWindow {
     processName: processName(contentProcessOf(hwnd)),
     className: classOf(hwnd),
     ownerHwnd: user32.GetWindow(hwnd, GW_OWNER) || undefined,
+    ...(isSplashScreen(hwnd) && { shell: true }),
   };
+}
+
+/** A window that draws its own frame keeps one of these styles. A game or a slide show has none, but fills its display. */
+function isSplashScreen(hwnd: number): boolean {
+  const hasFrame = user32.GetWindowLongW(hwnd, GWL_STYLE) & (WS_CAPTION | WS_SYSMENU | WS_THICKFRAME | WS_MINIMIZEBOX);
+  if (hasFrame || user32.GetWindow(hwnd, GW_OWNER) || classOf(hwnd) === STORE_APP_CLASS) return false;
+  const { width } = outerRectOf(hwnd);
+  return displays().every((display) => width < display.width);
 }
 
 /** The client area with the menu bar, which Windows counts as frame, but which is read and clicked like the rest. */
