@@ -43,7 +43,12 @@ export async function bundle(dist: string): Promise<string[]> {
   const [{ metafile }] = await Promise.all([
     build({
       ...forNode,
-      entryPoints: [{ in: 'src/main.ts', out: 'main' }, ...workers, ...separateLibraries],
+      entryPoints: [
+        { in: 'src/main.ts', out: 'main' },
+        { in: 'src/cli/shell/first.ts', out: 'shell' },
+        ...workers,
+        ...separateLibraries,
+      ],
       outdir: dist,
     }),
     build({ entryPoints: [join(ROOT, 'src/launch.cts')], platform: 'node', target: 'es2015', outfile: launcher }),

@@ -17,12 +17,25 @@ export class App {
   readonly secrets: Secrets;
   readonly refs = new RefCounter();
   readonly #services = new Map<unknown, Service>();
+  #callerPid = process.pid;
 
   constructor(settings: Settings) {
     this.settings = settings;
     this.files = new Files(settings);
     this.secrets = new Secrets(settings.secrets);
     if (settings.visionApiKey) this.secrets.mask(settings.visionApiKey);
+  }
+
+  /** The process whose ancestors' windows get no input: this one, or the shell command that a session is serving. */
+  get callerPid(): number {
+    return this.#callerPid;
+  }
+
+  /** Takes on a shell command's folders and secrets. Commands must come one at a time. */
+  serveCommand(settings: Settings, { pid, cwd }: { pid: number; cwd: string }): void {
+    this.secrets.load(settings.secrets);
+    this.files.serveCommand(settings, cwd);
+    this.#callerPid = pid;
   }
 
   /** The one instance of a service: `app.use(Browsers)`. Its constructor must be cheap. */

@@ -1,8 +1,9 @@
 import manifest from '../../package.json' with { type: 'json' };
 import { DeskhandError } from '../core/error.ts';
-import { absolutePath, readSettings, type Settings } from '../core/settings/settings.ts';
+import { absolutePath } from '../core/settings/absolute-path.ts';
+import { readSettings, type Settings } from '../core/settings/settings.ts';
 import { unpackUnder } from '../core/shipped/unpack.ts';
-import { settingOf } from './flags.ts';
+import { commandIndex } from './flags.ts';
 import { renewXauthority } from './xauthority.ts';
 
 /** `words` are the arguments that are not settings, and `argv` is all of them. A returned number is the exit code. */
@@ -17,6 +18,15 @@ interface Command {
   settingsIn?(argv: string[]): Promise<string[]>;
 }
 
+/** Runs as the `call` that it stands for. This entry is reached only when no tool is named. */
+function shortForm(group: string, usage: string, summary: string): Command {
+  const load = async () => {
+    const USAGE = (await import('./call/short-forms.ts')).shortFormsOf(group);
+    return { USAGE, run: () => console.log(USAGE) };
+  };
+  return { usage, summary, load };
+}
+
 const COMMANDS: Record<string, Command> = {
   serve: {
     usage: '[FOLDER…]',
@@ -24,8 +34,8 @@ const COMMANDS: Record<string, Command> = {
     load: async () => ({ run: serve }),
   },
   install: {
-    usage: 'CLIENT',
-    summary: "Add Deskhand to an MCP client's configuration",
+    usage: 'CLIENT|skill',
+    summary: "Add Deskhand to an MCP client's configuration, or teach it to a coding agent",
     load: () => import('./install/install.ts'),
   },
   doctor: {
@@ -39,6 +49,13 @@ const COMMANDS: Record<string, Command> = {
     summary: 'Call a tool, or the tools named on standard input',
     load: () => import('./call/call.ts'),
     settingsIn: async (argv) => (await import('./call/words.ts')).splitCall(argv).others,
+  },
+  browser: shortForm('browser', 'navigate|click|type|…', 'Use the browser, one command at a time'),
+  desktop: shortForm('desktop', 'snapshot|mouse|exec|…', 'Use the desktop, one command at a time'),
+  session: {
+    usage: 'list|stop',
+    summary: 'Manage the sessions that those commands share',
+    load: () => import('./shell/session.ts'),
   },
   flow: {
     usage: 'list|show|run|delete',
@@ -61,10 +78,12 @@ const COMMANDS: Record<string, Command> = {
 };
 
 export async function runCommand(given: string[]): Promise<unknown> {
-  const at = given.findIndex((word, index) => !word.startsWith('-') && !takesValue(given[index - 1]));
+  const at = commandIndex(given);
   const name = given[at] ?? 'serve';
   const argv = given.filter((_, index) => index !== at);
   if (name === 'help') return runCommand([...argv, '--help']);
+  const call = (name === 'browser' || name === 'desktop') && (await import('./call/short-forms.ts')).expand(name, argv);
+  if (call) return runCommand(['call', ...call]);
   const command = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
   if (!command) throw unknown('command', name);
 
@@ -76,11 +95,6 @@ export async function runCommand(given: string[]): Promise<unknown> {
   if (!rest.includes('--help') && !rest.includes('-h')) return run(rest, settings, argv);
   if (name === 'serve') return console.log((await import('./help.ts')).help(COMMANDS));
   return console.log(usageFor?.(argv) ?? USAGE ?? `Usage: deskhand ${name} ${command.usage}\n\n${command.summary}.`);
-}
-
-function takesValue(word = ''): boolean {
-  const setting = settingOf(word);
-  return setting !== undefined && setting.kind !== 'switch';
 }
 
 async function serve(words: string[], settings: Settings): Promise<never> {

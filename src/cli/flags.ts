@@ -11,3 +11,13 @@ export const NAMED_SETTINGS = Object.entries<Setting<unknown>>(SETTINGS).map(([k
 export function settingOf(flag: string): (typeof NAMED_SETTINGS)[number] | undefined {
   return NAMED_SETTINGS.find((setting) => setting.flag === flag);
 }
+
+export function takesValue(word = ''): boolean {
+  const setting = settingOf(word);
+  return setting !== undefined && setting.kind !== 'switch';
+}
+
+/** The place of the command's name among the words, or -1. */
+export function commandIndex(argv: string[]): number {
+  return argv.findIndex((word, index) => !word.startsWith('-') && !takesValue(argv[index - 1]));
+}

@@ -1,14 +1,11 @@
-// `deskhand flow run`: the tool flow_run with no time limit, and with its progress shown.
-import { createInterface } from 'node:readline';
 import type { Settings } from '../core/settings/settings.ts';
 import type { Group } from '../core/settings/table.ts';
 import type { RunRequest } from '../flows/runs/plan.ts';
 import { FlowRuns, type RunOutcome } from '../flows/runs/run.ts';
-import type { Dispatcher } from '../server/dispatcher.ts';
-import type { Reply } from '../server/gate.ts';
 import type { Result } from '../server/result.ts';
-import { withDispatcher } from './session.ts';
-import { askInTerminal, escapeControls } from './terminal.ts';
+import { Caller } from './call/caller.ts';
+import { escapeControls, ownTerminal } from './terminal.ts';
+import { withDispatcher } from './with-dispatcher.ts';
 
 /** The longest that a timer can wait, some 24 days. */
 const NO_LIMIT_MS = 2 ** 31 - 1000;
@@ -24,8 +21,8 @@ export async function runFlow(
   const tools = new Set<Group>([...settings.tools, 'flows', 'profiles']);
   const code = await withDispatcher({ ...settings, tools }, async (dispatcher, app, signal) => {
     app.use(FlowRuns).watch({ progress: progressPrinter(), whenTold: (close) => (closeRun = close) });
-    const call = (name: string, args: object) =>
-      dispatch(dispatcher, name, { ...args, confirm: options.confirmed }, signal);
+    const caller = new Caller(dispatcher, app, signal, ownTerminal(), { json: false, confirmed: options.confirmed });
+    const call = (name: string, args: object) => caller.result({ name, args: { ...args } }, NO_LIMIT_MS);
     const named = request.profile !== undefined && request.profile.toLowerCase() !== 'default';
     const started = named ? await call('profile_start', { name: request.profile }) : undefined;
     const result = started?.isError ? started : await call('flow_run', request);
@@ -35,25 +32,6 @@ export async function runFlow(
   // Last of all: a command that is killed before this is given again, and must then find that nothing is left to do.
   closeRun?.();
   return code;
-}
-
-async function dispatch(
-  dispatcher: Dispatcher,
-  name: string,
-  args: object,
-  signal: AbortSignal,
-  reply?: Reply,
-): Promise<Result> {
-  const outcome = await dispatcher.dispatch(name, args, {
-    signal,
-    canAsk: process.stdin.isTTY,
-    reply,
-    timeLimitMs: NO_LIMIT_MS,
-  });
-  if (!('question' in outcome)) return outcome;
-  using lines = createInterface({ input: process.stdin });
-  const answer = await askInTerminal(outcome.question, async () => (await lines[Symbol.asyncIterator]().next()).value);
-  return await dispatch(dispatcher, name, args, signal, answer);
 }
 
 function progressPrinter(): (finished: number, total: number) => void {

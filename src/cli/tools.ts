@@ -29,9 +29,16 @@ export function run(words: string[], settings: Settings): void {
   }
 }
 
+let listings: Listing[] | undefined;
+
+export function allListings(): Listing[] {
+  listings ??= ALL_TOOLS.list();
+  return listings;
+}
+
 export function listingOf(name: string): Listing {
   const tool = ALL_TOOLS.find(name);
-  return ALL_TOOLS.list().find((listing) => listing.name === tool.name) as Listing;
+  return allListings().find((listing) => listing.name === tool.name) as Listing;
 }
 
 export function describe({ name, description, inputSchema: { properties = {}, required = [] } }: Listing): string {

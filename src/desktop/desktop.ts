@@ -18,7 +18,7 @@ export class Desktop {
   readonly #queue = new Queue();
   readonly #changes = new WindowChanges();
   #connected: Connected | undefined;
-  #ownProcesses: ReadonlySet<number> | undefined;
+  #own: { callerPid: number; processes: ReadonlySet<number> } | undefined;
 
   constructor(app: App) {
     this.#app = app;
@@ -67,7 +67,12 @@ export class Desktop {
   }
 
   async #ownProcessesOn({ windows }: Platform): Promise<ReadonlySet<number>> {
-    this.#ownProcesses ??= new Set(this.#app.settings.allowOwnWindows ? [] : await windows.ancestorProcesses());
-    return this.#ownProcesses;
+    const { callerPid, settings } = this.#app;
+    if (this.#own?.callerPid !== callerPid)
+      this.#own = {
+        callerPid,
+        processes: new Set(settings.allowOwnWindows ? [] : await windows.ancestorProcesses(callerPid)),
+      };
+    return this.#own.processes;
   }
 }

@@ -4,8 +4,9 @@ import { basename, dirname, isAbsolute, join, parse, relative, resolve, sep } fr
 import { fileURLToPath } from 'node:url';
 import { createFile, replaceFile } from '../core/atomic-write.ts';
 import { codeOf, DeskhandError, messageOf } from '../core/error.ts';
+import { absolutePath } from '../core/settings/absolute-path.ts';
 import { possibleHomes, thisMachine } from '../core/settings/default-home.ts';
-import { absolutePath, type Settings } from '../core/settings/settings.ts';
+import type { Settings } from '../core/settings/settings.ts';
 import { assertKind, type FileKind } from './file-kinds.ts';
 
 /** Names of files and folders that hold credentials. They are refused in any folder. */
@@ -49,15 +50,27 @@ export interface OutputFile {
 export class Files {
   /** The client's roots, as folders. The server keeps this current. */
   roots: Promise<string[]> = Promise.resolve([]);
-  readonly #settings: Settings;
+  #settings: Settings;
+  #commandFolder: string | undefined;
 
   constructor(settings: Settings) {
     this.#settings = settings;
   }
 
+  /** For a shell command: its own allowed folders, and relative paths from the folder that it was given in. */
+  serveCommand(settings: Settings, folder: string): void {
+    this.#settings = settings;
+    this.#commandFolder = folder;
+  }
+
   /** The real path of an existing file that tools may read. A relative path is looked up in each allowed folder. */
   async readable(given: string, { folders = false } = {}): Promise<string> {
-    const bases = [this.#inHome('output'), ...(await this.#projectFolders()), this.#inHome('downloads')];
+    const bases = [
+      await this.#relativeBase(),
+      this.#inHome('output'),
+      ...(await this.#projectFolders()),
+      this.#inHome('downloads'),
+    ];
     const candidates = [...new Set(bases.map((base) => expand(given, base)))];
     for (const candidate of candidates) {
       const path = await this.#checkAllowed(candidate);
@@ -68,9 +81,9 @@ export class Files {
     throw new DeskhandError('not_found', `There is no file at ${candidates.join(' or ')}.`);
   }
 
-  /** A relative path goes to the output folder. `overwrite` replaces only a file of the same `kind`. */
+  /** A relative path goes to the output folder, or to a shell command's own. `overwrite` replaces only a file of the same `kind`. */
   async writable(given: string, overwrite: boolean | undefined, kind: FileKind): Promise<OutputFile> {
-    const path = await this.#checkAllowed(expand(given, this.#inHome('output')));
+    const path = await this.#checkAllowed(expand(given, await this.#relativeBase()));
     const existsError = () =>
       new DeskhandError('refused', `${path} exists.`, 'Choose another path, or pass overwrite:true.');
     const cannotWrite = (cause: unknown): never => {
@@ -144,6 +157,12 @@ export class Files {
     }
     const keys = USER_CREDENTIAL_FOLDERS.map((folder) => join(homedir(), folder));
     return insideAny(path, [...homes, ...keys, ...(secrets ? [secrets] : [])]);
+  }
+
+  /** A command that is given in a folder which tools may not use, such as the person's home, gets the output folder. */
+  async #relativeBase(): Promise<string> {
+    const allowed = this.#commandFolder && (await this.#checkAllowed(this.#commandFolder).catch(() => undefined));
+    return allowed || this.#inHome('output');
   }
 
   async #projectFolders(): Promise<string[]> {

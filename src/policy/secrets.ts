@@ -30,7 +30,13 @@ export class Secrets {
   readonly #redactor = new Redactor();
 
   constructor(file: string | undefined) {
+    this.load(file);
+  }
+
+  /** From now on only this file's secrets can be typed. Earlier ones stay masked. */
+  load(file: string | undefined): void {
     const entries = file === undefined ? new Map<string, Entry>() : readSecretsFile(file);
+    this.#secrets.clear();
     const listed = (name: string) => (entries.get(name)?.value ?? '').split(/\s*[,;]\s*/).filter(Boolean);
     for (const [name, entry] of entries) {
       // A list whose secret is missing is still no secret: its hosts would be masked in every address.

@@ -6,7 +6,7 @@ import { type InstalledProfile, installedProfiles, profilesIn } from '../browser
 import { installedBrowsers } from '../browser/sources/launch/find.ts';
 import type { Call } from '../core/call.ts';
 import { DeskhandError } from '../core/error.ts';
-import { absolutePath } from '../core/settings/settings.ts';
+import { absolutePath } from '../core/settings/absolute-path.ts';
 import { quote } from '../core/text.ts';
 import { type CreateOptions, draftProfile } from './edit.ts';
 import { isRemote, unsupportedOnGrid } from './engines.ts';

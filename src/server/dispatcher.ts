@@ -39,7 +39,7 @@ export class Dispatcher {
 
   constructor(session: Session) {
     this.#session = session;
-    this.catalog = new Catalog(session.app.settings);
+    this.catalog = new Catalog(session.settings);
   }
 
   async dispatch(name: string, given: unknown, caller: Caller = {}): Promise<Result | { question: Question }> {
@@ -101,9 +101,9 @@ export class Dispatcher {
 
   /** Passes the call through the gate. It throws on a refusal, and gives the question if the person must be asked. */
   #admit(name: string, args: Args, write: Write<Args> | undefined, caller: Caller, call: Call) {
-    const { app, gate } = this.#session;
+    const { app, gate, settings } = this.#session;
     const mustAsk = write && gate.check(name, args.confirm === true, caller.canAsk ?? false);
-    if (app.settings.confirm !== 'ask') return undefined;
+    if (settings.confirm !== 'ask') return undefined;
     // Reads wait here too, or they would overtake the writes that came before them.
     return this.#admission.run(call.deadline, async () => {
       if (!mustAsk) return undefined;

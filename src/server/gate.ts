@@ -24,12 +24,13 @@ export interface Reply {
 /** Decides whether a write may go ahead. */
 export class Gate {
   /** The scopes for which the person said always. */
-  readonly granted = new Set<string>();
+  readonly granted: Set<string>;
   readonly #settings: Settings;
   /** What each open question was about, so that a yes counts once, and for that call alone. */
   readonly #open = new Map<string, string>();
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, granted = new Set<string>()) {
+    this.granted = granted;
     this.#settings = settings;
   }
 

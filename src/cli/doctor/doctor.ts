@@ -7,8 +7,8 @@ import { DeskhandError, explain } from '../../core/error.ts';
 import { homeFolder } from '../../core/settings/home.ts';
 import type { Settings } from '../../core/settings/settings.ts';
 import { GROUPS } from '../../core/settings/table.ts';
-import { withDispatcher } from '../session.ts';
 import { columns, escapeControls } from '../terminal.ts';
+import { withDispatcher } from '../with-dispatcher.ts';
 import { CHECKS, type CheckContext, type Finding } from './checks.ts';
 import { writeReport } from './report.ts';
 

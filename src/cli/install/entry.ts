@@ -3,8 +3,9 @@ import { cpSync, existsSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { isSea } from 'node:sea';
 import manifest from '../../../package.json' with { type: 'json' };
+import { absolutePath } from '../../core/settings/absolute-path.ts';
 import { homeFolder } from '../../core/settings/home.ts';
-import { absolutePath, type Settings } from '../../core/settings/settings.ts';
+import type { Settings } from '../../core/settings/settings.ts';
 import { runtimePath } from '../../core/shipped/runtime.ts';
 import { settingOf } from '../flags.ts';
 

@@ -1,16 +1,19 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual, parseArgs } from 'node:util';
 import { DeskhandError, messageOf } from '../../core/error.ts';
+import { absolutePath } from '../../core/settings/absolute-path.ts';
 import { thisMachine } from '../../core/settings/default-home.ts';
-import { absolutePath, type Settings } from '../../core/settings/settings.ts';
+import type { Settings } from '../../core/settings/settings.ts';
 import { isTable } from '../is-table.ts';
 import { CLIENTS, type Client } from './clients.ts';
 import { ConfigFile } from './config-file.ts';
 import { commandLine, entryEnvironment, mergeFlags } from './entry.ts';
+import { installSkill } from './skill.ts';
 
 const NAME = 'deskhand';
 
 export const USAGE = `Usage: deskhand install ${Object.keys(CLIENTS).join('|')} [SETTING…]
+       deskhand install skill   Writes a SKILL.md that teaches a coding agent the shell commands
 
 Adds Deskhand to that client's configuration, keeps the rest of the file, and leaves a backup beside it.
 Settings given here go into the entry. Those already there stay, unless given again.
@@ -24,6 +27,7 @@ export async function run(words: string[], settings: Settings, argv: string[]): 
   const options = { print: { type: 'boolean' }, config: { type: 'string' } } as const;
   const { values, positionals } = parseArgs({ args: words, options, allowPositionals: true });
   const name = positionals.join(' ').toLowerCase();
+  if (name === 'skill') return installSkill(settings, values);
   const client = Object.hasOwn(CLIENTS, name) ? CLIENTS[name] : undefined;
   if (!client) {
     const cause = name ? `Unknown client: ${name}` : 'Name the client.';

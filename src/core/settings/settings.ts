@@ -1,6 +1,6 @@
-import { homedir } from 'node:os';
-import { delimiter, resolve } from 'node:path';
+import { delimiter } from 'node:path';
 import { DeskhandError, messageOf } from '../error.ts';
+import { absolutePath } from './absolute-path.ts';
 import { defaultHome, thisMachine } from './default-home.ts';
 import { flagOf, SETTINGS, type Setting } from './table.ts';
 
@@ -34,14 +34,6 @@ export function readSettings(argv: string[], env: NodeJS.ProcessEnv): { settings
     attachUserDataDir: path(values.attachUserDataDir),
   };
   return { settings, rest };
-}
-
-/** Clients start the server without a shell, so nothing else expands `~`. */
-export function absolutePath(path: string, base = '.'): string {
-  return resolve(
-    base,
-    path.replace(/^~(?=$|[/\\])/, () => homedir()),
-  );
 }
 
 function takeFlags(argv: string[]) {

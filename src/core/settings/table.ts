@@ -1,3 +1,5 @@
+import { isSessionName } from './session-name.ts';
+
 export interface Setting<T> {
   /** The environment name after `DESKHAND_`. The flag is the key in kebab case. */
   env: string;
@@ -87,6 +89,15 @@ export const SETTINGS = {
     readGroups,
   ),
   home: text('HOME', "the system's data folder", 'Folder for profiles, trash, downloads, output and the log'),
+  session: setting(
+    'SESSION',
+    'default',
+    'The session that shell commands share, with its tabs and refs',
+    (given = 'default') => {
+      if (!isSessionName(given)) throw new Error('a name of up to 40 letters, digits, - and _');
+      return given.toLowerCase();
+    },
+  ),
   allowPath: list('ALLOW_PATHS', 'A folder whose files tools may read and write'),
   headless: {
     ...setting('HEADLESS', 'only when there is no display', 'Run the browser without a window', (given) =>

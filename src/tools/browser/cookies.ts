@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../../core/limits.ts';
-import { clip, quote } from '../../core/text.ts';
+import { quote } from '../../core/text.ts';
 import { defineTool, literalText, type Tool } from '../definition.ts';
 import { browsersOf, profileParam, siteIntent, tabParams } from './page-tool.ts';
 
@@ -13,7 +13,7 @@ const get = defineTool({
     onlyWith: 'reveal',
     destructive: false,
     async intent(args, app) {
-      const action = `read the values of ${args.url ? `the cookies for ${quote(clip(args.url, 100))}` : 'all cookies'}`;
+      const action = `read the values of ${args.url ? `the cookies for ${quote(args.url)}` : 'all cookies'}`;
       return siteIntent(`${action}, logins included`, undefined, (await browsersOf(app)).profileOf(args));
     },
   },
@@ -43,7 +43,7 @@ const set = defineTool({
     async intent(args, app) {
       const browsers = await browsersOf(app);
       const site = args.domain?.replace(/^\*?\./, '') ?? browsers.peek(args)?.url;
-      return siteIntent(`set the cookie ${quote(clip(args.name, 60))}`, site, browsers.profileOf(args));
+      return siteIntent(`set the cookie ${quote(args.name)}`, site, browsers.profileOf(args));
     },
   },
   async run(args, app, call) {
@@ -64,7 +64,7 @@ const importCookies = defineTool({
   writes: {
     destructive: true,
     async intent({ domain, file, profile }, app) {
-      const which = domain ? `the cookies for ${quote(clip(domain, 100))}` : 'all cookies';
+      const which = domain ? `the cookies for ${quote(domain)}` : 'all cookies';
       const from = file ? `the file ${quote(file)}` : 'your own browser';
       return siteIntent(`import ${which} from ${from}`, undefined, (await browsersOf(app)).profileOf({ profile }));
     },

@@ -2,8 +2,9 @@ import { accessSync, constants, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { DeskhandError } from '../../../core/error.ts';
+import { absolutePath } from '../../../core/settings/absolute-path.ts';
 import { localAppData, thisMachine } from '../../../core/settings/default-home.ts';
-import { absolutePath, type Settings } from '../../../core/settings/settings.ts';
+import type { Settings } from '../../../core/settings/settings.ts';
 import { flatpakCommands, isSandboxed } from './sandbox.ts';
 
 export interface InstalledBrowser {
