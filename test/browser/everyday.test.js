@@ -50,7 +50,7 @@ async function startPersonsBrowser({ switchOn = true, userHome = scratch() } = {
 }
 
 const shows = async (pattern) =>
-  (await observer.ok('desktop_perceive')).json.elements.some(({ text }) => pattern.test(text));
+  (await observer.ok('desktop_perceive')).json.elements.find(({ text }) => pattern.test(text));
 const question = () => shows(/Allow remote debugging/);
 
 /** As the person. Cancel has the focus at first, and Chrome ignores a key that comes just after the question. */
@@ -147,4 +147,20 @@ test("once Deskhand has let go, a tab that it used gets the browser's own permis
   assert.ok(!(await prompt()));
   await client.ok('browser_close');
   await until(prompt, "the browser's prompt");
+});
+
+test('turning the switch off ends the connection, and turning it on again has the person asked anew', async () => {
+  await using browser = await startPersonsBrowser();
+  await using client = await browser.client();
+  await allowed(client);
+  const click = ({ x, y }) => display.run('xdotool', 'mousemove', String(x), String(y), 'click', '1');
+  await click((await until(() => shows(/Turn off in settings/))).center);
+  const { center } = await until(() => shows(/for this browser instance/));
+  await observer.fails('desktop_mouse', { action: 'click', ...center, space: 'desktop' }, /shows its switch/);
+  const toggle = () => click(center);
+  await toggle();
+  await until(async () => /debugging turned off/.test((await client.call('browser_list_tabs')).text));
+  await toggle();
+  await until(() => shows(/running at.*\d/));
+  assert.match(await allowed(client), /Cookies/);
 });

@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { clip, quote } from '../../core/text.ts';
+import { quote } from '../../core/text.ts';
 import { pageTool } from '../browser/page-tool.ts';
 import { literalText, type Tool } from '../definition.ts';
 
 const side = z.int().min(0).max(10_000);
 const headers = z.array(z.object({ name: z.string(), value: literalText() })).optional();
 const commands = () => import('../../browser/devtools/commands.ts');
-const shown = (text: string) => quote(clip(text, 200));
 
 export const overrideTools: Tool[] = [
   pageTool({
@@ -27,7 +26,7 @@ export const overrideTools: Tool[] = [
       destructive: false,
       action: ({ headers }) =>
         headers?.length
-          ? `add the headers ${headers.map(({ name }) => shown(name)).join(', ')} to requests`
+          ? `add the headers ${headers.map(({ name }) => quote(name)).join(', ')} to requests`
           : 'change the device, viewport, colour scheme or connection',
       url: ({ origin }) => origin,
     },
@@ -51,7 +50,7 @@ export const overrideTools: Tool[] = [
       action({ pattern, abort, remove, body }) {
         if (remove || pattern === undefined) return "list or remove the tab's routes";
         const how = abort ? 'fail' : `answer with a made-up response of ${body?.length ?? 0} characters`;
-        return `${how} each request of the tab that matches ${shown(pattern)}, on any site`;
+        return `${how} each request of the tab that matches ${quote(pattern)}, on any site`;
       },
       // A route outlasts the page, so "always allow" for the page's site does not cover it.
       url: () => 'about:blank',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from '../../core/limits.ts';
-import { clip, quote } from '../../core/text.ts';
+import { quote } from '../../core/text.ts';
 import { defineTool, type Tool } from '../definition.ts';
 import { checkEndpoints, inTurn, nameParam, profileIntent, profilesOf, shownProxy } from './profile-tool.ts';
 
@@ -55,7 +55,7 @@ export const storeTools: Tool[] = [
       destructive: false,
       async intent({ name, engine, proxy }) {
         const { redactedEngine } = await import('../../profiles/engines.ts');
-        const where = engine === undefined ? '' : `, to run in ${quote(clip(redactedEngine(engine.trim()), 100))}`;
+        const where = engine === undefined ? '' : `, to run in ${quote(redactedEngine(engine.trim()))}`;
         return profileIntent('create', name, where + (await describeProxyChange(proxy)));
       },
     },
