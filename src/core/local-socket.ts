@@ -33,7 +33,12 @@ export async function listenLocally(addressFile: string, connected: (socket: Soc
     socket.write(address.serverToken);
     connected(socket);
   });
-  await new Promise<void>((resolve, reject) => server.on('error', reject).listen(address.path, resolve));
+  const listen = () => new Promise<void>((resolve, reject) => server.on('error', reject).listen(address.path, resolve));
+  // Network drives and the shared folders of virtual machines cannot hold a socket.
+  await listen().catch(() => {
+    address.path = newSocketPath(userRuntimeFolder());
+    return listen();
+  });
   try {
     if (process.platform !== 'win32') {
       chmodSync(address.path, 0o600);

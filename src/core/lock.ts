@@ -24,6 +24,7 @@ export interface LockHolder extends LockNote {
 export interface Lock extends Disposable {
   /** Makes a child process the holder, with no gap. The child then calls `inheritLock`. */
   passTo(pid: number): void;
+  setNote(note: LockNote): void;
 }
 
 /** A holder touches its file this often, for those who cannot look its process up. */
@@ -83,7 +84,7 @@ export function isRunning(pid: number): boolean {
 }
 
 function hold(path: string, note: LockNote): Lock {
-  const since = read(path)?.holder?.since;
+  let since = read(path)?.holder?.since;
   const isOwn = () => {
     const holder = read(path)?.holder;
     return holder?.pid === process.pid && holder.since === since;
@@ -93,6 +94,10 @@ function hold(path: string, note: LockNote): Lock {
     passTo(pid) {
       renameSync(writeDraft(path, pid, note), path);
       clearInterval(heartbeat);
+    },
+    setNote(next) {
+      renameSync(writeDraft(path, process.pid, next), path);
+      since = read(path)?.holder?.since;
     },
     [Symbol.dispose]() {
       clearInterval(heartbeat);

@@ -153,6 +153,8 @@ test('turning the switch off ends the connection, and turning it on again has th
   await using browser = await startPersonsBrowser();
   await using client = await browser.client();
   await allowed(client);
+  // In the first tab, a warning about flags hides the bar that leads to the switch.
+  await client.ok('browser_new_tab', { activate: true });
   const click = ({ x, y }) => display.run('xdotool', 'mousemove', String(x), String(y), 'click', '1');
   await click((await until(() => shows(/Turn off in settings/))).center);
   const { center } = await until(() => shows(/for this browser instance/));

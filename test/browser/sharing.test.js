@@ -210,6 +210,18 @@ test('a client whose settings the browser does not have gets no share of it, and
   assert.match(await other.visit('/who'), signedIn('ana'));
 });
 
+test('if the host does not start, the first client goes on as before, and the second is told', async () => {
+  const script = join(scratch(), 'no-host.cjs');
+  writeFileSync(script, `if (process.argv.join().includes('browser-host')) process.exit(3)`);
+  // The single executable ignores NODE_OPTIONS.
+  const command = [process.execPath, join(import.meta.dirname, '../../dist/deskhand.cjs')];
+  await using clients = await pair({ command, env: { NODE_OPTIONS: `--require ${script}` } });
+  assert.match(clients.greeting, /did not start: exit code 3.*temporary profile/);
+  const answer = await clients.first.visit('/who');
+  assert.match(answer, signedIn('ana'));
+  assert.doesNotMatch(answer, /started again/);
+});
+
 test('a version that speaks another protocol is refused, and one that cannot share is named', async () => {
   await using first = await start();
   await first.visit('/who');

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { DeskhandError } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
 import { Connection } from '../../cdp/connection.ts';
+import { autoAttach } from '../../tabs/prepare.ts';
 import { joinOrLock } from '../shared/join.ts';
 import { Launcher, type Sharing } from '../shared/launcher.ts';
 import type { BrowserSettings } from '../shared/protocol.ts';
@@ -56,6 +57,8 @@ export async function saveUnsavedCookies(options: LaunchOptions, settings: Setti
   const closed = () => connection.close(new DeskhandError('unavailable', 'The browser closed or crashed.'));
   const connection = new Connection(transport, { attached: ignore, detached: ignore, closed });
   try {
+    // Writing them to disk needs a session with a tab.
+    await connection.root.send('Target.setAutoAttach', { ...autoAttach('page'), waitForDebuggerOnStart: false });
     await restore?.(connection.root);
   } finally {
     await stop?.(SAVE_MS);
@@ -119,7 +122,7 @@ function browserSettings(settings: Settings, options: SourceOptions): BrowserSet
     '--only-host or --block-host': digest([onlyHost.toSorted(), blockHost.toSorted()]),
     // A connection that one client's tab has opened is used by the others' too.
     '--trust-certificate': digest(trustCertificate.toSorted()),
-    'proxy in its environment': digest(proxyVariables()),
+    'proxy in its environment': digest(process.platform === 'linux' && proxyVariables()),
     identity: digest([options.flags, options.env]),
   };
 }

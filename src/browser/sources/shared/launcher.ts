@@ -55,8 +55,14 @@ export class Launcher {
   async listen(): Promise<void> {
     if (!this.#sharing) return;
     const { lockPath, settings } = this.#sharing;
-    this.#listener = await listenForClients(lockPath, settings, (applicant) => void this.#admit(applicant));
-    if (this.#ending) this.#listener[Symbol.dispose]();
+    try {
+      this.#listener = await listenForClients(lockPath, settings, (applicant) => void this.#admit(applicant));
+      if (this.#ending) this.#listener[Symbol.dispose]();
+    } catch (error) {
+      // A sandbox may forbid sockets. The browser is then this client's alone.
+      if (this.#ending) return;
+      this.#sharing.lock.setNote({ reason: `It cannot share its browser: ${messageOf(error)}.` });
+    }
   }
 
   /** Has the browser write its cookies to disk. Only before `listen`. */
