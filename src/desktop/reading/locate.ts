@@ -9,6 +9,7 @@ import { type Located, labelOf } from './located.ts';
 import { crop } from './pixels.ts';
 import { recognise } from './recognition.ts';
 import { type ControlRefTarget, DesktopRefs, type OcrRefTarget, READ_AGAIN } from './refs.ts';
+import { hasPlace } from './targets/candidates.ts';
 import { searchText, type TextQuery } from './targets/search.ts';
 import { exactTextOf, rectOfText, rectOfWords } from './targets/words.ts';
 import { readTree } from './tree.ts';
@@ -74,6 +75,8 @@ async function locateControl(
   if (referent.requiredName !== undefined && desktop.app.secrets.redact(control.name) !== referent.requiredName) {
     throw stale(`${label} has given its place to another.`);
   }
+  if (!hasPlace(control))
+    throw new DeskhandError('not_actionable', `The program does not tell where ${label} is.`, 'Name it by its text.');
   const { text, span } = referent.words ?? {};
   const stillThere = text && span && new TextMatcher(text).isWhole(exactTextOf(control).slice(span.from, span.to));
   const rect = span

@@ -4,7 +4,7 @@ import { isSameRow } from '../../elements/table.ts';
 import { normalizeWhiteSpace } from '../../elements/text.ts';
 import type { Control } from '../platform/accessibility.ts';
 import type { Entry } from './outline/entry.ts';
-import { arrangeTable, isEmptyCell } from './outline/tables.ts';
+import { arrangeTable, isEmptyCell, withPanesJoined } from './outline/tables.ts';
 import { FIELDS, ITEMS, LISTS, TABLES } from './roles.ts';
 
 export type { Entry };
@@ -58,7 +58,7 @@ export function outline(controls: Control[], title: string): Entry[] {
       entries.push(...(addsNothing(control, inside, title) ? inside : simplify(control, inside)));
     }
     const inTable = parent && TABLES.has(parent.role);
-    return withLabels(inTable ? entries : entries.filter((entry) => !isEmptyCell(entry)), around);
+    return withPanesJoined(withLabels(inTable ? entries : entries.filter((entry) => !isEmptyCell(entry)), around));
   };
   return siblingsAt(0, []);
 }

@@ -84,9 +84,10 @@ export async function addCell(
   const position = parseAddress(text);
   if (!position || !accessibility.capabilities.tables.supported) return;
   const name = addressOf(position);
-  for (const { control: sheet, children } of everyEntry(entries)) {
+  for (const { control: sheet, children, panes = [sheet.id] } of everyEntry(entries)) {
     if (!sheet.sheet || children.some((cell) => cell.name === name)) continue;
-    const control = await accessibility.cellAt(window, sheet.id, position.row, position.column, call.deadline);
+    const found = panes.map((id) => accessibility.cellAt(window, id, position.row, position.column, call.deadline));
+    const control = (await Promise.all(found)).find(Boolean);
     if (control && !control.value) children.push({ control, role: control.role, name, children: [] });
   }
 }

@@ -89,6 +89,14 @@ test('Calc: cells come first, and drop-downs, the formula bar and ranges are rea
   const sort = await windowTitled(/^Sort$/);
   await sort.shows(/\[combobox\] "Column" value="label"/);
   await sort.click({ text: 'Cancel' });
+
+  const steps = [
+    { op: 'click', text: 'B2' },
+    { op: 'menu', text: 'View > Freeze Rows and Columns' },
+    { op: 'press', key: 'ctrl+End' },
+  ];
+  await server.ok('desktop_exec', { hwnd: calc.hwnd, steps });
+  await calc.shows(/"A1:D1" value="id \| item \| qty \| label"\n.*"A2\d\d:D[\s\S]*"A301:D301" value="300 \| item 300/);
 });
 
 test('Writer: a word of a heading is double-clicked, and the document is read beyond the view', async () => {
@@ -98,6 +106,13 @@ test('Writer: a word of a heading is double-clicked, and the document is read be
   await writer.click({ text: 'overview', clicks: 2 });
   await server.ok('desktop_input', { mode: 'type', hwnd: writer.hwnd, text: 'plan' });
   await writer.shows(/\[heading\] "Project plan"/);
+
+  // Writer no longer tells where a paragraph is once it has been read beyond the view.
+  await server.ok('desktop_input', { mode: 'hotkey', hwnd: writer.hwnd, keys: 'ctrl+End' });
+  await writer.shows(/"Item 148 costs €1,0148\.50 in Öl\."/);
+  await writer.click({ text: '148', clicks: 2 });
+  await server.ok('desktop_input', { mode: 'type', hwnd: writer.hwnd, text: '7' });
+  await writer.shows(/"Item 7 costs €1,0148/);
 });
 
 test("evince: a page has the program's own text, and every page is read", async () => {

@@ -5,6 +5,7 @@ export const ROLE = {
   frame: 23,
   panel: 39,
   password: 40,
+  scrollPane: 49,
   cell: 56,
   terminal: 60,
   toggleButton: 62,
@@ -12,6 +13,7 @@ export const ROLE = {
   paragraph: 73,
   entry: 79,
   spreadsheet: 92,
+  textDocument: 94,
   webDocument: 95,
 } as const;
 

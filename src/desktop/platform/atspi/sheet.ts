@@ -37,7 +37,9 @@ export async function sheetCells(
   );
   const nodeOf = async ({ accessible, row, column, text }: (typeof cells)[number]): Promise<Node[]> => {
     const [states, extents] = await Promise.all([accessible.states(), accessible.extents()]);
-    const rect = intersection(extents, view);
+    // A cell of a hidden column has no width, and still has its place in its row.
+    const hidden = extents.width === 0 && extents.height > 0;
+    const rect = hidden ? extents : intersection(extents, view);
     if (!rect) return [];
     const [id, name] = [cellId(sheet, row, column), addressOf({ row, column })];
     const value = text || undefined;

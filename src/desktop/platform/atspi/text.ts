@@ -12,6 +12,8 @@ import { scrollbackOf } from './terminal.ts';
 const EMBEDDED = '\ufffc';
 const MAX_OBJECTS = 50_000;
 const INLINE_ROLES = new Set(['text', 'link', 'img', 'button', 'checkbox', 'radio', 'combobox', 'textbox']);
+/** A paragraph that runs over a page's end comes as two, and only this tells: a full line or more that stops mid-sentence. */
+const CUT_BY_PAGE = /^.{60,}[^.!?:…\s] $/s;
 const CELL_ROLES = new Set(['cell', 'columnheader', 'rowheader']);
 
 export async function wholeText(accessible: Accessible, deadline: Deadline): Promise<ControlText | undefined> {
@@ -26,7 +28,10 @@ export async function wholeText(accessible: Accessible, deadline: Deadline): Pro
   const text = flowing ?? (await reader.textOf(accessible));
   if (reader.cut) return { text, partial: `Only the first ${MAX_OBJECTS} parts of the document were read.` };
   const inViewOnly = isDocument && states.has('managesDescendants') && flowing === undefined;
-  return inViewOnly ? { text, partial: 'The program gives only the part that is in view.' } : { text };
+  if (inViewOnly) return { text, partial: 'The program gives only the part that is in view.' };
+  return flowing === undefined
+    ? { text }
+    : { text, partial: 'This is the body, without headers, footers, notes or frames.' };
 }
 
 /** In the program's own units. */
@@ -143,7 +148,7 @@ async function paragraphOf(accessible: Accessible): Promise<Paragraph> {
 }
 
 function separatorBetween(before: Paragraph | undefined, { cell }: Paragraph): string {
-  if (!cell || !before?.cell) return '\n';
+  if (!cell || !before?.cell) return !cell && before && !before.cell && CUT_BY_PAGE.test(before.text) ? '' : '\n';
   if (cell === before.cell) return ' ';
   return cell.replace(/^\D+/, '') === before.cell.replace(/^\D+/, '') ? '\t' : '\n';
 }

@@ -6,7 +6,7 @@ import { cellsInView } from './cells.ts';
 import { type CommonProperties, contentOf, textOf } from './content.ts';
 import type { Node } from './node.ts';
 import { widgetsOn } from './qt-widgets.ts';
-import { ariaRole, ROLE } from './roles.ts';
+import { ariaRole, ROLE, type States } from './roles.ts';
 import { sheetCells } from './sheet.ts';
 
 const MAX_VISITS = 30_000;
@@ -23,7 +23,9 @@ const UNCLIPPED: Rect = { x: -(2 ** 20), y: -(2 ** 20), width: 2 ** 21, height: 
 
 interface WalkContext {
   view: Rect;
-  parent?: { id: string; role: string };
+  parent?: { id: string; role: string; number: number };
+  /** It lies in a document that has only what is in view as its children. */
+  listsOnlyInView?: boolean;
   /** Its parent's extents, if that is a plain box with no other child. */
   box?: Rect;
   /** The role of the nearest document around it. */
@@ -56,8 +58,9 @@ export class TreeWalk {
     if (this.#visited.has(id) || this.#visited.size >= MAX_VISITS || context.route?.has(id) === false) return undefined;
     this.#visited.add(id);
     const states = await accessible.states();
-    // LibreOffice's formula bar calls itself defunct for good, and still answers. What is really gone has no extents.
-    if (!states.has(program.gtk4 ? 'visible' : 'showing') && !states.has('defunct')) return undefined;
+    const showing = states.has(program.gtk4 ? 'visible' : 'showing');
+    if (!showing && !(await mayShowAnyway(accessible, states, context))) return undefined;
+    const placeUnknown = !showing && context.listsOnlyInView;
 
     const [given, extents, name, count] = await Promise.all([
       accessible.role(),
@@ -72,7 +75,7 @@ export class TreeWalk {
     const role = opens ? 'menuitem' : ariaRole(number);
     const shift = program.gtk4 || program.qt || context.document ? undefined : shiftInto(context.box, extents);
     const view = shift ? { ...context.view, x: context.view.x - shift.x, y: context.view.y - shift.y } : context.view;
-    const inView = this.#isPopup(extents) ? extents : intersection(extents, view);
+    const inView = placeUnknown ? view : this.#isPopup(extents) ? extents : intersection(extents, view);
     // A page with no tab drawn, and a web element with no box of its own, still have children that show.
     const doesNotClip = role === 'tab' || (context.document === ROLE.webDocument && role !== 'document');
     if (!inView && !doesNotClip) return undefined;
@@ -81,7 +84,8 @@ export class TreeWalk {
     const inside: WalkContext = {
       ...context,
       view: POPUP_OWNER_ROLES.has(role) ? UNCLIPPED : doesNotClip ? view : common.rect,
-      parent: { id, role },
+      parent: { id, role, number },
+      listsOnlyInView: context.listsOnlyInView || (number === ROLE.textDocument && states.has('managesDescendants')),
       box: count === 1 && number === ROLE.panel ? extents : undefined,
       document: role === 'document' ? number : context.document,
     };
@@ -95,7 +99,16 @@ export class TreeWalk {
           ? []
           : this.#childrenOf(common, count, inside),
     ]);
-    const node: Node = { accessible, id, ...content, ...(opens && { role }), rect: common.rect, children, shift };
+    const node: Node = {
+      accessible,
+      id,
+      ...content,
+      ...(opens && { role }),
+      rect: common.rect,
+      children,
+      shift,
+      placeUnknown,
+    };
     if (sheet) node.sheet = true;
     if (number !== given) Object.assign(node, asField(node, context));
     if (closed && context.parent?.role !== 'menubar') node.states.push('collapsed');
@@ -116,8 +129,17 @@ export class TreeWalk {
     const showing = await withoutHiddenPages(nodes.filter((node) => node !== undefined));
     await markDropDown(showing, children);
     // Toolkits list a grid's children in the order in which they were made, or in its reverse.
-    return context.document === ROLE.webDocument ? showing : inReadingOrder(showing);
+    return context.document === ROLE.webDocument || context.listsOnlyInView ? showing : inReadingOrder(showing);
   }
+}
+
+/** LibreOffice denies that some things show: their extents then decide, or their being listed at all. */
+async function mayShowAnyway(accessible: Accessible, states: States, context: WalkContext): Promise<boolean> {
+  // Its formula bar calls itself defunct for good. A paragraph that was read beyond the view misses being scrolled in.
+  if (states.has('defunct') || context.listsOnlyInView) return true;
+  // The frozen rows of a sheet are a document of their own.
+  if (context.parent?.number === ROLE.spreadsheet) return ariaRole(await accessible.role()) === 'table';
+  return context.parent?.number === ROLE.scrollPane && (await accessible.role()) === ROLE.spreadsheet;
 }
 
 async function listedChildren({ accessible, states }: CommonProperties, count: number): Promise<Accessible[]> {

@@ -18,7 +18,7 @@ const EMPTY = { rows: 100, columns: 10, columnsBelowTop: 2 };
 const TOP_ROWS = 20;
 
 const CUT_FORMULAS =
-  'A formula that ends in … is only its start. The rest is read from the formula bar, which must show, with no cell being edited.';
+  "A formula that ends in … is only its start. The rest is read from the formula bar, which needs the window to be its program's active one, with no cell being edited.";
 
 export interface TableRequest {
   range?: string;

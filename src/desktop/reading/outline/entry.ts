@@ -14,6 +14,8 @@ export interface Entry {
   byColumn?: boolean;
   /** Its place in the lines does not tell its column, since it is empty or follows an empty cell. */
   outOfPlace?: boolean;
+  /** For a sheet that is split or has frozen rows or columns, the ids of all its parts. */
+  panes?: string[];
   /** A table's empty cells. They have no lines, and are targets by their column and row. */
   blanks?: Entry[];
 }

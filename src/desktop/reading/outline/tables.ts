@@ -1,6 +1,7 @@
 // Toolkits list a table's headers, cells and fields side by side. This gives them rows and columns.
 import { centerOf, contains } from '../../../core/geometry.ts';
 import { isSameRow } from '../../../elements/table.ts';
+import { area } from '../../../perception/layout/boxes.ts';
 import { FIELDS } from '../roles.ts';
 import type { Entry } from './entry.ts';
 
@@ -45,4 +46,19 @@ function inColumn(entry: Entry, headers: Entry[], onHeader: boolean): Entry {
   if (!title) return entry;
   if (FIELDS.has(entry.role)) return { ...entry, name: onHeader ? `${entry.name} ${title}`.trim() : title };
   return onHeader ? entry : { ...entry, column: title };
+}
+
+/** The panes of a split sheet, or its frozen rows and columns, are each a table. They become one, under the largest. */
+export function withPanesJoined(entries: Entry[]): Entry[] {
+  const panes = entries
+    .filter(({ control }) => control.sheet)
+    .sort((a, b) => area(b.control.rect) - area(a.control.rect));
+  const [main] = panes;
+  if (!main || panes.length === 1 || panes.some(({ name }) => name !== main.name)) return entries;
+  const joined = {
+    ...main,
+    children: panes.flatMap(({ children }) => children),
+    panes: panes.map(({ control }) => control.id),
+  };
+  return entries.flatMap((entry) => (entry === main ? joined : panes.includes(entry) ? [] : entry));
 }

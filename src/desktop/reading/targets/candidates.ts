@@ -69,6 +69,7 @@ export async function readCandidates(
       (entry) =>
         (isTarget(entry) || LISTS.has(entry.role) || entry.role === 'document') && !tree.covered.has(entry.control.id),
     )
+    .filter(({ control }) => hasPlace(control))
     .flatMap((entry) => candidatesOf(desktop, window, entry, tree.inPopup.has(entry.control.id)));
   const groups: Group[] = [
     { role: 'window', text: window.title, rect: window.window, window },
@@ -77,6 +78,11 @@ export async function readCandidates(
       .map(({ name, control }) => ({ role: control.role, text: name, rect: control.rect, window })),
   ];
   return { groups, described: described.filter(inView), recognised: ocrElements.filter(inView), hasTree };
+}
+
+/** Whether it can be pointed at. */
+export function hasPlace({ placeUnknown, rect }: Control): boolean {
+  return !placeUnknown && rect.width > 0;
 }
 
 function candidatesOf(desktop: DesktopContext, window: DesktopWindow, entry: Entry, inMenu: boolean): Candidate[] {
