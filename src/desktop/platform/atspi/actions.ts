@@ -1,8 +1,8 @@
 // Acts on controls without the pointer or the keyboard, and lists the items that can be chosen.
 import type { ControlValue, Item } from '../accessibility.ts';
 import type { Accessible } from './accessible.ts';
-import { isToggle } from './content.ts';
 import { ariaRole, stateNames } from './roles.ts';
+import { isToggle } from './tree/content.ts';
 
 /** The toolkits' names for what a click does, best first. */
 const CLICK_ACTIONS = [

@@ -3,8 +3,8 @@ import type { Deadline } from '../../../core/deadline.ts';
 import { DeskhandError } from '../../../core/error.ts';
 import type { CellRange, TableCell, TableInfo } from '../accessibility.ts';
 import type { Accessible } from './accessible.ts';
-import { isToggle } from './content.ts';
 import { ROLE } from './roles.ts';
+import { isToggle } from './tree/content.ts';
 
 /** Enough to keep the program busy, and few enough for it to answer its user in between. */
 const CELLS_AT_ONCE = 1000;

@@ -4,9 +4,9 @@ import type { Rect } from '../../../core/geometry.ts';
 import type { Span } from '../../../elements/matching.ts';
 import type { ControlText } from '../accessibility.ts';
 import type { Accessible } from './accessible.ts';
-import { isPassword } from './content.ts';
 import { ariaRole, ROLE } from './roles.ts';
-import { scrollbackOf } from './terminal.ts';
+import { scrollbackOf } from './toolkits/terminal.ts';
+import { isPassword } from './tree/content.ts';
 
 /** Stands in a text for a child, which has the text itself. */
 const EMBEDDED = '\ufffc';

@@ -1,7 +1,7 @@
-import type { Deadline } from '../../../core/deadline.ts';
-import type { ControlText } from '../accessibility.ts';
-import type { Accessible } from './accessible.ts';
-import { ariaRole } from './roles.ts';
+import type { Deadline } from '../../../../core/deadline.ts';
+import type { ControlText } from '../../accessibility.ts';
+import type { Accessible } from '../accessible.ts';
+import { ariaRole } from '../roles.ts';
 
 const MAX_ROWS = 100_000;
 /** How far above the terminal the box may be that also holds its scroll bar. */

@@ -1,8 +1,8 @@
 // Qt lists only cells as the children of a table. The widgets on it, a cell's editor or a filter box, have no path from
 // the root, but Qt numbers all its objects in order, so they can be found by their numbers.
-import { Accessible, type Program } from './accessible.ts';
-import { ariaRole } from './roles.ts';
-import { sequence } from './table.ts';
+import { Accessible, type Program } from '../accessible.ts';
+import { ariaRole } from '../roles.ts';
+import { sequence } from '../table.ts';
 
 const PATH = '/org/a11y/atspi/accessible/';
 const FIRST_NUMBER = 2 ** 31;

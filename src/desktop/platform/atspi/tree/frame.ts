@@ -1,7 +1,7 @@
-import { centerOf, type Rect } from '../../../core/geometry.ts';
-import type { DesktopWindow } from '../platform.ts';
-import type { Accessible } from './accessible.ts';
-import { ariaRole, ROLE } from './roles.ts';
+import { centerOf, type Rect } from '../../../../core/geometry.ts';
+import type { DesktopWindow } from '../../platform.ts';
+import type { Accessible } from '../accessible.ts';
+import { ariaRole, ROLE } from '../roles.ts';
 
 /** A top-level object of a program: a window, a dialog or an open menu. */
 export interface Frame {

@@ -1,12 +1,20 @@
-import type { Deadline } from '../../../core/deadline.ts';
-import { centerOf, intersection, type Point, type Rect } from '../../../core/geometry.ts';
-import { inReadingOrder } from '../../../perception/element.ts';
-import type { Accessible } from './accessible.ts';
+import type { Deadline } from '../../../../core/deadline.ts';
+import { centerOf, intersection, type Rect } from '../../../../core/geometry.ts';
+import { inReadingOrder } from '../../../../perception/element.ts';
+import type { Accessible } from '../accessible.ts';
+import { ariaRole, ROLE } from '../roles.ts';
+import {
+  asField,
+  isLoneParagraph,
+  listedChildren,
+  markDropDown,
+  mayShowAnyway,
+  shiftInto,
+} from '../toolkits/libreoffice.ts';
+import { widgetsOn } from '../toolkits/qt-widgets.ts';
 import { cellsInView } from './cells.ts';
 import { type CommonProperties, contentOf, textOf } from './content.ts';
-import type { Node } from './node.ts';
-import { widgetsOn } from './qt-widgets.ts';
-import { ariaRole, ROLE, type States } from './roles.ts';
+import type { Node, WalkContext } from './node.ts';
 import { sheetCells } from './sheet.ts';
 
 const MAX_VISITS = 30_000;
@@ -20,21 +28,6 @@ const LEAF_ROLES = new Set(['separator', 'scrollbar', 'slider', 'progressbar', '
 const POPUP_OWNER_ROLES = new Set(['menu', 'menuitem', 'combobox']);
 const TEXT_ROLES = new Set(['paragraph', 'heading', 'text', 'listitem', 'cell']);
 const UNCLIPPED: Rect = { x: -(2 ** 20), y: -(2 ** 20), width: 2 ** 21, height: 2 ** 21 };
-
-interface WalkContext {
-  view: Rect;
-  parent?: { id: string; role: string; number: number };
-  /** It lies in a document that has only what is in view as its children. */
-  listsOnlyInView?: boolean;
-  /** Its parent's extents, if that is a plain box with no other child. */
-  box?: Rect;
-  /** The role of the nearest document around it. */
-  document?: number;
-  /** It is a cell or header of a Qt table, which may be a new object each time that it is asked for. */
-  qtCell?: boolean;
-  /** Set to read only one control: its id and those of its ancestors. */
-  route?: ReadonlySet<string>;
-}
 
 /** One traversal of a tree. The calls for all nodes of a level are sent concurrently. */
 export class TreeWalk {
@@ -131,60 +124,6 @@ export class TreeWalk {
     // Toolkits list a grid's children in the order in which they were made, or in its reverse.
     return context.document === ROLE.webDocument || context.listsOnlyInView ? showing : inReadingOrder(showing);
   }
-}
-
-/** LibreOffice denies that some things show: their extents then decide, or their being listed at all. */
-async function mayShowAnyway(accessible: Accessible, states: States, context: WalkContext): Promise<boolean> {
-  // Its formula bar calls itself defunct for good. A paragraph that was read beyond the view misses being scrolled in.
-  if (states.has('defunct') || context.listsOnlyInView) return true;
-  // The frozen rows of a sheet are a document of their own.
-  if (context.parent?.number === ROLE.spreadsheet) return ariaRole(await accessible.role()) === 'table';
-  return context.parent?.number === ROLE.scrollPane && (await accessible.role()) === ROLE.spreadsheet;
-}
-
-async function listedChildren({ accessible, states }: CommonProperties, count: number): Promise<Accessible[]> {
-  if (!states.has('defunct')) return accessible.children();
-  const children = await Promise.all(Array.from({ length: count }, (_, at) => accessible.child(at)));
-  return children.filter((child) => child !== undefined);
-}
-
-/** An editable paragraph that is not part of a text document is a field: a formula bar, or a cell's editor. */
-async function isLoneParagraph(accessible: Accessible, role: number, { document }: WalkContext): Promise<boolean> {
-  return (
-    role === ROLE.paragraph &&
-    (document ?? ROLE.spreadsheet) === ROLE.spreadsheet &&
-    accessible.implements('EditableText')
-  );
-}
-
-/** A formula bar's paragraph says that it is read-only until it is used, and from then on that it has the focus. */
-function asField({ states }: Node, { document }: WalkContext): Partial<Node> {
-  const untrue = document === undefined ? ['readonly', 'focused'] : [];
-  return { paragraphField: true, multiline: false, states: states.filter((state) => !untrue.includes(state)) };
-}
-
-/**
- * An only child that is as large as its box fills it, wherever it says that it is. Where one toolkit lies inside
- * another, as in LibreOffice, the inner one may not know of the outer one's menu bar.
- */
-function shiftInto(box: Rect | undefined, { x, y, width, height }: Rect): Point | undefined {
-  if (box?.width !== width || box.height !== height || (box.x === x && box.y === y)) return undefined;
-  return { x: box.x - x, y: box.y - y };
-}
-
-/** LibreOffice builds a drop-down list of a hidden one, a button, and an entry that shows if text can be typed. */
-async function markDropDown(showing: Node[], children: Accessible[]): Promise<void> {
-  const button = showing.find(({ role, name }) => role === 'button' && name === '');
-  if (children.length !== 3 || !button) return;
-  const roles = await Promise.all(children.map(async (child) => ariaRole(await child.role())));
-  if (roles.toSorted().join() !== 'button,combobox,textbox') return;
-  const typed = (await children[roles.indexOf('textbox')]?.states())?.has('showing');
-  const open = button.states.includes('pressed');
-  button.states = [
-    ...button.states.filter((state) => state !== 'pressed'),
-    ...(open ? ['expanded'] : typed ? ['collapsed'] : []),
-  ];
-  if (!typed) Object.assign(button, { role: 'combobox', valueDrawn: true });
 }
 
 async function withIdAndText(node: Node, common: CommonProperties, { parent, qtCell }: WalkContext): Promise<Node> {

@@ -1,12 +1,12 @@
 // LibreOffice tells a cell's formula only up to its first colon or semicolon. The formula bar has all of it, so the
 // cursor visits each such cell, and is then put back.
-import type { Deadline } from '../../../core/deadline.ts';
-import { addressOf, type CellPosition, parseAddress } from '../../../elements/address.ts';
-import { isSameRow } from '../../../elements/table.ts';
-import type { CellRange, TableCell } from '../accessibility.ts';
-import type { Accessible } from './accessible.ts';
-import type { Node } from './node.ts';
-import { sequence } from './table.ts';
+import type { Deadline } from '../../../../core/deadline.ts';
+import { addressOf, type CellPosition, parseAddress } from '../../../../elements/address.ts';
+import { isSameRow } from '../../../../elements/table.ts';
+import type { CellRange, TableCell } from '../../accessibility.ts';
+import type { Accessible } from '../accessible.ts';
+import { sequence } from '../table.ts';
+import type { Node } from '../tree/node.ts';
 
 /** The formula bar may follow the cursor only once the program is idle. */
 const FOLLOW = { tries: 50, ms: 10 };

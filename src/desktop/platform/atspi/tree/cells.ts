@@ -1,5 +1,5 @@
-import { centerOf, intersection, type Point, type Rect } from '../../../core/geometry.ts';
-import type { Accessible } from './accessible.ts';
+import { centerOf, intersection, type Point, type Rect } from '../../../../core/geometry.ts';
+import type { Accessible } from '../accessible.ts';
 
 /** The step, in pixels, across what is not a cell: a header, a border or a margin. */
 const GAP_STEP = 6;

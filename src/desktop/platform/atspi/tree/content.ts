@@ -1,7 +1,7 @@
-import type { Rect } from '../../../core/geometry.ts';
-import type { Control } from '../accessibility.ts';
-import type { Accessible } from './accessible.ts';
-import { ariaRole, ROLE, type States, stateNames } from './roles.ts';
+import type { Rect } from '../../../../core/geometry.ts';
+import type { Control } from '../../accessibility.ts';
+import type { Accessible } from '../accessible.ts';
+import { ariaRole, ROLE, type States, stateNames } from '../roles.ts';
 
 const MAX_CHARACTERS = 20_000;
 const RANGE_ROLES = new Set(['spinbutton', 'slider', 'progressbar', 'meter']);

@@ -1,11 +1,11 @@
 // The cells of a spreadsheet that are in view. A sheet has billions of children, and a walk of them crashes its program.
-import { intersection, type Rect } from '../../../core/geometry.ts';
-import { addressOf, parseAddress } from '../../../elements/address.ts';
-import type { Accessible } from './accessible.ts';
+import { intersection, type Rect } from '../../../../core/geometry.ts';
+import { addressOf, parseAddress } from '../../../../elements/address.ts';
+import type { Accessible } from '../accessible.ts';
+import { ROLE, stateNames } from '../roles.ts';
+import { sequence } from '../table.ts';
 import { cellsAlong } from './cells.ts';
 import type { Node } from './node.ts';
-import { ROLE, stateNames } from './roles.ts';
-import { sequence } from './table.ts';
 
 /** A gap of up to this many rows or columns may be a merged cell. A longer one is hidden, or lies past a frozen part. */
 const MAX_MERGED = 30;
@@ -35,22 +35,23 @@ export async function sheetCells(
   const cells = (await Promise.all(rows.flatMap((row) => columns.map((column) => read(row, column))))).filter(
     (cell) => cell !== undefined,
   );
-  const nodeOf = async ({ accessible, row, column, text }: (typeof cells)[number]): Promise<Node[]> => {
+  const shownRows = new Set<number>();
+  const nodeOf = async ({ accessible, row, column, text }: (typeof cells)[number]): Promise<Node> => {
     const [states, extents] = await Promise.all([accessible.states(), accessible.extents()]);
-    // A cell of a hidden column has no width, and still has its place in its row.
-    const hidden = extents.width === 0 && extents.height > 0;
-    const rect = hidden ? extents : intersection(extents, view);
-    if (!rect) return [];
+    const rect = intersection(extents, view) ?? { ...extents, width: 0, height: 0 };
+    if (rect.width > 0) shownRows.add(row);
     const [id, name] = [cellId(sheet, row, column), addressOf({ row, column })];
     const value = text || undefined;
-    return [{ accessible, id, role: 'cell', name, value, states: stateNames(ROLE.cell, states), rect, children: [] }];
+    return { accessible, id, role: 'cell', name, value, states: stateNames(ROLE.cell, states), rect, children: [] };
   };
-  const used = (await Promise.all(cells.filter(({ text }) => text || only).map(nodeOf))).flat();
+  const filled = cells.filter(({ text }) => text || only);
+  // A cell of a hidden column has no extents, and still has its place in its row.
+  const used = (await Promise.all(filled.map(nodeOf))).filter((_, at) => shownRows.has(filled[at]?.row ?? -1));
   if (only || !focused || used.some(({ states }) => states.includes('focused'))) return used;
   const empty = cells.filter(({ text }) => !text);
   const hasFocus = await Promise.all(empty.map(async ({ accessible }) => (await accessible.states()).has('focused')));
   const current = empty[hasFocus.indexOf(true)];
-  return current ? [...used, ...(await nodeOf(current))] : used;
+  return current ? [...used, await nodeOf(current)] : used;
 }
 
 /** The numbers of the rows or columns in view, found by hit testing along an edge. */

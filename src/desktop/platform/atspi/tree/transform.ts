@@ -1,5 +1,5 @@
-import type { Point, Rect } from '../../../core/geometry.ts';
-import type { DesktopWindow, Popup } from '../platform.ts';
+import type { Point, Rect } from '../../../../core/geometry.ts';
+import type { DesktopWindow, Popup } from '../../platform.ts';
 import { type Frame, matchOutline } from './frame.ts';
 
 /** Converts a program's coordinates, which have their own origin and may be scaled, to desktop pixels. */
