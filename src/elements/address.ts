@@ -6,7 +6,7 @@ export interface CellPosition {
   column: number;
 }
 
-export function columnName(column: number): string {
+function columnName(column: number): string {
   return (column >= 26 ? columnName(Math.floor(column / 26) - 1) : '') + String.fromCharCode(65 + (column % 26));
 }
 

@@ -1,5 +1,6 @@
 // A window's lines at one moment, and how they differ from those of another.
 import { contains, type Rect } from '../../core/geometry.ts';
+import { clip } from '../../core/text.ts';
 import type { ZonedLine } from '../../elements/budget.ts';
 import { diffLines, renderDifference } from '../../elements/difference.ts';
 import type { ElementChanges } from '../../steps/result.ts';
@@ -16,7 +17,8 @@ import { readTree } from './tree.ts';
 
 /** Enough to see a change anywhere in a long text. */
 const MAX_COMPARED_CHARS = 20_000;
-const MAX_SHOWN_CHARS = 1500;
+const MAX_SHOWN_CHARS = 2000;
+const MAX_SCROLLED_LINES = 200;
 /** Enough to see what a table holds, or how it is now sorted. */
 const MAX_SHOWN_ROWS = 8;
 
@@ -113,9 +115,11 @@ function shortened(value: string, before = ''): string {
     while (length < now.length - 1 && now[length] === old[start + length]) length++;
     return length;
   };
-  const from = before ? Math.max(...old.map((_, start) => runFrom(start))) : 0;
+  const from = before ? Math.max(...old.slice(0, MAX_SCROLLED_LINES).map((_, start) => runFrom(start))) : 0;
   let to = now.length;
   while (before && to > from + 1 && now[to - 1] === old[old.length - (now.length - to) - 1]) to--;
   const text = `${from > 0 ? '…' : ''}${now.slice(from, to).join('\n')}${to < now.length ? '…' : ''}`;
-  return text.length > MAX_SHOWN_CHARS ? `${text.slice(0, MAX_SHOWN_CHARS).toWellFormed()}…` : text;
+  if (!before || text.length <= MAX_SHOWN_CHARS) return clip(text, MAX_SHOWN_CHARS);
+  // What a terminal printed last matters as much as what it printed first.
+  return clip(text, MAX_SHOWN_CHARS / 2) + text.slice(-MAX_SHOWN_CHARS / 2).toWellFormed();
 }
