@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { setTimeout as delay } from 'node:timers/promises';
 import { profileFlags } from '../../src/browser/sources/launch/flags.ts';
+import { deskhand } from '../cli/run.js';
 import { scratch, startServer, until } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
 import { isRunning } from '../harness/processes.js';
@@ -77,6 +78,8 @@ test('with the browser closed or its switch off, the error says what to turn on,
   const remedy = /debugging turned off.*\n.*chrome:\/\/inspect\/#remote-debugging.*Allow remote debugging for this/;
   await client.fails('browser_list_tabs', {}, remedy);
   assert.equal(browserOf(client), undefined);
+  const doctor = await deskhand(['doctor', '--tools', 'browser', '--attach', 'chromium'], { home: browser.userHome });
+  assert.match(doctor.all, /debugging turned off[\s\S]*chrome:\/\/inspect\/#remote-debugging/);
 });
 
 test('the person is asked once for all clients, which see their tabs and not one another’s', async () => {

@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { after, before, test } from 'node:test';
 import { connectLocally } from '../../src/core/local-socket.ts';
 import { takeLock } from '../../src/core/lock.ts';
+import { deskhand } from '../cli/run.js';
 import { refOf, scratch, until } from '../harness/client.js';
 import { startDisplay } from '../harness/display.js';
 import { descendantsOf, isRunning } from '../harness/processes.js';
@@ -150,6 +151,18 @@ test('browser_close leaves the browser to the others, with a window too', async 
   await first.ok('browser_close');
   assert.match((await second.ok('browser_close')).text, /Closed the browser/);
   assert.equal(browserOf(first), undefined);
+});
+
+test('commands in a shell have the logins of a client', async () => {
+  await using client = await start();
+  await client.visit('/login?ana');
+  const run = (...args) => deskhand(args, { env: { DESKHAND_HOME: client.home } });
+  try {
+    assert.match((await run('call', 'browser_navigate', '--url', site.url('/who'), '--confirm')).all, signedIn('ana'));
+    assert.deepEqual(await paths(client), ['/login?ana']);
+  } finally {
+    await run('session', 'stop');
+  }
 });
 
 test('a suspended client holds up nobody', async () => {
