@@ -29,11 +29,11 @@ export class Person {
     const start = performance.now();
     const watchUntil = Math.max(
       this.#input.capabilities.personIdle.supported ? this.#connectedAt + FIRST_WATCH_MS : 0,
-      (await this.#pointerMoved()) ? start + POINTER_WATCH_MS : 0,
+      (await this.hasMovedPointer()) ? start + POINTER_WATCH_MS : 0,
     );
     for (let movedAt = Number.NEGATIVE_INFINITY; ; await deadline.sleep(POLL_MS)) {
       const now = performance.now();
-      if (await this.#pointerMoved()) movedAt = now;
+      if (await this.hasMovedPointer()) movedAt = now;
       if (now >= watchUntil && Math.min(now - movedAt, await this.#idleMs()) >= IDLE_MS) {
         this.#idleAt = now;
         return;
@@ -48,7 +48,7 @@ export class Person {
   /** Throws if the person has sent input since `waitUntilIdle`. With `pointer`, also if that is not where it was put. */
   async assertUndisturbed({ pointer = false } = {}): Promise<void> {
     const idleSince = performance.now() - this.#idleAt;
-    if ((await this.#idleMs()) >= idleSince && !(pointer && (await this.#pointerMoved()))) return;
+    if ((await this.#idleMs()) >= idleSince && !(pointer && (await this.hasMovedPointer()))) return;
     throw new DeskhandError('in_use', 'The person used the keyboard or the pointer, so the action was stopped.');
   }
 
@@ -56,16 +56,17 @@ export class Person {
     this.#pointer = point;
   }
 
-  async #idleMs(): Promise<number> {
-    return this.#input.capabilities.personIdle.supported ? this.#input.personIdleMs() : Number.POSITIVE_INFINITY;
-  }
-
-  async #pointerMoved(): Promise<boolean> {
+  /** Since it was last seen or put. */
+  async hasMovedPointer(): Promise<boolean> {
     if (!this.#input.capabilities.pointerPosition.supported) return false;
     const before = this.#pointer;
     const now = await this.#input.pointerPosition();
     this.#pointer = now;
     // A scaled display rounds a position to its own pixels.
     return before !== undefined && Math.hypot(now.x - before.x, now.y - before.y) > 2;
+  }
+
+  async #idleMs(): Promise<number> {
+    return this.#input.capabilities.personIdle.supported ? this.#input.personIdleMs() : Number.POSITIVE_INFINITY;
   }
 }

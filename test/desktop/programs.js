@@ -134,3 +134,25 @@ export async function heldDown(display) {
   assert.match(states, /=up/);
   return states.match(/\S+(?==down)/g) ?? [];
 }
+
+/** One of our own programs in programs/. `said()` gives the lines that it has printed since the last call. */
+async function ownProgram(display, file, title) {
+  const log = join(scratch(), 'said');
+  const args = ['-c', 'exec /usr/bin/python3 "$1" >"$0"', log, join(import.meta.dirname, 'programs', file)];
+  const program = await display.open('sh', args, `^${title}$`);
+  let taken = 0;
+  function said() {
+    const lines = readFileSync(log, 'utf8').split('\n').slice(taken, -1);
+    taken += lines.length;
+    return lines;
+  }
+  return { ...program, said, [Symbol.asyncDispose]: () => quit(display, program) };
+}
+
+export const board = (display) => ownProgram(display, 'board.py', 'Board');
+
+/** A GTK form. `events()` gives what it held at each thing that was done with it. */
+export async function orderForm(display) {
+  const form = await ownProgram(display, 'order.py', 'Order');
+  return { ...form, events: () => form.said().map((line) => JSON.parse(line)) };
+}

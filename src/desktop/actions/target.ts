@@ -70,7 +70,9 @@ export async function resolveControl(batch: Batch, query: TargetQuery): Promise<
       });
       if (isLast || !found.control?.states.includes('disabled')) return { ...found, window: found.window ?? window };
     } catch (error) {
-      if (isLast || codeOf(error) !== 'not_found') throw error;
+      if (codeOf(error) !== 'not_found') throw error;
+      // The window may have closed, or opened a dialog, during the search.
+      if (isLast && (await batch.working.follow())?.hwnd === window?.hwnd) throw error;
     }
   }
 }

@@ -27,6 +27,7 @@ test('saved files are read back', async () => {
   await using session = await startSession({ files: FILES });
   assert.deepEqual((await readCsv(session.path('sums.csv')))[1], ['bolt, M4', '21', '=B2*2']);
   assert.deepEqual(await readXlsx(await convert(session.path('sums.csv'), 'xlsx')), {
+    name: 'sums',
     rows: [
       ['item', 'count', 'double'],
       ['bolt, M4', 21, 42],

@@ -15,7 +15,7 @@ export const readCsv = reader('csv');
 /** The text of each file in the archive, by its path. */
 export const readZip = reader('zip');
 
-/** The first sheet's `rows` of values and `formulas` by address, and the ranges that each of the `charts` draws. */
+/** The first sheet's `name`, `rows` of values and `formulas` by address, and the ranges that each of the `charts` draws. */
 export const readXlsx = reader('xlsx');
 
 /** `{ style, text }` for each paragraph and heading. */

@@ -52,7 +52,8 @@ def read_xlsx(path):
         for name in names
         if name.startswith("xl/charts/chart") and name.endswith(".xml")
     ]
-    return {"rows": rows, "formulas": formulas, "charts": charts}
+    sheet = find("xl/workbook.xml", ".//{*}sheet")[0].get("name")
+    return {"name": sheet, "rows": rows, "formulas": formulas, "charts": charts}
 
 
 def read_odt(path):

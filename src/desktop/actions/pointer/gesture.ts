@@ -77,7 +77,7 @@ async function click(
   for (let count = 1; count <= clicks; count++) {
     if (count > 1) await call.deadline.sleep(POLLED_PRESS_MS);
     await desktop.atomically(async () => {
-      await (count === 1 ? arrive() : desktop.movePointer(point));
+      await (count === 1 ? arrive() : returnTo(desktop, point));
       await input.button(button, true, count);
     });
     try {
@@ -100,7 +100,12 @@ export function releaseAt(
   count: number,
 ): Promise<void> {
   const { input } = desktop.platform;
-  return input.atomically(() => desktop.movePointer(point).finally(() => input.button(button, false, count)));
+  return input.atomically(() => returnTo(desktop, point).finally(() => input.button(button, false, count)));
+}
+
+/** Any move between press and release, even one of no length, makes a drop-down list take the release as a choice. */
+async function returnTo(desktop: DesktopContext, point: Point): Promise<void> {
+  if (await desktop.person.hasMovedPointer()) await desktop.movePointer(point);
 }
 
 export function modifiersOf(names: string[] = []): Modifier[] {

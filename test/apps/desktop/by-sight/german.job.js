@@ -1,0 +1,4 @@
+import { testJob } from '../../harness/job.js';
+import { jobIn } from './tasks.js';
+
+testJob(jobIn('de'));

@@ -1,0 +1,4 @@
+import { testJob } from '../../harness/job.js';
+import { job } from './tasks.js';
+
+testJob(job);
