@@ -11,6 +11,8 @@ import { Report } from './report.ts';
 import { type Settled, Settler } from './settler.ts';
 import { WorkingWindow } from './working-window.ts';
 
+const MAX_READS = 3;
+
 export interface BatchOptions {
   /** The window to begin in. */
   hwnd?: number;
@@ -145,14 +147,25 @@ export class Batch implements Disposable {
 
   async observe(): Promise<Change[]> {
     await this.settle();
-    const { painted, busy } = this.#settled;
-    const pending: Change[] = busy ? [{ kind: 'desktop', note: 'busy' }] : [];
-    const window = await this.working.follow();
-    if (!this.#report || !this.#hasActed) return pending;
-    const changes = await this.#report.changes(window, (each) => this.working.isNew(each));
-    this.#unreported = [];
-    if (changes.length === 0 && window?.visible) changes.push({ kind: 'desktop', note: 'nothing', painted });
-    return [...this.#report.takeLate(), ...changes, ...pending];
+    const changes: Change[] = [];
+    let window = await this.working.follow();
+    for (let reads = 0; this.#report && this.#hasActed && reads < MAX_READS; reads++) {
+      changes.push(...(await this.#report.changes(window, (each) => this.working.isNew(each))));
+      this.#unreported = [];
+      const read = window;
+      window = await this.working.follow();
+      if (window?.hwnd === read?.hwnd) {
+        if (changes.length === 0 && window?.visible)
+          changes.push({ kind: 'desktop', note: 'nothing', painted: this.#settled.painted });
+        break;
+      }
+      // A dialog has opened or closed during the reading.
+      if (window) await this.watch(window);
+      await this.settle();
+      window = this.working.current;
+    }
+    if (this.#settled.busy) changes.push({ kind: 'desktop', note: 'busy' });
+    return [...(this.#report?.takeLate() ?? []), ...changes];
   }
 
   [Symbol.dispose](): void {

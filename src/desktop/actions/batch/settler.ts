@@ -9,7 +9,10 @@ const QUIET_MS = 34;
 const FIRST_CHANGE_MS = 130;
 /** Painting alone holds a step up no longer than a transition lasts. */
 const ANIMATION_MS = 500;
-/** A button that a key or an accessibility action presses acts only after 100 ms in Qt, and up to 250 ms in GTK. */
+/**
+ * A button that a key, an accessibility action or its own program presses acts only after 100 ms in Qt, and 250 ms in
+ * GTK. GTK's file chooser presses its button once more when it has looked at the file.
+ */
 const BUTTON_MS = 290;
 const MAX_SETTLE_MS = 5000;
 
@@ -66,8 +69,8 @@ export class Settler implements Disposable {
         if (!this.#wasBusy) desktop.pacing.recordBusy(busy ? processId : undefined);
         return { painted, busy: busy && !acknowledged };
       }
-      const atLeastMs = expectsButton && this.#window.hwnd === hwnd ? BUTTON_MS : sawChange ? 0 : FIRST_CHANGE_MS;
-      if (now - activeAt < QUIET_MS || now - start < atLeastMs) {
+      const quietMs = expectsButton && this.#window.hwnd === hwnd ? BUTTON_MS : sawChange ? QUIET_MS : FIRST_CHANGE_MS;
+      if (now - activeAt < quietMs) {
         await desktop.call.deadline.sleep(POLL_MS);
         continue;
       }

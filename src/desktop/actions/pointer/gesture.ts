@@ -6,7 +6,7 @@ import type { Gesture, Spot } from '../../../steps/desktop/result.ts';
 import { describeSpot } from '../../../steps/desktop/text.ts';
 import type { DesktopContext } from '../../context.ts';
 import { requireCapability } from '../../platform/capability.ts';
-import type { DesktopWindow } from '../../platform/platform.ts';
+import { type DesktopWindow, isDialog } from '../../platform/window.ts';
 import type { Batch } from '../batch/batch.ts';
 import { notResponding, refuseBlocked } from '../guards.ts';
 import { actedOn, type ResolvedTarget } from '../target.ts';
@@ -51,6 +51,7 @@ export async function sendGesture(batch: Batch, target: ResolvedTarget, gesture:
     });
   }
   await confirmInput(batch, [window]);
+  if (isClick && target.role === 'button' && window && isDialog(window)) batch.expectButton();
   if (isClick) pacing.recordClick(point, mayPressButton ? window : undefined);
   return spot;
 }
