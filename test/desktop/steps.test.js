@@ -29,7 +29,7 @@ test('one call fills a form of every kind of field, and answers with what change
     form.hwnd,
     ...[fill('Name', 'Zoë'), fill('City', 'York'), fill('PIN', 'hunter22'), fill('Count', '400')],
     ...[fill('Size', 'Large'), fill('Gift', 'true'), fill('Volume', '7'), fill('Note', 'a\n\tb')],
-    { op: 'fill', role: 'table', values: ['Ribbon', 'Box'] },
+    { op: 'fill', label: 'Extras', values: ['Ribbon', 'Box'] },
     click('Show'),
   );
   const held = { name: 'Zoë', city: 'York', pin: 'hunter22', count: 400, size: 'Large', gift: true, volume: 7 };

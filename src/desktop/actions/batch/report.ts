@@ -14,8 +14,8 @@ const READ_MS = 10_000;
 export class Report {
   readonly #desktop: DesktopContext;
   readonly #lastViews: LastViews;
-  /** By window. Undefined for one that could not be read. */
-  readonly #before = new Map<string, WindowView | undefined>();
+  /** The keys of the windows that got input, in order. */
+  readonly #inputTo = new Set<string>();
   readonly #late: Change[] = [];
   #failure: string | undefined;
 
@@ -26,11 +26,14 @@ export class Report {
 
   /** Call it before input goes to a window that was open when the batch began. */
   async takeBaseline(window: DesktopWindow): Promise<void> {
-    if (this.#before.has(windowKey(window)) || !window.visible) return;
-    const [last, view] = [this.#lastViews.get(window), await this.#read(window)];
-    const late = this.#before.size === 0 && last && view && changesBetween(last, view);
+    if (this.#inputTo.has(windowKey(window)) || !window.visible) return;
+    const last = this.#lastViews.get(window);
+    // Earlier steps may have changed this window from another, and that belongs among the changes.
+    const isKept = this.#inputTo.size > 0 && last;
+    this.#inputTo.add(windowKey(window));
+    const view = !isKept && (await this.#read(window));
+    const late = last && view && changesBetween(last, view);
     if (late) this.#late.push({ kind: 'desktop', note: 'late', lines: late.lines });
-    this.#before.set(windowKey(window), view);
     if (view) this.#lastViews.set(window, view);
     // What a dialog does shows in its owner.
     const [owner] = ownersOf(window, await this.#desktop.windows());
@@ -43,7 +46,7 @@ export class Report {
     const windows = await this.#desktop.windows();
     const waiting = working ? [working, ...ownersOf(working, windows)] : [];
     const others = windows.filter(
-      (window) => this.#before.has(windowKey(window)) && !waiting.some((each) => isSameWindow(each, window)),
+      (window) => this.#inputTo.has(windowKey(window)) && !waiting.some((each) => isSameWindow(each, window)),
     );
     const changes: Change[] = [];
     for (const window of [...others, ...(working ? [working] : [])].filter(({ visible }) => visible)) {
@@ -52,7 +55,7 @@ export class Report {
       const after = await this.#read(window);
       const difference = after && changesBetween(before, after);
       if (after) this.#lastViews.set(window, after);
-      const isPlain = others.length === 0 && [...this.#before.keys()][0] === windowKey(window);
+      const isPlain = others.length === 0 && [...this.#inputTo][0] === windowKey(window);
       if (difference && !isPlain) changes.push({ kind: 'desktop', note: 'heading', window });
       if (difference) changes.push(difference);
     }

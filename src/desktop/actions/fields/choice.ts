@@ -13,8 +13,8 @@ import { afterClosingMenus, findInOpenMenu } from '../open-menus.ts';
 import { clickOn } from '../pointer/click.ts';
 import { sendGesture } from '../pointer/gesture.ts';
 import { resolveControl } from '../target.ts';
+import { lookAt } from './by-sight.ts';
 import { currentControl, focusField, readValue } from './focus.ts';
-import { recogniseValue } from './text.ts';
 
 const MAX_LISTED = 25;
 const TICKED = /^(true|yes|on|1|checked)$/i;
@@ -132,8 +132,8 @@ async function clickInOpenList(batch: Batch, { window }: Located, text: string):
 export async function chooseInOpenList(batch: Batch, field: Located, text: string): Promise<string> {
   await clickInOpenList(batch, field, text);
   await batch.settle();
-  const seen = await recogniseValue(batch.desktop, field);
-  if (holdsText(seen, text)) return text;
+  const { seen, fits } = await lookAt(batch.desktop, field, (each) => holdsText(each, text));
+  if (fits) return text;
   throw new DeskhandError('unverified', `${field.label} now looks like ${quote(clip(seen, 300))}.`);
 }
 
@@ -142,7 +142,12 @@ export async function selectItems(batch: Batch, field: Located, names: string[],
   const { desktop } = batch;
   const { window, control, label } = field;
   const wanted = names.map((name) => itemNamed(options, name, label));
-  if (wanted.length > 1) batch.refuseInBackground(`Selecting several items of ${label}`);
+  if (wanted.length > 1) {
+    batch.refuseInBackground(`Selecting several items of ${label}`);
+    // In a GTK list without the focus, a click with Ctrl only moves the focus.
+    await takeKeyboard(batch, window);
+    await focusField(batch, field);
+  }
   for (const [index, { id, name }] of wanted.entries()) {
     if (
       !window ||

@@ -1,24 +1,18 @@
 // Makes a text field hold exactly some text, and reads it back.
 import { DeskhandError } from '../../../core/error.ts';
-import { centerOf, contains } from '../../../core/geometry.ts';
 import { clip, quote } from '../../../core/text.ts';
-import { holdsText } from '../../../elements/search.ts';
-import type { DesktopContext } from '../../context.ts';
-import { Layers } from '../../reading/layers.ts';
 import type { Located } from '../../reading/located.ts';
-import { recogniseWindow } from '../../reading/recognition.ts';
 import { setControlValue } from '../background.ts';
 import type { Batch } from '../batch/batch.ts';
 import { pressChord } from '../keyboard/press.ts';
 import { type KeyboardTarget, takeKeyboard } from '../keyboard/target.ts';
 import { Typing } from '../keyboard/type.ts';
 import { refuseDisabled } from '../target.ts';
+import { lookAt, looksLike, looksMasked } from './by-sight.ts';
 import { focusField, readValue } from './focus.ts';
 
 /** Up to this length a line is typed, since some programs notice only keys. Longer text is set at once. */
 const MAX_TYPED_LENGTH = 100;
-/** Of a text that has scrolled in its field, at least this much must be seen. */
-const MIN_SEEN_LENGTH = 6;
 
 /** Returns what the field then holds; undefined for a password. In the foreground the field ends with the focus. */
 export async function replaceText(
@@ -61,21 +55,26 @@ async function retype(batch: Batch, keys: KeyboardTarget, { control }: Located, 
 
 async function verify(batch: Batch, field: Located, text: string): Promise<string | undefined> {
   const { desktop } = batch;
-  if (field.control?.states.includes('password')) return undefined;
+  const show = (value: string) => quote(clip(desktop.app.secrets.redact(value), 300));
+  if (field.password) return undefined;
   const told = await readValue(desktop, field);
   if (told !== undefined && matches(field, told, text)) return told;
   await batch.settle();
-  const value = told === undefined ? await recogniseValue(desktop, field) : ((await readValue(desktop, field)) ?? told);
-  if (told === undefined ? looksLike(value, text) : matches(field, value, text))
-    return told === undefined ? text : value;
-  const holds = quote(clip(desktop.app.secrets.redact(value), 300));
-  if (told !== undefined) throw new DeskhandError('failed', `${field.label} holds ${holds} instead.`);
-  // Dots are all that a password field shows.
-  if (text !== '' && /^[^\p{L}\p{N}]+$|^(.)\1{3,}$/u.test(value)) return undefined;
-  throw new DeskhandError(
-    'unverified',
-    `The program does not tell what ${field.label} holds, and it looks like ${holds}.`,
-  );
+  if (told === undefined) {
+    const { seen, fits } = await lookAt(
+      desktop,
+      field,
+      (each) => looksLike(each, text) || (text !== '' && looksMasked(each)),
+    );
+    if (fits) return looksLike(seen, text) ? text : undefined;
+    throw new DeskhandError(
+      'unverified',
+      `The program does not tell what ${field.label} holds, and it looks like ${show(seen)}.`,
+    );
+  }
+  const value = (await readValue(desktop, field)) ?? told;
+  if (matches(field, value, text)) return value;
+  throw new DeskhandError('failed', `${field.label} holds ${show(value)} instead.`);
 }
 
 /** A number field may add its unit or its decimals. */
@@ -86,25 +85,4 @@ function matches({ role }: Located, value: string, text: string): boolean {
 export function isSameNumber(a: string, b: string): boolean {
   const numberIn = (shown: string) => Number(/[-+]?\d*[.,]?\d+/.exec(shown)?.[0].replace(',', '.'));
   return numberIn(a) === numberIn(b);
-}
-
-export async function recogniseValue(desktop: DesktopContext, { window, rect }: Located): Promise<string> {
-  if (!window) return '';
-  const parts = { content: window.client, popups: [] };
-  const { ocrElements } = await recogniseWindow(desktop, await Layers.of(desktop), window, parts);
-  const inside = ocrElements.filter(
-    (each) => contains(rect, centerOf(each.rect)) || contains(each.rect, centerOf(rect)),
-  );
-  return inside
-    .map(({ text }) => text)
-    .join(' ')
-    .trim();
-}
-
-/** The caret may be read as a letter, and a long text shows only its end. */
-function looksLike(seen: string, text: string): boolean {
-  if (text.trim() === '') return seen.length <= 1;
-  const lengthOf = (each: string) => each.replaceAll(' ', '').length;
-  if (holdsText(seen, text)) return lengthOf(seen) <= lengthOf(text) + 1;
-  return lengthOf(seen) >= MIN_SEEN_LENGTH && holdsText(text, seen.slice(1, -1));
 }

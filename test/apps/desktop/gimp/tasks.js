@@ -42,7 +42,10 @@ const thumbnail = {
 };
 
 export const job = {
-  start: async () => startSession({ files: { 'photo.png': await sharp(Buffer.from(PHOTO)).png().toBuffer() } }),
+  start: async () =>
+    startSession({
+      files: { 'photo.png': await sharp(Buffer.from(PHOTO)).withMetadata({ density: 72 }).png().toBuffer() },
+    }),
   agentFor: startDesktopAgent,
   tasks: [thumbnail],
 };
