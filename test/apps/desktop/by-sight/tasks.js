@@ -41,7 +41,7 @@ const total = (words) => ({
       { op: 'menu', text: words.rename },
     );
     const asked = await agent.exec(
-      { op: 'fill', label: 'Name', text: words.sheet, submit: true },
+      { op: 'type', text: `${words.sheet}\n` },
       { op: 'press', key: 'ctrl+s' },
     );
     await agent.ok('desktop_mouse', { action: 'click', ref: asked.ref(words.keep), snapshot: false });
