@@ -71,10 +71,10 @@ export class WorkingWindow {
       owner ??
       (isDialog(from) ? ofProgram[0] : undefined);
     this.#closed = next ? undefined : from;
-    if (next && next !== this.current) this.#trail.push(next);
+    if (next && next.hwnd !== this.current?.hwnd) this.#trail.push(next);
     // A dialog that was open before may still block the window to which the batch comes back.
-    const blocker = next && !isSameWindow(next, from) && blockerOf(next, windows);
-    if (blocker) this.#trail.push(blocker);
+    const blocker = next && blockerOf(next, windows);
+    if (blocker && (this.isNew(blocker) || !isSameWindow(next, from))) this.#trail.push(blocker);
     return this.current;
   }
 

@@ -40,10 +40,7 @@ const total = (words) => ({
       { op: 'type', text: `${words.sum}\n` },
       { op: 'menu', text: words.rename },
     );
-    const asked = await agent.exec(
-      { op: 'type', text: `${words.sheet}\n` },
-      { op: 'press', key: 'ctrl+s' },
-    );
+    const asked = await agent.exec({ op: 'type', text: `${words.sheet}\n` }, { op: 'press', key: 'ctrl+s' });
     await agent.ok('desktop_mouse', { action: 'click', ref: asked.ref(words.keep), snapshot: false });
   },
   async check(session) {

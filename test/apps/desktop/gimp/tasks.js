@@ -44,7 +44,7 @@ const thumbnail = {
 export const job = {
   start: async () =>
     startSession({
-      files: { 'photo.png': await sharp(Buffer.from(PHOTO)).withMetadata({ density: 72 }).png().toBuffer() },
+      files: { 'photo.png': await sharp(Buffer.from(PHOTO)).withDensity(72).png().toBuffer() },
     }),
   agentFor: startDesktopAgent,
   tasks: [thumbnail],
