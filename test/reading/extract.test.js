@@ -96,6 +96,25 @@ for (const [toolkit, command, flags, env] of [
   });
 }
 
+test("a browser's document and table are read as a person reads them", async () => {
+  const page = join(folder, 'shop.html');
+  writeFileSync(
+    page,
+    `<title>Shop</title><p>Two <a href="#">fresh</a> loaves<table border><tr><th>A<th>B<th>C<tr><td>1<td><td>3</table>
+    Size <select><option>Small<option selected>Large</select> <input type="password" value="hunter22">
+    <p style="margin-top: 3000px">Far below`,
+  );
+  const flags = [
+    ...['--no-sandbox', '--no-first-run', '--disable-gpu', '--test-type', '--force-renderer-accessibility'],
+    ...['--disable-background-networking', '--host-resolver-rules=MAP * ~NOTFOUND'],
+    ...[`--user-data-dir=${scratch()}`, `--app=file://${page}`],
+  ];
+  const shop = await open('chromium', flags, '^Shop$', /\[cell\] "1"\n.*\[cell\] ""\n/, { ACCESSIBILITY_ENABLED: '1' });
+  assert.match((await shop.extract()).text, /^Two fresh loaves\nA\tB\tC\n1\t\t3\nSize Large *\nFar below$/);
+  const { text } = await shop.extract({ ref: refOf(shop.snapshot, '[table]'), format: 'csv' });
+  assert.equal(text, 'A,B,C\n1,,3\n');
+});
+
 test('with no tree it reads what shows, says so, and gives the remedy', async () => {
   await display.run('xdotool', 'windowkill', String(stock.hwnd));
   const { hwnd, snapshot, extract } = await openStock({ NO_AT_BRIDGE: '1' });

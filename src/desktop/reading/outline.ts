@@ -57,7 +57,8 @@ export function outline(controls: Control[], title: string): Entry[] {
       const inside = siblingsAt(control.depth + 1, titles, control);
       entries.push(...(addsNothing(control, inside, title) ? inside : simplify(control, inside)));
     }
-    const inTable = parent && TABLES.has(parent.role);
+    // An empty cell of a row keeps the others in their places.
+    const inTable = parent && (TABLES.has(parent.role) || (parent.role === 'row' && !entries.every(isEmptyCell)));
     return withPanesJoined(withLabels(inTable ? entries : entries.filter((entry) => !isEmptyCell(entry)), around));
   };
   return siblingsAt(0, []);

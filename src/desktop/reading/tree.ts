@@ -13,7 +13,7 @@ import { allPartsOf, type Parts } from './recognition.ts';
 
 /** A part that draws its own content is read by recognition if it takes up this much of the window. */
 const MIN_SHARE = 0.2;
-const MAY_DRAW = new Set(['generic', 'group', 'canvas', 'document', 'list', 'listbox', 'table', 'tree']);
+const MAY_DRAW = new Set(['generic', 'group', 'canvas', 'document', 'list', 'listbox', 'table', 'grid', 'tree']);
 
 export interface Tree {
   entries: Entry[];

@@ -3,7 +3,7 @@ import type { Deadline } from '../../../core/deadline.ts';
 import { DeskhandError } from '../../../core/error.ts';
 import type { CellRange, TableCell, TableInfo } from '../accessibility.ts';
 import type { Accessible } from './accessible.ts';
-import { ROLE } from './roles.ts';
+import { ariaRole, ROLE } from './roles.ts';
 import { isToggle } from './tree/content.ts';
 
 /** Enough to keep the program busy, and few enough for it to answer its user in between. */
@@ -15,7 +15,11 @@ export async function tableInfo(table: Accessible): Promise<TableInfo | undefine
   if (await isSheet(table)) return { rows, columns: await table.columnCount() };
   const columns = await shownColumns(table);
   const headers = columns.map(({ title }) => title);
-  return { rows, columns: columns.length, headers: headers.some(Boolean) ? headers : undefined };
+  return {
+    rows: rows - (await headerRows(table)),
+    columns: columns.length,
+    headers: headers.some(Boolean) ? headers : undefined,
+  };
 }
 
 export async function readCells(
@@ -37,11 +41,12 @@ export async function readCells(
     if (!cell && row < (await table.rowCount())) return { text: '' };
     throw new DeskhandError('failed', 'The table changed or closed while it was read.', 'Read it again.');
   };
+  const first = range.row + (sheet ? 0 : await headerRows(table));
   const rows: TableCell[][] = [];
   const step = Math.ceil(CELLS_AT_ONCE / Math.max(1, columns.length));
   for (let done = 0; done < range.rows; done += step) {
     deadline.check();
-    const next = sequence(range.row + done, Math.min(step, range.rows - done));
+    const next = sequence(first + done, Math.min(step, range.rows - done));
     rows.push(...(await Promise.all(next.map((row) => Promise.all(columns.map((column) => read(row, column)))))));
   }
   return rows;
@@ -53,6 +58,12 @@ export function sequence(first: number, length: number): number[] {
 
 async function isSheet(table: Accessible): Promise<boolean> {
   return (await (await table.parent())?.role()) === ROLE.spreadsheet;
+}
+
+/** Browsers count a table's header as its first row. */
+async function headerRows(table: Accessible): Promise<number> {
+  const last = await table.cell(0, (await table.columnCount()) - 1);
+  return Number(last !== undefined && ariaRole(await last.role()) === 'columnheader');
 }
 
 /** Qt also counts the columns that are hidden, whose headers have no width. */

@@ -6,7 +6,7 @@ import type { ControlText } from '../accessibility.ts';
 import type { Accessible } from './accessible.ts';
 import { ariaRole, ROLE } from './roles.ts';
 import { scrollbackOf } from './toolkits/terminal.ts';
-import { isPassword } from './tree/content.ts';
+import { chosenIn, isPassword } from './tree/content.ts';
 
 /** Stands in a text for a child, which has the text itself. */
 const EMBEDDED = '\ufffc';
@@ -74,11 +74,16 @@ class TextReader {
     const embedded =
       own && children.length >= pieces.length ? children.filter(({ role }) => role !== 'text') : children;
     let text = pieces[0] ?? '';
+    let afterBlock = false;
+    const append = (more: string, isBlock: boolean) => {
+      if (more === '') return;
+      text += ((isBlock || afterBlock) && text && !text.endsWith('\n') ? '\n' : '') + more;
+      afterBlock = isBlock;
+    };
     for (const [at, { role, text: part }] of embedded.entries()) {
-      const after = pieces[at + 1] ?? '';
-      if (CELL_ROLES.has(role)) text += `${at > 0 ? '\t' : ''}${part}${after}`;
-      else if (own && INLINE_ROLES.has(role)) text += part + after;
-      else text += `${text && part && !text.endsWith('\n') ? '\n' : ''}${part}${after && part ? '\n' : ''}${after}`;
+      if (CELL_ROLES.has(role)) text += (at > 0 ? '\t' : '') + part;
+      else append(part, !own || !INLINE_ROLES.has(role));
+      append(pieces[at + 1] ?? '', false);
     }
     return text;
   }
@@ -125,6 +130,11 @@ class TextReader {
 
   async #partOf(accessible: Accessible): Promise<{ role: string; text: string }> {
     const [role, states] = await Promise.all([accessible.role(), accessible.states()]);
+    if (ariaRole(role) === 'combobox')
+      return {
+        role: 'combobox',
+        text: (await chosenIn(accessible)) ?? (await accessible.allText())?.replaceAll(EMBEDDED, '') ?? '',
+      };
     const hidden = await isPassword({ accessible, role, states });
     return { role: ariaRole(role), text: hidden ? '' : await this.textOf(accessible) };
   }

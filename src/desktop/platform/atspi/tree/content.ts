@@ -103,7 +103,7 @@ async function choiceOf(common: CommonProperties, name: string): Promise<Pick<Co
 }
 
 /** Chromium keeps the choice in the list that the box opens. */
-async function chosenIn(box: Accessible): Promise<string | undefined> {
+export async function chosenIn(box: Accessible): Promise<string | undefined> {
   for (const holder of [box, ...(await box.children())]) {
     const choice = (await holder.implements('Selection')) ? await holder.selectedChild() : undefined;
     if (choice) return choice.text('Name');
