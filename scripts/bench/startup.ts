@@ -18,8 +18,7 @@ type Commands = Record<string, string[]>;
 /** The arguments of each command, and what it must print. */
 const CALLS: [string[], RegExp][] = [
   [['--version'], /^\d+\.\d+/],
-  [['call', 'profiles_list'], /^\[\]/],
-  [['call', 'browser_evaluate', '--script', '6*7', '--confirm'], /^42/],
+  [['tools'], /browser_click/],
 ];
 
 export const bench: Bench = async (options) => {

@@ -162,7 +162,7 @@ export function refOf(snapshot: string, pattern: RegExp, name: string): string {
 }
 
 /** Installs the peers. Each gets the browser that Deskhand would find, with its background traffic off. */
-export function peerContenders(): Contender[] {
+export function installBrowserPeers(): { modules: string; browser: string } {
   const modules = installPeers('browser', BROWSER_PEERS);
   const browser = join(modules, '..', 'quiet-browser');
   const quiet = [
@@ -173,6 +173,11 @@ export function peerContenders(): Contender[] {
   writeFileSync(browser, `#!/bin/sh\nexec "${findBrowser({ browserPath: undefined })}" ${quiet} ${sandbox} "$@"\n`, {
     mode: 0o755,
   });
+  return { modules, browser };
+}
+
+export function peerContenders(): Contender[] {
+  const { modules, browser } = installBrowserPeers();
   const native = join(modules, `agent-browser/bin/agent-browser-${process.platform}-${process.arch}`);
   chmodSync(native, 0o755);
   const playwright = {
