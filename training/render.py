@@ -26,6 +26,11 @@ def cached(path, make):
     return pickle.loads(path.read_bytes())
 
 
+def corpus_of(work, role):
+    messages = work / 'data' / ('messages' if role == 'text' else 'test-messages')
+    return cached(work / f'{role}-corpus.pickle', lambda: texts.Texts(messages, work / 'data/code'))
+
+
 def size_of(rng):
     size = rng.choices((rng.uniform(9, 11), rng.uniform(11, 17), rng.uniform(17, 34)), (7, 71, 22))[0]
     return round(size) if rng.random() < 0.6 else round(size * 3) / 3
@@ -62,8 +67,7 @@ def with_blanks(rng, line, face):
 
 def render(work, number, role='text'):
     rng, data = random.Random(number), work / 'data'
-    messages = data / ('messages' if role == 'text' else 'test-messages')
-    corpus = cached(work / f'{role}-corpus.pickle', lambda: texts.Texts(messages, data / 'code'))
+    corpus = corpus_of(work, role)
     text_faces, other_faces = cached(work / f'{role}-faces.pickle', lambda: (faces.text_faces(data / role), faces.other_script_faces(data)))
     groups = [group_of(rng, corpus, text_faces, other_faces) for _ in range(GROUPS if role == 'text' else GROUPS // 7)]
     groups.sort(key=lambda group: group.size)

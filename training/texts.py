@@ -83,6 +83,9 @@ def figure(rng):
         lambda: rng.choice(('v', '', '')) + '.'.join(digits(rng, 1, rng.choice((1, 3))) for _ in range(rng.randint(2, 4))),
         lambda: rng.choice(('({})', '[{}]', '#{}', '№ {}', '§ {}', '±{}', '≤ {}', '≥ {}', '≈{}', '×{}', '{}.')).format(number(rng)),
         lambda: rng.choice(('', digits(rng, 1, 1))) + rng.choice('½½¼¾⅓⅔') + rng.choice(('', ' ' + rng.choice(UNITS))),
+        lambda: rng.choice('½¼¾½¼¾⅓⅔%') + rng.choice((' ', ' ', '')) + rng.choice(UNITS + ['', '', '']),
+        lambda: digits(rng, 1, 2) + ' ' + rng.choice(UNITS),
+        lambda: f'{year}{two(12)}-{two(31)}T{two(23)}:{two(59)}Z'[rng.randrange(8):],
         lambda: digits(rng, 1, 4) + rng.choice((' × ', 'x', '×', ' / ', '/', ' – ', '–', ' - ', ' + ', ' = ', ' ÷ ', '*')) + digits(rng, 1, 4),
         lambda: f'+{digits(rng, 1, 2)} ({digits(rng, 3, 3)}) {digits(rng, 3, 3)}-{digits(rng, 2, 4)}',
     ))()
@@ -128,7 +131,7 @@ class Texts:
         return rng.choice((f'/{a}/{b}', f'~/{a}/.{b}', f'C:\\{a.title()}\\{b}', f'{a}_{b}.{ending}', f'{a}-{count}.{ending}',
                            f'{a}@{b}.com', f'https://{a}.org/', f'{a}?{b}={count}&', f'../{a}/{b}.{ending}', f'--{a}={c}',
                            f'{a}[{count}]', f'{a}.{b}({count[1:]});', f'{a}{b.title()}', f'Ctrl+{c[:1].upper()}',
-                           f'{a}()', f'{a}{b}()', f'{a}({b}), {c}', f'{a}-{b}', f'{a}-{b}', a, a[:3], a[-3:]))
+                           f'{rng.choice("CCDE")}:\\{a.title()}', f'{a}()', f'{a}{b}()', f'{a}({b}), {c}', f'{a}-{b}', f'{a}-{b}', a, a[:3], a[-3:]))
 
     def rare(self, rng):
         word = rng.choice(self.words_with[rng.choice(self.rare_letters)])

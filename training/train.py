@@ -12,14 +12,16 @@ import torch
 from torch.nn import functional
 
 import pictures
+from alphabet import CLASSES
 from model import STRIDE, Recogniser
 from render import cached
 from samples import HEIGHT, INK_HEIGHT, MARGIN, Sampler, strip_of
 
-SHARDS = 20
+SHARDS = 32
 """Each has about 27,000 lines. A round draws its lines from three of them."""
 LINES_A_ROUND, NOT_TEXT_A_ROUND = 27_000, 2_400
 BATCH_COLUMNS, WIDTH_STEP, WIDEST = 12_288, 16, 448
+KEYS = set('=+-*/%÷.()1')
 RATE, WARM_UP = 3e-3, 100
 
 
@@ -55,6 +57,8 @@ def round_of(work, number, icons, textures):
     lines = [line for each in [(number + 2) % SHARDS, *rng.sample(range(available), 2)] for line in shard(work, each)]
     sampler = Sampler(rng, icons, textures)
     samples = [sampler.line(line, rng.choice(lines)) for line in rng.sample(lines, LINES_A_ROUND)]
+    # A keypad's signs stand alone, and are too rare among the lines to be told from icons.
+    samples += [sampler.line(line, line) for line in lines if len(line[2]) == 1 and CLASSES[line[2][0]] in KEYS]
     samples += [sampler.not_text() for _ in range(NOT_TEXT_A_ROUND)]
     batches = [batch for batch in batches_of(samples) if len(batch[1]) >= 12]
     rng.shuffle(batches)

@@ -1,10 +1,9 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratch } from '../../test/harness/client.js';
 import { residentMegabytes } from '../../test/harness/processes.js';
 import { DESKHAND, Server } from './client.ts';
 import { markdownTable, median, type Row, ratioTable } from './measure.ts';
-import { type Label, missed, type Reading, readingsOf, type Screen } from './ocr/score.ts';
+import { read } from './ocr/read.ts';
+import type { Reading } from './ocr/score.ts';
 import { screensFor, type Trial } from './ocr/screens.ts';
 import { installPeers } from './peers.ts';
 import type { Bench } from './run.ts';
@@ -45,19 +44,6 @@ function start(reader: string): Promise<Server> {
   if (reader === 'Deskhand') return Server.start(DESKHAND);
   const server = join(import.meta.dirname, 'ocr/peer-server.ts');
   return Server.start([process.execPath, server, reader, installPeers('ocr', PACKAGES)]);
-}
-
-async function read(server: Server, { png, labels }: Screen, language?: string) {
-  const path = join(scratch(), 'screen.png');
-  writeFileSync(path, png);
-  const begun = performance.now();
-  const { first } = await server.call('desktop_perceive', { path, max_chars: 1_000_000, language });
-  const ms = performance.now() - begun;
-  const found: Label[] = JSON.parse(first).elements.map((each: { rect: Record<string, number> }) => ({
-    ...each,
-    rect: { width: each.rect.w, height: each.rect.h, ...each.rect },
-  }));
-  return { ms, misses: missed(labels, found).length, readings: readingsOf(labels, found) };
 }
 
 type Result = Awaited<ReturnType<typeof read>>;

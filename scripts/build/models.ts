@@ -33,6 +33,8 @@ async function prepared(role: 'det' | 'rec'): Promise<string> {
 export async function buildModels(dist: string): Promise<void> {
   const folder = join(dist, 'models');
   mkdirSync(folder, { recursive: true });
+  for (const name of ['screen.onnx', 'screen-classes.json', 'screen-words.bin'])
+    copyFileSync(join(root, 'models', name), join(folder, name));
   copyFileSync(await prepared('det'), join(folder, 'det.onnx'));
   copyFileSync(await prepared('rec'), join(folder, 'rec.onnx'));
   copyFileSync(join(source, 'assets/ppocr_keys_v1.txt'), join(folder, 'dict.txt'));

@@ -38,3 +38,11 @@ export function unreadableNotice(elements: readonly SeenElement[]): string | und
   if (length === 0) return undefined;
   return `${length} ${length === 1 ? 'place holds' : 'places hold'} text in a script that cannot be read. A screenshot shows it.`;
 }
+
+/** About how many characters were read right. */
+export function charactersRead(elements: SeenElement[]): number {
+  return elements.reduce(
+    (sum, { text: { length }, confidence }) => sum + length * confidence ** (1 / Math.min(length || 1, 4)),
+    0,
+  );
+}

@@ -4,19 +4,17 @@ import type { Deadline } from '../core/deadline.ts';
 import { centerOf, contains } from '../core/geometry.ts';
 import type { Bitmap } from '../core/pictures/bitmap.ts';
 import { Queue } from '../core/queue.ts';
-import { withControls } from './controls.ts';
-import { inReadingOrder, type SeenElement } from './element.ts';
-import { elementsOf, type ReadStrip } from './labels.ts';
+import type { SeenElement } from './element.ts';
+import { interpret } from './interpret/interpret.ts';
 import { area, moved } from './layout/boxes.ts';
 import type { Tile } from './layout/busy-regions.ts';
-import type { Line, Strip } from './layout/strips.ts';
+import type { Strip } from './layout/strips.ts';
 import { findTextModels, type TextModels } from './model-files.ts';
-import { bestLines, boxOf, withoutDuplicates } from './overlapping-lines.ts';
-import type { Word } from './text/words.ts';
+import { bestStrips, type ReadStrip, withoutDuplicates } from './overlapping-lines.ts';
 import { Workers } from './workers/pool.ts';
 
 /** How much text one worker job reads: the sum of its strips' widths, each divided by its height. */
-const JOB_LENGTH = 24;
+const JOB_LENGTH = 80;
 
 /** Finds the text, buttons, inputs and icons in a picture. */
 export class Reader {
@@ -24,10 +22,13 @@ export class Reader {
   readonly #workers: Workers;
   readonly #queue = new Queue();
   /** Both caches are keyed by a hash of the pixels, so they cannot go stale. */
-  readonly #words = new LRUCache<string, Word[]>({ maxSize: 50_000, sizeCalculation: (words) => 1 + words.length });
-  readonly #detected = new LRUCache<string, Line[]>({
+  readonly #read = new LRUCache<string, SeenElement[]>({
+    maxSize: 30_000,
+    sizeCalculation: ({ length }) => 1 + length,
+  });
+  readonly #detected = new LRUCache<string, Strip[]>({
     maxSize: 16e6,
-    sizeCalculation: (lines) => lines.flat().reduce((sum, { rect }) => sum + 300 + area(rect), 300),
+    sizeCalculation: (strips) => strips.reduce((sum, { rect }) => sum + 300 + area(rect), 300),
   });
   #shared = new SharedArrayBuffer(0);
 
@@ -39,14 +40,14 @@ export class Reader {
   /** What the picture shows, in reading order and with secrets taken out. */
   async read(bitmap: Bitmap, deadline: Deadline): Promise<SeenElement[]> {
     const models = findTextModels(this.#app.settings);
-    const { lines, outlines, tiles } = await this.#queue.run(deadline, () => this.#analyseLayout(bitmap, deadline));
+    const layout = await this.#queue.run(deadline, () => this.#analyseLayout(bitmap, deadline));
+    const { strips, tiles } = layout;
     const detecting = Promise.all(tiles.map((tile) => this.#detect(models, tile, deadline)));
     const [byModel, byEdges] = await Promise.all([
-      detecting.then((found) => this.#recognise(models, withoutDuplicates(lines, found.flat()), deadline)),
-      this.#recognise(models, lines, deadline),
+      detecting.then((found) => this.#recognise(models, withoutDuplicates(strips, found.flat()), deadline)),
+      this.#recognise(models, strips, deadline),
     ]);
-    const read = bestLines(byEdges, byModel);
-    return inReadingOrder(withControls(read.flatMap(elementsOf), outlines)).map((element) => this.#redacted(element));
+    return interpret(bestStrips(byEdges, byModel), layout).map((element) => this.#redacted(element));
   }
 
   #analyseLayout({ width, height, data }: Bitmap, deadline: Deadline) {
@@ -57,33 +58,28 @@ export class Reader {
     return this.#workers.run(deadline, 'analyseLayout', { width, height, data: copy });
   }
 
-  async #detect(models: TextModels, { key, plane, shrink, rect, core }: Tile, deadline: Deadline): Promise<Line[]> {
-    const lines =
+  async #detect(models: TextModels, { key, plane, shrink, rect, core }: Tile, deadline: Deadline): Promise<Strip[]> {
+    const strips =
       this.#detected.get(key) ?? (await this.#workers.run(deadline, 'detect', models.detector, plane, shrink));
-    this.#detected.set(key, lines);
-    return lines
-      .map((line) => line.map((strip) => ({ ...strip, rect: moved(strip.rect, rect) })))
-      .filter((line) => contains(core, centerOf(boxOf(line))));
+    this.#detected.set(key, strips);
+    return strips
+      .map((strip) => ({ ...strip, rect: moved(strip.rect, rect) }))
+      .filter((strip) => contains(core, centerOf(strip.rect)));
   }
 
-  async #recognise(models: TextModels, lines: Line[], deadline: Deadline): Promise<ReadStrip[][]> {
-    const strips = lines.flat();
-    const words = new Map(strips.map(({ key }) => [key, this.#words.get(key)]));
-    const fresh = new Map(strips.filter(({ key }) => !words.get(key)).map((strip) => [strip.key, strip]));
+  async #recognise(models: TextModels, strips: Strip[], deadline: Deadline): Promise<ReadStrip[]> {
+    const read = new Map(strips.map(({ key }) => [key, this.#read.get(key)]));
+    const fresh = new Map(strips.filter(({ key }) => !read.get(key)).map((strip) => [strip.key, strip]));
     const readAll = async (job: Strip[]) => {
-      const results = await this.#workers.run(
-        deadline,
-        'recognise',
-        models,
-        job.map(({ plane }) => plane),
-      );
+      const planes = job.map(({ plane }) => plane);
+      const results = await this.#workers.run(deadline, 'recognise', models, planes);
       for (const [at, { key }] of job.entries()) {
-        words.set(key, results[at]);
-        this.#words.set(key, results[at]!);
+        read.set(key, results[at]);
+        this.#read.set(key, results[at]!);
       }
     };
     await Promise.all(jobsOf([...fresh.values()]).map(readAll));
-    return lines.map((line) => line.map((strip) => ({ ...strip, words: words.get(strip.key) ?? [] })));
+    return strips.map((strip) => ({ ...strip, elements: read.get(strip.key) ?? [] }));
   }
 
   #redacted(element: SeenElement): SeenElement {

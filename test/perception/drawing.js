@@ -1,5 +1,9 @@
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import sharp from 'sharp';
 import { scratch } from '../harness/client.js';
 
@@ -52,4 +56,33 @@ export function ledger(seed, rows = 50) {
     ),
   );
   return { cells, picture: drawing(cells, { width: 1920, height: 30 + rows * 21 }) };
+}
+
+/** The path of a picture of this HTML, as Chromium draws it. */
+export async function pageShot(html, { width = 800, height = 600 } = {}) {
+  const folder = scratch();
+  const [page, path] = [join(folder, 'page.html'), join(folder, 'page.png')];
+  writeFileSync(page, `<!doctype html><meta charset="utf-8"><body style="font:14px 'Liberation Sans'">${html}`);
+  const quiet =
+    '--headless --no-sandbox --disable-gpu --no-first-run --disable-background-networking --disable-component-update';
+  const args = [
+    `--user-data-dir=${join(folder, 'profile')}`,
+    `--window-size=${width},${height}`,
+    `--screenshot=${path}`,
+  ];
+  await promisify(execFile)('chromium', [...quiet.split(' '), ...args, pathToFileURL(page).href]);
+  return path;
+}
+
+/** A screenshot of a real program. */
+export const sample = (name) => join(import.meta.dirname, '../samples/screens', name);
+
+/** The row of the element with this text: each element's text, or its kind and state in brackets. Icons are left out. */
+export function rowOf(elements, text) {
+  const anchor = elements.find((each) => each.text === text);
+  assert.ok(anchor, `${text} is not among ${textsOf(elements)}`);
+  return elements
+    .filter(({ kind, center }) => kind !== 'icon' && Math.abs(center.y - anchor.center.y) <= 5)
+    .sort((a, b) => a.rect.x - b.rect.x)
+    .map(({ kind, text, checked }) => text || `[${kind}${checked === undefined ? '' : ` ${checked}`}]`);
 }

@@ -41,12 +41,14 @@ function messagesIn(language: string, tuning: boolean): string[] {
   const messages = [...source.matchAll(/^msgstr "([^\\%<\n]{3,32})"$/gm)].map(([, text = '']) =>
     text.replace('_', '').replace(/\s+/g, ' ').trim().normalize(),
   );
-  return [...new Set(messages)].filter((_, at) => at % 2 === Number(tuning));
+  // Chinese characters are twice as wide, and a label must fit its column.
+  const fits = (text: string) => text.replace(/[\u3000-\uffef]/g, '..').length <= 36;
+  return [...new Set(messages.filter(fits))].filter((_, at) => at % 2 === Number(tuning));
 }
 
 export function messagesPage(seed: number, language: string, tuning: boolean): string {
   const [random, messages] = [randomFrom(seed), messagesIn(language, tuning)];
-  const faces = language.startsWith('zh') ? ['Noto Sans CJK SC', 'Noto Serif CJK SC'] : FACES;
+  const faces = /^(zh|ja|ko)/.test(language) ? ['Noto Sans CJK SC', 'Noto Serif CJK SC'] : FACES;
   return page(seed, faces, () => messages[random(messages.length)] ?? '');
 }
 

@@ -2,7 +2,7 @@ import type { Rect } from '../../core/geometry.ts';
 import { Sets } from './boxes.ts';
 import type { Plane } from './plane.ts';
 
-/** A connected component: pixels that touch horizontally or vertically. */
+/** A connected component: pixels that touch at a side, or at the corner up to the right, as edge pixels do. */
 export interface Blob extends Rect {
   pixels: number;
   /** Its horizontal runs from the top, three numbers each: y, start x and end x (exclusive). */
@@ -33,7 +33,8 @@ export function blobsOf(runs: number[]): Blob[] {
     const run = sets.add();
     const y = runs[at]!;
     while (runs[above]! < y - 1 || (runs[above] === y - 1 && runs[above + 2]! <= runs[at + 1]!)) above += 3;
-    for (let each = above; runs[each] === y - 1 && runs[each + 1]! < runs[at + 2]!; each += 3) sets.join(run, each / 3);
+    for (let each = above; runs[each] === y - 1 && runs[each + 1]! <= runs[at + 2]!; each += 3)
+      sets.join(run, each / 3);
   }
   const blobs: Blob[] = [];
   const places = new Int32Array(runs.length / 3);

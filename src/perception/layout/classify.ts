@@ -1,7 +1,7 @@
 // Classifies blobs as glyphs and icons, borders and rules, or textures.
 import type { Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, eachRun } from './blobs.ts';
-import { area, around, BoxIndex, grown, holds, offsetY, overlap } from './boxes.ts';
+import { area, around, BoxIndex, grown, holds, offsetX, offsetY, overlap } from './boxes.ts';
 import type { Edges } from './edges.ts';
 
 export interface ClassifiedBlobs {
@@ -11,6 +11,8 @@ export interface ClassifiedBlobs {
   borders: Blob[];
   /** Large and intricate: a picture or a pattern, in which text may be caught. */
   textures: Blob[];
+  /** Icons so large that they have straight lines, as those of files do. */
+  pictures: Rect[];
 }
 
 const MAX_GLYPH_HEIGHT = 240;
@@ -23,7 +25,7 @@ export function classifyBlobs(edges: Edges): ClassifiedBlobs {
     blobs.filter((blob) => blob.height <= MAX_GLYPH_HEIGHT),
     (blob) => blob,
   );
-  const classified: ClassifiedBlobs = { marks: [], borders: [], textures: [] };
+  const classified: ClassifiedBlobs = { marks: [], borders: [], textures: [], pictures: [] };
   for (const blob of blobs) {
     if (!isStructure(blob, edges, index)) {
       classified.marks.push(blob);
@@ -31,13 +33,15 @@ export function classifyBlobs(edges: Edges): ClassifiedBlobs {
     }
     const closed = blob.height >= MIN_CONTROL_HEIGHT && blob.height <= MAX_GLYPH_HEIGHT && isClosed(blob);
     if (closed) classified.borders.push(blob);
+    const { x, y, width, height } = blob;
+    if (height <= MAX_GLYPH_HEIGHT && Math.max(width, height) <= 1.6 * Math.min(width, height))
+      classified.pictures.push({ x, y, width, height });
     // Text that touches a border is one blob with it.
     for (const piece of edges
       .withoutLines(blob, Math.max(14, Math.min(blob.height * 0.8, 32)))
       .flatMap(withoutDashes)) {
       if (isTexture(piece)) classified.textures.push(piece);
-      else if ((isDense(piece) || isThinLetter(piece)) && !(closed && isCorner(piece, blob)))
-        classified.marks.push(piece);
+      else if (isGlyph(piece, blob, edges) && !(closed && isCorner(piece, blob))) classified.marks.push(piece);
       else edges.markAsBorder(piece);
     }
   }
@@ -49,13 +53,16 @@ const intricacy = (blob: Blob) => blob.pixels / (blob.width + blob.height);
 const isTexture = (blob: Blob) => Math.min(blob.width, blob.height) > 64 && intricacy(blob) > 14;
 const isDense = (blob: Blob) =>
   blob.height >= 6 && intricacy(blob) >= 2.2 && blob.pixels > (intricacy(blob) >= 3.2 ? 0.35 : 0.6) * area(blob);
-/** T, L or 4, which are mostly blank. */
-const isThinLetter = (blob: Blob) =>
-  blob.height >= 8 &&
-  blob.width >= 5 &&
-  blob.width <= blob.height &&
-  intricacy(blob) >= 1.9 &&
-  blob.pixels > 0.38 * area(blob);
+
+/** Whether what is left of a blob without its lines is text. A crossing or a round corner is left too. */
+function isGlyph(piece: Blob, whole: Rect, edges: Edges): boolean {
+  const inCorner = offsetX(piece, whole) > whole.width / 2 - 8 && offsetY(piece, whole) > whole.height / 2 - 8;
+  if (inCorner && piece.width <= 7 && piece.height <= 7) return false;
+  if (isDense(piece)) return true;
+  if (piece.height >= 8 && piece.width >= 5) return intricacy(piece) >= 1.9 && piece.pixels > 0.38 * area(piece);
+  // A dot, an accent or a comma.
+  return piece.width > 1 && piece.height > 1 && piece.width <= 6 && piece.height <= 6 && !edges.isAtJunction(piece);
+}
 
 /** Removes a dashed focus ring, whose edges merge into long runs though it has no straight line. */
 function withoutDashes(piece: Blob): Blob[] {
@@ -65,8 +72,10 @@ function withoutDashes(piece: Blob): Blob[] {
   return blobsOf(short);
 }
 
-function isCorner(piece: Rect, outline: Rect): boolean {
+/** What is left of an outline's round corner or end. Text that touches the outline is more intricate. */
+function isCorner(piece: Blob, outline: Rect): boolean {
   const atEnd = !holds(grown(outline, -outline.height / 2, 0), grown(piece, -piece.width / 2, 0));
+  if (piece.width > 3 && (!atEnd || intricacy(piece) >= 3.2)) return false;
   return (
     !holds(grown(outline, piece.width <= 3 ? -4 : -1, -1), piece) ||
     (atEnd && offsetY(piece, outline) > piece.height / 2 && !holds(grown(outline, 0, -4), piece))

@@ -8,6 +8,13 @@ const STEP = 10;
 const SIDE = 1;
 const TOP = 2;
 const BORDER = 4;
+/** It was marked as part of a horizontal line; of a vertical one. */
+const IN_ROW = 8;
+const IN_COLUMN = 16;
+/** How much the brightness along a line may change from one pixel to the next, as on a gradient. */
+const DRIFT = 6;
+/** In pixels: the longest break in a line's edge, the longest contact with text, and the least stretch with neither. */
+const [MAX_BREAK, MAX_CONTACT, MIN_UNBROKEN] = [3, 16, 12];
 
 export const CELL = 32;
 
@@ -71,26 +78,14 @@ export class Edges {
   /** Marks the blob's horizontal and vertical lines of at least `length` as borders, and returns the rest of it. */
   withoutLines(blob: Blob, length: number): Blob[] {
     const { width, data } = this.#map;
-    // A vertical grid line has no side edges where a horizontal one crosses it, and rows may be lower than `length`.
-    const isHorizontal = (at: number) => (data[at]! | data[at - width]!) & TOP;
-    const isCrossing = (at: number) =>
-      (data[at + width]! | data[at + 2 * width]!) & SIDE &&
-      [-4, 4].some((by) => isHorizontal(at + by) && isHorizontal(at + 2 * by) && isHorizontal(at + 3 * by));
-    const follow = (from: number, step: number, kind: number) => {
-      if (!(data[from]! & kind) || data[from - step]! & kind) return;
-      if (data[from]! & data[from + 2 * step]! & BORDER) return;
-      let end = from;
-      while (data[end]! & kind || (kind === SIDE && isCrossing(end))) end += step;
-      if (end - from >= length * step) for (let at = from; at < end; at += step) data[at]! |= BORDER;
-    };
     const rest: number[] = [];
     eachRun(blob, (y, start, end) => {
       let from = start;
       for (let x = start; x <= end; x++) {
         const at = y * width + x;
         if (x < end) {
-          follow(at, 1, TOP);
-          follow(at, width, SIDE);
+          if ((data[at]! & (TOP | IN_ROW)) === TOP) this.#followLine(at, length, TOP, IN_ROW, 1, width);
+          if ((data[at]! & (SIDE | IN_COLUMN)) === SIDE) this.#followLine(at, length, SIDE, IN_COLUMN, width, 1);
           if (!(data[at]! & BORDER)) continue;
         }
         if (x > from) rest.push(y, from, x);
@@ -100,9 +95,76 @@ export class Edges {
     return blobsOf(rest);
   }
 
+  /**
+   * Marks the straight edge that begins at `from`, if it is long enough. Along a line, the brightness on each side stays
+   * the same. Where it does not, a letter touches the line or another line crosses it, and those pixels are left.
+   */
+  #followLine(from: number, length: number, edge: number, followed: number, along: number, across: number): void {
+    const [{ data }, brightness] = [this.#map, this.#brightness];
+    const continues = (at: number, before: number) =>
+      (data[at]! & edge) !== 0 &&
+      Math.abs(brightness[at]! - brightness[before]!) <= DRIFT &&
+      Math.abs(brightness[at - across]! - brightness[before - across]!) <= DRIFT;
+    /** A line may change its colour, as it does between a table's head and its body. */
+    const isEven = (at: number) => {
+      for (let step = 0; step < MIN_UNBROKEN; step++) if (!continues(at + step * along, at)) return false;
+      return true;
+    };
+    if (!continues(from + along, from)) return;
+    const pixels = [from];
+    for (
+      let at = from + along, blank = 0, last = from;
+      blank <= MAX_BREAK && at - last <= MAX_CONTACT * along;
+      at += along
+    ) {
+      blank = data[at]! & edge ? 0 : blank + 1;
+      if (!continues(at, last) && !isEven(at)) continue;
+      pixels.push(at);
+      last = at;
+    }
+    // The tops or feet of a word's letters line up too, but never for long without a break.
+    const needed = Math.min(length, MIN_UNBROKEN);
+    const unbroken = pixels.some((at, index) => pixels[index + needed - 1] === at + (needed - 1) * along);
+    const last = pixels.at(-1)!;
+    // The side of a cell is shorter than `length`, and runs from one horizontal line to another.
+    const isLong =
+      last - from >= (length - 1) * along || (edge === SIDE && this.#meetsRow(from) && this.#meetsRow(last + along));
+    if (unbroken && isLong) for (const at of pixels) data[at]! |= followed | BORDER;
+  }
+
+  #meetsRow(at: number): boolean {
+    const { data } = this.#map;
+    const runsOn = (direction: number) => {
+      for (let step = MAX_BREAK; step < MAX_CONTACT; step++) if (!(data[at + direction * step]! & TOP)) return false;
+      return true;
+    };
+    return runsOn(1) || runsOn(-1);
+  }
+
+  /** Whether the box touches both a horizontal and a vertical line. */
+  isAtJunction({ x, y, width, height }: Rect): boolean {
+    const { data, width: stride } = this.#map;
+    let flags = 0;
+    for (let row = y - 1; row <= y + height; row++) {
+      for (let column = x - 1; column <= x + width; column++) flags |= data[row * stride + column]!;
+    }
+    return (flags & IN_ROW) !== 0 && (flags & IN_COLUMN) !== 0;
+  }
+
   markAsBorder(blob: Blob): void {
     const { width, data } = this.#map;
     eachRun(blob, (y, start, end) => data.fill(BORDER, y * width + start, y * width + end));
+  }
+
+  /** Whether a border, or the picture's edge, runs right along the top or the bottom of the box. */
+  isAgainstBorder({ x, y, width, height }: Rect): boolean {
+    const { data, width: stride, height: rows } = this.#map;
+    const isBorder = (row: number) => {
+      let count = 0;
+      for (let at = row * stride + x; at < row * stride + x + width; at++) if (data[at]! & IN_ROW) count++;
+      return count > 0.15 * width;
+    };
+    return y === 0 || y + height >= rows - 1 || isBorder(y) || isBorder(y + height);
   }
 
   /** Whether a border runs between two boxes that are side by side. */

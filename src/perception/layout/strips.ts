@@ -1,39 +1,39 @@
-// Cuts a box of ink into strips that each hold one line of text or one icon, and nothing else.
+// Cuts a box of ink into strips that each hold one line of text, with any icons beside it.
 import { bottom } from './boxes.ts';
-import { isBlurred, sharpen, withoutAccessKeys, withoutCaret, withoutUnderline } from './clean-up.ts';
-import { baselineOf, columnsOf, type Ink, inkedBlobs, profiles, rowsIn, type Span, spans, trimmed } from './ink.ts';
-import { keyOf } from './plane.ts';
+import {
+  columnsOf,
+  type Ink,
+  inkedBlobs,
+  normalised,
+  part,
+  profiles,
+  rowsIn,
+  type Span,
+  spans,
+  trimmed,
+} from './ink.ts';
+import { crop, keyOf } from './plane.ts';
+import { isBlurred, sharpen } from './sharpen.ts';
 
 export interface Strip extends Ink {
   key: string;
+  /** It may be cut off by the edge of a scrolled view. */
+  againstBorder?: boolean;
 }
-
-/** Strips from left to right, with no border or wide gap between them. */
-export type Line = Strip[];
 
 const MIN_TEXT_HEIGHT = 6;
-/** Width divided by height. Longer lines are read in parts, to keep each job short. */
-const MAX_STRIP_ASPECT = 20;
+const FAINTEST_OUTLINE = 16;
 
-export function linesOf(ink: Ink): Line[] {
-  const blurred = isBlurred(ink.plane);
-  if (blurred) sharpen(ink.plane);
-  return trimmed(ink)
+export function stripsOf(ink: Ink): Strip[] {
+  if (isBlurred(ink.plane)) sharpen(ink.plane);
+  return splitOffPaleIcons(ink)
+    .flatMap(trimmed)
     .flatMap(splitLines)
-    .flatMap((line) => withoutUnderline(line, blurred))
-    .flatMap(withoutAccessKeys)
     .flatMap(splitAtGaps)
-    .map((line) => withoutCaret(line).flatMap(splitOffIcons).flatMap(splitLongLine))
-    .map((parts) => parts.map(stripOf).sort((a, b) => a.rect.x - b.rect.x));
-}
-
-/** Normalises the contrast, since pale text may have shared its box with darker text. */
-function stripOf({ rect, plane }: Ink): Strip {
-  const { data } = plane;
-  let strongest = 1;
-  for (let at = 0; at < data.length; at++) strongest = Math.max(strongest, data[at]!);
-  if (strongest < 255) for (let at = 0; at < data.length; at++) data[at] = (data[at]! * 255) / strongest;
-  return { rect, plane, key: keyOf(plane) };
+    .map(withoutRules)
+    .map(withoutCaret)
+    .map(normalised)
+    .map(({ rect, plane }) => ({ rect, plane, key: keyOf(plane) }));
 }
 
 /** Separates lines that are so close that their letters touch. */
@@ -61,35 +61,46 @@ function splitAtGaps(ink: Ink): Ink[] {
   return parts.length > 1 ? parts.flatMap((span) => columnsOf(ink, span)).flatMap(splitAtGaps) : [ink];
 }
 
-/** Halves a long line at the widest blank near its middle. */
-function splitLongLine(ink: Ink): Ink[] {
+/** Beside dark text, a pale check box or icon would be too faint to keep. */
+function splitOffPaleIcons(ink: Ink): Ink[] {
   const { width, height } = ink.rect;
-  if (width <= MAX_STRIP_ASPECT * Math.max(height, MIN_TEXT_HEIGHT)) return [ink];
-  const { columns } = profiles(ink.plane);
-  const blanks = spans(columns.map((count, x) => Number(count === 0 && x > width / 3 && x < (2 * width) / 3)));
-  const [cut = width >> 1] = blanks.sort((a, b) => b[1] - b[0] - a[1] + a[0])[0] ?? [];
-  return [...columnsOf(ink, [0, cut]), ...columnsOf(ink, [cut, width])].flatMap(splitLongLine);
+  if (height < 9 || width < 1.3 * height) return [ink];
+  const parts = spans(profiles(ink.plane, FAINTEST_OUTLINE).columns, Math.max(3, 0.25 * height));
+  const full = profiles(ink.plane, 150).columns;
+  const isPaleIcon = ([start, end]: Span) =>
+    end - start >= Math.max(9, 0.6 * height) &&
+    end - start <= 1.3 * height &&
+    full.subarray(start, end).every((count) => count === 0);
+  const pale = parts.filter(isPaleIcon);
+  if (pale.length === 0) return [ink];
+  const cuts = [0, ...pale.flat(), width];
+  return cuts.slice(1).flatMap((end, at) => {
+    const piece = part(ink, { x: cuts[at]!, y: 0, width: end - cuts[at]!, height });
+    return end === cuts[at] ? [] : at % 2 === 1 ? normalised(piece) : piece;
+  });
 }
 
-/** Splits icons off the ends of a line: they would make its letters smaller in the model's input. */
-function splitOffIcons(ink: Ink): Ink[] {
+/** Lines above or below the text, and clear of it, would make it smaller in the model's input. */
+function withoutRules(ink: Ink): Ink {
   const { width, height } = ink.rect;
-  const words = spans(profiles(ink.plane, 56).columns, Math.max(3, 0.23 * height));
-  if (words.length < 2) return [ink];
-  const ends: [Span, Span][] = [
-    [words[0]!, [words[1]![0], width]],
-    [words.at(-1)!, [0, words.at(-2)![1]]],
-  ];
-  for (const [own, others] of ends) {
-    if (own[1] - own[0] > 2 * height) continue;
-    const [[end], [rest]] = [columnsOf(ink, own), columnsOf(ink, others)];
-    if (!end || !rest || end.rect.height < 8 || rest.rect.height < MIN_TEXT_HEIGHT - 1) continue;
-    const baseline = rest.rect.y + baselineOf(rest.plane);
-    const extendsBeyond = end.rect.y <= rest.rect.y && bottom(end.rect) >= baseline + Math.max(1, 0.1 * height);
-    const apart = Math.max(own[0] - others[1], others[0] - own[1]) >= 0.55 * height;
-    const square = end.rect.width >= 0.6 * end.rect.height && end.rect.width <= 1.5 * end.rect.height;
-    const muchTaller = rest.rect.height <= 0.6 * height && rest.rect.height >= MIN_TEXT_HEIGHT + 2;
-    if ((square && (extendsBeyond || apart)) || (muchTaller && extendsBeyond)) return [end, ...splitOffIcons(rest)];
-  }
-  return [ink];
+  if (height < 12 || width < 1.5 * height) return ink;
+  const { rows } = profiles(crop(ink.plane, { x: 2, y: 0, width: width - 4, height }), 40);
+  const isRule = (y: number, inwards: number) => rows[y] === width - 4 && rows[y + inwards] === 0;
+  const start = ([0, 1].find((y) => isRule(y, 1)) ?? -1) + 1;
+  const end = [height - 1, height - 2].find((y) => isRule(y, -1)) ?? height;
+  return end - start === height ? ink : (rowsIn(ink, [start, end])[0] ?? ink);
+}
+
+/** A text cursor or a piece of a border at the end of a line: it is thin, and higher and deeper than the letters. */
+function withoutCaret(ink: Ink): Ink {
+  const { width, height } = ink.rect;
+  const { columns } = profiles(ink.plane);
+  const thickest = Math.ceil(height / 8);
+  const start = columns.findIndex((count) => count < height);
+  const end = columns.findLastIndex((count) => count < height) + 1;
+  if (start < 0 || end - start === width || start > thickest || width - end > thickest) return ink;
+  const [rest] = columnsOf(ink, [start, end]);
+  // Without its stems, an H is a dash.
+  if (!rest || rest.rect.height < MIN_TEXT_HEIGHT || rest.rect.height > height - 3) return ink;
+  return rest.rect.y > ink.rect.y && bottom(rest.rect) < bottom(ink.rect) ? rest : ink;
 }

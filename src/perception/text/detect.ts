@@ -1,10 +1,9 @@
 import { intersection, type Rect } from '../../core/geometry.ts';
 import { type Blob, blobsOf, eachRun, runsOf } from '../layout/blobs.ts';
-import { area, grown } from '../layout/boxes.ts';
-import { despeckle } from '../layout/clean-up.ts';
+import { area, grown, moved } from '../layout/boxes.ts';
 import { extractInk, profiles, rowsIn, spans } from '../layout/ink.ts';
 import { type Plane, resample } from '../layout/plane.ts';
-import { type Line, linesOf } from '../layout/strips.ts';
+import { type Strip, stripsOf } from '../layout/strips.ts';
 import { infer } from '../workers/session.ts';
 
 /** The model's input width and height must be multiples of this. */
@@ -14,7 +13,7 @@ const MIN_PIXEL_SCORE = 0.3;
 const MIN_LINE_SCORE = 0.55;
 
 /** The lines of text that the detection model finds in a plane. */
-export async function detect(model: string, plane: Plane, shrink: number): Promise<Line[]> {
+export async function detect(model: string, plane: Plane, shrink: number): Promise<Strip[]> {
   const fitted = (length: number) => Math.max(1, Math.round(length / shrink / STRIDE)) * STRIDE;
   const [width, height] = [fitted(plane.width), fitted(plane.height)];
   const grey = resample(plane, width, height);
@@ -44,14 +43,24 @@ export async function detect(model: string, plane: Plane, shrink: number): Promi
     });
 }
 
+/** The lines within a strip's ink. The model needs a margin around them. */
+export async function detectInInk(model: string, ink: Plane): Promise<Strip[]> {
+  const padded = (length: number) => (Math.ceil(length / STRIDE) + 1) * STRIDE;
+  const [width, height, margin] = [padded(ink.width), padded(ink.height), STRIDE / 2];
+  const data = new Uint8Array(width * height);
+  for (let y = 0; y < ink.height; y++)
+    data.set(ink.data.subarray(y * ink.width, (y + 1) * ink.width), (y + margin) * width + margin);
+  const strips = await detect(model, { width, height, data }, 1);
+  return strips.map((strip) => ({ ...strip, rect: moved(strip.rect, { x: -margin, y: -margin }) }));
+}
+
 /** The model's box is loose, and takes in bits of the background and of the lines above and below. */
-function linesIn(plane: Plane, box: Rect): Line[] {
+function linesIn(plane: Plane, box: Rect): Strip[] {
   const ink = extractInk(plane, box);
-  if (ink.noise > 2) despeckle(ink.plane);
   const middle = box.height / 2;
   const own = spans(profiles(ink.plane, 128).rows, 0.12 * box.height).filter(
     ([start, end]) => start < 1.3 * middle && end > 0.7 * middle,
   );
   if (own.length === 0) return [];
-  return rowsIn(ink, [own[0]![0], own.at(-1)![1]]).flatMap(linesOf);
+  return rowsIn(ink, [own[0]![0], own.at(-1)![1]]).flatMap(stripsOf);
 }

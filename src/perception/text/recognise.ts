@@ -1,78 +1,112 @@
-import { baselineOf } from '../layout/ink.ts';
-import { type Plane, resample } from '../layout/plane.ts';
+// Reads strips of ink: first with the screen model, then with PaddleOCR where that knows better.
+import type { Rect } from '../../core/geometry.ts';
+import { charactersRead, type SeenElement } from '../element.ts';
+import { around, gapX, right } from '../layout/boxes.ts';
+import { columnsAt, type Ink, normalised } from '../layout/ink.ts';
+import type { Plane } from '../layout/plane.ts';
 import type { TextModels } from '../model-files.ts';
-import { infer, inputShape } from '../workers/session.ts';
-import { alphabetOf } from './alphabet.ts';
-import { type Glyph, glyphsOf } from './decode.ts';
-import { blobsIn, fontOf } from './metrics.ts';
-import { underReadBlobs, unreadBlobs } from './proofreading.ts';
-import { loneSymbol } from './strokes.ts';
-import { type Word, wordsOf } from './words.ts';
+import { detectInInk } from './detect.ts';
+import { MARKS, runScreenModel } from './screen-model.ts';
+import { withPaddle } from './second-opinion.ts';
+import { isPicture, type Token, tokensOf } from './tokens.ts';
+import { WordCounts } from './word-counts.ts';
 
-/** How a strip is shown to the net: the input's height, that of the ink in it, and how much wider the ink is drawn. */
-interface View {
-  height: number;
-  ink: number;
-  stretch: number;
-}
+/** A label that is less likely than this is read again by itself. */
+const READ_AGAIN_BELOW = 0.98;
+const MIN_FRAMED_HEIGHT = 18;
 
-const QUICK: View = { height: 32, ink: 25, stretch: 1.25 };
-/** The same size of letters, for a strip in which none hangs below the line. */
-const QUICK_LEVEL: View = { ...QUICK, ink: 21, stretch: 1.2 };
-const CAREFUL: View = { height: 48, ink: 32, stretch: 1.05 };
-/** A strip with a character that the net is less sure of is looked at again. */
-const SURE = 0.7;
-/** With less on the right, the net loses the end of a last wide character. */
-const MARGIN = { left: 5, right: 9 };
-const WIDTH_STEP = 8;
+const CONTROLS: Record<string, Pick<SeenElement, 'kind' | 'checked'>> = {
+  [MARKS['<checkbox>']]: { kind: 'checkbox', checked: false },
+  [MARKS['<checkbox-checked>']]: { kind: 'checkbox', checked: true },
+  [MARKS['<checkbox-mixed>']]: { kind: 'checkbox', checked: 'mixed' },
+  [MARKS['<radio>']]: { kind: 'radio', checked: false },
+  [MARKS['<radio-checked>']]: { kind: 'radio', checked: true },
+};
 
-/** Over 1 - SURE if the net is unsure of a character, or has passed over some ink. */
-function doubtOf(strip: Plane, glyphs: Glyph[]): number {
-  if (glyphs.length === 0) return 1;
-  const blobs = blobsIn(strip);
-  const font = fontOf(strip, blobs, glyphs);
-  const unread = unreadBlobs(blobs, glyphs, font).length + underReadBlobs(blobs, glyphs, font);
-  return 1 - Math.min(...glyphs.map(({ confidence }) => confidence)) + 0.4 * unread;
-}
+let wordCounts: WordCounts | undefined;
 
-/** The words in each strip of ink. */
-export async function recognise(models: TextModels, strips: Plane[]): Promise<Word[][]> {
-  const [, , height] = await inputShape(models.recogniser);
-  const viewsOf = (strip: Plane) =>
-    height === 'any_height' ? [baselineOf(strip) > 0.9 * strip.height ? QUICK_LEVEL : QUICK, CAREFUL] : [CAREFUL];
-  const words: Word[][] = [];
-  for (const strip of strips) words.push(wordsOf(strip, await read(models, strip, viewsOf(strip))));
-  return words;
-}
-
-async function read(models: TextModels, strip: Plane, views: View[]): Promise<Glyph[]> {
-  const text = loneSymbol(strip);
-  if (text) return [{ text, x: strip.width / 2, confidence: 0.9, spaced: 0 }];
-  let best = { glyphs: [] as Glyph[], doubt: Infinity };
-  for (const view of strip.height >= 5 ? views : []) {
-    const glyphs = await look(models, strip, view);
-    const doubt = doubtOf(strip, glyphs);
-    if (best.glyphs.length === 0 || (glyphs.length > 0 && doubt < best.doubt + 0.1)) best = { glyphs, doubt };
-    if (best.doubt <= 1 - SURE) break;
+/** The labels, icons and controls in each strip, in that strip's pixels. */
+export async function recognise(models: TextModels, strips: Plane[]): Promise<SeenElement[][]> {
+  const results: SeenElement[][] = [];
+  for (const plane of strips) {
+    const elements = await read(models, { plane, rect: { x: 0, y: 0, width: plane.width, height: plane.height } });
+    results.push(await withDetection(models, plane, elements));
   }
-  return best.glyphs;
+  return results;
 }
 
-/** One strip at a time: the net quantises all that it is given together, so a batch's strips would sway each other. */
-async function look(models: TextModels, strip: Plane, view: View): Promise<Glyph[]> {
-  const inkWidth = Math.max(1, Math.round((strip.width * view.ink * view.stretch) / strip.height));
-  const width = Math.ceil((inkWidth + MARGIN.left + MARGIN.right) / WIDTH_STEP) * WIDTH_STEP;
-  const { left } = MARGIN;
-  const size = view.height * width;
-  const input = new Float32Array(3 * size).fill(1, 0, size);
-  const ink = resample(strip, inkWidth, view.ink);
-  const corner = ((view.height - view.ink) >> 1) * width + left;
-  for (let y = 0; y < view.ink; y++) {
-    for (let x = 0; x < inkWidth; x++) input[corner + y * width + x] = 1 - ink[y * inkWidth + x]! / 127.5;
+/** What is wide and reads as nothing may be text with its button or field around it. The detection model can tell. */
+async function withDetection(models: TextModels, plane: Plane, elements: SeenElement[]): Promise<SeenElement[]> {
+  const { width, height } = plane;
+  if (height < MIN_FRAMED_HEIGHT || width < 2.5 * height || charactersRead(elements) >= 0.2 * (width / height))
+    return elements;
+  if (elements.length >= 2 && elements.every(({ kind }) => kind === 'icon')) return elements;
+  const inner: SeenElement[] = [];
+  for (const strip of await detectInInk(models.detector, plane)) {
+    if (strip.rect.height < 0.8 * height) inner.push(...(await read(models, strip)));
   }
-  for (const channel of [1, 2]) input.copyWithin(channel * size, 0, size);
-  const { data, dims } = await infer(models.recogniser, { data: input, dims: [1, 3, view.height, width] });
-  const [, steps = 0, classes = 0] = dims;
-  const xOf = (step: number) => ((((step + 0.5) * width) / steps - left) * strip.width) / inkWidth;
-  return glyphsOf(data, alphabetOf(models.dictionary, classes), xOf);
+  return charactersRead(inner) > Math.max(1, charactersRead(elements)) ? inner : elements;
 }
+
+const probabilityOf = (tokens: Token[]) => tokens.reduce((product, token) => product * token.probability, 1);
+
+async function read(models: TextModels, strip: Ink): Promise<SeenElement[]> {
+  const labels = await labelsIn(models, strip);
+  const elements: SeenElement[] = [];
+  for (const first of labels) {
+    for (const label of await readAgain(models, strip, first, labels.length === 1)) {
+      elements.push(isPicture(label[0]!.text) ? pictureOf(label[0]!) : textOf(await withPaddle(models, strip, label)));
+    }
+  }
+  return elements;
+}
+
+/** Each picture by itself, and the words between pictures and gaps together. */
+async function labelsIn(models: TextModels, strip: Ink): Promise<Token[][]> {
+  wordCounts ??= new WordCounts(models.screenWords);
+  const labels: Token[][] = [];
+  for (const token of tokensOf(strip, await runScreenModel(models, strip.plane), wordCounts)) {
+    const label = labels.at(-1);
+    // A list's bullet is no part of its item.
+    if (!label && token.text === '•') continue;
+    if (label && isPicture(token.text) && isPicture(label[0]!.text) && gapX(label[0]!.ink.rect, token.ink.rect) <= 0) {
+      // Two pictures with no blank between them are one.
+      const ink = columnsAt(strip, around([label[0]!.ink.rect, token.ink.rect]));
+      label[0] = { ...token, text: MARKS['<icon>'], ink, alternatives: [] };
+    } else if (label && !token.afterGap && !isPicture(token.text) && !isPicture(label[0]!.text)) label.push(token);
+    else labels.push([token]);
+  }
+  return labels;
+}
+
+/** Beside a taller or darker neighbour, a label is small or pale in the model's input. */
+async function readAgain(models: TextModels, strip: Ink, label: Token[], alone: boolean): Promise<Token[][]> {
+  if (probabilityOf(label) >= READ_AGAIN_BELOW || alone) return [label];
+  const again = await labelsIn(models, normalised(columnsAt(strip, around(label.map(({ ink }) => ink.rect)))));
+  return again.length > 0 && probabilityOf(again.flat()) > probabilityOf(label) ? again : [label];
+}
+
+function textOf(words: Token[]): SeenElement {
+  const rect = around(words.map(({ ink }) => ink.rect));
+  if (words.every(({ text }) => text === MARKS['<foreign>'])) {
+    return { kind: 'unreadable', text: '', rect, confidence: 0, source: 'ocr' };
+  }
+  const stops = words.flatMap(({ text, centres, ink }) => {
+    const inWord = (x: number) => Math.min(Math.max(ink.rect.x, Math.round(x)), right(ink.rect));
+    const starts = centres.map((x, at) => (at === 0 ? ink.rect.x : inWord((x + centres[at - 1]!) / 2)));
+    // One class stands for an ellipsis and for three dots.
+    const spread = starts.flatMap((x, at) => (text[at] === '…' ? [x, x, x] : x));
+    return [...spread, right(ink.rect)].map((x) => x - rect.x);
+  });
+  const text = words.map((word) => word.text.replaceAll('…', '...')).join(' ');
+  return { kind: 'text', text, rect, confidence: probabilityOf(words), source: 'ocr', stops };
+}
+
+function pictureOf({ text, ink: { rect }, probability, alternatives }: Token): SeenElement {
+  const character = alternatives.find((each) => each.probability >= 0.02 && /^[^\s\ue000-\ufffd]$/.test(each.text));
+  const resembles = character && { text: character.text, confidence: character.probability };
+  const kind = (isSquare(rect) && CONTROLS[text]) || { kind: 'icon' };
+  return { ...kind, text: '', rect, confidence: probability, source: 'shape', resembles };
+}
+
+const isSquare = ({ width, height }: Rect) => height >= 9 && Math.abs(width - height) <= 0.25 * height;

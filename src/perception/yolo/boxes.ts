@@ -40,8 +40,10 @@ export function mergeBoxes(elements: SeenElement[], boxes: Box[]): SeenElement[]
       return {
         kind,
         text: own.text,
+        checked: own.checked,
+        uncertain: own.uncertain,
         rect,
-        confidence: Math.max(confidence, own.confidence),
+        confidence: own.text ? own.confidence : Math.max(confidence, own.confidence),
         source: own.text ? 'both' : 'yolo',
       };
     });
