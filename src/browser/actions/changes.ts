@@ -69,7 +69,7 @@ export async function changesIn(
 }
 
 /** An address of the page's own origin is given as its path. A query may hold a key, and is left out. */
-export function requestChange(tab: Tab, requests: PendingRequest[]): Change {
+export function requestChange(tab: Tab, requests: PendingRequest[], socketMessages = 0): Change {
   const describe = ({ id, method, url, status, failed, streams }: PendingRequest) => {
     const { origin = '', pathname = '' } = URL.parse(url) ?? {};
     const address = origin === URL.parse(tab.url)?.origin ? pathname : origin + pathname;
@@ -81,7 +81,7 @@ export function requestChange(tab: Tab, requests: PendingRequest[]): Change {
       underWay: tab.requests.has(id) && (status === undefined || streams === true),
     };
   };
-  return { kind: 'requests', requests: requests.map(describe) };
+  return { kind: 'requests', requests: requests.map(describe), socketMessages };
 }
 
 async function changesInDocument(

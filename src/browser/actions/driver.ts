@@ -120,7 +120,7 @@ export class PageDriver implements Driver, Disposable {
     const { tab, call } = action;
     this.#previous = step;
     await assertStepApproved(tab, step, call);
-    if (sendsInput(step)) stopExpectingLateResults(tab);
+    if (sendsInput(step) || (this.#observes && step.op === 'wait')) stopExpectingLateResults(tab);
     if (MAY_CHANGE_FIELDS.has(step.op)) forgetValues(tab);
     // These name no element, and what the page does during them belongs among the changes too.
     if (this.#observes && (step.op === 'wait' || step.op === 'evaluate')) await action.beforeInput();

@@ -98,7 +98,8 @@ export class PageAction implements Disposable {
       const noResult = changes.length > 0 && changes.every(isNoResult);
       const requests = changes[0]?.kind === 'new-page' ? [] : settler.requestsToReport(noResult);
       this.#mayBeLate = noResult || settler.mayContinue;
-      return requests.length > 0 ? [...changes, requestChange(tab, requests)] : changes;
+      const messages = settler.socketMessagesToReport(noResult);
+      return requests.length + messages > 0 ? [...changes, requestChange(tab, requests, messages)] : changes;
     } catch (error) {
       this.rethrowUnlessInterrupted(error);
       return tab.session.ended ? [{ kind: 'closed' }] : [];

@@ -53,6 +53,8 @@ export class Settler {
   #last: Round = { busy: false, loaded: false, shown: true };
   /** The requests that were not waited out. */
   readonly #abandoned = new Set<PendingRequest>();
+  /** How many WebSocket messages have gone out since the last input. */
+  #socketMessages = 0;
   /** The writes that came before the last input. */
   #earlierWrites = new Set<PendingRequest>();
   #wake = Promise.withResolvers<void>();
@@ -80,7 +82,13 @@ export class Settler {
 
   /** Whether the page may still be working on the action. */
   get mayContinue(): boolean {
-    return this.#last.busy || this.underWay.length > 0 || (!this.#last.loaded && this.#traffic.writes.length > 0);
+    const wrote = this.#traffic.writes.length + this.#socketMessages > 0;
+    return this.#last.busy || this.underWay.length > 0 || (wrote && !this.#last.loaded);
+  }
+
+  /** The WebSocket messages of the last input, unless a result has shown. */
+  socketMessagesToReport(noResult: boolean): number {
+    return noResult || !this.#last.shown || this.#last.busy ? this.#socketMessages : 0;
   }
 
   /** What is under way, the writes that failed and, if they have shown nothing, the other writes too. */
@@ -104,6 +112,7 @@ export class Settler {
     this.#stops.push(
       () => session.post('Page.setInterceptFileChooserDialog', { enabled: false }),
       session.on('Network.responseReceived', () => this.#wakeUp()),
+      session.on('Network.webSocketFrameSent', () => this.#socketMessages++),
       session.on('Page.fileChooserOpened', ({ backendNodeId, mode }) => {
         this.#chooser = { session, backendNodeId, multiple: mode === 'selectMultiple' };
         this.#wakeUp();
@@ -116,6 +125,7 @@ export class Settler {
     this.#state = 'unsettled';
     this.#traffic.prompt = true;
     this.#earlierWrites = new Set(this.#traffic.writes);
+    this.#socketMessages = 0;
   }
 
   /** The page learns of a scroll or a move of the pointer only as it draws. */

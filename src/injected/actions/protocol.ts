@@ -24,11 +24,12 @@ export interface TypingPlan {
   /**
    * `keys`: the page handles single keys or edits here, as a mask or a list of suggestions does. `paced`: it also has to
    * finish with each key before the next, as boxes that pass the focus on do. `verbatim`: it is a code editor.
+   * `composed`: it is one that takes its text from an input method.
    */
-  method: 'insert' | 'keys' | 'paced' | 'verbatim';
+  method: 'insert' | 'keys' | 'paced' | 'verbatim' | 'composed';
   editor: boolean;
-  /** It is a code editor whose text cannot be read until the server has searched for its model. */
-  hidesModel: boolean;
+  /** It is a code editor that does not expose its model, and so tells its text only when all of it is selected. */
+  readByCopy: boolean;
   /** The field lists options for what is typed, and may keep only one that is chosen. */
   offersOptions: boolean;
   /** For a password field, the name under which a form sends it. */
@@ -38,9 +39,9 @@ export interface TypingPlan {
 /**
  * What a field holds, against what was typed. `same` includes another format of the same value. `completed`: the page
  * has added a selected suggestion. `outran`: it differs, and keys came while the page was still handling earlier ones.
- * `unseen`: the field has gone.
+ * `appended`: a widget shows the text, and still what it showed before. `unseen`: the field has gone.
  */
-export type ValueCheck = 'same' | 'completed' | 'outran' | 'different' | 'unchanged' | 'unseen';
+export type ValueCheck = 'same' | 'appended' | 'completed' | 'outran' | 'different' | 'unchanged' | 'unseen';
 
 /** An option of a drawn select or a group. */
 export interface Choice {

@@ -135,7 +135,7 @@ function fillsDialog(element: Element): boolean {
 /** For an element with no name: a focus trap, a backdrop, a resize handle, or the styled box of a checkbox. */
 function isNotATarget(element: Element, evidence: ClickEvidence): boolean {
   if (evidence === 'tabindex' || element.previousElementSibling?.matches('[type=checkbox],[type=radio]')) return true;
-  if (/resize/i.test(`${element.classList}`)) return true;
+  if (/resize|sash|scrollbar/i.test(`${element.classList} ${element.parentElement?.classList}`)) return true;
   const { width, height } = element.getBoundingClientRect();
   const coversView = width > innerWidth * 0.9 && height > innerHeight * 0.9;
   return !boxesOf(element).some((box) => box.width * box.height > 1) || (coversView && element.ariaHidden === 'true');

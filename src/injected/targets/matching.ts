@@ -1,12 +1,13 @@
 // Finds, among the lines of a walk, the element that some text, a field's label or an option's name stands for.
 import { type Matchable, QUALITY, TextMatcher } from '../../elements/matching.ts';
 import { splitRow } from '../../elements/table.ts';
-import { isCheckboxGroup, replacementOf } from '../actions/fields/widgets.ts';
+import { FIELD, isCheckboxGroup, replacementOf } from '../actions/fields/widgets.ts';
 import { closestItem } from '../dom/items.ts';
 import { explicitName } from '../dom/names.ts';
 import { CONTROLS, FIELDS, isEditor, isRadioGroup } from '../dom/roles.ts';
-import { childrenOf, queryAll, selfAndAncestors } from '../dom/tree.ts';
+import { childrenOf, isClobberedForm, queryAll, selfAndAncestors } from '../dom/tree.ts';
 import { checkedOf } from '../dom/values.ts';
+import { isVisible } from '../dom/visibility.ts';
 import { knownRoots } from '../settling/mutations.ts';
 import { isRowAmongPeers } from '../snapshot/clickables.ts';
 import type { Entry } from '../snapshot/entry.ts';
@@ -16,6 +17,7 @@ import type { Filters, Matches } from './protocol.ts';
 
 /** The distance of a field with an indirect label: worse than that of any with its own. */
 const INDIRECT = 200;
+const GROUP_MEMBERS = `:is(${FIELD},[role=slider],[role=spinbutton],[role=combobox]):not([aria-hidden=true],[aria-hidden=true] *,[hidden]:not([type=file]))`;
 /** Controls whose parts can be clicked one by one. */
 const COMPOSITES = new Set(['clickable', 'gridcell', 'listbox', 'combobox']);
 /** Up to three bare words. Such text may be a control whose clicks the whole document handles. */
@@ -77,15 +79,15 @@ export function byText(entries: Entry[], wanted: string, filters: Filters): Matc
 
 /**
  * A box that takes clicks may do something else for each of its parts, so a piece of its text is clicked on its words.
- * A row is clicked whole, and is also named by a part that only its markup sets apart.
+ * A row is also named by a first part that only its markup sets apart.
  */
 function wordsToClick(box: Element, quality: number, matcher: TextMatcher): Element[] {
   if (!matcher.mayMatch(box.textContent)) return [];
   const parts = innermost(box, matcher).filter((part) => part !== box && matcher.isWhole(part.textContent));
   const isRow = closestItem(box.firstElementChild ?? box) === box || isRowAmongPeers(box);
-  if (quality === QUALITY.piece) return isRow && parts.length <= 1 ? [] : parts;
+  if (quality === QUALITY.piece) return parts;
   const leads = parts.length === 1 && box.textContent.trim().startsWith(parts[0]?.textContent.trim() ?? '');
-  return isRow && leads && !LIKE_A_LABEL.test(box.textContent) ? [box] : [];
+  return isRow && leads && !LIKE_A_LABEL.test(box.textContent) ? parts : [];
 }
 
 /** The elements that show a line's text: the smallest that hold what is wanted, or else the line's own. */
@@ -111,7 +113,7 @@ function innermost(element: Element, matcher: TextMatcher): Element[] {
 const takesValue = (element: Element) =>
   isRadioGroup(element) || isCheckboxGroup(element) || isEditor(element) || element.matches('[type=file]');
 
-/** The fields that have no such name themselves, and are labelled through the native field that they replace or by a legend. */
+/** The fields that have no such name themselves, and are labelled through the native field that they replace or by their group. */
 export function byIndirectLabel(wanted: string, filters: Filters): Matches {
   const matcher = new TextMatcher(wanted);
   const candidates = queryAll('select,textarea,input:not([type=hidden])', knownRoots()).flatMap((native) => {
@@ -127,7 +129,16 @@ export function byIndirectLabel(wanted: string, filters: Filters): Matches {
     const element = replacement ?? native;
     return quality < QUALITY.none && element.checkVisibility() ? { element, distance: INDIRECT + quality } : [];
   });
-  return bestOf(candidates, filters, () => []);
+  const inGroups = queryAll('[aria-label],[aria-labelledby]', knownRoots()).flatMap((group) => {
+    const quality = isClobberedForm(group)
+      ? QUALITY.none
+      : matcher.qualityOf({ text: explicitName(group), isControl: true });
+    const fields = quality < QUALITY.none && isVisible(group) ? [...group.querySelectorAll(GROUP_MEMBERS)] : [];
+    // The parts of a date are filled from the first.
+    const isOneField = fields.length === 1 || fields.every(({ role }) => role === 'spinbutton');
+    return fields[0] && isOneField ? { element: fields[0], distance: INDIRECT + QUALITY.none + quality } : [];
+  });
+  return bestOf([...candidates, ...inGroups], filters, () => []);
 }
 
 export function byLabel(entries: Entry[], wanted: string, filters: Filters): Matches {
@@ -142,7 +153,9 @@ export function byLabel(entries: Entry[], wanted: string, filters: Filters): Mat
     const beside = neighbour && (neighbour.role ?? 'row') === 'row' ? splitRow(neighbour.name).find(Boolean) : '';
     // A custom select is often named by its value.
     const usesBeside = !explicitName(node) || role === 'combobox';
-    const fallbacks = [usesBeside ? beside : '', node.getAttribute('placeholder'), node.getAttribute('name')];
+    // One with no name often shows its purpose until it has a value.
+    const prompt = role === 'combobox' && !name && !node.matches('input,select') ? entry.value : '';
+    const fallbacks = [usesBeside ? beside : '', node.getAttribute('placeholder'), node.getAttribute('name'), prompt];
     // What a field holds is not its label, so only a name that matches in part is split into pieces.
     const own = matcher.mayMatch(name) ? matcher.qualityOf(controlText(matcher, name, node)) : QUALITY.none;
     const distances = fallbacks.map((text) =>

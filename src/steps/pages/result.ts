@@ -40,7 +40,7 @@ export type PageChange =
   | { kind: 'transient'; texts: string[] }
   /** No line has changed. `moved` and `restyled` name the elements that look different all the same. */
   | { kind: 'nothing'; canvas: boolean; moved: string[]; restyled: string[] }
-  | { kind: 'requests'; requests: RequestState[] };
+  | { kind: 'requests'; requests: RequestState[]; socketMessages: number };
 
 export interface RequestState {
   method: string;

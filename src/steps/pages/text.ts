@@ -99,6 +99,8 @@ export function describePageChange(change: PageChange): string {
     case 'requests': {
       const listed = (title: string, underWay: boolean) => {
         const all = change.requests.filter((request) => request.underWay === underWay).map(describeRequest);
+        const { socketMessages: count } = change;
+        if (count > 0 && !underWay) all.push(count > 1 ? `${count} WebSocket messages` : 'a WebSocket message');
         const more = all.length > MAX_REQUESTS_SHOWN ? `, and ${all.length - MAX_REQUESTS_SHOWN} before those` : '';
         return all.length > 0 ? `${title}: ${all.slice(-MAX_REQUESTS_SHOWN).join(', ')}${more}` : [];
       };

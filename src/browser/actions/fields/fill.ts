@@ -47,7 +47,7 @@ export async function typeAtCaret(action: PageAction, step: Step): Promise<Effec
   });
   const text = await withSecrets(action, element, given);
   await action.beforeInput(element);
-  const plan = await withModel(element, () => element.document.call('prepareCaret', element.id, text));
+  const plan = await element.document.call('prepareCaret', element.id, text);
   if (text) await typeInto(action, element, plan, { secret: tab.app.secrets.hasPlaceholder(given) });
   await submit(action, element, step);
   return typed(element, plan);
@@ -68,21 +68,12 @@ async function prepare(action: PageAction, element: ElementHandle, step: Step) {
   const text = await withSecrets(action, element, textOf(step));
   await action.beforeInput(element);
   markAsUsed(action.tab, element.document);
-  const planning = () => element.document.call('prepareField', element.id, text, step.values);
-  const plan = await withModel(element, planning).catch((error: unknown) => {
+  const plan = await element.document.call('prepareField', element.id, text, step.values).catch((error: unknown) => {
     if (codeOf(error) === 'unavailable') action.call.recordInput('unknown');
     action.rethrowUnlessInterrupted(error);
     return undefined;
   });
   return { text, plan };
-}
-
-/** What goes into a code editor is read back from its model, which a bundled one does not expose. */
-async function withModel<Plan extends FillPlan>({ document }: ElementHandle, planning: () => Promise<Plan>) {
-  const plan = await planning();
-  if (plan.next !== 'type' || !plan.hidesModel) return plan;
-  await document.findEditors();
-  return planning();
 }
 
 /** A secret goes only to a host that is named for it, and the host is that of the field's own frame. */

@@ -35,7 +35,8 @@ export async function typeInto(action: PageAction, field: Located, plan: TypingP
       await prepareAgain();
       result = await typeAndVerify(action, input, { ...plan, method: 'paced', clear: 'selection' }, secret);
     }
-    if (result === undefined || result === 'same') return true;
+    if (result === 'appended') action.call.notices.push('The text is typed, and what was there before still shows.');
+    if (result === undefined || result === 'same' || result === 'appended') return true;
     if (result === false) return false;
     throw await failureOf(action, field, input, result);
   } catch (error) {
@@ -50,9 +51,11 @@ async function typeAndVerify(action: PageAction, input: ElementHandle, plan: Typ
   const verify = () =>
     action.settler.unlessNavigating(tryInDocument(document, action.call, () => document.call('verifyValue')));
   if (!(await enterText(action, input, plan, secret))) return false;
+  const press = (chord: string) => sendKeys(action, chordEvents(chordFor(chord), plan.mac));
+  if (plan.readByCopy && !(await press('Control+a'))) return false;
   const result = await verify();
-  if (result !== 'completed') return result;
-  return (await sendKeys(action, chordEvents(chordFor('Delete'), plan.mac))) && verify();
+  if (plan.readByCopy && !(await press('ArrowRight'))) return false;
+  return result === 'completed' ? (await press('Delete')) && verify() : result;
 }
 
 /** Sends the text in the plan's way, and checks nothing. False if a dialog opened or the tab closed. */
@@ -71,8 +74,9 @@ export async function enterText(action: PageAction, { document, id }: ElementHan
     let taken = text === '';
     if (!(await sendKeys(action, clearing))) return false;
     const inserting = async () => (taken ||= await document.call('insertVerbatim', id, text));
-    return (await deliver(action, () => [inserting()])) && (taken || sendKeys(action, [{ composing: '_' }, text]));
+    return (await deliver(action, () => [inserting()])) && (taken || sendKeys(action, [text]));
   }
+  if (method === 'composed') return sendKeys(action, [...clearing, ...(text ? [{ composing: '_' }, text] : [])]);
   if (method === 'paced' && text && text.length <= MAX_KEYS) {
     for (const character of text) {
       if (!(await sendKeys(action, strokesFor(character)))) return false;

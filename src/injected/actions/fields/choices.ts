@@ -184,13 +184,10 @@ export function unwantedChoice(field: Element, values: string[]): number | undef
     const chip = selfAndAncestors(button)
       .take(3)
       .find((around) => /[\p{L}\d]/u.test(around.textContent));
-    const isChip = chip && chip !== button && !isWithin(field, chip) && !closest(chip, '[role=listbox]');
-    return (
-      isChip &&
-      CHIP_CLASS.test(`${chip.classList} ${button.classList}`) &&
-      isVisible(button) &&
-      !isWanted(chip.textContent.replace('×', ''), chip)
-    );
+    if (!chip || chip === button || isWithin(field, chip) || closest(chip, '[role=listbox]')) return false;
+    const text = normalizeWhiteSpace(chip.textContent.replace('×', ''));
+    const isChip = CHIP_CLASS.test(`${chip.classList} ${button.classList}`) || button.ariaLabel?.endsWith(` ${text}`);
+    return isChip && isVisible(button) && !isWanted(text, chip);
   };
   const unwanted =
     chosen?.node ?? (isGroup(field) ? undefined : [...box.querySelectorAll(REMOVE_BUTTON)].find(removesChip));

@@ -20,6 +20,7 @@ const HANDLER_MS = 60;
 const BOX = { length: 6, width: 72 };
 /** An editor may take this many frames to put text into its model. */
 const EDITOR_FRAMES = 10;
+const DRAWN_CHARS = 60;
 const SEARCH_BOX = '[type=search],[role=searchbox],[name=q],[enterkeyhint=search],search *,[role=search] *';
 
 interface Typing {
@@ -30,6 +31,8 @@ interface Typing {
   /** What the field is to hold or, with `added`, to gain. */
   expected: string;
   added: boolean;
+  atCaret: boolean;
+  readByCopy: boolean;
   /** What it held at its last input event. */
   lastHeld?: string;
   outran?: boolean;
@@ -97,7 +100,16 @@ export function planTyping(field: Element, text: string, atCaret: boolean): Typi
   if (!atCaret && isPlain(field) && !code) field.select();
   // Where all is selected already, "select all" widens the selection to other blocks.
   if (!atCaret && rich && getSelection()?.rangeCount) getSelection()?.collapseToEnd();
-  watch({ field, boxes, before, expected: spliced ?? text, added: opaque || (atCaret && spliced === undefined) });
+  const readByCopy = opaque && !atCaret && text !== '' && field.closest('.monaco-editor') !== null;
+  watch({
+    readByCopy,
+    field,
+    boxes,
+    before,
+    expected: spliced ?? text,
+    added: opaque || (atCaret && spliced === undefined),
+    atCaret,
+  });
   const paced = boxes.length > 1 || isSegment(field) || !(isPlain(field) || takesText(field));
   return {
     next: 'type',
@@ -105,9 +117,19 @@ export function planTyping(field: Element, text: string, atCaret: boolean): Typi
     text,
     mac: isMac(),
     clear: atCaret || empty ? 'nothing' : code || rich ? 'all' : 'selection',
-    method: code ? 'verbatim' : rich ? 'insert' : paced ? 'paced' : hearsKeys(field) ? 'keys' : 'insert',
+    method: code
+      ? isPlain(field) || isEditor(field)
+        ? 'verbatim'
+        : 'composed'
+      : rich
+        ? 'insert'
+        : paced
+          ? 'paced'
+          : hearsKeys(field)
+            ? 'keys'
+            : 'insert',
     editor: code || rich,
-    hidesModel: opaque && field.closest('.monaco-editor') !== null,
+    readByCopy,
     offersOptions: !atCaret && offersOptions(field),
     passwordName: isMasked(field) ? (field.getAttribute('name') ?? '') : undefined,
   };
@@ -146,7 +168,7 @@ function valuesOf({ boxes }: Typing): string[] {
 
 /**
  * Gives text to a code editor in a way in which it neither indents it nor closes its brackets. False if the editor takes
- * no such events, and needs a real composition.
+ * no such events.
  */
 export function insertVerbatim(field: Element, text: string): boolean {
   const init = { bubbles: true, cancelable: true, composed: true };
@@ -157,11 +179,19 @@ export function insertVerbatim(field: Element, text: string): boolean {
   }
   // On a paste Monaco asks for the real clipboard. Chrome ends a real composition in a textarea with two events, of
   // which Monaco would take the first for one line of a longer text.
-  if (!isPlain(field)) return false;
   for (const [type, data] of Object.entries({ compositionstart: '', compositionupdate: '_', compositionend: text }))
     field.dispatchEvent(new CompositionEvent(type, { ...init, data }));
   return true;
 }
+
+/** What an editor would put on the clipboard. The real clipboard is not touched. */
+function copyFrom(field: Element): string {
+  const clipboardData = new DataTransfer();
+  field.dispatchEvent(new ClipboardEvent('copy', { clipboardData, bubbles: true, cancelable: true }));
+  return clipboardData.getData('text/plain').replaceAll('\r\n', '\n');
+}
+
+const withoutSpaces = (text: string) => normalizeWhiteSpace(text).replaceAll(' ', '');
 
 /** Lets the page finish with a key. False if the next key would go to a field that it is not meant for. */
 export async function readyForKey(): Promise<boolean> {
@@ -181,7 +211,11 @@ export async function verifyValue(): Promise<ValueCheck> {
   await nextTask();
   if (hasTimerWithin(HANDLER_MS)) await waitForTimers(HANDLER_MS);
   let result = compare(own);
-  for (let frames = isCodeEditor(own.field) ? EDITOR_FRAMES : 0; result !== 'same' && frames > 0; frames--) {
+  for (
+    let frames = isCodeEditor(own.field) ? EDITOR_FRAMES : 0;
+    result !== 'same' && result !== 'appended' && frames > 0;
+    frames--
+  ) {
     await nextFrame();
     result = compare(own);
   }
@@ -202,11 +236,17 @@ function compare(own: Typing): ValueCheck {
   // A page may replace a field as it is typed into, or take it away once it is complete.
   const current = field.isConnected && (isPlain(field) || takesText(field)) ? field : focusedElement();
   if (!field.isConnected && lastHeld !== undefined && means(lastHeld)) return 'same';
+  const copied = own.readByCopy ? copyFrom(field) : '';
+  if (copied) return copied === expected ? 'same' : 'different';
   const held = current && readValue(current);
   if (held === undefined) return field.isConnected ? 'same' : 'unseen';
   if (added) {
-    const count = (text: string) => normalizeWhiteSpace(text).split(normalizeWhiteSpace(expected)).length - 1;
-    if (!expected.trim() || (count(held) > 0 && (held !== before || lastHeld !== undefined))) return 'same';
+    // Only the lines around the caret may be drawn, and those wrapped.
+    const wanted = withoutSpaces(fieldValueOf(field) === undefined ? expected.slice(-DRAWN_CHARS) : expected);
+    const isThere =
+      wanted === '' || (withoutSpaces(held).includes(wanted) && (held !== before || lastHeld !== undefined));
+    const keptOld = !own.atCaret && before.trim() !== '' && held.includes(before.trim()) && !means(held.trim());
+    if (isThere) return keptOld ? 'appended' : 'same';
   }
   if ((current === field ? valuesOf(own) : [held]).some(means)) return 'same';
   if (isSegment(field) && Number(held) === Number(expected)) return 'same';
