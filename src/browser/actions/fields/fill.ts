@@ -40,15 +40,15 @@ export async function fill(action: PageAction, step: Step): Promise<Effect> {
 export async function typeAtCaret(action: PageAction, step: Step): Promise<Effect> {
   const { tab, call } = action;
   const given = textOf(step);
-  const element = await retryUntilActionable(tab, call, async () => {
+  const { element, plan } = await retryUntilActionable(tab, call, async () => {
     const document = await focusedDocument(action);
     const ref = tab.documents.refOf({ document, id: await document.call('focusedId') });
-    return locateForInput(tab, { ref: `@${ref}` }, call);
+    const element = await locateForInput(tab, { ref: `@${ref}` }, call);
+    const text = await withSecrets(action, element, given);
+    await action.beforeInput(element);
+    return { element, plan: await document.call('prepareCaret', element.id, text) };
   });
-  const text = await withSecrets(action, element, given);
-  await action.beforeInput(element);
-  const plan = await element.document.call('prepareCaret', element.id, text);
-  if (text) await typeInto(action, element, plan, { secret: tab.app.secrets.hasPlaceholder(given) });
+  if (given) await typeInto(action, element, plan, { secret: tab.app.secrets.hasPlaceholder(given) });
   await submit(action, element, step);
   return typed(element, plan);
 }

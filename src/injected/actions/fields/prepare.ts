@@ -3,8 +3,8 @@ import { normalizeForMatch } from '../../../elements/text.ts';
 import { ariaOf } from '../../dom/aria.ts';
 import { idOf } from '../../dom/ids.ts';
 import { recordInputTarget } from '../../dom/items.ts';
-import { isControl, isRadioGroup, roleOf } from '../../dom/roles.ts';
-import { focusedElement, isWithin } from '../../dom/tree.ts';
+import { isRadioGroup, roleOf } from '../../dom/roles.ts';
+import { closest, focusedElement, isWithin } from '../../dom/tree.ts';
 import { checkedOf, fieldValueOf } from '../../dom/values.ts';
 import { BACKING_SELECT, isVisible } from '../../dom/visibility.ts';
 import { Refusal } from '../../refusal.ts';
@@ -16,6 +16,9 @@ import { forgetValues, keepValue } from './kept-values.ts';
 import { checkValue, selectOptions, setValue, VALUE_FORMS } from './native.ts';
 import { boxesFrom, isPlain, offersOptions, planTyping } from './typing.ts';
 import { FIELD, fieldOf, isCheckboxGroup, takesText, widgetAround } from './widgets.ts';
+
+const TAKES_KEYS = 'canvas,[role=application],[role=spinbutton]';
+const isButton = (element: Element) => /^(button|link|checkbox)$/.test(roleOf(element) ?? '');
 
 /** With `values`, which are for a multiple choice, `given` is the first of them. */
 export function prepareField(target: Element, given: string, values?: string[]): FillPlan {
@@ -67,8 +70,9 @@ export function prepareField(target: Element, given: string, values?: string[]):
 /** Gets whatever has the focus ready for text at its caret. A grid's cell or a canvas may take keys too. */
 export function prepareCaret(field: Element, text: string): TypingPlan {
   const isText = takesText(field) || (isPlain(field) && field.matches(':read-write'));
-  if (!isText && isControl(field) && !/^(gridcell|spinbutton)$/.test(roleOf(field) ?? ''))
-    throw refuse(field, `has the focus, and ${field.matches('[readonly]') ? 'is read-only' : 'takes no text'}`, false);
+  // The focus may still be on its way, from the button that opened an editor.
+  if (!isText && (isPlain(field) || !(field.matches(TAKES_KEYS) || closest(field, '[role=grid]')) || isButton(field)))
+    throw refuse(field, `has the focus, and ${field.matches('[readonly]') ? 'is read-only' : 'takes no text'}`);
   if (field instanceof HTMLInputElement && field.type in VALUE_FORMS)
     throw refuse(field, 'has the focus, and takes a whole value: name it as the target', false);
   checkFits(field, text);

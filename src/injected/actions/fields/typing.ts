@@ -239,6 +239,8 @@ function compare(own: Typing): ValueCheck {
   const copied = own.readByCopy ? copyFrom(field) : '';
   if (copied) return copied === expected ? 'same' : 'different';
   const held = current && readValue(current);
+  if (held === undefined && closest(field, '[role=grid]'))
+    return renderedText(current ?? field).includes(expected) ? 'same' : 'unchanged';
   if (held === undefined) return field.isConnected ? 'same' : 'unseen';
   if (added) {
     // Only the lines around the caret may be drawn, and those wrapped.
