@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { until } from '../harness/client.js';
 import { usePages } from '../pages/harness.js';
+import { pdfOf } from '../pages/pdf-files.js';
 
 const pages = usePages();
 const LOG = '<script>got = []</script>';
@@ -107,4 +109,22 @@ test('nothing is scrolled behind a modal dialog that does not scroll', async () 
   );
   assert.match((await pages.ok('scroll', { direction: 'down' })).text, /^Did not scroll/);
   assert.deepEqual(await pages.value('[scrollY, frames[0].scrollY]'), [0, 0]);
+});
+
+test('in one panel, a whole name beats a piece of one that stands nearer to the within text', async () => {
+  const button = (html) => `<button onclick="got.push(textContent)">${html}</button>`;
+  await pages.open(`${LOG}${button('Ship')}<section aria-label=Panel><div>${button('Ship ')}</div>
+    <div><p>All packed?</p>${button('Ship: <small>Today</small>')}</div></section>`);
+  await pages.ok('click', { text: 'Ship', within: 'All packed?' });
+  assert.deepEqual(await got(), ['Ship ']);
+});
+
+test("a PDF's pages are scrolled, and not its thumbnails", async () => {
+  const pdf = pdfOf(Array.from({ length: 12 }, (_, n) => `Page ${n}`));
+  pages.site.routes['/long.pdf'] = (_, response) =>
+    response.writeHead(200, { 'content-type': 'application/pdf' }).end(pdf);
+  await pages.ok('navigate', { url: pages.site.url('/long.pdf') });
+  await pages.ok('wait_for', { text: 'Thumbnail for page 2', timeout_ms: 30_000 });
+  await pages.ok('scroll', { direction: 'down', amount: 4000 });
+  await until(async () => /"Page number" value="[3-6]"/.test((await pages.ok('snapshot')).text), 'a later page');
 });

@@ -167,3 +167,33 @@ test("a drawn select's search box is used, and its choice is read back", async (
     await pages.fails('exec', { steps: [fill('Client', 'Client 41')] }, /does not show/);
   }
 });
+
+test('a list that renders only its view is scrolled through, and chips that are not wanted are taken away', async () => {
+  await pages.open(`<div><span class=pill tabindex=0 onkeydown="this.remove()">Old</span><span class=pill>Older<i aria-label="Drop Older" class=remove onclick="parentNode.remove()">×</i></span>
+    <span id=field role=combobox aria-label=Items aria-controls=list onclick="list.hidden = false; ariaExpanded = true; draw()">▾</span></div><input>
+    <div id=list role=listbox hidden style="height:100px;overflow:hidden" onscroll="draw()"
+      onclick="field.insertAdjacentHTML('beforebegin', '<span class=pill>' + event.target.textContent + '</span>')"></div>
+    <script>draw = () => { const first = Math.floor(list.scrollTop / 20);
+      list.innerHTML = '<div style="box-sizing:border-box;height:2000px;padding-top:' + first * 20 + 'px">' +
+        Array.from({ length: 6 }, (_, n) => '<div role=option style="height:20px">Item ' + (first + n) + '</div>').join('') }</script>`);
+  await run({ op: 'fill', label: 'Items', values: ['Item 42', 'Item 7'] });
+  assert.deepEqual(await pages.value('[...document.querySelectorAll(".pill")].map((each) => each.textContent)'), [
+    'Item 42',
+    'Item 7',
+  ]);
+});
+
+test('an editor that follows only keys and pastes gets the text into its own model', async () => {
+  await pages.open(`<div id=a contenteditable onkeyup="model = innerText"
+    onpaste="event.preventDefault(); model = innerText = event.clipboardData.getData('text/plain')"></div>`);
+  for (const text of ['One', 'One\ntwo']) {
+    await pages.ok('type', { selector: '#a', text });
+    assert.equal(await pages.value('model'), text);
+  }
+});
+
+test("a group's name labels the one field in it", async () => {
+  await pages.open('<div role=group aria-label=Volume><input id=a aria-label=Handle></div>');
+  await run(fill('Volume', '3'));
+  assert.equal(await pages.value('a.value'), '3');
+});

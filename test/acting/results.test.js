@@ -1,5 +1,8 @@
 // What an answer says of results that come by a detour, late, or not at all.
 import assert from 'node:assert/strict';
+import { hash } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { test } from 'node:test';
 import { until } from '../harness/client.js';
 import { usePages } from '../pages/harness.js';
@@ -14,6 +17,7 @@ const pages = usePages({
       setTimeout(() => response.end(String(orders)), 120);
     },
     '/broken': (_, response) => response.writeHead(500).end(),
+    '/analytics/collect': () => {},
     '/held': (_, response) => held.push(response),
     '/events': (_, response) => {
       events = response.writeHead(200, { 'content-type': 'text/event-stream' });
@@ -49,13 +53,14 @@ test('a result in another frame, or from a server-sent event, is in the answer',
 });
 
 test('with nothing to show, the answer says what was sent, and the late result leads the next one', async () => {
-  const answer = await afterClick(`${post('/orders?key=1')}; ${post('/held')}.then(() => say('Paid'))`);
+  const answer = await afterClick(
+    `${post('/orders?key=1')}; ${post('/held')}.then((reply) => reply.text()).then(() => (say('Paid'), fetch('/shown')))`,
+  );
   assert.match(answer, /Nothing has shown on the page yet/);
   assert.match(answer, /Sent: POST "\/orders" \(HTTP 200\)/);
   assert.match(answer, /Still under way: POST "\/held"/);
   held.pop().end();
-  await until(() => pages.site.requests.includes('/held'), 'the request');
-  await new Promise((done) => setTimeout(done, 500));
+  await until(() => pages.site.requests.includes('/shown'), 'the page to show it');
   const next = await pages.ok('press', { key: 'Shift' });
   assert.match(next.text, /^Late, from the last action:\nSent: POST "\/held" \(HTTP 200\)\n~ "Paid"\nPressed/);
   assert.doesNotMatch((await pages.ok('press', { key: 'Shift' })).all, /Late/);
@@ -74,7 +79,24 @@ test('what only moves is told', async () => {
 });
 
 test('a body that is never read, and a report on the side, are not waited out', async () => {
+  // A wait that ran to its limit would end in a notice.
   const unread = await afterClick(`fetch('/ignored').then((reply) => { window.reply = reply; say('Saved') })`);
   assert.match(unread, /"Saved"$/);
-  assert.match(await afterClick(`say('Saved'); ${post('/analytics/collect')}; fetch('/wait?event=click')`), /"Saved"/);
+  assert.match(await afterClick(`say('Saved'); ${post('/analytics/collect')}`), /"Saved"$/);
+  assert.match(await afterClick(`say('Saved'); fetch('/wait')`), /"Saved"\nStill under way: GET "\/wait"$/);
+});
+
+test('a message on a WebSocket counts as sent', async () => {
+  const server = createServer().on('upgrade', ({ headers }, socket) => {
+    const key = hash('sha1', `${headers['sec-websocket-key']}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`, 'base64');
+    socket.on('error', () => {}).unref();
+    socket.write(
+      `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${key}\r\n\r\n`,
+    );
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  await pages.open(`<button onclick="socket.send('pay')">Go</button>
+    <script>socket = new WebSocket('ws://127.0.0.1:${server.address().port}')</script>`);
+  await until(() => pages.value('socket.readyState'), 'the socket to open');
+  assert.match((await pages.ok('click', { text: 'Go' })).text, /yet\.\nSent: a WebSocket message$/);
 });

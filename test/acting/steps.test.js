@@ -28,11 +28,15 @@ test('type goes in at the caret and replaces nothing', async () => {
 });
 
 test('type is refused where nothing takes text, and fails where the page drops it', async () => {
-  await pages.open('<button id=b onclick="clicked = 1">Pay</button><input id=a onkeydown="return false">');
+  await pages.open(
+    '<button id=b onclick="clicked = 1">Pay</button><input id=a onkeydown="return false"><p id=tree role=tree tabindex=0>',
+  );
   await pages.fails('type', { text: 'a b' }, /Nothing has the focus/);
   await pages.value('b.focus()');
   await pages.fails('type', { text: 'a b' }, /takes no text/);
   assert.equal(await pages.value('window.clicked ?? 0'), 0);
+  await pages.value('tree.focus()');
+  await pages.fails('type', { text: 'a' }, /takes no text/);
   await pages.value('a.focus()');
   await pages.fails('type', { text: 'x' }, /did not let/);
 });

@@ -7,6 +7,7 @@ import { buildApps } from './rig.js';
 
 const folder = scratch();
 before(() => buildApps(folder, 'data/editors.js'));
+// biome-ignore lint/correctness/useHookAtTopLevel: this is the test harness, and no React hook
 const pages = usePages({ folder });
 
 const CODE = 'if (ready("eu")) {\n    deploy([1, 2]);\n\n}\n';

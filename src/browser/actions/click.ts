@@ -1,6 +1,6 @@
 import { codeOf, DeskhandError } from '../../core/error.ts';
 import type { Point } from '../../core/geometry.ts';
-import type { HitResult } from '../../injected/actions/protocol.ts';
+import type { HitResult, Purpose } from '../../injected/actions/protocol.ts';
 import type { Effect } from '../../steps/result.ts';
 import type { Step } from '../../steps/step.ts';
 import { type PageDocument, PageRefusal } from '../documents/document.ts';
@@ -55,16 +55,16 @@ export function click(action: PageAction, step: Step): Promise<Effect> {
 
 /**
  * The point in the tab's view at which the pointer meets an element, and the documents that it passes through.
- * With `forClick`, each of those starts a hit target check.
+ * For a press, each of those starts a hit target check.
  */
-export async function hitPoint({ tab: { documents } }: PageAction, element: ElementHandle, forClick: boolean) {
+export async function hitPoint({ tab: { documents } }: PageAction, element: ElementHandle, purpose: Purpose) {
   const path: PageDocument[] = [element.document];
   try {
-    let point = await element.document.call('hitPoint', element.id, forClick);
+    let point = await element.document.call('hitPoint', element.id, purpose);
     let { scrolled, blursField } = point;
     for (let frame = await documents.around(element.document); frame; frame = await documents.around(frame.document)) {
       path.push(frame.document);
-      point = await frame.document.call('hitPointThroughFrame', frame.id, point, forClick, scrolled);
+      point = await frame.document.call('hitPointThroughFrame', frame.id, point, purpose === 'press', scrolled);
       scrolled ||= point.scrolled;
       blursField ||= point.blursField;
     }
@@ -79,7 +79,7 @@ export async function hitPoint({ tab: { documents } }: PageAction, element: Elem
 export async function clickElement(action: PageAction, element: ElementHandle, options: ClickOptions = {}) {
   const { tab, call } = action;
   const sentBefore = call.sentInStep;
-  const { point, path, blursField } = await hitPoint(action, element, true);
+  const { point, path, blursField } = await hitPoint(action, element, 'press');
   try {
     await action.beforeInput(element);
     const inTwoParts = blursField || options.whileDown;
@@ -124,7 +124,7 @@ async function pressThenRelease(
     if (!(await sendMouse(action, ...eventsAt(point).slice(0, 2)))) call.deadline.check();
     await options.whileDown?.();
     if ((await settler.unlessNavigating(Promise.all(path.map(hasMoved))))?.includes(true))
-      at = await hitPoint(action, element, false).then(
+      at = await hitPoint(action, element, 'release').then(
         (found) => found.point,
         () => point,
       );
@@ -173,7 +173,7 @@ async function clickByScript(action: PageAction, element: ElementHandle): Promis
 async function hover(action: PageAction, element: ElementHandle): Promise<void> {
   const { document } = element;
   for (let moves = 0; moves < MAX_HOVER_MOVES; moves++) {
-    const { point } = await hitPoint(action, element, false);
+    const { point } = await hitPoint(action, element, 'point');
     await action.beforeInput(element);
     if (!(await sendMouse(action, { type: 'mouseMoved', ...point }))) return;
     const asking = tryInDocument(document, action.call, () => document.call('hasMovedFromPointer', true));

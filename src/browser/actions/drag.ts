@@ -27,9 +27,9 @@ export async function drag(action: PageAction, { from = '', to, dx = 0, dy = 0 }
   const { source, destination, start } = await retryUntilActionable(tab, call, async () => {
     const source = await locateForInput(tab, await targetFor(tab, from, call), call);
     const destination = to === undefined ? source : await locate(tab, await targetFor(tab, to, call), call);
-    await hitPoint(action, destination, false);
+    await hitPoint(action, destination, 'point');
     await endOf(destination);
-    return { source, destination, start: (await hitPoint(action, source, false)).point };
+    return { source, destination, start: (await hitPoint(action, source, 'point')).point };
   });
   const done = { kind: 'dragged', target: source.actedOn, destination: destination.actedOn, dx, dy } as const;
   await action.beforeInput(source);

@@ -59,7 +59,7 @@ export async function drop(action: PageAction, step: Step): Promise<Effect> {
   const { files, fileNames } = await resolveFiles(action, step);
   const { element, point } = await retryUntilActionable(tab, call, async () => {
     const element = await locateForInput(tab, step, call);
-    return { element, ...(await hitPoint(action, element, false)) };
+    return { element, ...(await hitPoint(action, element, 'point')) };
   });
   const named = describeForAgent(element);
   const dropped = { kind: 'dropped', target: element.actedOn, fileNames } as const;

@@ -46,7 +46,7 @@ async function pointFor(action: PageAction, { x, y, space, ref, text, action: ki
     return retryUntilActionable(
       tab,
       call,
-      async () => (await hitPoint(action, await locate(tab, { ref }, call), false)).point,
+      async () => (await hitPoint(action, await locate(tab, { ref }, call), 'point')).point,
     );
   if (kind === 'scroll' && x === undefined && y === undefined) return tab.pointer.position;
   throw new DeskhandError('bad_argument', `${kind} needs x and y, ref or text.`);

@@ -30,7 +30,7 @@ export async function scroll(action: PageAction, step: Step): Promise<Effect> {
   action.settler.expectFrame();
   const wheelOver = async (over: ElementHandle | undefined): Promise<Effect> => {
     const middle = async () => centerOf({ ...(await documents.main.call('documentInfo')).view, x: 0, y: 0 });
-    const at = over ? (await hitPoint(action, over, false)).point : await middle();
+    const at = over ? (await hitPoint(action, over, 'point')).point : await middle();
     await sendMouse(action, { type: 'mouseMoved', ...at }, wheelEvent(at, direction, amount));
     return { kind: 'wheel', direction, at, target: element?.actedOn };
   };

@@ -20,6 +20,8 @@ const STROKE = { points: 41, shapes: 8 };
 const SHIFT_MS = 30;
 /** In these, often only the words take a click, and not the empty space beside them. */
 const WIDE_ROLES = new Set(['treeitem', 'columnheader', 'gridcell', 'heading']);
+/** The same holds for a box with no role that is no taller than this. */
+const MAX_ROW_PX = 60;
 /** Where an element is scrolled to, until it is uncovered. The last lies between a fixed header and a tall banner. */
 const SCROLL_ALIGNMENTS = [
   { block: 'center' },
@@ -99,15 +101,20 @@ function isAboutAsTall(element: Element, field: Element): boolean {
   return element.getBoundingClientRect().height <= Math.max(48, field.getBoundingClientRect().height * 2);
 }
 
-function wordsOf(proxy: Element): DOMRect[] {
-  if (!WIDE_ROLES.has(roleOf(proxy) ?? '')) return [];
+function wordsOf(proxy: Element, forClick: boolean): DOMRect[] {
+  const role = roleOf(proxy);
+  const isRow = forClick && (!role || role === 'img') && proxy.getBoundingClientRect().height <= MAX_ROW_PX;
+  if (!isRow && !WIDE_ROLES.has(role ?? '')) return [];
   const texts = textNodesIn(proxy, 'style,script').filter(({ data }) => data.trim());
   return texts.flatMap(boxesOf).take(1).toArray();
 }
 
 /** The points in view that are worth a try, the best first. */
-function* pointsOn(proxy: Element, target: Element): Generator<Point> {
-  for (const box of [...wordsOf(proxy), ...boxesOf(target.localName === 'area' ? target : proxy)].slice(0, 8)) {
+function* pointsOn(proxy: Element, target: Element, forClick: boolean): Generator<Point> {
+  for (const box of [...wordsOf(proxy, forClick), ...boxesOf(target.localName === 'area' ? target : proxy)].slice(
+    0,
+    8,
+  )) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width > 0 && height > 0)
@@ -129,10 +136,10 @@ function* pointsOn(proxy: Element, target: Element): Generator<Point> {
 }
 
 /** The first point that hits the target itself, else one on a control in it or the box around it, else what covers it. */
-function probe(proxy: Element, target: Element): Point | Element | undefined {
+function probe(proxy: Element, target: Element, forClick: boolean): Point | Element | undefined {
   let obstacle: Element | undefined;
   let secondBest: Point | undefined;
-  for (const point of pointsOn(proxy, target)) {
+  for (const point of pointsOn(proxy, target, forClick)) {
     const hit = elementAt(point.x, point.y);
     if (!hit) continue;
     if (!reaches(hit, target, point)) obstacle ??= hit;
@@ -164,10 +171,10 @@ export function rememberHit(proxy: Element): void {
   lastHit = { proxy: new WeakRef(proxy), box: proxy.getBoundingClientRect() };
 }
 
-export async function hitPoint(target: Element): Promise<Point & { scrolled: boolean }> {
+export async function hitPoint(target: Element, forClick: boolean): Promise<Point & { scrolled: boolean }> {
   const proxy = visibleProxyOf(target);
   await waitUntilStable(proxy);
-  let found = probe(proxy, target);
+  let found = probe(proxy, target, forClick);
   let scrolled = false;
   for (const alignment of SCROLL_ALIGNMENTS) {
     const { block } = alignment;
@@ -181,7 +188,7 @@ export async function hitPoint(target: Element): Promise<Point & { scrolled: boo
       scrolled = true;
       await nextFrame();
     }
-    found = probe(proxy, target) ?? found;
+    found = probe(proxy, target, forClick) ?? found;
   }
   if (!found) throw refuse(target, 'lies outside the view, where no scrolling reaches it');
   if (found instanceof Element) throw covered(target, found);

@@ -26,6 +26,7 @@ import { acceptsDrop, fileInputOf, tookDrop, watchDrop } from './files.ts';
 import { frameBox, hitPointThroughFrame } from './frame-point.ts';
 import { hasMovedFromPointer, hitPoint } from './hit-point.ts';
 import { blockClick, blursField, startHitTargetCheck, stopHitTargetCheck } from './hit-target.ts';
+import type { Purpose } from './protocol.ts';
 import { refuse, requireEnabled } from './refuse.ts';
 import { scroll } from './scroll.ts';
 
@@ -44,10 +45,11 @@ export const actionMethods = {
   watchDrop,
   scroll: (id: number | undefined, direction: Direction, amount: number) => scroll(optional(id), direction, amount),
 
-  /** With `forClick`, the element must be enabled, and a hit target check starts. */
-  async hitPoint(id: number, forClick: boolean) {
+  /** For a press, the element must be enabled, and a hit target check starts. */
+  async hitPoint(id: number, purpose: Purpose) {
+    const forClick = purpose === 'press';
     if (forClick) requireEnabled(elementOf(id));
-    const point = await hitPoint(elementOf(id));
+    const point = await hitPoint(elementOf(id), purpose !== 'point');
     const element = elementOf(id);
     if (point.scrolled) extendBaseline();
     setPointerTarget(element);

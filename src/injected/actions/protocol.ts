@@ -6,6 +6,9 @@
  */
 export type HitResult = 'hit' | 'blocked' | 'press-only' | 'unseen';
 
+/** What a hit point is for: the press of a click, its release, or anything else that the pointer does. */
+export type Purpose = 'press' | 'release' | 'point';
+
 /** What is left to do, with real input, to give a field its value. `drag` is for a native slider. */
 export type FillPlan =
   | { next: 'nothing' }
@@ -23,8 +26,8 @@ export interface TypingPlan {
   clear: 'nothing' | 'selection' | 'all';
   /**
    * `keys`: the page handles single keys or edits here, as a mask or a list of suggestions does. `paced`: it also has to
-   * finish with each key before the next, as boxes that pass the focus on do. `verbatim`: it is a code editor.
-   * `composed`: it is one that takes its text from an input method.
+   * finish with each key before the next, as boxes that pass the focus on do. `verbatim`: an editor gets it as a paste.
+   * `composed`: a code editor takes it from an input method.
    */
   method: 'insert' | 'keys' | 'paced' | 'verbatim' | 'composed';
   editor: boolean;

@@ -94,7 +94,9 @@ export function isRowAmongPeers(row: Element): boolean {
   const peer = row.previousElementSibling ?? row.nextElementSibling;
   if (peer?.localName !== row.localName || Number(row.parentElement?.childElementCount) < MIN_PLAIN_ROWS) return false;
   const [one, other] = [row.getBoundingClientRect(), peer.getBoundingClientRect()];
-  return row.localName !== 'p' && one.height === other.height && Math.abs(one.top - other.top) >= one.height - 1;
+  return (
+    row.localName !== 'p' && Math.abs(one.height - other.height) < 1 && Math.abs(one.top - other.top) >= one.height - 1
+  );
 }
 
 /**

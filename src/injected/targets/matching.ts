@@ -150,7 +150,8 @@ export function byLabel(entries: Entry[], wanted: string, filters: Filters): Mat
     // Many forms only put a label beside its field: after a check box, before anything else, or in its row.
     const [previous, next] = [entries[at - 1], entries[at + 1]];
     const neighbour = previous?.role === 'row' || checkedOf(node) === undefined ? previous : next;
-    const beside = neighbour && (neighbour.role ?? 'row') === 'row' ? splitRow(neighbour.name).find(Boolean) : '';
+    const isLabel = (neighbour?.role ?? 'row') === 'row' || neighbour?.node.localName === 'label';
+    const beside = neighbour && isLabel ? splitRow(neighbour.name).find(Boolean) : '';
     // A custom select is often named by its value.
     const usesBeside = !explicitName(node) || role === 'combobox';
     // One with no name often shows its purpose until it has a value.

@@ -57,9 +57,10 @@ export async function chooseOptions(action: PageAction, field: Located, values: 
   for (let removed = 0; exactly && removed < MAX_REMOVALS; removed++) {
     const unwanted = await document.call('unwantedChoice', id, values);
     if (unwanted === undefined) break;
-    if (!(await clickWhenReady(action, { document, id: unwanted }))) return false;
+    if (!(await clickWhenReady(action, { document, id: unwanted.id }))) return false;
+    if (unwanted.needsKey && !(await sendKeys(action, chordEvents(chordFor('Delete'), false)))) return false;
     await action.settler.settle();
-    if ((await document.call('unwantedChoice', id, values)) === unwanted)
+    if ((await document.call('unwantedChoice', id, values))?.id === unwanted.id)
       throw new DeskhandError('not_actionable', `${describeForAgent(field)} did not give up an earlier choice.`);
   }
   for (const value of exactly ? values : []) await requireChoice(action, field, undefined, value);

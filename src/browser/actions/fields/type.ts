@@ -70,9 +70,11 @@ export async function enterText(action: PageAction, { document, id }: ElementHan
     ...(clear === 'all' ? chord('Control+a') : []),
     ...(clear === 'all' || (clear === 'selection' && (!text || method === 'keys')) ? chord('Backspace') : []),
   ];
+  // Some pages look at a field or at the caret only when a key goes down or comes up. This one types nothing.
+  const wake = chord('Shift');
   if (method === 'verbatim') {
     let taken = text === '';
-    if (!(await sendKeys(action, clearing))) return false;
+    if (!(await sendKeys(action, [...clearing, ...wake]))) return false;
     const inserting = async () => (taken ||= await document.call('insertVerbatim', id, text));
     return (await deliver(action, () => [inserting()])) && (taken || sendKeys(action, [text]));
   }
@@ -87,10 +89,10 @@ export async function enterText(action: PageAction, { document, id }: ElementHan
   }
   if (method === 'keys' && text.length <= MAX_KEYS)
     return sendKeys(action, [...clearing, ...[...text].flatMap(strokesFor)]);
-  // Some pages look at a field only when a key goes down or comes up. A secret's last character is not shown to them.
   const last = [...text.slice(-2)].at(-1) ?? '';
-  if (editor || !isKey(last)) return sendKeys(action, [...clearing, ...(text ? [text] : [])]);
-  if (secret) return sendKeys(action, [...clearing, text, ...chord('Shift')]);
+  if (!text) return sendKeys(action, clearing);
+  if (editor) return sendKeys(action, [...clearing, ...wake, text, ...wake]);
+  if (secret || !isKey(last)) return sendKeys(action, [...clearing, text, ...wake]);
   const [down, up] = chordEvents({ key: keyFor(last), modifiers: [] }, mac);
   return sendKeys(action, down && up ? [...clearing, { ...down, text: undefined }, text, up] : [...clearing, text]);
 }

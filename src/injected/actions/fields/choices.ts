@@ -30,6 +30,7 @@ const CHOSEN_CLASS = /(?<![a-z]|un-|not-)(selected|checked)\b/;
 
 /** What the field showed before a choice, and the options that were passed over. Neither is a sign of that choice. */
 let notTheChoice = new Set<string>();
+let shownAtStart: string[] = [];
 
 const isFloating = (element: Element) =>
   selfAndAncestors(element).some((around) => /absolute|fixed/.test(getComputedStyle(around).position));
@@ -40,7 +41,8 @@ const isChosen = (option: Element) =>
   true;
 
 export function beginChoosing(field: Element): void {
-  notTheChoice = new Set(textsShownBy(field));
+  shownAtStart = textsShownBy(field);
+  notTheChoice = new Set(shownAtStart);
 }
 
 /** Some lists render their options with no role, or as links or the items of a menu or a tree. */
@@ -104,7 +106,9 @@ export function optionFor(field: Element, text: string): Choice {
     for (const shown of textsShownBy(field)) notTheChoice.add(shown);
     for (const { name } of options) notTheChoice.add(name);
     const isCommand = role === 'menuitem' || role === 'link';
-    return { id, isCommand, isChosen: (isGroup(field) || takesSeveral(node)) && isChosen(node) };
+    // In a list for one choice, `aria-selected` may only mark the highlighted option.
+    const tells = isGroup(field) || takesSeveral(node) || (isWithin(node, field) && shownAtStart.includes(option.name));
+    return { id, isCommand, isChosen: tells && isChosen(node) };
   }
   if (count > 1) {
     const groups = options.filter(({ node }) => lines.some((line) => line.id === idOf(node)));
@@ -171,8 +175,8 @@ export function tookChoice(field: Element, option: Element | undefined, text: st
   return shown !== undefined;
 }
 
-/** Something to click that takes away a choice which is not among `values`. */
-export function unwantedChoice(field: Element, values: string[]): number | undefined {
+/** Something to click that takes away a choice which is not among `values`. A chip with no button needs a key too. */
+export function unwantedChoice(field: Element, values: string[]): { id: number; needsKey: boolean } | undefined {
   const matchers = values.map((value) => new TextMatcher(splitGroup(value)?.[1] ?? value));
   const isWanted = (name: string, element: Element) =>
     matchers.some((matcher) => matcher.qualityOf(controlText(matcher, name, element)) < QUALITY.none);
@@ -191,7 +195,16 @@ export function unwantedChoice(field: Element, values: string[]): number | undef
   };
   const unwanted =
     chosen?.node ?? (isGroup(field) ? undefined : [...box.querySelectorAll(REMOVE_BUTTON)].find(removesChip));
-  return unwanted && idOf(unwanted);
+  if (unwanted) return { id: idOf(unwanted), needsKey: false };
+  // A chip looks like those of the wanted values.
+  const shown = new Set(isGroup(field) || roleOf(field) === 'listbox' ? [] : textsShownBy(field));
+  const chips = [...box.querySelectorAll('[class]')].filter(
+    (each) =>
+      shown.has(normalizeWhiteSpace(each.textContent)) && !closest(each, '[role=listbox]') && !isWithin(field, each),
+  );
+  const kinds = chips.filter((chip) => isWanted(chip.textContent, chip)).map(({ classList }) => classList[0]);
+  const chip = chips.find((each) => !isWanted(each.textContent, each) && kinds.includes(each.classList[0]));
+  return chip && { id: idOf(chip), needsKey: true };
 }
 
 /** Whether the list that a field opens is showing. A group or a list box has none to open. */

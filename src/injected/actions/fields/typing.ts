@@ -117,22 +117,18 @@ export function planTyping(field: Element, text: string, atCaret: boolean): Typi
     text,
     mac: isMac(),
     clear: atCaret || empty ? 'nothing' : code || rich ? 'all' : 'selection',
-    method: code
-      ? isPlain(field) || isEditor(field)
-        ? 'verbatim'
-        : 'composed'
-      : rich
-        ? 'insert'
-        : paced
-          ? 'paced'
-          : hearsKeys(field)
-            ? 'keys'
-            : 'insert',
+    method: code || rich ? editorMethod(field, text) : paced ? 'paced' : hearsKeys(field) ? 'keys' : 'insert',
     editor: code || rich,
     readByCopy,
     offersOptions: !atCaret && offersOptions(field),
     passwordName: isMasked(field) ? (field.getAttribute('name') ?? '') : undefined,
   };
+}
+
+/** A rich-text editor makes its paragraphs on Enter or a paste, and Enter could send a chat message. */
+function editorMethod(field: Element, text: string): TypingPlan['method'] {
+  if (!isCodeEditor(field)) return text.includes('\n') ? 'verbatim' : 'insert';
+  return isPlain(field) || isEditor(field) ? 'verbatim' : 'composed';
 }
 
 /** Undefined for the types of input that do not tell where their caret is. */
@@ -167,7 +163,7 @@ function valuesOf({ boxes }: Typing): string[] {
 }
 
 /**
- * Gives text to a code editor in a way in which it neither indents it nor closes its brackets. False if the editor takes
+ * Gives text to an editor in a way in which it neither indents it nor closes its brackets. False if the editor takes
  * no such events.
  */
 export function insertVerbatim(field: Element, text: string): boolean {
@@ -175,7 +171,9 @@ export function insertVerbatim(field: Element, text: string): boolean {
   if (!field.closest('.monaco-editor')) {
     const clipboardData = new DataTransfer();
     clipboardData.setData('text/plain', text);
-    return !field.dispatchEvent(new ClipboardEvent('paste', { ...init, clipboardData }));
+    const isTaken = !field.dispatchEvent(new ClipboardEvent('paste', { ...init, clipboardData }));
+    // An editor may instead move the focus to a box of its own, and expect the browser to paste there at once.
+    return isTaken || (!isPlain(field) && document.execCommand('insertText', false, text));
   }
   // On a paste Monaco asks for the real clipboard. Chrome ends a real composition in a textarea with two events, of
   // which Monaco would take the first for one line of a longer text.
@@ -212,7 +210,7 @@ export async function verifyValue(): Promise<ValueCheck> {
   if (hasTimerWithin(HANDLER_MS)) await waitForTimers(HANDLER_MS);
   let result = compare(own);
   for (
-    let frames = isCodeEditor(own.field) ? EDITOR_FRAMES : 0;
+    let frames = isCodeEditor(own.field) || isEditor(own.field) ? EDITOR_FRAMES : 0;
     result !== 'same' && result !== 'appended' && frames > 0;
     frames--
   ) {

@@ -51,7 +51,8 @@ export function replacementOf(native: Element): Element | undefined {
   const widget = native.nextElementSibling;
   if (!widget || !native.matches('select,textarea,input[type=text],input:not([type])')) return undefined;
   const isHidden = !native.checkVisibility({ visibilityProperty: true }) || native.getBoundingClientRect().width <= 2;
-  if (!isHidden || !isVisible(widget) || widget.querySelector('label')) return undefined;
+  if (!isHidden || !isVisible(widget) || [...widget.querySelectorAll('label')].some(({ control }) => control))
+    return undefined;
   const comboboxes = [widget, ...widget.querySelectorAll('*')].filter((each) => each.role === 'combobox');
   const [field, other] = comboboxes.length > 0 || native.localName === 'select' ? comboboxes : fieldsIn(widget);
   // A field with a name of its own is sent by itself, and so is only a neighbour.
@@ -104,5 +105,8 @@ export function textsShownBy(field: Element): string[] {
     (text) => closest(text, ':not(slot)')?.checkVisibility() && !popups.some((popup) => isWithin(text, popup)),
   );
   const own = field instanceof HTMLInputElement ? field.value : '';
-  return [own, ...shown.map(({ data }) => data)].map(normalizeWhiteSpace).filter(Boolean);
+  // Some render their value as an option, which is all that a closed one shows.
+  const chosen = field.ariaExpanded === 'false' ? [...field.querySelectorAll('[role=option][aria-selected=true]')] : [];
+  const asOptions = chosen.filter(isVisible).flatMap((option) => [...textNodesIn(option, 'button')]);
+  return [own, ...[...shown, ...asOptions].map(({ data }) => data)].map(normalizeWhiteSpace).filter(Boolean);
 }
