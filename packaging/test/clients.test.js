@@ -50,7 +50,7 @@ test('the MCP Inspector lists the tools and calls one', async () => {
     assert.ok(stdout.startsWith('{'), all);
     return JSON.parse(stdout);
   };
-  assert.equal((await inspect('tools/list')).tools.length, 40);
+  assert.equal((await inspect('tools/list')).tools.length, 45);
   const result = await inspect(
     'tools/call',
     '--tool-name',

@@ -12,7 +12,8 @@ export function instructions({ settings, secrets }: App): string {
       'Browser actions answer with what changed, so no snapshot is needed after them. Fill a whole form with one browser_exec. ' +
         'Page tools use the selected tab unless given target_id.',
     tools.has('desktop') &&
-      'On the desktop, desktop_snapshot and clicking by text or ref cost far less than screenshots.',
+      'On the desktop, desktop_snapshot and clicking by text or ref cost far less than screenshots. Do a whole job with desktop_exec.',
+    tools.has('flows') && !readOnly && 'To repeat a job for many rows, do it once, then flow_save and flow_run.',
     secrets.names.length > 0 &&
       `To type a secret without seeing it, type its placeholder: ${secrets.names.map((name) => `{{${name}}}`).join(', ')}.`,
   ];
