@@ -91,11 +91,16 @@ export async function locate(tab: Tab, target: Target, call: Call): Promise<Loca
 function located(tab: Tab, document: PageDocument, { lines, locator }: Matches, id: number): Located {
   const line = lines[0] as PageLine;
   const ref = tab.documents.refOf({ document, id });
+  const isPassword = line.states?.some((state) => state === 'type=password' || state === 'filled');
   return {
     document,
     id,
     line,
-    actedOn: { ref, locator: locator ?? { role: line.role ?? '', name: line.name, within: [] } },
+    actedOn: {
+      ref,
+      locator: locator ?? { role: line.role ?? '', name: line.name, within: [] },
+      ...(isPassword && { password: true }),
+    },
   };
 }
 

@@ -11,6 +11,7 @@ let orders = 0;
 let events;
 const held = [];
 const pages = usePages({
+  env: { DESKHAND_CHROME_ARGS: `--host-resolver-rules='MAP *.co.uk 127.0.0.1'` },
   routes: {
     '/orders': ({ method }, response) => {
       if (method === 'POST') orders++;
@@ -99,4 +100,15 @@ test('a message on a WebSocket counts as sent', async () => {
     <script>socket = new WebSocket('ws://127.0.0.1:${server.address().port}')</script>`);
   await until(() => pages.value('socket.readyState'), 'the socket to open');
   assert.match((await pages.ok('click', { text: 'Go' })).text, /yet\.\nSent: a WebSocket message$/);
+});
+
+test('two hosts under one public suffix are two sites', async () => {
+  const failing = (host) => `fetch('${pages.site.url('/broken', host)}', { method: 'POST', mode: 'no-cors' })`;
+  const url = pages.site.page(
+    `${OUT}<button onclick="${failing('api.shop.co.uk')}; ${failing('ads.co.uk')}; say('Saved')">Go</button>`,
+  );
+  await pages.ok('navigate', { url: url.replace('127.0.0.1', 'www.shop.co.uk') });
+  const { text } = await pages.ok('click', { text: 'Go' });
+  assert.match(text, /api\.shop\.co\.uk/);
+  assert.doesNotMatch(text, /ads\.co\.uk/);
 });

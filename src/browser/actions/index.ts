@@ -10,6 +10,7 @@ import { type DriverOptions, PageDriver } from './driver.ts';
 export { extract } from '../reading/extract.ts';
 export { screenshot } from '../reading/screenshot.ts';
 export { snapshot } from '../reading/snapshot.ts';
+export { dropLateChanges } from '../tabs/late-results.ts';
 export { describeScript, describeSteps } from './intent.ts';
 
 export async function withRunner<T>(

@@ -24,9 +24,12 @@ export function watchForLateResults(tab: Tab, documents: PageDocument[], request
       const shown = change?.kind === 'new-page' || (change?.kind === 'elements' && change.all.some(isNews));
       if (!shown) tab.traffic.markAsSilent(ended);
       const writes = ended.filter(({ writes }) => writes);
-      const news = [...(writes.length > 0 ? [requestChange(tab, writes)] : []), ...(shown ? [change] : [])];
       if (shown) for (const document of documents) document.post('endAction', true);
-      return { text: news.map(describeChange).join('\n'), isLast: shown && (open.length === 0 || main.gone) };
+      return {
+        requests: writes.length > 0 ? describeChange(requestChange(tab, writes)) : '',
+        changes: shown ? describeChange(change) : '',
+        isLast: shown && (open.length === 0 || main.gone),
+      };
     },
     stop() {
       for (const document of documents) document.post('endAction');

@@ -5,6 +5,7 @@ import { clip, quote } from '../../core/text.ts';
 import { renderLine } from '../../elements/line.ts';
 import { parseRef } from '../../elements/refs.ts';
 import { unreadableNotice } from '../../perception/element.ts';
+import type { ActedOn } from '../../steps/acted-on.ts';
 import type { Effect } from '../../steps/result.ts';
 import type { Step } from '../../steps/step.ts';
 import { viewportPoint } from '../reading/coordinates.ts';
@@ -19,7 +20,7 @@ const NOTCH_PX = 100;
 
 export async function useMouse(action: PageAction, step: Step): Promise<Effect> {
   const { button, direction = 'down', amount: notches = 3 } = step;
-  const at = await pointFor(action, step);
+  const { target, ...at } = await pointFor(action, step);
   const { view } = await action.tab.documents.main.call('documentInfo');
   if (!contains({ ...view, x: 0, y: 0 }, at)) {
     const cause = `${Math.round(at.x)},${Math.round(at.y)} is outside the view, ${view.width}x${view.height}.`;
@@ -29,25 +30,27 @@ export async function useMouse(action: PageAction, step: Step): Promise<Effect> 
   action.settler.expectFrame();
   if (step.action === 'click' || step.action === 'double_click') {
     await sendMouse(action, ...clickEvents(at, { button, clicks: step.clicks ?? (step.action === 'click' ? 1 : 2) }));
-    return { kind: 'clicked-at', at };
+    return { kind: 'clicked-at', at, target };
   }
   const wheel = step.action === 'scroll' ? [wheelEvent(at, direction, notches * NOTCH_PX)] : [];
   await sendMouse(action, { type: 'mouseMoved', ...at }, ...wheel);
-  return step.action === 'scroll' ? { kind: 'wheel', direction, at } : { kind: 'moved-to', at };
+  return step.action === 'scroll' ? { kind: 'wheel', direction, at } : { kind: 'moved-to', at, target };
 }
 
-async function pointFor(action: PageAction, { x, y, space, ref, text, action: kind }: Step): Promise<Point> {
+async function pointFor(
+  action: PageAction,
+  { x, y, space, ref, text, action: kind }: Step,
+): Promise<Point & { target?: ActedOn }> {
   const { tab, call } = action;
   if (x !== undefined && y !== undefined) return viewportPoint(tab, { x, y }, space === 'desktop' ? 'page' : space);
   if (text !== undefined) return findText(tab, action, text);
   const seen = tab.pointer.candidate(parseRef(ref ?? '') ?? 0);
   if (seen) return findText(tab, action, seen.text, seen.at);
   if (ref !== undefined)
-    return retryUntilActionable(
-      tab,
-      call,
-      async () => (await hitPoint(action, await locate(tab, { ref }, call), 'point')).point,
-    );
+    return retryUntilActionable(tab, call, async () => {
+      const element = await locate(tab, { ref }, call);
+      return { ...(await hitPoint(action, element, 'point')).point, target: element.actedOn };
+    });
   if (kind === 'scroll' && x === undefined && y === undefined) return tab.pointer.position;
   throw new DeskhandError('bad_argument', `${kind} needs x and y, ref or text.`);
 }

@@ -19,7 +19,7 @@ export type PageEffect =
   | { kind: 'pressed'; chord?: string; times: number; target?: ActedOn }
   | { kind: 'dragged'; target: ActedOn; destination: ActedOn; dx: number; dy: number }
   | { kind: 'uploaded' | 'dropped'; target: ActedOn; fileNames: string[] }
-  | { kind: 'clicked-at' | 'moved-to'; at: Point }
+  | { kind: 'clicked-at' | 'moved-to'; at: Point; target?: ActedOn }
   | Scrolled
   | { kind: 'nothing-scrolls'; direction: Direction }
   | { kind: 'wheel'; direction: Direction; at: Point; target?: ActedOn }

@@ -22,6 +22,7 @@ export const snapshotTool = pageTool({
   async run(args, tab, call) {
     const chars = args.full && args.max_chars === LIMITS.answerChars ? MAX_READING_CHARS : args.max_chars;
     const { text, note } = await (await actions()).snapshot(tab, { ...args, chars }, call);
+    if (args.find === undefined && args.selector === undefined) (await actions()).dropLateChanges(call);
     if (note) call.notices.push(note);
     return { text, paged: true };
   },

@@ -92,7 +92,7 @@ export async function enterText(action: PageAction, { document, id }: ElementHan
   const last = [...text.slice(-2)].at(-1) ?? '';
   if (!text) return sendKeys(action, clearing);
   if (editor) return sendKeys(action, [...clearing, ...wake, text, ...wake]);
-  if (secret || !isKey(last)) return sendKeys(action, [...clearing, text, ...wake]);
+  if (secret || method !== 'insert' || !isKey(last)) return sendKeys(action, [...clearing, text, ...wake]);
   const [down, up] = chordEvents({ key: keyFor(last), modifiers: [] }, mac);
   return sendKeys(action, down && up ? [...clearing, { ...down, text: undefined }, text, up] : [...clearing, text]);
 }

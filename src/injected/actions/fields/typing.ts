@@ -20,7 +20,10 @@ const HANDLER_MS = 60;
 const BOX = { length: 6, width: 72 };
 /** An editor may take this many frames to put text into its model. */
 const EDITOR_FRAMES = 10;
+/** How much of what was typed is looked for among the lines that an editor has drawn. */
 const DRAWN_CHARS = 60;
+/** No mask is made for more than this, so longer text is first inserted at once. */
+const MAX_MASKED_CHARS = 24;
 const SEARCH_BOX = '[type=search],[role=searchbox],[name=q],[enterkeyhint=search],search *,[role=search] *';
 
 interface Typing {
@@ -110,6 +113,8 @@ export function planTyping(field: Element, text: string, atCaret: boolean): Typi
     added: opaque || (atCaret && spliced === undefined),
     atCaret,
   });
+  // Text that cannot be read back, or tried again, always goes key by key.
+  const wantsKeys = (text.length <= MAX_MASKED_CHARS || atCaret || opaque) && hearsKeys(field);
   const paced = boxes.length > 1 || isSegment(field) || !(isPlain(field) || takesText(field));
   return {
     next: 'type',
@@ -117,7 +122,7 @@ export function planTyping(field: Element, text: string, atCaret: boolean): Typi
     text,
     mac: isMac(),
     clear: atCaret || empty ? 'nothing' : code || rich ? 'all' : 'selection',
-    method: code || rich ? editorMethod(field, text) : paced ? 'paced' : hearsKeys(field) ? 'keys' : 'insert',
+    method: code || rich ? editorMethod(field, text) : paced ? 'paced' : wantsKeys ? 'keys' : 'insert',
     editor: code || rich,
     readByCopy,
     offersOptions: !atCaret && offersOptions(field),
