@@ -1,8 +1,7 @@
 // A table as CSV, JSON, plain text or Markdown.
 import type { Grid, Table } from './table.ts';
 
-export const FORMATS = ['markdown', 'text', 'csv', 'json'] as const;
-export type Format = (typeof FORMATS)[number];
+export type Format = 'markdown' | 'text' | 'csv' | 'json';
 
 /** The first characters that make a spreadsheet run a cell, in their full-width forms too. */
 const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;

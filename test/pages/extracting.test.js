@@ -198,3 +198,38 @@ test('rows hold what is seen: no words for screen readers, no repeated header, a
     <td><i class="fa fa-check"></i><td><code style="white-space:pre">  a  b</code>${heading}</table>`);
   assert.equal((await pages.ok('extract', { format: 'csv' })).text, 'Post,Tags,Paid,Code\nEdit,—,check,  a  b\n');
 });
+
+test('an editor whose text is out of reach gives the lines in view, and says so', async () => {
+  const page =
+    await open(`<div class=monaco-editor data-uri=a><div class=margin>7</div><textarea class=inputarea></textarea>
+    <div class=view-lines><div class=view-line>if&nbsp;a:</div><div class=view-line>&nbsp;&nbsp;b</div></div></div>`);
+  assert.match(page.text, /\n@\d+ \[textbox\] "" value="if a:\\n {2}b" partial$/);
+  const { text, notices } = await pages.ok('extract', { ref: page.ref('[textbox]') });
+  assert.equal(text, 'if a:\n  b');
+  assert.match(notices, /only the lines in view/);
+});
+
+test('a PDF that answers a form is not taken for what its address gives', async () => {
+  pages.site.routes['/made.pdf'] = ({ method }, response) =>
+    response.setHeader('content-type', 'application/pdf').end(pdfOf([method]));
+  await open('<form method=post action=/made.pdf><button>Make</button></form>');
+  await pages.ok('click', { text: 'Make' });
+  await pages.fails('extract', {}, /answer to a form/);
+  await pages.ok('navigate', { url: pages.site.url('/made.pdf?again') });
+  assert.match((await pages.ok('extract')).text, /GET/);
+});
+
+test('a virtual list is not taken for the whole list', async () => {
+  const list = (height) =>
+    `<div style="height:100px;overflow:auto"><div style="height:${height}">${'<p>Item'.repeat(20)}</div></div>`;
+  await open(list('30000px'));
+  assert.match((await pages.ok('extract')).notices, /only the items near its view/);
+  await open(list('auto'));
+  assert.doesNotMatch((await pages.ok('extract')).notices, /only the items/);
+});
+
+test('a row that is struck out is marked, and one that is collapsed is left out', async () => {
+  await open(`<table><tr><td>1<td><ul><li>p<li>q</ul><tr style="text-decoration:line-through"><td>2<td>r
+    <tr style="visibility:collapse"><td>3<td>s</table>`);
+  assert.equal((await pages.ok('extract', { format: 'csv' })).text, '1,p q\n~~2~~,~~r~~\n');
+});

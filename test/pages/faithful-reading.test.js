@@ -30,7 +30,10 @@ for (const [tool, read] of Object.entries({ snapshot: snapshotOf, extract: extra
     assert.match(await read('<p><span style="text-decoration:line-through">£80</span> £55'), /~~£80~~/));
 
   test(`${tool}: a minus sign from CSS is kept`, async () =>
-    assert.match(await read('<style>.debit::before{content:"-"}</style><p class=debit>17.50'), /-17\.50/));
+    assert.match(
+      await read('<style>.debit::before{content:"-"}</style><p class=debit>17.50<p class=debit><b>$</b>8 today'),
+      /-17\.50.*-\$8 today/s,
+    ));
 
   test(`${tool}: a bar in a cell does not add a column`, async () =>
     assert.match(await read('<table><tr><th>Rule<th>Hits<tr><td>a | b<td>3</table>'), /a \\+\| b \| 3/));

@@ -3,7 +3,6 @@ import { DeskhandError } from '../../core/error.ts';
 import { clip, quote } from '../../core/text.ts';
 import type { EntryPoints, Methods } from '../../injected/main.ts';
 import source from '../../injected/main.ts?script';
-import { HEAP_OBJECTS } from '../../injected/main-world/editor-events.ts';
 import editors from '../../injected/main-world/editors.ts?script';
 import listeners from '../../injected/main-world/listeners.ts?script';
 import type { PageLine, RefusalData, Reply } from '../../injected/protocol.ts';
@@ -13,7 +12,6 @@ import type { Frame, Frames } from '../tabs/frames.ts';
 
 const WORLD = 'deskhand';
 const CALL_BY_NAME = 'function (name, ...args) { return this[name](...args); }';
-const SEND_THIS = 'function (type) { screen.dispatchEvent(new CustomEvent(type, { detail: this })); }';
 const CONTEXT_LOST = /context|Could not find object|navigated or closed|No frame|Frame with the given/i;
 /** How deep closed shadow roots are followed inside one another. */
 const MAX_CLOSED_LEVELS = 16;
@@ -132,30 +130,6 @@ export class PageDocument {
     const { backendNodeId } = await this.#unlessGone(this.session.send('DOM.getFrameOwner', { frameId }));
     return (await this.#callEntryPoint('idOf', [await this.#argumentFor(backendNodeId)], { returnByValue: true }))
       .value;
-  }
-
-  /** Looks through the page's heap for code editors that nothing else leads to. It takes as long as a garbage collection. */
-  async findEditors(): Promise<void> {
-    const { session } = this;
-    const objectGroup = 'editors';
-    const uniqueContextId = this.#owner.mainWorldOf(this.frame.id);
-    const search = async () => {
-      const prototype = await session.send('Runtime.evaluate', {
-        expression: 'Object.prototype',
-        uniqueContextId,
-        objectGroup,
-      });
-      const { objects } = await session.send('Runtime.queryObjects', {
-        prototypeObjectId: prototype.result.objectId ?? '',
-        objectGroup,
-      });
-      await session.send('Runtime.callFunctionOn', {
-        objectId: objects.objectId,
-        functionDeclaration: SEND_THIS,
-        arguments: [{ value: HEAP_OBJECTS }],
-      });
-    };
-    await this.#unlessGone(search()).finally(() => session.post('Runtime.releaseObjectGroup', { objectGroup }));
   }
 
   async #adoptClosedRoots(): Promise<boolean> {

@@ -3,7 +3,7 @@ import { renderZoned } from '../../elements/budget.ts';
 import type { PageLine } from '../../injected/protocol.ts';
 import type { CdpSession } from '../cdp/session.ts';
 import type { TabListeners } from '../tabs/events.ts';
-import type { Frames } from '../tabs/frames.ts';
+import type { Frame, Frames } from '../tabs/frames.ts';
 import { PageDocument } from './document.ts';
 import type { RefRanges } from './ref-ranges.ts';
 
@@ -34,6 +34,8 @@ export class Documents {
   readonly #refs: RefRanges;
   readonly #byFrame = new Map<string, PageDocument>();
   readonly #byRef = new Map<number, ElementHandle>();
+  /** The loads of each frame that were requested by POST. */
+  readonly #posted = new WeakMap<Frame, string[]>();
   /** The execution context of each frame's main world. */
   readonly #mainWorlds = new Map<string, string>();
 
@@ -52,6 +54,18 @@ export class Documents {
     session.on('Runtime.executionContextCreated', ({ context: { auxData, uniqueId } }) => {
       if (auxData?.isDefault) this.#mainWorlds.set(auxData.frameId, uniqueId);
     });
+    session.on('Network.requestWillBeSent', ({ type, frameId, loaderId, request }) => {
+      const frame = type === 'Document' && frameId !== undefined && this.frames.get(frameId);
+      if (!frame) return;
+      // A redirect comes as a further request of the same load, and a download leaves the document where it is.
+      const loads = (this.#posted.get(frame) ?? []).filter((id) => id === frame.loaderId);
+      this.#posted.set(frame, request.method === 'GET' ? loads : [...loads, loaderId]);
+    });
+  }
+
+  /** Whether the document is the answer to a form's POST, so that its address would give something else. */
+  wasPosted({ frame, loaderId }: PageDocument): boolean {
+    return this.#posted.get(frame)?.includes(loaderId) ?? false;
   }
 
   mainWorldOf(frameId: string): string | undefined {

@@ -40,6 +40,8 @@ export function partsOf(tab: Tab, request: ContentRequest, call: Call): Promise<
     const content = await document.call('content', { ...options, within });
     if (content === 'pdf') return content;
     if (content.partialEditor) call.notices.push('Of a code editor, only the lines in view could be read.');
+    if (content.partialList)
+      call.notices.push('A list here draws only the items near its view. Scroll it for the others.');
     return content.blocks;
   }
 
@@ -72,7 +74,12 @@ export async function readContent(tab: Tab, request: ContentRequest, call: Call)
   for (const part of await partsOf(tab, request, call)) {
     if (typeof part === 'string') texts.push(part);
     else if (part.kind === 'pdf') {
-      const pdf = await readPdf(await bytesOfDocument(part.document), request.pages, chars + LOOK_AHEAD, call);
+      const pdf = await readPdf(
+        await bytesOfDocument(tab.documents, part.document),
+        request.pages,
+        chars + LOOK_AHEAD,
+        call,
+      );
       texts.push(renderPdf(pdf, plain));
       hasMore ||= pdf.hasMore;
     } else if (part.kind === 'grid') {

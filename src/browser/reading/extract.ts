@@ -3,7 +3,7 @@ import type { App } from '../../app/app.ts';
 import type { Call } from '../../core/call.ts';
 import { DeskhandError } from '../../core/error.ts';
 import type { Table } from '../../elements/table.ts';
-import { renderTable, toRecords } from '../../elements/table-formats.ts';
+import { type Format, renderTable, toRecords } from '../../elements/table-formats.ts';
 import type { OutputFile } from '../../policy/files.ts';
 import { formatOfPath, openOutput, saveTable, saveText, saveValue } from '../../steps/output.ts';
 import type { Step } from '../../steps/step.ts';
@@ -14,7 +14,6 @@ import { bytesOfDocument, bytesOfFile, readPdf } from './pdf/read.ts';
 import { readMainTable } from './table.ts';
 
 export type ExtractRequest = Pick<Step, 'selector' | 'format' | 'path' | 'overwrite' | 'pages' | 'file' | 'ocr'>;
-type Format = NonNullable<Step['format']>;
 
 export interface Extracted {
   /** Text, or for JSON a list. With `path`, what was saved. */
@@ -38,7 +37,7 @@ export function extract(tab: Tab, request: ExtractRequest, chars: number, call: 
     for (const part of await partsOf(tab, content, call)) {
       if (typeof part === 'string') continue;
       if (part.kind === 'pdf')
-        return pdfAs(format, await readPdf(await bytesOfDocument(part.document), pages, Infinity, call));
+        return pdfAs(format, await readPdf(await bytesOfDocument(tab.documents, part.document), pages, Infinity, call));
       if (part.kind === 'canvas' && ocr) return { table: { rows: (await recognise(tab, part, call)).grid } };
     }
     throw noTable('There is no table here.');

@@ -8,7 +8,8 @@ const ROOT = '.monaco-editor[data-uri],.CodeMirror,.cm-editor,.ace_editor';
 const INPUT =
   '.inputarea,.native-edit-context,.CodeMirror > div > textarea,.CodeMirror-code[contenteditable],.cm-content,.ace_text-input';
 /** The lines and line numbers that the editor has drawn. */
-const DRAWING = '.view-lines,.view-overlays,.margin,.minimap,.CodeMirror-scroll,.cm-gutters,.ace_scroller,.ace_gutter';
+const DRAWING =
+  '.view-lines,.view-overlays,.margin,.minimap,.decorationsOverviewRuler,.scrollbar,.CodeMirror-scroll,.cm-gutters,.ace_scroller,.ace_gutter';
 
 let reply: unknown;
 channel.addEventListener(EDITOR_TEXT, (event) => {

@@ -1,7 +1,7 @@
 // Accessible names, after the W3C's "Accessible Name and Description Computation".
 
 import { normalizeForMatch, normalizeWhiteSpace } from '../../elements/text.ts';
-import { figureMarksOf, generated, textOf, withAffixes } from '../extract/inline.ts';
+import { figureMarksOf, generated, textOf } from '../extract/inline.ts';
 import { ariaOf } from './aria.ts';
 import { labelsOf } from './labels.ts';
 import { NAMED_BY_CONTENT } from './roles.ts';
@@ -96,8 +96,10 @@ function labelText(subject: Element): string {
 
 function textFromContent(element: Element, options: NameOptions): string {
   const isLeaf = !element.firstElementChild && !shadowRootOf(element) && element.localName !== 'slot';
+  const first = element.firstChild;
   let text = '';
-  if (isLeaf) text = options.withGenerated ? element.textContent : withAffixes(element.textContent, element);
+  if (isLeaf)
+    text = first instanceof Text && !first.nextSibling && !options.withGenerated ? textOf(first) : element.textContent;
   else {
     for (const child of childrenOf(element)) {
       if (child instanceof Text) text += options.withGenerated ? child.data : textOf(child);

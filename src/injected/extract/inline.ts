@@ -2,10 +2,8 @@
 
 const SPACE_PX = 3;
 const CURRENCY = /\p{Sc}|(?<!\p{L})(?:kr|zł|Kč|Ft|lei|Fr|CHF|EUR|USD|GBP|SEK|NOK|DKK|PLN)(?!\p{L})/u;
-/** A number, with at most a currency or a short unit beside it. */
-const FIGURE = /^\s*(?:\p{Sc}|\p{Lu}{3})?\s?\d[\d.,'’\s]{0,24}[^\d\s]{0,4}\s*$/u;
-/** The length is tested first, since most text is longer and the pattern is slow. */
-const isFigure = (text: string) => text.length < 200 && /\d/.test(text) && FIGURE.test(text);
+/** How text that styles may add a sign, a currency or a unit to begins, and how it ends. */
+const FIGURE = { '::before': /^(?:\p{Sc}|(?:\p{Lu}{3} ?)?\d)/u, '::after': /\d ?\p{Sc}?$/u };
 const MEANINGFUL = /[\p{L}\p{N}\p{Sc}%+−–()-]/u;
 /** How many wrappers above a figure may carry its sign. */
 const MAX_WRAPPERS = 3;
@@ -90,39 +88,37 @@ export function clearAffixCache(): void {
   kindsWithoutAffixes.clear();
 }
 
-/** `text`, which is all that `holder` holds. If it is a figure, it gets the sign, currency or unit that styles add. */
-export function withAffixes(text: string, holder: Element): string {
-  if (!isFigure(text)) return text;
-  const wrappers = [holder];
-  let outer = holder.parentElement;
-  const isOnlyContent = (parent: Element) =>
-    parent.childElementCount === 1 && parent.textContent.trim() === text.trim();
-  for (; outer && wrappers.length < MAX_WRAPPERS && isOnlyContent(outer); outer = outer.parentElement)
-    wrappers.push(outer);
-  const last = wrappers.at(-1);
+/** What styles put on one side of a figure: those of each element that it is the first, or the last, content of. */
+function affixOf(node: Text, pseudo: '::before' | '::after'): string {
+  const sibling = pseudo === '::before' ? 'previousSibling' : 'nextSibling';
+  const isAtEdge = (each: Node) => {
+    const next = each[sibling];
+    return !next || (next instanceof Text && !next[sibling] && next.data.trim() === '');
+  };
+  const wrappers: Element[] = [];
+  let at: Node = node;
+  while (at.parentElement && wrappers.length < MAX_WRAPPERS && !(at instanceof HTMLTableCellElement) && isAtEdge(at)) {
+    wrappers.push(at.parentElement);
+    at = at.parentElement;
+  }
+  if (!(at instanceof Element)) return '';
   const place =
-    last instanceof HTMLTableCellElement
-      ? last.cellIndex
-      : Number(!last?.previousElementSibling) + 2 * Number(!last?.nextElementSibling);
-  const key = `${wrappers.map(kindOf)} ${place} ${outer && kindOf(outer)} ${outer?.parentElement?.getAttribute('class')}`;
-  if (kindsWithoutAffixes.has(key)) return text;
-  const figure = text.trim();
-  const whole = wrappers.reduce(
-    (inner, each) => generatedText(each, '::before') + inner + generatedText(each, '::after'),
-    figure,
-  );
-  if (whole === figure) kindsWithoutAffixes.add(key);
-  return text.replace(figure, () => whole);
+    at instanceof HTMLTableCellElement ? at.cellIndex : `${!at.previousElementSibling} ${!at.nextElementSibling}`;
+  const outer = at.parentElement;
+  const key = `${pseudo} ${wrappers.map(kindOf)} ${place} ${outer && kindOf(outer)} ${outer?.parentElement?.getAttribute('class')}`;
+  if (kindsWithoutAffixes.has(key)) return '';
+  const texts = wrappers.map((wrapper) => generatedText(wrapper, pseudo));
+  const affix = (pseudo === '::before' ? texts.reverse() : texts).join('');
+  if (!affix) kindsWithoutAffixes.add(key);
+  return affix;
 }
 
-/** A text node's data, with what styles add to a figure. */
+/** A text node's data, with what styles add to a figure at its start or its end. */
 export function textOf(node: Text): string {
   const { data } = node;
-  if (!isFigure(data)) return data;
-  const holder = node.parentElement;
-  if (!holder) return data;
-  if (!node.previousSibling && !node.nextSibling) return withAffixes(data, holder);
-  const before = node.previousSibling ? '' : generatedText(holder, '::before');
-  const after = node.nextSibling ? '' : generatedText(holder, '::after');
-  return before ? before + data.trimStart() + after : data + after;
+  const text = data.trim();
+  if (!text) return data;
+  const before = FIGURE['::before'].test(text) ? affixOf(node, '::before') : '';
+  const after = FIGURE['::after'].test(text.slice(-3)) ? affixOf(node, '::after') : '';
+  return before || after ? data.replace(text, () => before + text + after) : data;
 }

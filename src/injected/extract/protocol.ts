@@ -19,6 +19,8 @@ export interface Content {
   blocks: Block[];
   /** An editor's model was out of reach, so only the lines that it has drawn were read. */
   partialEditor: boolean;
+  /** A virtual list that is no table was read as far as it is drawn. */
+  partialList: boolean;
 }
 
 export interface TableReading {

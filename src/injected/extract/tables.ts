@@ -18,7 +18,11 @@ const isNative = (table: Element): table is HTMLTableElement => table instanceof
 /** The rendered rows, with a header's first and a footer's last. */
 export function rowsOf(table: Element): Element[] {
   if (!isNative(table)) return partsOf(table, (role) => role === 'row');
-  const rows = [...table.rows].filter(isShown);
+  const rows = [...table.rows].filter(
+    (row) =>
+      row.checkVisibility({ visibilityProperty: true }) ||
+      (isShown(row) && getComputedStyle(row).visibility === 'visible'),
+  );
   // A virtual grid reuses its rows in any order.
   const indexOf = (row: Element) => Number(row.ariaRowIndex);
   return rows.at(-1)?.ariaRowIndex && rows.every(indexOf) ? rows.sort((a, b) => indexOf(a) - indexOf(b)) : rows;
@@ -79,8 +83,8 @@ type Kinds = Map<string, Kinds | undefined>;
 export class RowReader {
   readonly #textOf: (cell: Element) => string;
   readonly #marksLinks: boolean;
-  /** For each kind of row, the kinds of cell that each of its columns has had. */
-  readonly #columns = new Map<string, Kinds[]>();
+  /** For each kind of row, the kinds of cell that each of its columns has had, and whether it is struck out. */
+  readonly #rowKinds = new Map<string, { columns: Kinds[]; struck: boolean }>();
 
   /** `textOf` reads any cell, however it is styled. With `marksLinks`, it is needed for each link. */
   constructor(textOf: (cell: Element) => string, marksLinks: boolean) {
@@ -91,11 +95,13 @@ export class RowReader {
   read(row: Element, mayBeHeader: boolean): Row {
     const elements = cellsOf(row);
     const rowKind = kindOf(row);
-    const columns = this.#columns.get(rowKind) ?? [];
-    this.#columns.set(rowKind, columns);
+    const known = this.#rowKinds.get(rowKind) ?? { columns: [], struck: isStruck(getComputedStyle(row)) };
+    this.#rowKinds.set(rowKind, known);
+    const { columns, struck } = known;
     const cells = elements.map((cell, column) => {
       columns[column] ??= new Map();
-      const text = this.#plainTextOf(cell, columns[column]) ?? this.#textOf(cell);
+      const shown = this.#plainTextOf(cell, columns[column]) ?? this.#textOf(cell);
+      const text = struck && shown ? `~~${shown}~~` : shown;
       return cell.hasAttributes() ? { text, ...spansOf(cell) } : { text };
     });
     return { cells, isHeader: mayBeHeader && isHeaderRow(row, elements) };

@@ -9,6 +9,8 @@ import { cellsOf, mergeCells, type Row, rowsOf } from './tables.ts';
 const PATIENCE_MS = { loading: 5000, blank: 1000, end: 300 };
 /** Rows further apart than this have undrawn rows between them. */
 const MAX_GAP_PX = 60;
+/** A list with more pieces of text than this in the DOM is not virtual. */
+const MAX_DRAWN_ITEMS = 3000;
 const LOADING = '[aria-busy=true],[loading],[class*=loading i],[class*=skeleton i]';
 
 type ReadRow = (row: Element, mayBeHeader: boolean) => Row;
@@ -55,6 +57,19 @@ export function isVirtual(table: Element, rows: Element[]): boolean {
   if (table.getBoundingClientRect().height > drawn + innerHeight) return true;
   if (!scroller || scroller.scrollHeight < drawn + scroller.clientHeight) return false;
   return isWithin(scroller, table) || scroller.textContent.trim() === table.textContent.trim();
+}
+
+/** Whether a scroller's items fill only a small part of its height. A table in it speaks for itself. */
+export function isVirtualList(scroller: Element): boolean {
+  const { scrollHeight, clientHeight } = scroller;
+  if (scrollHeight < 4 * clientHeight || scroller.querySelector('table,[role=row]')) return false;
+  const drawn = [...scroller.querySelectorAll('*')].filter(
+    (each) => !each.firstElementChild && (each.matches('img') || each.textContent.trim()),
+  );
+  if (drawn.length < 3 || drawn.length > MAX_DRAWN_ITEMS) return false;
+  const boxes = drawn.map((each) => each.getBoundingClientRect()).filter(({ height }) => height > 0);
+  const extent = Math.max(...boxes.map(({ bottom }) => bottom)) - Math.min(...boxes.map(({ top }) => top));
+  return boxes.length > 0 && extent < scrollHeight / 2;
 }
 
 export async function readVirtualGrid(table: Element, read: ReadRow, maxChars: number, ms: number) {

@@ -21,14 +21,15 @@ import {
   isOutOfView,
   isRendered,
   isVisuallyHidden,
+  scrollsAlong,
 } from '../dom/visibility.ts';
 import { observe } from '../settling/mutations.ts';
-import { iconNameOf } from '../snapshot/hints.ts';
+import { iconNameOf } from '../snapshot/naming/hints.ts';
 import { isCodeStyle, isGutter, isListing, listingText, preformattedText } from './code.ts';
 import { generatedWords, isStruck, keepsSpaces, marksOf, textOf } from './inline.ts';
 import type { Block, Content } from './protocol.ts';
 import { cellsInColumns, type Row, RowReader, readRows, rowsOf, TABLES } from './tables.ts';
-import { isVirtual } from './virtual-grid.ts';
+import { isVirtual, isVirtualList } from './virtual-grid.ts';
 
 const SKIPPED_TAGS = new Set('script style template noscript head video audio title desc defs'.split(' '));
 export const PAGE_CHROME = new Set(['navigation', 'banner', 'contentinfo', 'search']);
@@ -53,6 +54,7 @@ export class Writer {
   readonly #onlySeen: boolean;
   #charsLeft: number;
   #partialEditor = false;
+  #partialList = false;
   #text = '';
   #followsSpace = true;
   /** The prefix of the next block, and of the blocks after it. */
@@ -79,7 +81,7 @@ export class Writer {
   }
 
   content(): Content {
-    return { blocks: this.#blocks, partialEditor: this.#partialEditor };
+    return { blocks: this.#blocks, partialEditor: this.#partialEditor, partialList: this.#partialList };
   }
 
   /** Makes the function that reads a table's rows. */
@@ -116,7 +118,8 @@ export class Writer {
     const [opening, closing] = inline ? marksOf(element, style, this.#text) : ['', ''];
     this.#append(opening);
     const plainContent = !visible || clobbered;
-    if (!plainContent && tag === 'li' && !isRoot) yield this.#nested(element, markerOf(element), '  ');
+    if (!plainContent && tag === 'li' && !isRoot && !this.#onlySeen)
+      yield this.#nested(element, markerOf(element), '  ');
     else if (!plainContent && tag === 'blockquote' && !this.#plain) yield this.#nested(element, '> ', '> ');
     else if (
       plainContent ||
@@ -166,6 +169,7 @@ export class Writer {
     if (shadow) observe(shadow);
     else checkForClosedShadow(element);
     const showsText = style.visibility === 'visible' && !(element instanceof HTMLDetailsElement && !element.open);
+    this.#partialList ||= scrollsAlong(element, 'y', style) && isVirtualList(element);
     const children = childrenOf(element);
     if (showsText && children.length === 0) this.#append(generatedWords(element));
     for (const child of children) {

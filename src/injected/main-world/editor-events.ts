@@ -2,5 +2,3 @@
 export const ASK_EDITOR_TEXT = 'deskhand:ask-editor-text';
 /** From the main world. `detail` is the editor's text. */
 export const EDITOR_TEXT = 'deskhand:editor-text';
-/** Within the main world. `detail` is every object on the page's heap, among which to look for Monaco's editors. */
-export const HEAP_OBJECTS = 'deskhand:heap-objects';

@@ -5,8 +5,8 @@ import { codeEditorOf, drawnTextOf } from '../dom/code-editors.ts';
 import { nameOf } from '../dom/names.ts';
 import { CONTROLS, FIELDS, isDisabled } from '../dom/roles.ts';
 import { checkedOf, fieldValueOf, isMasked, labelOfOption } from '../dom/values.ts';
-import { hintOf } from './hints.ts';
-import { impliedNameOf } from './implied-names.ts';
+import { hintOf } from './naming/hints.ts';
+import { impliedNameOf } from './naming/implied-names.ts';
 
 export interface Description {
   role: string;

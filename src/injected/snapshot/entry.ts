@@ -9,7 +9,7 @@ import { FIELDS, roleOf } from '../dom/roles.ts';
 import { renderedText } from '../dom/text.ts';
 import type { PageLine } from '../protocol.ts';
 import { describe } from './describe.ts';
-import { regionOf } from './namesakes.ts';
+import { regionOf } from './naming/namesakes.ts';
 
 /** A snapshot line with its DOM node: its element or, for text, the block that contains it. */
 export interface Entry extends Omit<PageLine, 'id'> {

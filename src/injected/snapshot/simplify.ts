@@ -6,7 +6,7 @@ import { CONTROLS, FIELDS } from '../dom/roles.ts';
 import { boxesOf } from '../dom/visibility.ts';
 import { withHint } from './describe.ts';
 import type { Entry } from './entry.ts';
-import { collapseRow, type RowCell } from './rows.ts';
+import { collapseRow, type RowCell } from './tables/rows.ts';
 
 /** Roles that are worth a line with no name and no content. */
 const KEPT_WHEN_EMPTY = new Set(['iframe', 'canvas', 'video', 'audio', 'img', 'progressbar', 'meter']);

@@ -26,9 +26,9 @@ import { type ClickEvidence, clickableLines, clickEvidenceOf, delegatingListIn }
 import { applyLayout, isRoleRedundant, LEAF_TAGS, rootContext, type WalkContext } from './context.ts';
 import { describe } from './describe.ts';
 import type { Entry } from './entry.ts';
-import { linkNamesakes } from './namesakes.ts';
-import { clearRowLayouts } from './rows.ts';
+import { linkNamesakes } from './naming/namesakes.ts';
 import { dropRepeatedLabels, foldNamelessRuns, simplifyLines, stripLabelMarks } from './simplify.ts';
+import { clearRowLayouts } from './tables/columns.ts';
 import type { ChildFilter } from './viewport-pruning.ts';
 
 export interface WalkOptions {

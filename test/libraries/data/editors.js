@@ -3,7 +3,7 @@ import 'codemirror5/lib/codemirror.css';
 import ace from 'ace-builds';
 import { basicSetup, EditorView } from 'codemirror';
 import CodeMirror from 'codemirror5';
-import { editor } from 'monaco-editor/esm/vs/editor/editor.api.js';
+import { editor } from 'monaco-editor/esm/vs/editor/edcore.main.js';
 
 const { text } = window;
 const holder = (id) => {

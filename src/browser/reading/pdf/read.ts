@@ -6,6 +6,7 @@ import { codeOf, DeskhandError } from '../../../core/error.ts';
 import { runtimePath } from '../../../core/shipped/runtime.ts';
 import { clip, quote } from '../../../core/text.ts';
 import type { PageDocument } from '../../documents/document.ts';
+import type { Documents } from '../../documents/documents.ts';
 import type { PdfJob, PdfReply, PdfText } from './protocol.ts';
 
 const MEGABYTE = 1024 * 1024;
@@ -26,7 +27,11 @@ export async function bytesOfFile(path: string): Promise<Buffer> {
   return readFile(path);
 }
 
-export async function bytesOfDocument(document: PageDocument): Promise<Buffer> {
+export async function bytesOfDocument(documents: Documents, document: PageDocument): Promise<Buffer> {
+  if (documents.wasPosted(document)) {
+    const remedy = "Save it with the viewer's download button and pass that file, or use browser_screenshot.";
+    throw new DeskhandError('failed', 'This PDF is the answer to a form, and cannot be requested again.', remedy);
+  }
   const size = await document.call('loadOwnFile', MAX_BYTES);
   assertSize(size);
   const chunks: Buffer[] = [];

@@ -1,8 +1,8 @@
 // Hints for a control with no useful name: a word from its markup that suggests what it is for.
 
-import { normalizeWhiteSpace } from '../../elements/text.ts';
-import { explicitName, ICON_GLYPHS } from '../dom/names.ts';
-import { isEditor } from '../dom/roles.ts';
+import { normalizeWhiteSpace } from '../../../elements/text.ts';
+import { explicitName, ICON_GLYPHS } from '../../dom/names.ts';
+import { isEditor } from '../../dom/roles.ts';
 
 const ICON_CLASS =
   /(?:^|\s)(?:[\w-]*icon|fa|bi|mdi|lucide|ti|ri|pi)[-_]+(?!root|font|color|size|solid|regular|button|btn)([a-z][\w-]+)/i;

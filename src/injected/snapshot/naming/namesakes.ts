@@ -1,17 +1,17 @@
 // Tells apart buttons that read the same, by the part of the page that each is in.
-import { clip } from '../../core/text.ts';
-import { normalizeWhiteSpace } from '../../elements/text.ts';
-import { closestItem } from '../dom/items.ts';
-import { explicitName, nameOf } from '../dom/names.ts';
-import { roleOf } from '../dom/roles.ts';
-import { isWithin, selfAndAncestors, textNodesIn } from '../dom/tree.ts';
-import type { Entry } from './entry.ts';
+import { clip } from '../../../core/text.ts';
+import type { Line } from '../../../elements/line.ts';
+import { normalizeWhiteSpace } from '../../../elements/text.ts';
+import { closestItem } from '../../dom/items.ts';
+import { explicitName, nameOf } from '../../dom/names.ts';
+import { roleOf } from '../../dom/roles.ts';
+import { isWithin, selfAndAncestors, textNodesIn } from '../../dom/tree.ts';
 
 /** More than this many are a list's, and the lines beside each say which it is. */
 const MAX_NAMESAKES = 4;
 const MAX_REGION_NAME = 40;
 
-export function linkNamesakes(entries: Entry[]): void {
+export function linkNamesakes(entries: (Line & { node: Element; namesakes?: Element[] })[]): void {
   const buttons = entries.filter(({ role, name }) => role === 'button' && /\p{L}/u.test(name));
   for (const group of Map.groupBy(buttons, ({ name }) => name).values()) {
     if (group.length < 2 || group.length > MAX_NAMESAKES) continue;
@@ -36,7 +36,8 @@ function firstTextIn(around: Element): string | undefined {
 
 /** The ways to name a part of the page, best first. */
 const NAME_SOURCES: ((around: Element, button: Element) => string | undefined)[] = [
-  explicitName,
+  // A component often has the same label as the button inside it.
+  (around, button) => (explicitName(around) === explicitName(button) ? '' : explicitName(around)),
   headingIn,
   roleOf,
   firstTextIn,

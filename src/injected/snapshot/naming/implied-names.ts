@@ -1,8 +1,8 @@
 // The name that a person would give to a field that has no label of its own.
-import { codeEditorOf } from '../dom/code-editors.ts';
-import { explicitName } from '../dom/names.ts';
-import { closest } from '../dom/tree.ts';
-import { columnHeadingOf } from './rows.ts';
+import { codeEditorOf } from '../../dom/code-editors.ts';
+import { explicitName } from '../../dom/names.ts';
+import { closest } from '../../dom/tree.ts';
+import { columnHeadingOf } from '../tables/columns.ts';
 
 export function impliedNameOf(field: Element): string {
   // A part of a custom select is not a second field of that name.
