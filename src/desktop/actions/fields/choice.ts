@@ -9,7 +9,7 @@ import { setControlValue } from '../background.ts';
 import type { Batch } from '../batch/batch.ts';
 import { pressChord } from '../keyboard/press.ts';
 import { takeKeyboard } from '../keyboard/target.ts';
-import { afterClosingMenus, findInOpenMenu } from '../open-menus.ts';
+import { afterClosingMenus, findInOpenMenu, hasOpenMenu } from '../open-menus.ts';
 import { clickOn } from '../pointer/click.ts';
 import { sendGesture } from '../pointer/gesture.ts';
 import { resolveControl } from '../target.ts';
@@ -17,6 +17,8 @@ import { lookAt } from './by-sight.ts';
 import { currentControl, focusField, readValue } from './focus.ts';
 
 const MAX_LISTED = 25;
+/** Qt shows this many options at once. */
+const MAX_SHOWING = 10;
 const TICKED = /^(true|yes|on|1|checked)$/i;
 const UNTICKED = /^(false|no|off|0|unchecked|)$/i;
 
@@ -94,7 +96,9 @@ export async function chooseOption(batch: Batch, field: Located, text: string, o
     (await setControlValue(batch, window, control.id, { kind: 'option', id: option.id }));
   if (!taken) {
     batch.refuseInBackground(`Choosing in ${label}`);
-    await (option ? stepToOption(batch, field, options, option) : clickOption(batch, field, text));
+    await clickOn(batch, field);
+    await batch.settle();
+    await clickInOpenList(batch, field, name, options);
   }
   if (!(await isChosen())) await batch.settle();
   if (await isChosen()) return name;
@@ -103,29 +107,24 @@ export async function chooseOption(batch: Batch, field: Located, text: string, o
   throw new DeskhandError('failed', `${label} holds ${quote(clip(value, 300))} instead.`);
 }
 
-/** In the open list, where the options on the way are not chosen. This also reaches those that are out of view. */
-async function stepToOption(batch: Batch, field: Located, options: Item[], option: Item): Promise<void> {
-  const keys = { ...(await takeKeyboard(batch, field.window)), takesText: true };
-  await focusField(batch, field);
-  await pressChord(batch, keys, 'alt+ArrowDown');
-  await batch.settle();
-  await takeKeyboard(batch, field.window);
-  const steps = options.filter(({ states, name }) => name && !states.includes('disabled')).indexOf(option);
-  for (const key of ['Home', ...Array<string>(steps).fill('ArrowDown'), 'Enter']) await pressChord(batch, keys, key);
-}
-
-async function clickOption(batch: Batch, field: Located, text: string): Promise<void> {
-  await clickOn(batch, field);
-  await batch.settle();
-  await clickInOpenList(batch, field, text);
-}
-
-async function clickInOpenList(batch: Batch, { window }: Located, text: string): Promise<void> {
+async function clickInOpenList(batch: Batch, { window }: Located, name: string, options?: Item[]): Promise<void> {
   try {
-    await clickOn(batch, await findInOpenMenu(batch, text));
+    if (options && options.length > MAX_SHOWING) await stepToOption(batch, window, name, options);
+    await clickOn(batch, await findInOpenMenu(batch, name));
   } catch (cause) {
     throw await afterClosingMenus(batch, window, cause);
   }
+}
+
+/** Scrolls an open list. In a closed one the keys would choose each option on the way. */
+async function stepToOption(batch: Batch, window: Located['window'], name: string, options: Item[]): Promise<void> {
+  if (!(await hasOpenMenu(batch.desktop, window))) return;
+  const keys = await takeKeyboard(batch, window);
+  const steps = options
+    .filter((each) => each.name && !each.states.includes('disabled'))
+    .findIndex((each) => each.name === name);
+  for (const key of ['Home', ...Array<string>(steps).fill('ArrowDown')]) await pressChord(batch, keys, key);
+  await batch.settle();
 }
 
 /** For a drop-down list that is known only by its pixels. */
