@@ -136,10 +136,10 @@ export async function heldDown(display) {
 }
 
 /** One of our own programs in programs/. `said()` gives the lines that it has printed since the last call. */
-async function ownProgram(display, file, title) {
+async function ownProgram(display, file, title, options) {
   const log = join(scratch(), 'said');
   const args = ['-c', 'exec /usr/bin/python3 "$1" >"$0"', log, join(import.meta.dirname, 'programs', file)];
-  const program = await display.open('sh', args, `^${title}$`);
+  const program = await display.open('sh', args, `^${title}$`, options);
   let taken = 0;
   function said() {
     const lines = readFileSync(log, 'utf8').split('\n').slice(taken, -1);
@@ -152,7 +152,7 @@ async function ownProgram(display, file, title) {
 export const board = (display) => ownProgram(display, 'board.py', 'Board');
 
 /** A GTK form. `events()` gives what it held at each thing that was done with it. */
-export async function orderForm(display) {
-  const form = await ownProgram(display, 'order.py', 'Order');
+export async function orderForm(display, options) {
+  const form = await ownProgram(display, 'order.py', 'Order', options);
   return { ...form, events: () => form.said().map((line) => JSON.parse(line)) };
 }

@@ -72,6 +72,24 @@ test('a menu command is chosen by its path, and a wrong path leaves no menu open
   );
 });
 
+test('a menu that is known only by sight works too, and a disabled item is not called done', async () => {
+  await using form = await orderForm(display, { env: { NO_AT_BRIDGE: '1' } });
+  await fails(form.hwnd, [{ op: 'menu', text: 'File > Print' }], /may be disabled/);
+  await exec(form.hwnd, fill('Size', 'Large'), fill('City', 'Oslo'), { op: 'menu', text: 'File > Export > As text' });
+  assert.deepEqual(
+    form.events().map(({ event, size, city }) => [event, size, city]),
+    [['exported', 'Large', 'Oslo']],
+  );
+});
+
+test('a Qt drop-down list is chosen from, and its dialog stays open', async (t) => {
+  const editor = await featherpad(display);
+  t.after(() => quit(display, editor));
+  const { all } = await exec(editor.hwnd, { op: 'menu', text: 'Options > Preferences' }, fill('Tab position', 'East'));
+  assert.match(all, /"Tab position:" value="East"/);
+  await exec(undefined, fill('Tab position', 'North'), click('Close'));
+});
+
 test('an answer holds the dialog that opened, whose window then takes no click', async () => {
   await using form = await orderForm(display);
   const { hwnd } = form;

@@ -11,7 +11,7 @@ import { invokeControl } from './background.ts';
 import type { Batch } from './batch/batch.ts';
 import { itemNamed } from './fields/choice.ts';
 import { refuseBlocked } from './guards.ts';
-import { afterClosingMenus, closeMenus, findInOpenMenu, hasOpenMenu } from './open-menus.ts';
+import { afterClosingMenus, closeMenus, findInOpenMenu, hasOpenMenu, isInPopup } from './open-menus.ts';
 import { clickOn } from './pointer/click.ts';
 import { type ResolvedTarget, resolveControl } from './target.ts';
 
@@ -67,25 +67,60 @@ async function invokeItem(batch: Batch, window: DesktopWindow, path: string[]): 
 
 /** As a person does it, since programs fill a menu, and turn its items on and off, only as it opens. */
 async function clickThrough(batch: Batch, window: DesktopWindow, path: string[]): Promise<void> {
-  const { platform, call } = batch.desktop;
-  let item: Item | undefined;
-  for (const [level, name] of path.entries()) {
-    const items = level === 0 || item ? await itemsOf(batch, window, item) : undefined;
-    const isOpen = level === 0 && (await hasOpenMenu(batch.desktop, window));
-    // A path may begin in a menu that is open already, such as a context menu.
-    item = items && !isOpen ? itemAt(items, path, level) : undefined;
-    const control = item && (await platform.accessibility.control(window, item.id, call.deadline));
+  const { desktop } = batch;
+  // A path may begin in a menu that is open already, such as a context menu.
+  const beginsOpen = await hasOpenMenu(desktop, window);
+  let menu: Item | undefined;
+  for (const [level, text] of path.entries()) {
+    const isTold = level === 0 ? !beginsOpen : menu !== undefined;
+    const find = async () => (isTold ? showingItem(batch, window, menu, path, level) : undefined);
+    // Most often the menu is there as soon as the program has read the click.
+    let found = level === 0 ? await find() : await find().catch(() => undefined);
+    if (level > 0 && !(found?.target && (await isInPopup(desktop, found.target.point)))) {
+      await batch.settle();
+      found = await find();
+    }
+    menu = found?.item;
     // macOS shows its menus outside the window, and a long menu scrolls.
-    if (item && !control) return invokeOrRefuse(batch, window, path);
-    const target: ResolvedTarget = control
-      ? { point: centerOf(control.rect), window, control: { ...control, role: 'menuitem' } }
-      : {
-          ...(await (level > 0 || isOpen ? findInOpenMenu(batch, name) : resolveControl(batch, { text: name }))),
-          window,
-        };
-    await clickOn(batch, target);
-    if (level < path.length - 1) await batch.settle();
+    if (found && !found.target) return invokeOrRefuse(batch, window, path);
+    if (found?.target) await clickOn(batch, found.target);
+    else if (level === 0 && !beginsOpen) await clickOn(batch, await resolveControl(batch, { text }));
+    else await clickByName(batch, window, text, level === path.length - 1);
   }
+}
+
+/** Undefined if the program does not tell of its menus. `target` is unset for an item that is not showing. */
+async function showingItem(
+  batch: Batch,
+  window: DesktopWindow,
+  menu: Item | undefined,
+  path: string[],
+  level: number,
+): Promise<{ item: Item; target?: ResolvedTarget } | undefined> {
+  const { platform, call } = batch.desktop;
+  const items = await itemsOf(batch, window, menu);
+  if (!items) return undefined;
+  const item = itemAt(items, path, level);
+  const control = await platform.accessibility.control(window, item.id, call.deadline);
+  return {
+    item,
+    target: control && { point: centerOf(control.rect), window, control: { ...control, role: 'menuitem' } },
+  };
+}
+
+/** Pixels do not tell that an item is disabled, but a click on one leaves the menus as they were. */
+async function clickByName(batch: Batch, window: DesktopWindow, text: string, isLast: boolean): Promise<void> {
+  const found = await findInOpenMenu(batch, text);
+  const menus = async () => JSON.stringify(await batch.desktop.popups());
+  const before = isLast && !found.control && (await hasOpenMenu(batch.desktop, window)) && (await menus());
+  await clickOn(batch, { ...found, window });
+  if (!before) return;
+  await batch.settle();
+  if ((await menus()) === before)
+    throw new DeskhandError(
+      'not_actionable',
+      `The menu stayed open after a click on ${quote(text)}, which may be disabled.`,
+    );
 }
 
 async function invokeOrRefuse(batch: Batch, window: DesktopWindow, path: string[]): Promise<void> {

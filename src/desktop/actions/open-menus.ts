@@ -1,5 +1,6 @@
 // Menus and drop-down lists that a step has opened on its way.
 import { codeOf, DeskhandError } from '../../core/error.ts';
+import type { Point } from '../../core/geometry.ts';
 import { quote } from '../../core/text.ts';
 import type { DesktopContext } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
@@ -17,11 +18,15 @@ export async function hasOpenMenu(desktop: DesktopContext, window: DesktopWindow
   return window !== undefined && (await Layers.of(desktop)).popupsOf(window).length > 0;
 }
 
+export async function isInPopup(desktop: DesktopContext, point: Point): Promise<boolean> {
+  return (await Layers.of(desktop)).at(point).kind === 'popup';
+}
+
 /** The same words elsewhere in the window are something else. A program may also draw its menu inside the window. */
 export async function findInOpenMenu(batch: Batch, text: string): Promise<Located> {
   const found = await resolveControl(batch, { text });
-  const isInPopup = (await Layers.of(batch.desktop)).at(found.point).kind === 'popup';
-  if (isInPopup || !(await hasOpenMenu(batch.desktop, batch.working.current))) return found;
+  if ((await isInPopup(batch.desktop, found.point)) || !(await hasOpenMenu(batch.desktop, batch.working.current)))
+    return found;
   throw new DeskhandError('not_found', `The open menu has no ${quote(text)}.`);
 }
 

@@ -7,7 +7,7 @@ import { startSession } from '../session.js';
 /** A red margin around the part to keep, whose left half is green and whose right half is blue. */
 const PHOTO = `<svg xmlns="http://www.w3.org/2000/svg" width="800" height="600">
   <rect width="800" height="600" fill="#f00"/>
-  <rect x="120" y="50" width="300" height="400" fill="#0f0"/><rect x="420" y="50" width="300" height="400" fill="#00f"/>
+  <rect x="120" y="128" width="300" height="400" fill="#0f0"/><rect x="420" y="128" width="300" height="400" fill="#00f"/>
 </svg>`;
 
 const fill = (label, text) => ({ op: 'fill', label, text });
@@ -20,7 +20,7 @@ const thumbnail = {
       { op: 'menu', text: 'Image > Canvas Size' },
     );
     await agent.exec(
-      ...[fill('Width', '600'), fill('Height', '400'), fill('X', '-120'), fill('Y', '-50')],
+      ...[fill('Width', '600'), fill('Height', '400'), fill('X', '-120'), fill('Y', '-128')],
       { op: 'click', text: 'Resize' },
       { op: 'menu', text: 'Image > Flatten Image' },
       { op: 'menu', text: 'Image > Scale Image' },
@@ -44,7 +44,7 @@ const thumbnail = {
 export const job = {
   start: async () =>
     startSession({
-      files: { 'photo.png': await sharp(Buffer.from(PHOTO)).withDensity(72).png().toBuffer() },
+      files: { 'photo.png': await sharp(Buffer.from(PHOTO)).png().toBuffer() },
     }),
   agentFor: startDesktopAgent,
   tasks: [thumbnail],
