@@ -21,6 +21,8 @@ const MAX_SHOWN_CHARS = 2000;
 const MAX_SCROLLED_LINES = 200;
 /** Enough to see what a table holds, or how it is now sorted. */
 const MAX_SHOWN_ROWS = 8;
+/** A list with one column is most often a choice, of which all is wanted. */
+const MAX_SHOWN_ITEMS = 25;
 
 export interface WindowView {
   window: DesktopWindow;
@@ -49,11 +51,13 @@ export async function readView(desktop: DesktopContext, window: DesktopWindow): 
 /** What appeared, changed or went; undefined if nothing did. Without `before`, the window is new. */
 export function changesBetween(before: WindowView | undefined, after: WindowView): ElementChanges | undefined {
   const earlier = new Map(before?.lines.map((line) => [line.identity, line]));
-  const all = before
-    ? diffLines(comparable(before, after).map(standingAlone), comparable(after, after), {
-        identityOf: ({ identity }) => identity,
-      })
-    : after.lines.map((line): WindowLine => ({ ...line, mark: '+' }));
+  // A tree and the pixels of a program that has stopped answering differ in every line, so the window is shown anew.
+  const all =
+    before?.recognised === after.recognised
+      ? diffLines(comparable(before, after).map(standingAlone), comparable(after, after), {
+          identityOf: ({ identity }) => identity,
+        })
+      : after.lines.map((line): WindowLine => ({ ...line, mark: '+' }));
   if (all.length === 0) return undefined;
   const shown = withFewRows(foldBars(all, after.lines)).map((line) => ({
     ...line,
@@ -94,11 +98,17 @@ function standingAlone(line: WindowLine): WindowLine {
 function withFewRows(lines: WindowLine[]): (WindowLine | ZonedLine)[] {
   const shown: (WindowLine | ZonedLine)[] = [];
   let run: { rows: number; depth: number; gap?: ZonedLine & { gap: number } } | undefined;
-  for (const line of lines) {
+  for (const [at, line] of lines.entries()) {
     if (line.startsRow && line.mark !== '-') {
       run = { ...run, rows: (run?.rows ?? 0) + 1, depth: line.depth };
     } else if (run && line.depth <= run.depth) run = undefined;
-    if (!run || run.rows <= MAX_SHOWN_ROWS || line.states?.includes('focused')) shown.push(line);
+    const isShortItem = line.startsRow && line.value === undefined && (lines[at + 1]?.depth ?? 0) <= line.depth;
+    if (
+      !run ||
+      run.rows <= (isShortItem && !run.gap ? MAX_SHOWN_ITEMS : MAX_SHOWN_ROWS) ||
+      line.states?.includes('focused')
+    )
+      shown.push(line);
     else if (line.startsRow) {
       run.gap ??= { depth: line.depth, zone: line.zone, name: '', gap: 0 };
       if (run.gap.gap++ === 0) shown.push(run.gap);

@@ -90,6 +90,15 @@ test('Calc: cells come first, and drop-downs, the formula bar and ranges are rea
   await sort.shows(/\[combobox\] "Column" value="label"/);
   await sort.click({ text: 'Cancel' });
 
+  // The chart that this deletes stays in the tree, and Calc does not survive a question about it.
+  const chart = [
+    { op: 'menu', text: 'Insert > Chart' },
+    { op: 'wait', window: 'Chart Type' },
+    { op: 'click', text: 'Cancel' },
+  ];
+  await server.ok('desktop_exec', { hwnd: calc.hwnd, steps: chart });
+  await calc.shows(/"A8:D8"[\s\S]*"Font Name"/);
+
   const steps = [
     { op: 'click', text: 'B2' },
     { op: 'menu', text: 'View > Freeze Rows and Columns' },

@@ -55,24 +55,22 @@ export class TreeWalk {
     if (!showing && !(await mayShowAnyway(accessible, states, context))) return undefined;
     const placeUnknown = !showing && context.listsOnlyInView;
 
-    const [given, extents, name, count] = await Promise.all([
-      accessible.role(),
-      accessible.extents(),
-      accessible.text('Name'),
-      accessible.childCount(),
-    ]);
+    const [given, extents] = await Promise.all([accessible.role(), accessible.extents()]);
+    const shift = program.gtk4 || program.qt || context.document ? undefined : shiftInto(context.box, extents);
+    const view = shift ? { ...context.view, x: context.view.x - shift.x, y: context.view.y - shift.y } : context.view;
+    const inView = placeUnknown ? view : this.#isPopup(extents) ? extents : intersection(extents, view);
+    // A page with no tab drawn, and a web element with no box of its own, still have children that show.
+    const doesNotClip =
+      ariaRole(given) === 'tab' || (context.document === ROLE.webDocument && ariaRole(given) !== 'document');
+    if (!inView && !doesNotClip) return undefined;
+
+    // Nothing more is asked of what is not in view: asking a deleted chart for its name can crash LibreOffice.
+    const [name, count] = await Promise.all([accessible.text('Name'), accessible.childCount()]);
     const number = (await isLoneParagraph(accessible, given, context)) ? ROLE.entry : given;
     // In GTK 3 the item that opens a menu is that menu. Closed, it still has dozens of items.
     const opens = ariaRole(number) === 'menu' && name !== '' && /^menu(bar|item)?$/.test(context.parent?.role ?? '');
     const closed = opens && !program.gtk4 && !states.has('selected');
     const role = opens ? 'menuitem' : ariaRole(number);
-    const shift = program.gtk4 || program.qt || context.document ? undefined : shiftInto(context.box, extents);
-    const view = shift ? { ...context.view, x: context.view.x - shift.x, y: context.view.y - shift.y } : context.view;
-    const inView = placeUnknown ? view : this.#isPopup(extents) ? extents : intersection(extents, view);
-    // A page with no tab drawn, and a web element with no box of its own, still have children that show.
-    const doesNotClip = role === 'tab' || (context.document === ROLE.webDocument && role !== 'document');
-    if (!inView && !doesNotClip) return undefined;
-
     const common = { accessible, role: number, name, states, rect: inView ?? { ...extents, width: 0, height: 0 } };
     const inside: WalkContext = {
       ...context,
