@@ -7,8 +7,8 @@ export const MAX_CHANGE_CHARS = 5000;
 /** What was removed can no longer be used, so a few short lines of it are enough. */
 const MAX_REMOVED = { lines: 6, chars: 80 };
 
-/** Of a long value, this many characters are shown before the first that changed. */
-const VALUE_CONTEXT = 80;
+/** A value whose first `over` characters are unchanged is cut to `shown`. */
+const LONG_VALUE = { over: 400, shown: 60 };
 
 export interface DiffRules<T> {
   /** Equal for two lines that describe the same element: a DOM node, a control's id, a place on the screen. */
@@ -105,16 +105,17 @@ function pairItems<T extends ZonedLine>(before: Item<T>[], after: Item<T>[], rul
   return origins;
 }
 
-/** A changed line without what is long and has not changed: its list of options, and the start of its value. */
+/** A changed line without what is long and has not changed: its list of options, and most of its value. */
 function abridged<T extends ZonedLine>(line: T, old: T | undefined): T {
   if (!old) return line;
   const states = line.states?.filter((state) => !state.startsWith('options=') || !old.states?.includes(state));
   const { value = '' } = line;
   let same = 0;
   while (same < value.length && value[same] === old.value?.[same]) same++;
-  if (same <= 2 * VALUE_CONTEXT) return { ...line, states };
-  const changed = value.slice(same - VALUE_CONTEXT).replace(/^[\udc00-\udfff]/, '');
-  return { ...line, states, value: value === old.value ? clip(value, VALUE_CONTEXT) : `…${changed}` };
+  if (same <= LONG_VALUE.over) return { ...line, states };
+  // The changed part is not shown by itself: cutting off what comes before it could cut into a secret.
+  const place = value === old.value ? [] : [`changed_at=${same}`];
+  return { ...line, states: [...(states ?? []), ...place], value: clip(value, LONG_VALUE.shown) };
 }
 
 /** The lines that get a mark, indented only under one another. */

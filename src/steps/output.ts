@@ -30,11 +30,14 @@ export function saveText(file: OutputFile, text: string, secrets: Secrets): Prom
 }
 
 export function saveTable(file: OutputFile, table: Table, format: Format, secrets: Secrets): Promise<string> {
-  // Cell by cell, since quoting could change a secret so that it no longer matches.
-  const mask = (texts: string[]) => texts.map((text) => secrets.redact(text));
-  const masked = { header: table.header && mask(table.header), rows: table.rows.map(mask) };
   const count = countOf(table.rows.length, 'row') + (table.header ? ' and a header' : '');
-  return save(file, renderTable(masked, format), count);
+  return save(file, renderTable(redactTable(table, secrets), format), count);
+}
+
+/** Call this before a table is rendered: quoting could change a secret so that it no longer matches. */
+export function redactTable({ header, rows }: Table, secrets: Secrets): Table {
+  const mask = (texts: string[]) => texts.map((text) => secrets.redact(text));
+  return { header: header && mask(header), rows: rows.map(mask) };
 }
 
 /** A string is written as it is. A list becomes CSV if the file's name says so. Anything else is JSON. */

@@ -9,7 +9,7 @@ import { pdfOf } from './pdf-files.js';
 
 const folder = scratch();
 const secrets = join(scratch(), 'secrets.env');
-writeFileSync(secrets, `KEY='tiger"lily,4271'\nKEY_HOSTS=127.0.0.1\n`);
+writeFileSync(secrets, `KEY='tiger"lily,4271'\nKEY_HOSTS=127.0.0.1\nBAR='otter|creek|5519'\n`);
 const pages = usePages({ args: ['--secrets', secrets] });
 const open = (html) => pages.open(`<meta charset=utf-8>${html}`);
 const read = (name) => readFileSync(join(folder, name), 'utf8');
@@ -232,4 +232,15 @@ test('a row that is struck out is marked, and one that is collapsed is left out'
   await open(`<table><tr><td>1<td><ul><li>p<li>q</ul><tr style="text-decoration:line-through"><td>2<td>r
     <tr style="visibility:collapse"><td>3<td>s</table>`);
   assert.equal((await pages.ok('extract', { format: 'csv' })).text, '1,p q\n~~2~~,~~r~~\n');
+});
+
+test('quoting or escaping a cell uncovers no secret', async () => {
+  const answers = [await open('<table><tr><td>tiger"lily,4271<td>otter|creek|5519<td>Town</table>')];
+  for (const format of ['markdown', 'text', 'csv', 'json']) {
+    answers.push(await pages.ok('extract', { format }));
+    answers.push(await pages.ok('exec', { script: `return h.extract({ format: '${format}' })` }));
+    await pages.ok('extract', { format, ...to(`masked-${format}`) });
+    answers.push({ all: read(`masked-${format}`) });
+  }
+  for (const { all } of answers) assert.match(all, /\{\{KEY\}\}.*\{\{BAR\}\}.*Town/);
 });

@@ -187,10 +187,10 @@ test('what hangs below the view from a fixed bar is not read', async () => {
   for (const read of [snapshotOf, extractOf]) assert.match(await read(html), /^"?Page"?\s+"?Console"?$/);
 });
 
-test('a changed field repeats neither its options nor the start of a long value', async () => {
+test('a changed field repeats neither its options nor a long value', async () => {
   await pages.open(`<select aria-label=Size><option>S<option>M</select><textarea aria-label=Essay>${'word '.repeat(300)}</textarea>
     <button onclick="document.querySelector('select').value = 'M'; document.querySelector('textarea').value += 'end'">Go</button>`);
   const [, size, essay] = lines((await pages.ok('click', { text: 'Go' })).text);
   assert.equal(size, '~ [combobox] "Size" value="M"');
-  assert.match(essay, /^~ \[textbox\] "Essay" value="…(word ){16}end"$/);
+  assert.match(essay, /^~ \[textbox\] "Essay" value="(word ){11}word…" changed_at=1500$/);
 });

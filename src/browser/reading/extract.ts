@@ -5,7 +5,7 @@ import { DeskhandError } from '../../core/error.ts';
 import type { Table } from '../../elements/table.ts';
 import { type Format, renderTable, toRecords } from '../../elements/table-formats.ts';
 import type { OutputFile } from '../../policy/files.ts';
-import { formatOfPath, openOutput, saveTable, saveText, saveValue } from '../../steps/output.ts';
+import { formatOfPath, openOutput, redactTable, saveTable, saveText, saveValue } from '../../steps/output.ts';
 import type { Step } from '../../steps/step.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { describeMissing, partsOf, readContent, recognise, renderPdf } from './content.ts';
@@ -75,7 +75,9 @@ async function deliver(
   if (data.missing) call.notices.push(data.missing);
   if ('text' in data) return { value: data.text, hasMore: data.hasMore };
   if ('items' in data) return { value: data.items };
-  return { value: format === 'json' ? toRecords(data.table) : renderTable(data.table, format) };
+  return {
+    value: format === 'json' ? toRecords(data.table) : renderTable(redactTable(data.table, app.secrets), format),
+  };
 }
 
 function save({ secrets }: App, file: OutputFile, data: Data, format: Format): Promise<string> {
