@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
-import { basename } from 'node:path';
+import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { test } from 'node:test';
-import { COMMAND, refOf, startServer, until } from '../../harness/client.js';
+import { promisify } from 'node:util';
+import { COMMAND, refOf, scratch, startServer, until } from '../../harness/client.js';
 import { childrenOf, pointerY, textOfChild, win32 } from './win32.js';
 
 const WM_APP = 0x8000;
@@ -216,6 +219,17 @@ export function cases({ stage, server, windowTitled }) {
     process.kill(child, 'SIGKILL');
     await until(async () => !(await server.call('desktop_windows_list')).isError);
     assert.notDeepEqual(childrenOf(server.pid, basename(COMMAND[0])), [child]);
+  });
+
+  test('doctor passes the desktop, and writes its report', async () => {
+    const report = join(scratch(), 'report.json');
+    const args = [...COMMAND.slice(1), 'doctor', '--tools', 'desktop', '--home', server.home, '--report', report];
+    await promisify(execFile)(COMMAND[0], args);
+    const { system, checks } = JSON.parse(readFileSync(report, 'utf8'));
+    assert.match(system, /^win32/);
+    const passed = checks.filter(({ verdict }) => verdict === 'ok').map(({ check }) => check);
+    for (const check of ['display', 'capture', 'input', 'accessibility', 'models'])
+      assert.ok(passed.includes(check), check);
   });
 
   if (stage.underWine) return;
