@@ -1,14 +1,11 @@
 // The Windows back end's calls one by one, under Wine: those that the desktop suite does not reach through MCP.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { paintCount } from '../../../src/desktop/platform/windows/capture/paint-count.ts';
 import { workInPhysicalPixels } from '../../../src/desktop/platform/windows/displays.ts';
 import { system } from '../../../src/desktop/platform/windows/system.ts';
-import { scratch, until } from '../../harness/client.js';
+import { until } from '../../harness/client.js';
 import { startStage } from '../stages/windows.js';
 import { win32 } from '../windows/win32.js';
 
@@ -164,34 +161,4 @@ test('a window is maximized, minimized, restored and closed, but not behind its 
   const dialog = await until(() => titled('Owner asks'));
   assert.deepEqual([dialog.modal, dialog.ownerHwnd, titled('Owner').modal], [true, owner.hwnd, undefined]);
   assert.throws(() => system.setState(owner.hwnd, 'close'), /A dialog blocks/);
-});
-
-// Last, since launching changes this process's environment.
-test("a document and a Start menu's shortcut are opened, and a script is not", async () => {
-  const folder = scratch();
-  const write = (name, text) => {
-    writeFileSync(join(folder, name), text);
-    return join(folder, name);
-  };
-  const makeShortcut = `Set shell = CreateObject("WScript.Shell")
-Set link = shell.CreateShortcut(shell.SpecialFolders("AllUsersPrograms") & "\\Jotter.lnk")
-link.TargetPath = "C:\\windows\\notepad.exe"
-link.Save`;
-  const script = write('shortcut.vbs', makeShortcut);
-  execFileSync('cscript.exe', [script]);
-  const { id } = system.applications().find(({ name }) => name === 'Jotter');
-  process.env.DESKHAND_VISION_API_KEY = 'key';
-
-  for (const [request, title] of [
-    [{ application: id }, /Untitled/],
-    [{ path: write('a & b.txt', '') }, /a & b/],
-  ]) {
-    const { processId } = system.launch(request);
-    const window = await until(() => system.windows().find((each) => title.test(each.title)));
-    process.kill(window.processId);
-    if (request.path) assert.equal(processId, window.processId);
-  }
-  assert.deepEqual([process.env.DESKHAND_VISION_API_KEY, Boolean(process.env.PATHEXT)], [undefined, true]);
-  for (const path of [script, `${script}. `]) assert.throws(() => system.launch({ path }), { code: 'refused' });
-  assert.throws(() => system.launch({ path: write('a.unknown', '') }), /No installed application/);
 });

@@ -110,7 +110,7 @@ test('the Windows executable', async (t) => {
   await mustRun('x86_64-w64-mingw32-gcc', '-o', join(prefix, 'drive_c/browser.exe'), join(HERE, 'browser.c'));
   const options = ['--test-reporter=tap', `--test-name-pattern=${process.env.WINE_TEST_PATTERN ?? '.'}`];
   let status = 0;
-  for (const file of ['../desktop.test.js', 'calls.js', 'sharing.js']) {
+  for (const file of ['../desktop.test.js', 'calls.js', 'launch.js', 'sharing.js']) {
     status = (await run(WINE, node, ...options, windowsPath(join(HERE, file)))) || status;
   }
 
