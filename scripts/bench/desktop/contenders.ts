@@ -5,9 +5,9 @@ import { recycle } from '../../../src/core/pictures/buffer-pool.ts';
 import { pictureForModel } from '../../../src/core/pictures/fit.ts';
 import type { Accessible } from '../../../src/desktop/platform/atspi/accessible.ts';
 import { Registry } from '../../../src/desktop/platform/atspi/registry.ts';
+import { keysymOf } from '../../../src/desktop/platform/freedesktop/keysyms.ts';
 import { ImageReader } from '../../../src/desktop/platform/x11/capture/image-reader.ts';
 import { XConnection } from '../../../src/desktop/platform/x11/connection.ts';
-import { keysymOf } from '../../../src/desktop/platform/x11/input/keysyms.ts';
 import { DESKHAND, Server } from '../client.ts';
 import { installPeers } from '../peers.ts';
 

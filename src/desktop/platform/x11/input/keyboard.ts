@@ -1,10 +1,10 @@
 import type { Extensions } from 'x11';
 import type { Deadline } from '../../../../core/deadline.ts';
 import { DeskhandError } from '../../../../core/error.ts';
+import { keysymOf, MODIFIER_KEYSYMS } from '../../freedesktop/keysyms.ts';
 import type { Chord, Modifier } from '../../platform.ts';
 import { ignoreXError, type XConnection } from '../connection.ts';
 import { CORE_KEYBOARD, type Keymap, readKeymap, writeKeymap } from './keymap.ts';
-import { keysymOf, MODIFIER_KEYSYMS } from './keysyms.ts';
 import { Layout, type Stroke } from './layout.ts';
 
 const KEY_PRESS = 2;

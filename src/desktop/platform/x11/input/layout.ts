@@ -1,5 +1,5 @@
+import { LEVEL_THREE_SHIFT, MODIFIER_KEYSYMS, modernKeysym } from '../../freedesktop/keysyms.ts';
 import type { Key, Keymap, KeyType } from './keymap.ts';
-import { LEVEL_THREE_SHIFT, MODIFIER_KEYSYMS, modernKeysym } from './keysyms.ts';
 
 /**
  * An XKB groupInfo of one group with "redirect to the first". No real layout uses it, so it marks the spare keys that

@@ -1,5 +1,5 @@
 import x11 from 'x11';
-import type { Modifier } from '../../platform.ts';
+import type { Modifier } from '../platform.ts';
 
 const UNICODE = 0x1000000;
 const F1 = 0xffbe;
