@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
+import { BROWSER, script } from '../browser/rig.js';
 import { until } from '../harness/client.js';
 import { usePages } from '../pages/harness.js';
 
@@ -11,7 +12,7 @@ let orders = 0;
 let events;
 const held = [];
 const pages = usePages({
-  env: { DESKHAND_CHROME_ARGS: `--host-resolver-rules='MAP *.co.uk 127.0.0.1'` },
+  args: ['--browser-path', script(`exec "${BROWSER}" "$@" --host-resolver-rules='MAP * 127.0.0.1'`)],
   routes: {
     '/orders': ({ method }, response) => {
       if (method === 'POST') orders++;
