@@ -22,9 +22,12 @@ jobs:
       image: node:24-bookworm
       # Privileged, because the Wine tests make and enter a Debian root of their own.
       options: --init --shm-size=2g --privileged
-    timeout-minutes: 60
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run
 
   desktop:

@@ -51,7 +51,7 @@ test('with no configuration it installs its own server once, and gates writes', 
   const url = site.page('<h1>From the harness</h1>');
   {
     await using harness = await startHarness(home);
-    assert.equal(harness.names().length, 40);
+    assert.equal(harness.names().length, 45);
     assert.equal((await harness.call('mcp__deskhand__browser_navigate', { url })).isError, true);
     assert.deepEqual(site.requests, []);
     const { content } = await harness.call('mcp__deskhand__browser_navigate', { url, confirm: true });

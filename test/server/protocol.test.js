@@ -106,7 +106,7 @@ test("a page's text is set apart from the notices, and breaks no line of the pro
 
 test('a group that is off and a wrong argument are tool errors with a remedy', async () => {
   await using server = await startServer();
-  await server.fails('profiles_list', {}, /profiles group, which is off.*--tools desktop,browser,profiles/s);
+  await server.fails('profiles_list', {}, /profiles group, which is off.*--tools desktop,browser,flows,profiles/s);
   await server.fails('desktop_window_info', { hwnd: 'main' }, /hwnd: expected an integer, got "main"/);
   await server.fails('browser_navigate', {}, /url: expected a string, got nothing/);
   await server.fails('browser_click', { selecter: '#a' }, /Unknown parameter "selecter".*selector/s);
@@ -173,7 +173,7 @@ test('a client of the 2026-07-28 revision discovers the server, gives its roots 
   const env = { DESKHAND_HOME: scratch(), TMPDIR: scratch() };
   await client.connect(new StdioClientTransport({ command, args, env, cwd: '/' }));
   try {
-    assert.equal((await client.listTools()).tools.length, 40);
+    assert.equal((await client.listTools()).tools.length, 45);
     await client.callTool({ name: 'browser_navigate', arguments: { url: site.page('<p>New') } });
     await client.callTool({ name: 'browser_screenshot', arguments: { path: `${root}/page.png` } });
     assert.deepEqual(readdirSync(root), ['page.png']);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Picture } from '../../core/call.ts';
 
-export interface Reply {
+interface Reply {
   text: string;
   /** Set, if only to the empty string, when the model or a filter declined. */
   refusal?: string;
