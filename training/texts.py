@@ -133,6 +133,12 @@ class Texts:
                            f'{a}[{count}]', f'{a}.{b}({count[1:]});', f'{a}{b.title()}', f'Ctrl+{c[:1].upper()}',
                            f'{rng.choice("CCDE")}:\\{a.title()}', f'{a}()', f'{a}{b}()', f'{a}({b}), {c}', f'{a}-{b}', f'{a}-{b}', a, a[:3], a[-3:]))
 
+    def numbered(self, rng):
+        """A name and a number, as in Sheet1 or eth0. Only its shape tells the number from a letter there."""
+        name, count = self.word(rng), rng.choice(('1', '1', '1', '0', '10', '11', '01', digits(rng, 1, 2)))
+        name = rng.choice((name, name.title(), name.title(), name[:1].upper(), name[:3]))
+        return rng.choice((name + count, name + count, f'{name} {count}', f'{count} {name[:4]}', f'{name}{count}.{rng.choice(ENDINGS)}'))
+
     def rare(self, rng):
         word = rng.choice(self.words_with[rng.choice(self.rare_letters)])
         return rng.choice((word, word, word, word.capitalize(), word.upper()))
@@ -151,7 +157,8 @@ class Texts:
         return excerpt(rng, rng.choice(rng.choice(self.code)))
 
     def readable(self, rng):
-        kinds = {self.message: 44, self.rare: 7, self.source: 9, figure: 13, identifier: 9, self.path: 9, self.signs: 5, self.single: 7}
+        kinds = {self.message: 44, self.rare: 7, self.source: 9, figure: 13, identifier: 9, self.path: 9, self.signs: 5, self.single: 7,
+                 self.numbered: 9}
         text = weighted(rng, kinds)(rng)
         if len(text) < 10 and rng.random() < 0.25:
             text += rng.choice(' \t') + weighted(rng, kinds)(rng)[:10]

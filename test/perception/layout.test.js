@@ -92,6 +92,15 @@ test('a sentence with selected words or inline code is one label', async () => {
   ]);
 });
 
+test('a field whose text is selected is an input', async () => {
+  const elements = await read(`<p>Name <span style="display:inline-block;width:200px;padding:6px;border:1px solid #888">
+    <span style="background:#3584e4;color:#fff;padding:1px 0">Sheet1</span></span>`);
+  assert.deepEqual(
+    elements.map(({ kind, text }) => `${kind} ${text}`),
+    ['text Name', 'input Sheet1'],
+  );
+});
+
 test('a label that wraps is one, and the rows of a list are not', async () => {
   const folder =
     '<svg width="48" height="40" style="display:block;margin:auto"><path d="M2 4h16l4 5h24v29H2z" fill="#58d"/></svg>';

@@ -19,7 +19,7 @@ export interface Screen {
 }
 
 /** The spelling in which texts are compared, for every reader alike: widths, quotes and runs of spaces do not count. */
-export function plain(text: string): string {
+function plain(text: string): string {
   return text
     .replace(/[^²³½¼¾]+/g, (part) => part.normalize('NFKC'))
     .replace(/[‘’]/g, "'")

@@ -13,6 +13,8 @@ function kindOf({ rect, bordered }: Outline, inside: SeenElement[], usual: numbe
   const content = around(inside.map((each) => each.rect));
   if (texts.length > 1 || inside.length > 3 || offsetY(content, rect) > 0.25 * rect.height) return undefined;
   if (rect.height > 6 * Math.max(content.height, usual)) return undefined;
+  // Selected text has a box of its own, which is as tight as no button's is.
+  if (texts.length === 1 && rect.width - content.width <= 0.6 * usual) return undefined;
   const [left, spare] = [content.x - rect.x, right(rect) - right(texts[0]?.rect ?? content)];
   const centred = offsetX(content, rect) <= 2 + 0.05 * rect.width;
   const text = texts[0]?.rect;

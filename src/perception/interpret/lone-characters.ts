@@ -70,16 +70,20 @@ function isAmongKeys(element: SeenElement, index: BoxIndex<SeenElement>, usual: 
   return (areKeys(neighboursOf(element, index, 14 * usual)) || areKeys(around)) && !isInToolbar(element, index, usual);
 }
 
+/** Check boxes have labels between them; a title bar's square buttons do not. */
+function isIconAfterAll(element: SeenElement, index: BoxIndex<SeenElement>, usual: number): boolean {
+  const { rect, confidence, resembles } = element;
+  const abuts = index.in(grown(rect, 0.6 * rect.height, 0)).filter((each) => each !== element);
+  if (abuts.length > 0 && abuts.every(({ source }) => source === 'shape')) return true;
+  return (confidence < 0.5 && !resembles) || (confidence < 0.98 && isInToolbar(element, index, usual));
+}
+
 function settled(element: SeenElement, index: BoxIndex<SeenElement>, usual: number): SeenElement | undefined {
   const { kind, text, rect, confidence, resembles } = element;
   if (text.length > MAX_ICON_TEXT && /\p{L}{2}|\d{2}/u.test(text)) return element;
   // The hole in a large letter.
   if (!text && index.in(rect).some((each) => each.text && holds(each.rect, rect))) return undefined;
-  if (
-    element.checked !== undefined &&
-    ((confidence < 0.5 && !resembles) || (confidence < 0.98 && isInToolbar(element, index, usual)))
-  )
-    return asIcon(element);
+  if (element.checked !== undefined && isIconAfterAll(element, index, usual)) return asIcon(element);
   if (kind === 'icon' || kind === 'radio') {
     if (resembles && rect.height <= 1.1 * usual && isAmongKeys(element, index, usual))
       return { kind: 'text', ...resembles, rect, source: 'ocr' };

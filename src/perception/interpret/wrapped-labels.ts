@@ -24,7 +24,10 @@ function isOneLabel(
   if (lines.every(({ rect }) => isCentred(rect, first))) {
     const above = pictures.in({ ...first, y: first.y - 2 * size, height: 2 * size });
     const isFileIcon = (rect: Rect) =>
-      rect.height >= 1.5 * size && bottom(rect) <= first.y && offsetX(rect, first) <= 0.4 * size;
+      rect.width >= 1.5 * size &&
+      rect.width <= 10 * size &&
+      bottom(rect) <= first.y &&
+      offsetX(rect, first) <= 0.4 * size;
     if (above.some(isFileIcon)) return true;
     const isButton = ({ rect }: Outline) =>
       holds(rect, box) &&

@@ -11,7 +11,7 @@ export interface ClassifiedBlobs {
   borders: Blob[];
   /** Large and intricate: a picture or a pattern, in which text may be caught. */
   textures: Blob[];
-  /** Icons so large that they have straight lines, as those of files do. */
+  /** Icons so large that they have straight lines, as those of files do, or the parts of them that are not too pale. */
   pictures: Rect[];
 }
 
@@ -34,7 +34,7 @@ export function classifyBlobs(edges: Edges): ClassifiedBlobs {
     const closed = blob.height >= MIN_CONTROL_HEIGHT && blob.height <= MAX_GLYPH_HEIGHT && isClosed(blob);
     if (closed) classified.borders.push(blob);
     const { x, y, width, height } = blob;
-    if (height <= MAX_GLYPH_HEIGHT && Math.max(width, height) <= 1.6 * Math.min(width, height))
+    if (Math.max(width, height) <= MAX_GLYPH_HEIGHT && width >= MIN_RULE_LENGTH)
       classified.pictures.push({ x, y, width, height });
     // Text that touches a border is one blob with it.
     for (const piece of edges

@@ -38,6 +38,8 @@ function attachSmall(boxes: Rect[], edges: Edges): Rect[] {
     if (overlap(small, row) > 0.6 * area(small))
       return area(row) > area(small) && !(word && row.height > 3 * small.height);
     if (small.height > 0.75 * row.height || small.width > 2.5 * row.height) return false;
+    // The label under an icon is not its accent.
+    if (small.height >= 7 && gapY(small, row) > 0 && (word || small.y > row.y)) return false;
     const dot = small.height <= 0.45 * row.height && small.width <= row.height;
     const slack = (gapX(small, row) > 0.4 * row.height ? 0.15 : dot ? 0.5 : 0.25) * row.height;
     const level =

@@ -1,6 +1,6 @@
 // Decodes a recognition model's output, which gives each frame along a strip a probability for each class (CTC).
 
-export interface Candidate {
+interface Candidate {
   /** Empty for the blank class, which parts one character from the next. */
   text: string;
   probability: number;
