@@ -61,7 +61,7 @@ export class Desktop {
     this.#connected = undefined;
     await lost?.platform.close();
     // Not raced against the deadline: a connection that came late would be left open.
-    const platform = await connectPlatform();
+    const platform = await connectPlatform(this.#app.settings);
     this.#connected = { platform, pacing: new Pacing(platform.input), person: new Person(platform.input) };
     return this.#connected;
   }

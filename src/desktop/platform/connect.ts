@@ -2,7 +2,7 @@ import { DeskhandError } from '../../core/error.ts';
 import type { Platform } from './platform.ts';
 
 /** Loads only this system's code. */
-export async function connectPlatform(): Promise<Platform> {
+export async function connectPlatform(_settings: unknown): Promise<Platform> {
   switch (process.platform) {
     case 'win32':
       return (await import('./windows/connect.ts')).connect();

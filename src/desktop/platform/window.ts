@@ -9,6 +9,8 @@ export interface DesktopWindow {
   /** The outer rectangle, frame included. */
   window: Rect;
   client: Rect;
+  /** On Wayland, all that the program draws, its own shadow included. */
+  surface?: Rect;
   processId: number;
   processName: string;
   className: string;

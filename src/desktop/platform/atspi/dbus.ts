@@ -12,6 +12,12 @@ export const DAEMON = {
   interface: 'org.freedesktop.DBus',
 };
 
+/** The path of the local socket that a D-Bus address names, with a zero byte before an abstract one. */
+export function socketOf(address = ''): string | undefined {
+  const [, kind, place] = /^unix:(?:[^;]*,)?(path|abstract)=([^,;]+)/.exec(address) ?? [];
+  return place && (kind === 'abstract' ? '\0' : '') + decodeURIComponent(place);
+}
+
 /** One D-Bus connection, to a bus or straight to a program. Calls made together go out in one write. */
 export class DBusClient {
   readonly address: string;
@@ -23,10 +29,9 @@ export class DBusClient {
 
   /** Undefined for an address that is not a local socket: other kinds name a host to reach or a command to run. */
   static async open(address: string | undefined): Promise<DBusClient | undefined> {
-    const [, kind, place] = /^unix:(?:[^;]*,)?(path|abstract)=([^,;]+)/.exec(address ?? '') ?? [];
-    if (!address || !place) return undefined;
+    const socket = socketOf(address);
+    if (!address || !socket) return undefined;
     const { createConnection } = await import('dbus-native');
-    const socket = (kind === 'abstract' ? '\0' : '') + decodeURIComponent(place);
     return new DBusClient(
       address,
       createConnection({ socket, authMethods: ['EXTERNAL'], plainValues: true, variants: 'plain' }),

@@ -52,6 +52,12 @@ export class Registry {
     );
   }
 
+  /** The processes that have joined the bus. */
+  async processes(deadline: Deadline): Promise<number[]> {
+    await this.applicationsOf(0, deadline);
+    return [...new Set([...this.#registrations.values()].flatMap(({ processId }) => processId ?? []))];
+  }
+
   /** A further connection to the bus, which the caller closes. */
   connectAgain(): Promise<DBusClient | undefined> {
     return DBusClient.toBus(this.#bus?.address);

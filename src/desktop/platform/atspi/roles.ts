@@ -75,6 +75,7 @@ const STATE = {
   expandable: 9,
   expanded: 10,
   focused: 12,
+  modal: 16,
   multiLine: 17,
   pressed: 20,
   selected: 23,

@@ -46,7 +46,7 @@ export function frameFor(window: DesktopWindow, frames: Frame[]): Frame | undefi
  * The scale of the extents, and the window rectangle that they match: some toolkits include the frame and some do not.
  */
 export function matchOutline(extents: Rect, window: DesktopWindow): { scale: number; outline?: Rect } {
-  for (const outline of [window.client, window.window]) {
+  for (const outline of [window.client, window.window, window.surface ?? []].flat()) {
     const scale = outline.width / extents.width;
     if (scale > 0.99 && Math.abs(extents.height * scale - outline.height) <= 2 * scale) return { scale, outline };
   }
