@@ -18,11 +18,13 @@ export interface Reply {
   first: string;
   image: Buffer | undefined;
   isError: boolean;
+  structured: unknown;
 }
 
 interface ToolResult {
   content: { type: string; text?: string; data?: string }[];
   isError?: boolean;
+  structuredContent?: unknown;
 }
 
 type Message = { id?: number; method?: string; result?: unknown; error?: { message: string } };
@@ -83,13 +85,17 @@ export class Server {
 
   /** Calls a tool, and returns its answer even if that is an error. */
   async attempt(name: string, args: object = {}): Promise<Reply> {
-    const { content, isError = false } = await this.request<ToolResult>('tools/call', { name, arguments: args });
+    const {
+      content,
+      isError = false,
+      structuredContent: structured,
+    } = await this.request<ToolResult>('tools/call', { name, arguments: args });
     const texts = content.flatMap((block) => block.text ?? []);
     const data = content.find(({ type }) => type === 'image')?.data;
     const text = texts.join('\n');
     this.spent.calls++;
     this.spent.bytes += Buffer.byteLength(text);
-    return { text, first: texts[0] ?? '', image: data ? Buffer.from(data, 'base64') : undefined, isError };
+    return { text, first: texts[0] ?? '', image: data ? Buffer.from(data, 'base64') : undefined, isError, structured };
   }
 
   async call(name: string, args: object = {}): Promise<Reply> {

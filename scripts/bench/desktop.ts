@@ -1,22 +1,13 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import sharp from 'sharp';
-import type { Size } from '../../src/core/geometry.ts';
-import { scratch, until } from '../../test/harness/client.js';
-import { startDisplay } from '../../test/harness/display.js';
 import { type Contender, computerUse, deskhand, floor, type Start } from './desktop/contenders.ts';
+import { benchMousepad } from './desktop/mousepad.ts';
+import { checkPicture, PLAIN, REST_MS, type Scene, setScene } from './desktop/scene.ts';
 import { type Row, ratioTable, time } from './measure.ts';
 import type { Bench } from './run.ts';
 
 const PEER = 'computer-use-mcp';
 const SCREENS = { '1080p': { width: 1920, height: 1080 }, '4K': { width: 3840, height: 2160 } };
-const PLAIN = 'the quick brown fox jumps over 13 lazy dogs, twice. '.repeat(4).slice(0, 200);
-/** Programs finish drawing the last trial before the next is timed. */
-const REST_MS = 100;
-
-type Scene = Awaited<ReturnType<typeof setScene>>;
 
 interface Work {
   name: string;
@@ -26,50 +17,6 @@ interface Work {
   without?: string;
   /** The contender that the ratio is taken against, if not the peer. */
   against?: string;
-}
-
-/** A screen full of source code in a terminal, and an editor in front of it that has the focus. */
-async function setScene({ width, height }: Size) {
-  const display = await startDisplay({ size: `${width}x${height}` });
-  const xdotool = (...args: unknown[]) => display.run('xdotool', ...args.map(String));
-  const sources = resolve(import.meta.dirname, '../../src/core');
-  const listing = ['sh', '-c', 'cat "$0"/*.ts | tr -s "\\n " " "; cat "$0"/*.ts | tr -s "\\n " " "; exec cat', sources];
-  const cells = `${Math.floor(width / 14)}x${Math.floor(height / 30)}+0+0`;
-  const terminal = await display.open(
-    'xterm',
-    ['-fa', 'Mono', '-fs', '16', '-T', 'listing', '-geometry', cells, '-e', ...listing],
-    'listing',
-    {},
-  );
-  const file = join(scratch(), 'bench.txt');
-  writeFileSync(file, '');
-  const editor = await display.open('mousepad', ['--disable-server', file], 'bench.txt', {});
-  await xdotool('windowmove', '--sync', editor.hwnd, 100, 100, 'windowactivate', '--sync', editor.hwnd);
-  return {
-    display,
-    xdotool,
-    terminal: terminal.hwnd,
-    editor: { hwnd: editor.hwnd, processId: Number(await xdotool('getwindowpid', editor.hwnd)) },
-    async fill(text: string) {
-      await xdotool('key', 'ctrl+a', 'BackSpace', 'type', text);
-      await sleep(REST_MS);
-    },
-    /** Selects with these keys, and fails unless the selection then is `text`. */
-    async expect(keys: string, text: string) {
-      await xdotool('key', keys);
-      const selection = () => display.run('xclip', '-o').catch(() => '');
-      await until(async () => (await selection()) === text, 'the text', 3000).catch(async () => {
-        const got = await selection();
-        assert.fail(`${[...text].filter((character) => !got.includes(character)).length} characters are missing`);
-      });
-    },
-    [Symbol.asyncDispose]: display.close,
-  };
-}
-
-async function checkPicture(picture: Buffer | undefined): Promise<void> {
-  const { channels } = await sharp(picture).stats();
-  assert.ok((channels[0]?.stdev ?? 0) > 30, 'the picture shows text');
 }
 
 function typing(name: string, textOf: (run: number) => string, more: Partial<Work>): Work {
@@ -128,7 +75,9 @@ const WORK: Work[] = [
   ),
 ];
 
-export const bench: Bench = async ({ wants, runs = 7, peers }) => {
+export const bench: Bench = async (options) => {
+  const { wants, runs = 7, peers } = options;
+  await benchMousepad(options);
   // The peer goes last: its changes to the keyboard keep the window manager busy for many seconds.
   const starts: Record<string, Start> = { Deskhand: deskhand, Floor: floor, ...(peers && { [PEER]: computerUse }) };
   for (const [screenName, screen] of Object.entries(SCREENS)) {

@@ -49,7 +49,11 @@ export class BareTab {
   /** Fills the page's inputs with `values`, clicks its first button, and reads its status line. */
   async submit(values: string[] = []): Promise<string> {
     const { x, y } = await this.#run((texts: string[]) => {
-      for (const [index, input] of document.querySelectorAll('input').entries()) input.value = texts[index] ?? '';
+      // React hears of a value only if it is set past the input's own setter.
+      for (const [index, input] of document.querySelectorAll('input').entries()) {
+        Reflect.set(HTMLInputElement.prototype, 'value', texts[index] ?? '', input);
+        input.dispatchEvent(new Event('input', { bubbles: true }));
+      }
       return document.querySelector('button')?.getBoundingClientRect().toJSON();
     }, values);
     const press = { x: x + 2, y: y + 2, button: 'left', clickCount: 1 } as const;

@@ -3,8 +3,12 @@ import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, join, resolve } from 'node:path';
+import { scratch } from '../../../test/harness/client.js';
+import { buildApps } from '../../../test/libraries/rig.js';
 
+const BUNDLES = scratch();
 const FOLDERS: Record<string, string> = {
+  bundles: BUNDLES,
   python: '/usr/share/doc/python3/html',
   swagger: resolve(import.meta.dirname, '../../../node_modules/swagger-ui-dist'),
 };
@@ -52,9 +56,6 @@ const operation = (index: number) => [
   },
 ];
 
-const FORM = `${STATUS}<form onsubmit="event.preventDefault(); ${say("'Saved ' + [...new FormData(this).values()].join('/')")}">
-    ${FIELDS.map((label, index) => `<p><label>${label} <input name="f${index}"></label>`).join('')}<p><button>Save</button></form>`;
-
 const PAGES: Record<string, (size: number) => string> = {
   small:
     () => `${STATUS}<h1>Counter</h1><a href="/small">Home</a> <button onclick="${say("'Count ' + ++count")}">Add one</button>
@@ -64,9 +65,7 @@ const PAGES: Record<string, (size: number) => string> = {
     document.querySelector('ul').addEventListener('click', ({ target }) => {
       if (target.matches('button')) ${say("'Count ' + ++count + ': added ' + target.ariaLabel.slice(4)")};
     })</script>`,
-  form: () => FORM,
-  watched: () =>
-    `${FORM}<script>document.forms[0].addEventListener('input', ({ target }) => ${say("'Editing ' + target.name")})</script>`,
+  form: () => `<div id="root" data-fields="${FIELDS.join()}"></div><script src="/bundles/form.js"></script>`,
   // Shown once it is parsed: Chrome would lay a growing table out again and again, for longer than the peers wait.
   table: (size) =>
     `<h1>Orders</h1><table id="orders" hidden><tr><th>Order<th>Customer<th>Date<th>Total<th>Action${repeat(size, order)}</table>
@@ -91,6 +90,7 @@ const PAGES: Record<string, (size: number) => string> = {
 
 /** Serves `/NAME?SIZE` from the pages above, and the real sites under `/python/` and `/swagger/`. */
 export async function servePages() {
+  await buildApps(BUNDLES, 'bench/form.jsx');
   const server = createServer(async (request, response) => {
     const { pathname, search } = new URL(request.url ?? '/', 'http://site');
     const [, name = '', ...rest] = pathname.split('/');

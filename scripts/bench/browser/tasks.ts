@@ -96,7 +96,7 @@ function shop(size: number, runs: number, target?: number): Task {
     sendsInput: true,
     rows: [
       { unit: 'ms', target },
-      { label: 'text read', unit: 'KB', target },
+      { label: 'text read', unit: 'KB', target: target && 2 },
     ],
     measure: (driver) =>
       cost(driver, runs, {
@@ -142,16 +142,15 @@ const HEAVY = '/python/library/stdtypes.html';
 
 export const TASKS: Task[] = [
   {
-    ...click('Click and learn the result, small page', '/small', 'Add one', 11, 2),
+    ...click('Click and learn the result, small page', '/small', 'Add one', 11, 5),
     async floor(tab, origin) {
       await tab.open(`${origin}/small`);
       return time(11, { work: () => tab.submit(), check: (text, run) => assertIncludes(text, `Count ${run + 1}`) });
     },
   },
-  click('Click and learn the result, listing of 200', '/listing?200', `Add ${productName(150)}`, 9, 3),
-  form('Open a form, fill 10 fields, submit, read the result', '/form', 11, 2),
-  form('The same, with a script that follows the input', '/watched', 5),
-  shop(200, 7, 2),
+  click('Click and learn the result, listing of 200', '/listing?200', `Add ${productName(150)}`, 9, 8),
+  form('Open a React form, fill 10 controlled fields, submit, read the result', '/form', 11, 2),
+  shop(200, 7, 3),
   {
     name: 'A whole snapshot of the listing of 200',
     rows: [{ unit: 'ms' }, { label: 'text read', unit: 'KB', target: 2 }],

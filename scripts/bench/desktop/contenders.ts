@@ -49,6 +49,12 @@ export const computerUse: Start = async (env, screen) => {
   };
 };
 
+export function startCuaDriver(env: NodeJS.ProcessEnv): Promise<Server> {
+  const modules = installPeers('cua', { '@trycua/cua-driver': '0.37.0' });
+  const quiet = { CUA_TELEMETRY_ENABLED: '0', CUA_DRIVER_RS_TELEMETRY_ENABLED: '0' };
+  return Server.start([process.execPath, join(import.meta.dirname, 'cua-server.ts'), modules], { ...env, ...quiet });
+}
+
 /** The bare requests, made in this process: no MCP, no check of focus or cover, and no wait for the program. */
 export const floor: Start = async (env, screen) => {
   process.env.DISPLAY = env.DISPLAY;

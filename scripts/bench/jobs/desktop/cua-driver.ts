@@ -1,0 +1,124 @@
+// cua-driver's way through the desktop tasks of test/apps, by the start of the task's name.
+import { Caller } from '../caller.ts';
+import type { Scene } from '../job.ts';
+
+export type Session = Scene & { env: NodeJS.ProcessEnv; folder: string; path(name: string): string };
+
+export class CuaDriver extends Caller {
+  launch(name: string, ...additional_arguments: string[]): Promise<string> {
+    return this.call('launch_app', { name, additional_arguments });
+  }
+
+  /** A batch that answers with what changed. */
+  look(...steps: object[]): Promise<string> {
+    return this.call('run_steps', { steps, delivery_mode: 'foreground', observe: {} });
+  }
+
+  /** A batch that reads nothing. */
+  run(...steps: object[]): Promise<string> {
+    return this.call('run_steps', { steps, delivery_mode: 'foreground' });
+  }
+
+  /** The text comes only in the structured part of the answer, so that counts as read here. */
+  async clipboard(): Promise<string> {
+    const given = { include_text: true };
+    const reply = await this.server.call('clipboard_read', given);
+    const { text } = reply.structured as { text: string };
+    this.transcript.push({ tool: 'clipboard_read', given, answer: reply.text + text });
+    return text;
+  }
+}
+
+// A batch's steps stay in the window that was last named.
+const shows = (window: string, more = {}) => ({ wait_for: { window, ...more, timeout_ms: 10_000 } });
+const click = (name: string, more = {}) => ({ click: { name, nth: 0, ...more } });
+/** Through the button's accessibility action, which needs no focus. */
+const button = (name: string, more = {}) => click(name, { role: 'button', delivery_mode: 'background', ...more });
+const type = (text: string, more = {}) => ({ type_text: { text, ...more } });
+
+function press(chord: string, more = {}) {
+  const keys = chord.split('+');
+  return keys.length > 1 ? { hotkey: { keys, ...more } } : { press_key: { key: chord, ...more } };
+}
+
+export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Session) => Promise<unknown>>> = {
+  Terminal: {
+    // Its tree has none of a terminal's text, so it copies that.
+    async read(cua, session) {
+      await cua.launch('xfce4-terminal');
+      const command = type(`cat ${session.path('build.log')}\n`);
+      await cua.run(shows('Terminal', { role: 'terminal' }), command, press('ctrl+shift+a'), press('ctrl+shift+c'));
+      return cua.clipboard();
+    },
+  },
+  Thunar: {
+    // Its tree has the files only in the list view.
+    async rename(cua, session) {
+      await cua.launch('thunar', session.folder);
+      await cua.look(shows('Thunar', { name: 'Home' }), press('ctrl+2'));
+      await cua.look(click('draft.txt', { window: 'Thunar' }), press('F2'), shows('Rename', { role: 'textfield' }));
+      await cua.run({ set_value: { window: 'Rename', role: 'textfield', value: 'Offer Zürich.md' } }, button('Rename'));
+    },
+    move: (cua) =>
+      cua.run(
+        shows('Thunar', { name: 'Offer Zürich.md' }),
+        click('invoice-17.txt'),
+        click('invoice-18.txt', { modifier: ['ctrl'] }),
+        press('ctrl+x'),
+        click('Archive', { count: 2 }),
+        shows('Archive', { name: 'older.txt' }),
+        press('ctrl+v'),
+      ),
+  },
+  Writer: {
+    async replace(cua, session) {
+      await cua.launch('lowriter', session.path('offer.odt'));
+      await cua.look(shows('offer.odt', { text: 'Project overview' }));
+      // Ctrl+2 sets the style Heading 2.
+      await cua.look(
+        press('down', { window: 'offer.odt' }),
+        press('ctrl+2'),
+        press('ctrl+h'),
+        shows('Find and Replace', { name: 'Find:' }),
+      );
+      await cua.look(
+        ...[
+          type('Acme', { window: 'Find and Replace' }),
+          press('alt+p'),
+          type('Müller & Co'),
+          press('alt+l'),
+          button('Close'),
+        ],
+        ...[
+          press('ctrl+s', { window: 'offer.odt' }),
+          click('File'),
+          click('Export As'),
+          click('Export Directly as PDF'),
+        ],
+        shows('Export', { name: 'Save' }),
+      );
+      await cua.run(press('ctrl+a', { window: 'Export' }), type('final.pdf\n'));
+    },
+  },
+  'Evince to Calc': {
+    async copy(cua, session) {
+      await cua.launch('evince', session.path('report.pdf'));
+      await cua.run(shows('report', { text: 'Annual' }), press('ctrl+a'), press('ctrl+c'));
+      const figures = [...(await cua.clipboard()).matchAll(/^Sales in (.+): (\S+)$/gm)];
+      await cua.launch('localc');
+      const rows = type(figures.map(([, region, sum]) => `${region}\t${sum}\n`).join(''));
+      await cua.look(
+        shows('LibreOffice Calc', { name: 'File' }),
+        rows,
+        press('ctrl+s'),
+        shows('Save', { name: 'Save' }),
+      );
+      await cua.look(
+        press('ctrl+a', { window: 'Save' }),
+        type(`${session.path('sales.xlsx')}\n`),
+        shows('Confirm', { name: 'Use Excel' }),
+      );
+      await cua.run(button('Use Excel', { window: 'Confirm' }));
+    },
+  },
+};
