@@ -31,7 +31,9 @@ export function withControls(elements: SeenElement[], outlines: Outline[], usual
     const { rect } = outline;
     if (controls.some((control) => holds(rect, control.rect))) continue;
     const held = index.in(rect).filter((each) => contains(rect, centerOf(each.rect)));
-    const inside = held.length > 1 ? held.filter(({ text }) => !isStroke(text)) : held;
+    // The arrows of a number field are read as low marks.
+    const isMark = ({ text, rect }: SeenElement) => isStroke(text) || (text.length === 1 && rect.height < 0.5 * usual);
+    const inside = held.length > 1 ? held.filter((each) => !isMark(each)) : held;
     if (inside.some((each) => each.kind !== 'text' && each.kind !== 'icon')) continue;
     const kind = kindOf(outline, inside, usual);
     if (!kind) continue;
