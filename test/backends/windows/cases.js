@@ -221,6 +221,22 @@ export function cases({ stage, server, windowTitled }) {
     assert.notDeepEqual(childrenOf(server.pid, basename(COMMAND[0])), [child]);
   });
 
+  test('single commands share a session over a named pipe, until it is stopped', async (t) => {
+    const { hwnd } = await open(t, 'Session');
+    const home = scratch();
+    const run = async (...words) =>
+      (await promisify(execFile)(COMMAND[0], [...COMMAND.slice(1), ...words, '--home', home])).stdout;
+    const ref = refOf(await run('call', 'desktop_snapshot', '--hwnd', String(hwnd)), '[textbox] "Notes"');
+    try {
+      await run('call', 'desktop_input', '--mode', 'type', '--ref', ref, '--text', 'é 你', '--confirm');
+      assert.equal(textOfChild(hwnd, 'Edit'), 'é 你');
+      assert.match(await run('session', 'list'), /default/);
+    } finally {
+      await run('session', 'stop');
+    }
+    assert.doesNotMatch(await run('session', 'list'), /default/);
+  });
+
   test('doctor passes the desktop, and writes its report', async () => {
     const report = join(scratch(), 'report.json');
     const args = [...COMMAND.slice(1), 'doctor', '--tools', 'desktop', '--home', server.home, '--report', report];

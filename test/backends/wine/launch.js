@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { system32 } from '../../../src/core/system-programs.ts';
 import { system } from '../../../src/desktop/platform/windows/system.ts';
 import { scratch, until } from '../../harness/client.js';
 
@@ -18,7 +19,7 @@ Set link = shell.CreateShortcut(shell.SpecialFolders("AllUsersPrograms") & "\\Jo
 link.TargetPath = "C:\\windows\\notepad.exe"
 link.Save`;
   const script = write('shortcut.vbs', makeShortcut);
-  execFileSync('cscript.exe', [script]);
+  execFileSync(system32('cscript.exe'), [script]);
   const { id } = system.applications().find(({ name }) => name === 'Jotter');
   process.env.DESKHAND_VISION_API_KEY = 'key';
 
