@@ -36,7 +36,7 @@ const copyFigures = {
       { op: 'menu', text: 'File > Save As' },
     );
     await agent.exec({ op: 'fill', label: 'Name', text: session.path('sales.xlsx'), submit: true });
-    await agent.exec({ op: 'click', text: 'Use Excel 2007-365 Format!' });
+    await agent.exec({ op: 'click', text: 'Use Excel 2007-365 Format' });
   },
   check: async (session) => assert.deepEqual((await readXlsx(session.path('sales.xlsx'))).rows, SALES),
 };

@@ -20,7 +20,10 @@ function filesIn(session) {
 const rename = {
   name: 'rename a file, with its extension',
   async run(agent, session) {
-    await agent.exec({ op: 'launch', app: 'Thunar File Manager', path: session.folder });
+    await agent.exec(
+      { op: 'launch', app: 'Thunar File Manager', path: session.folder },
+      { op: 'menu', text: 'View > List View' },
+    );
     await agent.exec({ op: 'click', text: 'draft.txt' }, { op: 'press', key: 'F2' });
     await agent.exec({ op: 'fill', label: 'Enter the new name', text: 'Offer Zürich.md', submit: true });
   },

@@ -79,17 +79,22 @@ export async function isPassword({
 function cleanName({ program }: Accessible, name: string, role = ''): string {
   // Qt leaves the mark of an access key in a tool bar's title.
   if (program.qt && role === 'toolbar') return name.replace(/&(?=\S)/, '');
+  if (program.qt && role !== 'cell') return withoutMarkup(name);
   if (!program.gtk4 || role === 'text') return name;
   const isClass = /^(group|generic)$/.test(role) ? /^([A-Z][a-z]+){2,}$/ : /^((Gtk|Adw)[A-Z]\w+|Tab)$/;
   return isClass.test(name) ? '' : name.replace(/^(.+) \1$/, '$1');
 }
 
+/** Qt gives a rich text label or tooltip as its markup, or with a placeholder for each picture. */
+function withoutMarkup(text: string): string {
+  const plain = /^<(html|qt|p|!DOCTYPE)\b/.test(text) ? text.replace(/<(style|head)\b.*?<\/\1>|<[^>]*>/gs, ' ') : text;
+  return plain.replaceAll('\ufffc', '');
+}
+
 async function labelOf(accessible: Accessible): Promise<string> {
   const [labels, description] = await Promise.all([accessible.related('labelledBy'), accessible.text('Description')]);
   const label = cleanName(accessible, (await Promise.all(labels.map((each) => each.text('Name')))).join(' '));
-  // Qt's tooltips may be rich text.
-  if (label || description)
-    return label || (/^<(html|qt|p)\b/.test(description) ? description.replace(/<[^>]*>/g, ' ') : description);
+  if (label || description) return label || cleanName(accessible, description);
   const attributes = await accessible.attributes();
   return attributes['placeholder-text'] ?? attributes.placeholder ?? '';
 }
