@@ -244,3 +244,29 @@ test('quoting or escaping a cell uncovers no secret', async () => {
   }
   for (const { all } of answers) assert.match(all, /\{\{KEY\}\}.*\{\{BAR\}\}.*Town/);
 });
+
+/** 200 rows of uneven heights between two spacers, with no ARIA. `scroller` is the script's name for what scrolls. */
+const spacedTable = (
+  scroller,
+) => `<table style="border-spacing:0;overflow-anchor:none"><thead><tr><th>Row</thead><tbody id=body></tbody>
+  <tfoot><tr><td>Sum</table><script>
+  const tops = Array.from({ length: 201 }, (_, i) => i * 50 + (i % 3) * 12);
+  const row = (from, to, cell = '') => '<tr style="height:' + (tops[to] - tops[from]) + 'px">' + cell;
+  function draw() {
+    const first = Math.max(0, tops.findLastIndex((top) => top < -body.getBoundingClientRect().top) - 1);
+    const shown = Array.from({ length: Math.min(24, 200 - first) }, (_, i) => first + i);
+    body.innerHTML = row(0, first) + shown.map((i) => row(i, i + 1, '<td>' + i)).join('') + row(first + shown.length, 200);
+  }
+  ${scroller}.addEventListener('scroll', draw); draw()</script>`;
+
+test('a virtual table with a footer is read whole, whether the page, a pane or a frame scrolls it', async () => {
+  const among = (table) => `<h1 style="height:300px">Above</h1>${table}<p style="height:2000px">Below</p>`;
+  const pane = (content) => `<div id=pane style="height:400px;overflow:auto">${content}</div>`;
+  const frame = `<iframe height=500 src="${pages.site.page(pane(spacedTable('pane'))).replace('127.0.0.1', 'localhost')}"></iframe>`;
+  for (const html of [among(spacedTable('window')), pane(among(spacedTable('pane'))), frame]) {
+    await open(html);
+    const { text, notices } = await pages.ok('extract', { format: 'csv' });
+    assert.deepEqual(text.split('\n'), ['Row', ...Array.from({ length: 200 }, (_, i) => `${i}`), 'Sum', '']);
+    assert.doesNotMatch(notices, /Only/);
+  }
+});

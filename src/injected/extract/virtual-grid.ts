@@ -11,6 +11,8 @@ const PATIENCE_MS = { loading: 5000, blank: 1000, end: 300 };
 const MAX_GAP_PX = 60;
 /** A list with more pieces of text than this in the DOM is not virtual. */
 const MAX_DRAWN_ITEMS = 3000;
+/** Headers, footers and spacers are looked for among this many rows at each end. */
+const EDGE_ROWS = 6;
 const LOADING = '[aria-busy=true],[loading],[class*=loading i],[class*=skeleton i]';
 
 type ReadRow = (row: Element, mayBeHeader: boolean) => Row;
@@ -47,9 +49,11 @@ export function isVirtual(table: Element, rows: Element[]): boolean {
   const count = rowCountOf(table);
   if (table.ariaRowCount === '-1' || lacksColumns(table, rows)) return true;
   if (count) return count > new Set(rows.map((row) => row.ariaRowIndex ?? row)).size;
-  const body = rows.filter(
-    (row, at) => (at > 2 && at < rows.length - 2) || (hasContent(row) && !row.querySelector('th,[role=columnheader]')),
-  );
+  const isBody = (row: Element) =>
+    hasContent(row) &&
+    !row.closest('tfoot') &&
+    !row.querySelector('th:not([scope=row]):last-child,[role=columnheader]');
+  const body = rows.filter((row, at) => (at >= EDGE_ROWS && at < rows.length - EDGE_ROWS) || isBody(row));
   const [first, last] = [body[0]?.getBoundingClientRect(), body.at(-1)?.getBoundingClientRect()];
   if (!first || !last || body.length < 3 || first.height === 0) return false;
   const scroller = scrollerOf(rows, 'y');
@@ -111,8 +115,11 @@ class Scan {
   readonly #down: Element;
   readonly #across: Element | undefined;
   readonly #read: ReadRow;
+  /** The scroller has other content before or after the table. */
+  readonly #holdsMore: boolean;
   /** By `aria-rowindex` or, in a grid that has none, by their distance from its top. */
   readonly #rows = new Map<number, Row>();
+  /** The middle of the lowest row so far. A row that begins below it is new. */
   #lastOffset = -Infinity;
   #chars = 0;
   #blankMs = PATIENCE_MS.blank;
@@ -122,6 +129,8 @@ class Scan {
     this.#down = down;
     this.#across = across;
     this.#read = read;
+    this.#holdsMore =
+      down === pageScroller() || (!isWithin(down, table) && down.textContent.trim() !== table.textContent.trim());
   }
 
   rows(): Row[] {
@@ -131,8 +140,8 @@ class Scan {
   /** Returns why it stopped before the end, if it did. */
   async run(maxChars: number, end: number): Promise<'length' | 'time' | undefined> {
     const down = this.#down;
-    const isPage = down === pageScroller();
-    down.scrollTo({ top: isPage ? scrollY + this.#table.getBoundingClientRect().top : 0, behavior: 'instant' });
+    const tableTop = down.scrollTop + this.#table.getBoundingClientRect().top - this.#viewTop();
+    down.scrollTo({ top: this.#holdsMore ? tableTop : 0, behavior: 'instant' });
     for (;;) {
       const step = await this.#readAcross();
       if (this.#atEnd() && (this.#rows.size >= (rowCountOf(this.#table) ?? Infinity) || !(await this.#grows()))) return;
@@ -142,9 +151,16 @@ class Scan {
     }
   }
 
+  #viewTop(): number {
+    return this.#down === pageScroller() ? 0 : this.#down.getBoundingClientRect().top;
+  }
+
   #atEnd(): boolean {
     const { scrollTop, clientHeight, scrollHeight } = this.#down;
-    const pastTable = this.#down === pageScroller() && this.#table.getBoundingClientRect().bottom <= innerHeight;
+    const bottom = this.#viewTop() + clientHeight;
+    const pastTable =
+      this.#holdsMore &&
+      [this.#table, ...rowsOf(this.#table).slice(-1)].every((each) => each.getBoundingClientRect().bottom <= bottom);
     return pastTable || scrollTop + clientHeight >= scrollHeight - 1;
   }
 
@@ -191,13 +207,14 @@ class Scan {
   /** Records the rows from the top of the view down to the first that is not ready. `step` leads to the last of them. */
   #record(takesBlanks: boolean): { step: number; obstacle?: 'undrawn' | 'loading' | 'blank' } {
     const down = this.#down;
-    const top = down === pageScroller() ? 0 : down.getBoundingClientRect().top;
+    const top = this.#viewTop();
+    const isFirstView = this.#lastOffset === -Infinity;
     const bottom = top + down.clientHeight;
     const drawn = rowsOf(this.#table)
       .filter(hasContent)
       .map((element) => ({ element, box: element.getBoundingClientRect() }))
       .sort((a, b) => a.box.top - b.box.top);
-    let reach = down.scrollTop === 0 || down === pageScroller() ? undefined : top;
+    let reach = down.scrollTop === 0 || (this.#holdsMore && isFirstView) ? undefined : top;
     let step = 0;
     let obstacle: 'undrawn' | 'loading' | 'blank' | undefined;
     for (const { element, box } of drawn) {
@@ -207,8 +224,7 @@ class Scan {
       if (row.isHeader || isFooter || !isWithin(element, down)) {
         // These stay in place while the rest scrolls.
         const place = drawn.findIndex((each) => each.element === element);
-        if (index || this.#lastOffset === -Infinity)
-          this.#keep(index || (isFooter || box.top > bottom - 1 ? 1e12 : -1e12) + place, row);
+        if (index || isFirstView) this.#keep(index || (isFooter || box.top > bottom - 1 ? 1e12 : -1e12) + place, row);
         if (row.isHeader && reach !== undefined && box.top <= reach + MAX_GAP_PX) reach = Math.max(reach, box.bottom);
         continue;
       }
@@ -222,12 +238,13 @@ class Scan {
         step = Math.max(box.top - top, box.height > bottom - top ? box.bottom - top - MAX_GAP_PX : 0);
         const offset = box.top - top + down.scrollTop;
         if (index) this.#keep(index, row);
-        else if (offset > this.#lastOffset + box.height / 2) this.#keep(offset, row);
-        this.#lastOffset = Math.max(this.#lastOffset, offset);
+        else if (offset > this.#lastOffset) this.#keep(offset, row);
+        this.#lastOffset = Math.max(this.#lastOffset, offset + box.height / 2);
       }
     }
     // What is not ready below the view is read after the next step.
-    if ((reach ?? top) >= bottom - MAX_GAP_PX / 4 || (step > (bottom - top) / 2 && !this.#atEnd())) return { step };
+    const end = this.#holdsMore ? Math.min(bottom, this.#table.getBoundingClientRect().bottom - MAX_GAP_PX) : bottom;
+    if ((reach ?? top) >= end - MAX_GAP_PX / 4 || (step > (bottom - top) / 2 && !this.#atEnd())) return { step };
     const isComplete = this.#rows.size >= (rowCountOf(this.#table) ?? Infinity) && !obstacle;
     return { step, obstacle: isComplete ? undefined : (obstacle ?? 'undrawn') };
   }
