@@ -70,7 +70,7 @@ def complete(entry):
 
 
 bar = add(None, Gtk.MenuBar())
-export = menu("Export", command("As text", lambda _: say("exported")))
+export = menu("Export", command("As text", lambda _: say("exported")), command("As table", lambda _: say("tabled")))
 bar.append(menu("File", export, command("Send...", ask), command("Print", lambda _: say("printed"), False)))
 name = add("Name", Gtk.Entry(text="Nobody"))
 name.connect("activate", lambda _: say("entered"))
