@@ -12,6 +12,9 @@ const STOCK = [
   ['Rivet', 75],
 ];
 
+/** Recognition may read the 1 of A1 as an l. */
+const NAME_BOX = /\[textbox\] "A[1l]"/;
+
 const WORDS = {
   en: {
     sort: 'Data > Sort Descending',
@@ -36,7 +39,7 @@ const total = (words) => ({
     await agent.exec(
       { op: 'click', text: '250' },
       { op: 'menu', text: words.sort },
-      { op: 'fill', ref: opened.ref('[textbox] "A1"'), text: 'B5', submit: true },
+      { op: 'fill', ref: opened.ref(NAME_BOX), text: 'B5', submit: true },
       { op: 'type', text: `${words.sum}\n` },
       { op: 'menu', text: words.rename },
     );
