@@ -32,7 +32,7 @@ export function readTarget({ ref, selector, text, label, within, role }: Target)
     const cause = `ref: expected a ref such as @12, got ${quote(clip(ref, 80))}.`;
     throw new DeskhandError('bad_argument', cause, 'CSS goes in selector.');
   }
-  const filters = { ...(within?.trim() && { within }), ...(role && { role }) };
+  const filters = { ...(role && { role }), ...(within?.trim() && { within }) };
   const words = selector === undefined ? text : /^text=(["']?)(.+)\1$/s.exec(selector)?.[2];
   if (words?.trim()) return { text: words, ...filters };
   if (selector !== undefined) return { selector, ...(text?.trim() && { holding: text }), ...filters };

@@ -197,3 +197,10 @@ test("a group's name labels the one field in it", async () => {
   await run(fill('Volume', '3'));
   assert.equal(await pages.value('a.value'), '3');
 });
+
+test("a row's label that a select and a field share is a tie", async () => {
+  await pages.open(
+    '<table><tr><th>Price<td><select><option><option>now</select><td><input><tr><th>Other<td>x<td>y</table>',
+  );
+  await pages.fails('exec', { steps: [fill('Price', 'now')] }, /2 elements match/);
+});
