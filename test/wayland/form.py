@@ -1,0 +1,45 @@
+"""A field and a small button, in one toolkit: form.py gtk3|gtk4|qt FILE. The button writes the field's text to FILE."""
+import sys
+from pathlib import Path
+
+toolkit, path = sys.argv[1:]
+title = Path(path).name
+save = lambda text: Path(path).write_text(text, encoding="utf-8")
+
+if toolkit == "qt":
+    from PyQt6.QtWidgets import QApplication, QLineEdit, QPushButton, QVBoxLayout, QWidget
+
+    application = QApplication([])
+    window = QWidget(windowTitle=title)
+    field, button = QLineEdit(accessibleName="Name"), QPushButton("Save")
+    button.setFixedHeight(20)
+    button.clicked.connect(lambda: save(field.text()))
+    box = QVBoxLayout(window)
+    box.addWidget(field)
+    box.addWidget(button)
+    window.resize(420, 160)
+    window.show()
+    application.exec()
+else:
+    import gi
+
+    gi.require_version("Gtk", toolkit[-1] + ".0")
+    from gi.repository import GLib, Gtk
+
+    window = Gtk.Window(title=title, default_width=400, default_height=200)
+    box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=30)
+    field, button = Gtk.Entry(), Gtk.Button(label="Save")
+    button.connect("clicked", lambda _: save(field.get_text()))
+    if toolkit == "gtk3":
+        field.get_accessible().set_name("Name")
+        box.add(field)
+        box.add(button)
+        window.add(box)
+        window.show_all()
+    else:
+        field.update_property([Gtk.AccessibleProperty.LABEL], ["Name"])
+        box.append(field)
+        box.append(button)
+        window.set_child(box)
+        window.present()
+    GLib.MainLoop().run()

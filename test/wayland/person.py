@@ -1,0 +1,62 @@
+"""Answers the portal's dialog as a person would, or presses GNOME's Stop button: person.py allow|deny|stop"""
+import sys
+import time
+
+import gi
+
+gi.require_version("Atspi", "2.0")
+from gi.repository import Atspi, Gio
+
+CHOICE = sys.argv[1]
+BUTTONS = ("Share",) if CHOICE == "allow" else ("Cancel",)
+
+
+def walk(node):
+    yield node
+    for index in range(node.get_child_count()):
+        child = node.get_child_at_index(index)
+        if child:
+            yield from walk(child)
+
+
+def nodes_of(program):
+    desktop = Atspi.get_desktop(0)
+    programs = [desktop.get_child_at_index(index) for index in range(desktop.get_child_count())]
+    return [node for each in programs if each and program in each.get_name().lower() for node in walk(each)]
+
+
+def stop():
+    """The button has no accessible action, so Mutter's own interface stands in for the person's mouse."""
+    button = next(node for node in nodes_of("gnome-shell") if node.get_name() == "Stop Screen Sharing")
+    box = button.get_extents(Atspi.CoordType.WINDOW)
+    name = "org.gnome.Mutter.RemoteDesktop"
+    proxy = lambda path, interface: Gio.DBusProxy.new_for_bus_sync(Gio.BusType.SESSION, 0, None, name, path, interface)
+    mouse = proxy(proxy("/org/gnome/Mutter/RemoteDesktop", name).CreateSession(), name + ".Session")
+    mouse.Start()
+    for by in ((0, 9999), (-9999, 0), (box.x + box.width / 2, 0), (0, -9999), (0, box.height / 2)):
+        mouse.NotifyPointerMotionRelative("(dd)", *by)
+        time.sleep(0.2)
+    for down in (True, False):
+        mouse.NotifyPointerButton("(ib)", 0x110, down)
+        time.sleep(0.2)
+    return True
+
+
+def answer():
+    nodes = nodes_of("portal")
+    buttons = [node for node in nodes if node.get_role_name().endswith("button") and node.get_name() in BUTTONS]
+    if not buttons:
+        return False
+    for node in nodes:
+        states = node.get_state_set()
+        is_on = states.contains(Atspi.StateType.CHECKED) or states.contains(Atspi.StateType.PRESSED)
+        is_choice = node.get_role_name() in ("check box", "switch", "toggle button")
+        if is_choice and not is_on and node.get_action_iface() and node.get_n_actions() > 0:
+            node.do_action(0)
+            time.sleep(0.3)
+    buttons[0].do_action(0)
+    return True
+
+
+while not (stop if CHOICE == "stop" else answer)():
+    time.sleep(0.3)
