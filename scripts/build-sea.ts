@@ -64,7 +64,7 @@ function gatherAssets(): void {
   copyOnnxRuntime(work, platform, arch);
   const runtime = ['onnxruntime-node', 'onnxruntime-common'];
   addPackage('onnxruntime-node', new Map(runtime.map((name) => [name, join(work, 'node_modules', name)])));
-  addFolder(DIST, '', /^(models\/|cmaps\/|[^/]+\.(worker|lib)\.cjs$)/);
+  addFolder(DIST, '', /^(models\/|cmaps\/|desktops\/|[^/]+\.(worker|lib)\.cjs$)/);
 
   const files = Object.keys(assets).sort();
   const hash = createHash('sha256');

@@ -18,7 +18,7 @@ export interface Options {
 /** What scripts/bench/AREA.ts exports: it prints its tables on stdout. */
 export type Bench = (options: Options) => Promise<void>;
 
-const AREAS = ['startup', 'jobs', 'browser', 'shell', 'flows', 'desktop', 'ocr', 'profiles', 'scale'];
+const AREAS = ['startup', 'jobs', 'browser', 'shell', 'flows', 'desktop', 'wayland', 'ocr', 'profiles', 'scale'];
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {

@@ -68,6 +68,11 @@ const COMMANDS: Record<string, Command> = {
     summary: 'Manage browser profiles, and open one to log in by hand',
     load: () => import('./profile.ts'),
   },
+  resume: {
+    usage: '',
+    summary: 'Let a Wayland desktop ask you again, after you pressed Stop',
+    load: () => import('./resume.ts'),
+  },
   trash: { usage: 'list|restore|purge', summary: 'Manage deleted profiles', load: () => import('./trash.ts') },
   log: {
     usage: '[--last N] [--json]',

@@ -10,7 +10,9 @@ import fc from 'fast-check';
 import { refOf, scratch, startServer, until } from '../harness/client.js';
 
 const sharp = createRequire(import.meta.url)('sharp');
-const system = await import(`./stages/${{ win32: 'windows', darwin: 'macos' }[process.platform] ?? 'x11'}.js`);
+const system = await import(
+  `./stages/${{ win32: 'windows', darwin: 'macos' }[process.platform] ?? (process.env.DESKHAND_TEST_DESKTOP ? 'wayland' : 'x11')}.js`
+);
 const stage = await system.startStage();
 const folder = scratch();
 const server = await startServer({ ...stage.server, args: ['--allow-path', folder] });
@@ -70,8 +72,15 @@ function shareAlike(one, another) {
   return one.data.filter((value, index) => Math.abs(value - another.data[index]) < 24).length / one.data.length;
 }
 
+/** Where the stage can give no pictures, asking for one must say so. */
+function pictureTest(name, body) {
+  if (stage.givesPictures !== false) return test(name, body);
+  return test(name + ': refused here', () => server.fails('desktop_screenshot', {}, /gives no picture/));
+}
+
 /** Editors scroll smoothly, for a time of their own choosing. */
 async function untilStill() {
+  if (stage.givesPictures === false) return setTimeout(1000);
   const region = (await info(editor)).client;
   await until(async () => {
     const before = await pixels('desktop_screenshot', { region });
@@ -87,7 +96,7 @@ async function wordAt(point) {
   return selectedText();
 }
 
-test('the desktop has one primary display, and its picture is of its size and not blank', async () => {
+pictureTest('the desktop has one primary display, and its picture is of its size and not blank', async () => {
   const { width, height, displays } = (await server.ok('desktop_screen_size')).json;
   assert.equal(displays.filter(({ primary }) => primary).length, 1);
   const picture = await pixels('desktop_screenshot');
@@ -158,6 +167,7 @@ test('the clipboard can be pasted by another program, and emptied', async () => 
 
 test('the pointer goes to the very pixel', async () => {
   await server.ok('desktop_mouse', { action: 'move', x: 333, y: 277, space: 'desktop' });
+  if (stage.tellsPointer === false) return server.fails('desktop_mouse', { action: 'position' }, /does not tell/);
   assert.deepEqual((await server.ok('desktop_mouse', { action: 'position' })).json, { x: 333, y: 277 });
 });
 
@@ -191,7 +201,7 @@ test('a double click selects a word, a drag a stretch, and the wheel scrolls', a
   assert.match(await selectedText(), /and more\nw.*and more\n/);
 });
 
-test("a window's picture is its own, covered or not", async () => {
+pictureTest("a window's picture is its own, covered or not", async () => {
   await replaceText('To be seen');
   const { window } = await info(editor);
   const onScreen = await pixels('desktop_screenshot', { region: window });
@@ -216,13 +226,13 @@ test('the snapshot shows the text, and its ref takes input', async () => {
   assert.equal(await wholeText(), 'In the tree!');
 });
 
-test('text on the screen is read, and clicked where it was read', async () => {
+pictureTest('text on the screen is read, and clicked where it was read', async () => {
   await replaceText('first\n\n\n        marmalade');
   const { elements } = (await server.ok('desktop_perceive', { hwnd: editor, find: 'marmalade' })).json;
   assert.match(await wordAt(elements[0].center), /^mar[a-z]* ?$/);
 });
 
-test('a menu is opened by its name, and read', async () => {
+pictureTest('a menu is opened by its name, and read', async () => {
   await server.ok('desktop_mouse', { action: 'click', hwnd: editor, text: 'Edit' });
   await until(
     async () => /"Select/.test((await server.ok('desktop_snapshot', { hwnd: editor, ocr: true })).text),

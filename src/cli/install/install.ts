@@ -17,6 +17,7 @@ export const USAGE = `Usage: deskhand install ${Object.keys(CLIENTS).join('|')} 
 
 Adds Deskhand to that client's configuration, keeps the rest of the file, and leaves a backup beside it.
 Settings given here go into the entry. Those already there stay, unless given again.
+With gnome in place of a client, it adds the GNOME Shell extension that moves and activates windows.
   --allow-path FOLDER   A folder whose files tools may read and write (repeatable)
   --print               Only show the entry
   --config FILE         Edit this file, such as a project's, in place of the client's own`;
@@ -28,6 +29,7 @@ export async function run(words: string[], settings: Settings, argv: string[]): 
   const { values, positionals } = parseArgs({ args: words, options, allowPositionals: true });
   const name = positionals.join(' ').toLowerCase();
   if (name === 'skill') return installSkill(settings, values);
+  if (name === 'gnome') return (await import('./gnome.ts')).installGnomeExtension();
   const client = Object.hasOwn(CLIENTS, name) ? CLIENTS[name] : undefined;
   if (!client) {
     const cause = name ? `Unknown client: ${name}` : 'Name the client.';
