@@ -107,7 +107,8 @@ function pairItems<T extends ZonedLine>(before: Item<T>[], after: Item<T>[], rul
 
 /** A changed line without what is long and has not changed: its list of options, and most of its value. */
 function abridged<T extends ZonedLine>(line: T, old: T | undefined): T {
-  if (!old) return line;
+  // A field that has just been enabled is about to be used.
+  if (!old || old.states?.includes('disabled')) return line;
   const states = line.states?.filter((state) => !state.startsWith('options=') || !old.states?.includes(state));
   const { value = '' } = line;
   let same = 0;

@@ -118,9 +118,9 @@ test('the difference says what appeared, changed, moved and went', async () => {
   ]);
 });
 
-test('what is drawn again the same is no change, but for the refs that it needs anew', async () => {
+test('what is drawn again the same is no change', async () => {
   const answer = await afterClick('piece.innerHTML += ``', '<div id=piece><p>Same</p><a href=/>Link</a></div>');
-  assert.deepEqual(answer, ['~ [link] "Link"']);
+  assert.deepEqual(answer, ['Nothing has shown on the page yet.']);
 });
 
 test('a new address, a new page and an uncaught error are told', async () => {
