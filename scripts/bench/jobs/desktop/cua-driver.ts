@@ -43,12 +43,17 @@ function press(chord: string, more = {}) {
 
 export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Session) => Promise<unknown>>> = {
   Terminal: {
-    // Its tree has none of a terminal's text, so it copies that.
+    // Its tree has none of a terminal's text, and Select All takes only what shows, so it makes all of it show.
     async read(cua, session) {
-      await cua.launch('xfce4-terminal');
+      await cua.launch('xfce4-terminal', '--maximize', '--font=Monospace 6');
       const command = type(`cat ${session.path('build.log')}\n`);
-      await cua.run(shows('Terminal', { role: 'terminal' }), command, press('ctrl+shift+a'), press('ctrl+shift+c'));
-      return cua.clipboard();
+      const copy = [press('ctrl+shift+a', { window: 'Terminal' }), press('ctrl+shift+c')];
+      await cua.run(shows('Terminal', { role: 'terminal' }), command, ...copy);
+      for (let looks = 0; ; looks++) {
+        const text = await cua.clipboard();
+        if (text.includes('exit code') || looks === 3) return text;
+        await cua.run(...copy);
+      }
     },
   },
   Thunar: {
@@ -57,13 +62,15 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
       await cua.launch('thunar', session.folder);
       await cua.look(shows('Thunar', { name: 'Home' }), press('ctrl+2'));
       await cua.look(click('draft.txt', { window: 'Thunar' }), press('F2'), shows('Rename', { role: 'textfield' }));
-      await cua.run({ set_value: { window: 'Rename', role: 'textfield', value: 'Offer Zürich.md' } }, button('Rename'));
+      // Setting the value also confirms the dialog.
+      await cua.run({ set_value: { window: 'Rename', role: 'textfield', value: 'Offer Zürich.md' } });
     },
     move: (cua) =>
       cua.run(
         shows('Thunar', { name: 'Offer Zürich.md' }),
         click('invoice-17.txt'),
-        click('invoice-18.txt', { modifier: ['ctrl'] }),
+        // After the rename, a click on the second file's name lands on another row.
+        press('shift+down'),
         press('ctrl+x'),
         click('Archive', { count: 2 }),
         shows('Archive', { name: 'older.txt' }),
@@ -73,7 +80,8 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
   Writer: {
     async replace(cua, session) {
       await cua.launch('lowriter', session.path('offer.odt'));
-      await cua.look(shows('offer.odt', { text: 'Project overview' }));
+      const opened = await cua.look(shows('offer.odt', { text: 'Project overview' }));
+      const [, window_id, pid] = (/^window_id=(\d+) pid=(\d+)/m.exec(opened) ?? []).map(Number);
       // Ctrl+2 sets the style Heading 2.
       await cua.look(
         press('down', { window: 'offer.odt' }),
@@ -81,23 +89,16 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
         press('ctrl+h'),
         shows('Find and Replace', { name: 'Find:' }),
       );
-      await cua.look(
-        ...[
-          type('Acme', { window: 'Find and Replace' }),
-          press('alt+p'),
-          type('Müller & Co'),
-          press('alt+l'),
-          button('Close'),
-        ],
-        ...[
-          press('ctrl+s', { window: 'offer.odt' }),
-          click('File'),
-          click('Export As'),
-          click('Export Directly as PDF'),
-        ],
-        shows('Export', { name: 'Save' }),
+      await cua.run(
+        type('Acme', { window: 'Find and Replace' }),
+        press('alt+p'),
+        type('Müller & Co'),
+        press('alt+l'),
+        button('Close'),
+        press('ctrl+s', { window: 'offer.odt' }),
       );
-      await cua.run(press('ctrl+a', { window: 'Export' }), type('final.pdf\n'));
+      await cua.call('invoke_menu', { pid, window_id, path: ['File', 'Export As', 'Export Directly as PDF'] });
+      await cua.run(shows('Export', { role: 'textfield' }), press('ctrl+a'), type('final.pdf\n'));
     },
   },
   'Evince to Calc': {

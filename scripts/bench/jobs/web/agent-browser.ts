@@ -40,6 +40,8 @@ export class AgentBrowser extends Peer {
         return ['press', step.text];
       case 'type':
         return ['keyboard', 'type', step.text];
+      case 'insert':
+        return ['keyboard', 'inserttext', step.text];
       case 'wait':
         return ['wait', '--text', step.text];
       default:

@@ -7,8 +7,6 @@ export interface Named {
   name: string;
   exact?: boolean;
   last?: boolean;
-  /** Where snapshots leave its name out, it is the element that follows the one of this name. */
-  follows?: string;
 }
 export type Target = Named | { ref: string };
 
@@ -16,7 +14,7 @@ export type Step<T = Target> =
   | { op: 'open'; url: string }
   | { op: 'click' | 'dblclick' | 'download'; on: T }
   | { op: 'fill' | 'select' | 'upload'; on: T; text: string }
-  | { op: 'press' | 'type'; text: string }
+  | { op: 'press' | 'type' | 'insert'; text: string }
   /** With `forTarget`, it only waits for the next step's target. */
   | { op: 'wait'; text: string; forTarget?: boolean };
 
@@ -44,10 +42,9 @@ export function after(lines: Line[], words: string): Line[] {
   return at < 0 ? [] : lines.slice(at + 1);
 }
 
-export function lineFor({ role, name, exact, last, follows }: Named, lines: Line[]): Line | undefined {
+export function lineFor({ role, name, exact, last }: Named, lines: Line[]): Line | undefined {
   const alike = lines.filter((line) => line.ref && (role === 'text' || line.role === role));
   if (last) alike.reverse();
-  if (follows) return after(alike, follows)[0];
   const wanted = name.toLowerCase();
   const inPart = (line: Line) => line.name.toLowerCase().includes(wanted) || line.text.includes(`value="${name}"`);
   return alike.find((line) => line.name.toLowerCase() === wanted) ?? (exact ? undefined : alike.find(inPart));

@@ -27,7 +27,7 @@ export class Playwright extends Peer {
     const name = JSON.stringify(target.name);
     const all =
       target.role === 'text'
-        ? `internal:text=${name}${target.exact === false ? 'i' : 's'} >> visible=true`
+        ? `internal:text=${name}s >> visible=true`
         : `internal:role=${target.role}${target.name && `[name=${name}${target.exact ? 's' : 'i'}]`}`;
     return `${all} >> nth=${target.last ? -1 : 0}`;
   }
@@ -67,6 +67,8 @@ export class Playwright extends Peer {
         return this.call('browser_type', { target: step.on, text: step.text, submit: submit() });
       case 'type':
         return this.call('browser_type', { target: FOCUSED, text: step.text, slowly: true, submit: submit() });
+      case 'insert':
+        return this.call('browser_type', { target: FOCUSED, text: step.text });
       case 'select':
         return this.call('browser_select_option', { target: step.on, values: [step.text] });
       case 'upload':

@@ -63,11 +63,8 @@ const gitea: Record<string, Route> = {
     await peer.do(fill(box(''), COMMENT), click(button('Save')));
   },
   async 'commit a file'(peer, at) {
-    await peer.do(
-      at(REPOSITORY),
-      click(text('Add File', { exact: false, follows: 'Go to file' })),
-      click(text('New File')),
-    );
+    // Two of the peers' snapshots leave out the menu that leads here.
+    await peer.do(at(`${REPOSITORY}/_new/main/`));
     await peer.do(fill(box('Name your file'), FILE.name), fill(box('Editor content'), FILE.text));
     await peer.do(click(button('Commit Changes')));
   },
@@ -150,7 +147,7 @@ const phpmyadmin: Record<string, Route> = {
     // The editor has the focus. A typed line break would accept a suggestion.
     await peer.do(
       at('/index.php?route=/database/sql&db=shop'),
-      type(SQL.replaceAll('\n', ' ')),
+      { op: 'insert', text: SQL.replaceAll('\n', ' ') },
       click(button('Go', exact)),
     );
   },
@@ -160,7 +157,7 @@ const phpmyadmin: Record<string, Route> = {
     await peer.do({ op: 'dblclick', on: cell }, press('Control+a'), type(EDIT.to), ENTER);
   },
   async export(peer, at) {
-    await peer.do(at(TABLE), click(link('Export')));
+    await peer.do(at(TABLE), click(link('Export')), waitForTarget('Export method'));
     await peer.do(select({ role: 'combobox', name: 'File format to export' }, 'CSV'));
     await peer.do({ op: 'download', on: button('Export', exact) });
     return peer.downloaded('products.csv');

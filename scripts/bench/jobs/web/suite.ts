@@ -23,8 +23,11 @@ const UNABLE: Record<string, string[]> = {
   'agent-browser': ['an attachment', 'a picture'],
 };
 
+/** So that a busy machine does not make Playwright give up on a step after its usual 5 s. */
+const PATIENT = { PLAYWRIGHT_MCP_TIMEOUT_ACTION: '20000' };
+
 async function start(contender: Contender, Adapter: Adapter, job: string, app: App): Promise<Player> {
-  const server = await Server.start(contender.command, contender.env);
+  const server = await Server.start(contender.command, { ...contender.env, ...PATIENT });
   const peer = new Adapter(server);
   return {
     transcript: peer.transcript,
