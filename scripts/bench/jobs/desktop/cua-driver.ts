@@ -58,24 +58,28 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
   },
   Thunar: {
     // Its tree has the files only in the list view.
-    async rename(cua, session) {
+    async move(cua, session) {
       await cua.launch('thunar', session.folder);
       await cua.look(shows('Thunar', { name: 'Home' }), press('ctrl+2'));
-      await cua.look(click('draft.txt', { window: 'Thunar' }), press('F2'), shows('Rename', { role: 'textfield' }));
-      // Setting the value also confirms the dialog.
-      await cua.run({ set_value: { window: 'Rename', role: 'textfield', value: 'Offer Zürich.md' } });
-    },
-    move: (cua) =>
-      cua.run(
-        shows('Thunar', { name: 'Offer Zürich.md' }),
-        click('invoice-17.txt'),
-        // After the rename, a click on the second file's name lands on another row.
+      await cua.run(
+        click('invoice-17.txt', { window: 'Thunar' }),
         press('shift+down'),
         press('ctrl+x'),
         click('Archive', { count: 2 }),
         shows('Archive', { name: 'older.txt' }),
         press('ctrl+v'),
-      ),
+      );
+    },
+    async rename(cua) {
+      await cua.look(
+        press('alt+up', { window: 'Thunar' }),
+        click('draft.txt'),
+        press('F2'),
+        shows('Rename', { role: 'textfield' }),
+      );
+      // Setting the value also confirms the dialog.
+      await cua.run({ set_value: { window: 'Rename', role: 'textfield', value: 'Offer Zürich.md' } });
+    },
   },
   Writer: {
     async replace(cua, session) {
