@@ -38,7 +38,7 @@ export async function openForm(session, server, toolkit) {
     ...window,
     async saved() {
       if (toolkit === 'chromium') return (await titled('saved:')).title.slice('saved:'.length);
-      const text = await until(() => existsSync(path) && readFileSync(path, 'utf8'), 'the saved text');
+      const text = await until(() => existsSync(path) && readFileSync(path, 'utf8'), 'the saved text', 8000);
       rmSync(path);
       return text;
     },

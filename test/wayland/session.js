@@ -1,6 +1,6 @@
 // A headless session of the desktop that `inSession` was given.
 import { execFile, spawn } from 'node:child_process';
-import { existsSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { COMMAND, scratch, startServer, until } from '../harness/client.js';
@@ -88,7 +88,7 @@ async function sway({ env, home, start, appears, monitors, scale, layout }) {
   env.DISPLAY = `:${readdirSync('/tmp/.X11-unix').at(-1).slice(1)}`;
 }
 
-async function gnome({ env, home, start, run, owned, call, monitors, scale, layout, extension }) {
+async function gnome({ env, home, start, run, call, monitors, scale, layout, extension }) {
   const set = (schema, key, value) => run('gsettings', 'set', `org.gnome.${schema}`, key, value);
   await set('desktop.input-sources', 'sources', `[('xkb', '${layout}')]`);
   await set('desktop.interface', 'enable-animations', 'false');
@@ -96,8 +96,12 @@ async function gnome({ env, home, start, run, owned, call, monitors, scale, layo
   await set('mutter', 'experimental-features', "['scale-monitor-framebuffer']");
   if (extension) await run(...COMMAND, 'install', 'gnome');
   const sizes = monitors.flatMap((size) => ['--virtual-monitor', size.join('x')]);
-  start('gnome-shell', ['--headless', '--wayland', ...sizes], { WAYLAND_DISPLAY: undefined });
-  await owned('org.gnome.Shell');
+  const log = join(home, 'shell.log');
+  writeFileSync(log, '');
+  const shell = ['gnome-shell', '--headless', '--wayland', ...sizes];
+  start('sh', ['-c', 'exec "$@" 2>>"$0"', log, ...shell], { WAYLAND_DISPLAY: undefined });
+  // If the overview is closed before this, a cover stays that swallows every click.
+  await until(() => readFileSync(log, 'utf8').includes('GNOME Shell started'), 'GNOME Shell', START_MS);
   const overview = (method, ...value) =>
     call(
       'org.gnome.Shell',

@@ -2,6 +2,8 @@ import { DESKTOP, startSession } from '../../wayland/session.js';
 
 export async function startStage() {
   const session = await startSession();
+  // Or a second Mousepad would offer to restore the first one's document.
+  await session.run('gsettings', 'set', 'org.xfce.mousepad.preferences.file', 'session-restore', 'never');
   // On GNOME, wl-paste would have to take the focus.
   const paste = DESKTOP === 'gnome' ? ['xclip', '-o', '-selection', 'clipboard'] : ['wl-paste', '-n', '-t', 'text'];
   return {
