@@ -15,6 +15,7 @@ import { completeFormulas } from './toolkits/formulas.ts';
 import { remedyForNoTree } from './toolkits/remedy.ts';
 import { frameFor, framesOf } from './tree/frame.ts';
 import type { Node } from './tree/node.ts';
+import { placeInPopups } from './tree/popups.ts';
 import { cellId } from './tree/sheet.ts';
 import { Transform } from './tree/transform.ts';
 import { TreeWalk } from './tree/walk.ts';
@@ -44,6 +45,7 @@ export class AtSpi implements Accessibility {
   };
   readonly #registry: Registry;
   readonly #popups: AtSpiOptions['popups'];
+  readonly #screenCoordinates: boolean;
   /** The id of each control's parent when it was last read. */
   readonly #parents = new LRUCache<string, string>({ max: MAX_CACHED_PARENTS });
   /** By hwnd, the ids of the menu bar and the focused field when the window was last read whole. */
@@ -52,6 +54,7 @@ export class AtSpi implements Accessibility {
   constructor(options: AtSpiOptions) {
     this.#registry = new Registry(options);
     this.#popups = options.popups;
+    this.#screenCoordinates = options.screenCoordinates;
   }
 
   async controls(window: DesktopWindow, deadline: Deadline): Promise<AtSpiControl[] | undefined> {
@@ -201,9 +204,10 @@ export class AtSpi implements Accessibility {
     const frame = frameFor(window, frames);
     if (!frame) return undefined;
     const { gtk4 } = frame.accessible.program;
-    const transform = Transform.of(frame, window, gtk4 ? await this.#popups() : []);
+    const shown = gtk4 || !this.#screenCoordinates ? await this.#popups() : [];
+    const transform = Transform.of(frame, window, gtk4 ? shown : []);
     // In GTK 4 a hidden page can be recognised only by comparing it with its siblings, so the whole tree is read.
-    const route = gtk4 ? undefined : ancestors;
+    const route = gtk4 || shown.length > 0 ? undefined : ancestors;
     const walk = new TreeWalk(deadline, (extents) => transform.popupOf(extents) !== undefined);
     const root = await walk.from(frame.accessible, route);
     // Read pop-ups after the window, so that a menu of the menu bar keeps its place in the window's tree.
@@ -222,7 +226,14 @@ export class AtSpi implements Accessibility {
       return [{ ...node, depth, rect: here.toDesktop(node.rect), transform: here }, ...inside];
     };
     const tops = [...open, ...(root?.children ?? [])].filter((node) => node !== undefined);
-    return tops.flatMap((node) => flatten(node, 0, frame.accessible.id, transform));
+    const controls = tops.flatMap((node) => flatten(node, 0, frame.accessible.id, transform));
+    if (this.#screenCoordinates) return controls;
+    const own = shown.filter(({ processId }) => processId === window.processId).map(({ rect }) => rect);
+    return placeInPopups(
+      controls,
+      own,
+      popups.map(({ accessible }) => accessible.id),
+    );
   }
 }
 
