@@ -75,7 +75,7 @@ function shareAlike(one, another) {
 /** Where the stage can give no pictures, asking for one must say so. */
 function pictureTest(name, body) {
   if (stage.givesPictures !== false) return test(name, body);
-  return test(name + ': refused here', () => server.fails('desktop_screenshot', {}, /gives no picture/));
+  return test(`${name}: refused here`, () => server.fails('desktop_screenshot', {}, /gives no picture/));
 }
 
 /** Editors scroll smoothly, for a time of their own choosing. */

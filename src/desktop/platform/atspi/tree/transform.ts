@@ -11,7 +11,9 @@ export class Transform {
   static of({ extents, accessible }: Frame, window: DesktopWindow, popups: Popup[]): Transform {
     const { scale, outline } = matchOutline(extents, window);
     // A frame that draws its own shadow matches neither rectangle, but has the same centre.
-    const anchor = outline ?? (accessible.program.windowCoordinates ? window.client : undefined);
+    const { windowCoordinates, qt } = accessible.program;
+    const content = qt ? belowTitleBar(window.client, extents.width * scale, extents.height * scale) : window.client;
+    const anchor = outline ?? (windowCoordinates ? content : undefined);
     const own = popups.filter(({ processId }) => processId === window.processId).map(({ rect }) => rect);
     return new Transform(scale, anchor ? originFor(extents, anchor, scale) : { x: 0, y: 0 }, own);
   }
@@ -44,6 +46,12 @@ export class Transform {
     const popup = this.popupOf(extents);
     return popup ? new Transform(this.#scale, originFor(extents, popup, this.#scale), this.#popups) : this;
   }
+}
+
+/** Where Qt draws its own frame, it leaves that out of its extents. The border is as wide below as at the sides. */
+function belowTitleBar(client: Rect, width: number, height: number): Rect {
+  const border = (client.width - width) / 2;
+  return { x: client.x + border, y: client.y + client.height - border - height, width, height };
 }
 
 function originFor(extents: Rect, onDesktop: Rect, scale: number): Point {
