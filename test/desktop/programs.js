@@ -151,6 +151,8 @@ async function ownProgram(display, file, title, options) {
 
 export const board = (display) => ownProgram(display, 'board.py', 'Board');
 
+export const lists = (display) => ownProgram(display, 'lists.py', 'Lists');
+
 /** A GTK form. `events()` gives what it held at each thing that was done with it. */
 export async function orderForm(display, options) {
   const form = await ownProgram(display, 'order.py', 'Order', options);

@@ -26,6 +26,8 @@ export interface Control {
   sheet?: boolean;
   /** Set for a field whose value the program draws and does not tell. */
   valueDrawn?: boolean;
+  /** Set for a cell whose name its toolkit keeps a copy of, which may be out of date: the id of its table. */
+  cachedBy?: string;
   /** It is in view, and the program does not tell where. `rect` is then that of what it lies in. */
   placeUnknown?: boolean;
   rect: Rect;

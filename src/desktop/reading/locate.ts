@@ -12,7 +12,7 @@ import { type ControlRefTarget, DesktopRefs, type OcrRefTarget, READ_AGAIN } fro
 import { hasPlace } from './targets/candidates.ts';
 import { searchText, type TextQuery } from './targets/search.ts';
 import { exactTextOf, rectOfText, rectOfWords } from './targets/words.ts';
-import { readTree } from './tree.ts';
+import { findControl, readTree } from './tree.ts';
 
 type Place = Pick<Located, 'point' | 'rect' | 'window' | 'control'>;
 
@@ -70,7 +70,7 @@ async function locateControl(
   label: string,
 ): Promise<Place> {
   const window = await windowOf(desktop, referent, label);
-  const control = await desktop.platform.accessibility.control(window, referent.id, desktop.call.deadline);
+  const control = await findControl(desktop, window, referent.id);
   if (!control) throw stale(`${label} is gone, or no longer showing.`);
   if (referent.requiredName !== undefined && desktop.app.secrets.redact(control.name) !== referent.requiredName) {
     throw stale(`${label} has given its place to another.`);

@@ -5,8 +5,9 @@ import { area, holds } from '../../perception/layout/boxes.ts';
 import type { DesktopContext } from '../context.ts';
 import type { Control } from '../platform/accessibility.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
+import { withDrawnNames } from './drawn-names.ts';
 import { withDrawnValues } from './drawn-values.ts';
-import type { Layers } from './layers.ts';
+import { Layers } from './layers.ts';
 import { addContexts } from './outline/contexts.ts';
 import { type Entry, everyEntry, outline } from './outline.ts';
 import { allPartsOf, type Parts } from './recognition.ts';
@@ -45,7 +46,7 @@ export async function readTree(desktop: DesktopContext, layers: Layers, window: 
   // Secrets go before anything is searched, or a search could spell one out.
   const redact = (text: string) => app.secrets.redact(text);
   const told = given?.map((each) => ({ ...each, name: redact(each.name), value: each.value && redact(each.value) }));
-  const controls = await withDrawnValues(desktop, window, told ?? []);
+  const controls = await withDrawnValues(desktop, window, await withDrawnNames(desktop, layers, window, told ?? []));
   const entries = outline(controls, redact(window.title));
   if (!everyEntry(entries).some(({ name, control }) => name || control.value)) return noTree(layers, window);
 
@@ -70,8 +71,29 @@ export async function readControl(
   window: DesktopWindow,
   id: string,
 ): Promise<Control | undefined> {
-  const control = await desktop.platform.accessibility.control(window, id, desktop.call.deadline);
+  const control = await findControl(desktop, window, id);
   return control && (await withDrawnValues(desktop, window, [control]))[0];
+}
+
+/** As `readControl`, without a value that is only drawn. */
+export async function findControl(
+  desktop: DesktopContext,
+  window: DesktopWindow,
+  id: string,
+): Promise<Control | undefined> {
+  const control = await desktop.platform.accessibility.control(window, id, desktop.call.deadline);
+  return control?.cachedBy
+    ? (await readCells(desktop, window, control.cachedBy)).find((each) => each.id === id)
+    : control;
+}
+
+/** The cells in view of a table that keeps copies of their names. Only together do they tell which are out of date. */
+export async function readCells(desktop: DesktopContext, window: DesktopWindow, table: string): Promise<Control[]> {
+  const controls = (await desktop.platform.accessibility.controls(window, desktop.call.deadline)) ?? [];
+  const cells = controls
+    .filter(({ cachedBy }) => cachedBy === table)
+    .map((each) => ({ ...each, name: desktop.app.secrets.redact(each.name) }));
+  return withDrawnNames(desktop, await Layers.of(desktop), window, cells);
 }
 
 /** A tree leaves out a spreadsheet's empty cells. If `text` is the address of one in view, this adds it. */

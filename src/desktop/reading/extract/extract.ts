@@ -5,6 +5,7 @@ import { type Format, renderTable } from '../../../elements/table-formats.ts';
 import { area } from '../../../perception/layout/boxes.ts';
 import type { DesktopContext } from '../../context.ts';
 import type { DesktopWindow } from '../../platform/platform.ts';
+import { isMisnamed } from '../drawn-names.ts';
 import { Layers } from '../layers.ts';
 import { locate } from '../locate.ts';
 import { type Located, labelOf } from '../located.ts';
@@ -14,7 +15,7 @@ import { LISTS } from '../roles.ts';
 import { readTree, type Tree, whyNoTree } from '../tree.ts';
 import type { Extraction } from './extraction.ts';
 import { extractRecognised } from './recognised.ts';
-import { extractTable, type TableRequest } from './table.ts';
+import { extractRowsInView, extractTable, type TableRequest } from './table.ts';
 
 /** Another part is worth naming if it is at least this share of the main one's size. */
 const MIN_SHARE = 0.1;
@@ -101,6 +102,7 @@ async function extractEntry(
   const { deadline } = desktop.call;
   if (control.states.includes('password')) throw new DeskhandError('refused', 'A password field is never read.');
   if (LISTS.has(role)) {
+    if (everyEntry(children).some((cell) => isMisnamed(cell.control))) return extractRowsInView(entry, request);
     const table = await extractTable(desktop, window, entry, request);
     if (table) return table;
     const items =

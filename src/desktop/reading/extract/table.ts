@@ -67,6 +67,24 @@ export async function extractTable(
   return anyCut ? { ...extraction, partial: [extraction.partial, CUT_FORMULAS].filter(Boolean).join(' ') } : extraction;
 }
 
+/** For a table whose program tells rows that are out of date. Those in view have been read off the pixels. */
+export function extractRowsInView({ children }: Entry, { range }: TableRequest): Extraction {
+  const cause = 'What the program tells of this table is out of date';
+  if (range !== undefined)
+    throw new DeskhandError('not_actionable', `${cause}.`, 'Without range, the rows in view are read.');
+  const header = children.filter(({ role }) => role === 'columnheader').map(({ name }) => name);
+  const rows = children.filter(({ role }) => role !== 'columnheader').map((first) => [first, ...first.children]);
+  const textsOf = (row: Entry[]) =>
+    header.length > 0
+      ? header.map((title) => row.find(({ column }) => column === title)?.name ?? '')
+      : row.map(({ name }) => name);
+  return {
+    content: { header: header.length > 0 ? header : undefined, rows: rows.map(textsOf) },
+    notes: [],
+    partial: `${cause}, so these are the rows in view, in part by text recognition.`,
+  };
+}
+
 async function readRange(
   read: ReadCells,
   range: CellRange,

@@ -17,37 +17,38 @@ function filesIn(session) {
   return Object.fromEntries(paths.map((path) => [path.slice(session.folder.length + 1), readFileSync(path, 'utf8')]));
 }
 
-const MOVED = {
-  'notes.txt': 'stays',
-  'Archive/older.txt': 'older',
-  'Archive/invoice-17.txt': 'seventeen',
-  'Archive/invoice-18.txt': 'eighteen',
-};
-
-const move = {
-  name: 'move two files into a folder',
+const rename = {
+  name: 'rename a file, with its extension',
   async run(agent, session) {
     await agent.exec(
       { op: 'launch', app: 'Thunar File Manager', path: session.folder },
       { op: 'menu', text: 'View > List View' },
     );
-    await agent.exec(
-      { op: 'click', text: 'invoice-17.txt' },
-      { op: 'click', text: 'invoice-18.txt', modifiers: ['ctrl'] },
-      { op: 'drag', from: 'invoice-18.txt', to: 'Archive' },
-    );
-  },
-  check: (session) => assert.deepEqual(filesIn(session), { ...MOVED, 'draft.txt': 'the draft' }),
-};
-
-// It comes last, since Thunar's list misnames the rows that a rename shifts (see docs/reading.md).
-const rename = {
-  name: 'rename a file, with its extension',
-  async run(agent) {
     await agent.exec({ op: 'click', text: 'draft.txt' }, { op: 'press', key: 'F2' });
     await agent.exec({ op: 'fill', label: 'Enter the new name', text: 'Offer Zürich.md', submit: true });
   },
-  check: (session) => assert.deepEqual(filesIn(session), { ...MOVED, 'Offer Zürich.md': 'the draft' }),
+  check(session) {
+    const { 'draft.txt': draft, ...others } = FILES;
+    assert.deepEqual(filesIn(session), { ...others, 'Offer Zürich.md': draft });
+  },
 };
 
-export const job = { start: () => startSession({ files: FILES }), agentFor: startDesktopAgent, tasks: [move, rename] };
+const move = {
+  name: 'move two files into a folder',
+  run: (agent) =>
+    agent.exec(
+      { op: 'click', text: 'invoice-17.txt' },
+      { op: 'click', text: 'invoice-18.txt', modifiers: ['ctrl'] },
+      { op: 'drag', from: 'invoice-18.txt', to: 'Archive' },
+    ),
+  check: (session) =>
+    assert.deepEqual(filesIn(session), {
+      'Offer Zürich.md': 'the draft',
+      'notes.txt': 'stays',
+      'Archive/older.txt': 'older',
+      'Archive/invoice-17.txt': 'seventeen',
+      'Archive/invoice-18.txt': 'eighteen',
+    }),
+};
+
+export const job = { start: () => startSession({ files: FILES }), agentFor: startDesktopAgent, tasks: [rename, move] };

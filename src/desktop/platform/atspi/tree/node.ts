@@ -24,6 +24,8 @@ export interface WalkContext {
   document?: number;
   /** It is a cell or header of a Qt table, which may be a new object each time that it is asked for. */
   qtCell?: boolean;
+  /** The id of the GTK tree view that it lies in. */
+  treeView?: string;
   /** Set to read only one control: its id and those of its ancestors. */
   route?: ReadonlySet<string>;
 }

@@ -72,12 +72,14 @@ export class TreeWalk {
     const closed = opens && !program.gtk4 && !states.has('selected');
     const role = opens ? 'menuitem' : ariaRole(number);
     const common = { accessible, role: number, name, states, rect: inView ?? { ...extents, width: 0, height: 0 } };
+    const isTreeView = !program.qt && !program.gtk4 && !context.document && states.has('managesDescendants');
     const inside: WalkContext = {
       ...context,
       view: POPUP_OWNER_ROLES.has(role) ? UNCLIPPED : doesNotClip ? view : common.rect,
       parent: { id, role, number },
       listsOnlyInView: context.listsOnlyInView || (number === ROLE.textDocument && states.has('managesDescendants')),
       box: count === 1 && number === ROLE.panel ? extents : undefined,
+      treeView: isTreeView ? id : context.treeView,
       document: role === 'document' ? number : context.document,
     };
     const sheet = role === 'table' && context.document === ROLE.spreadsheet;
@@ -101,6 +103,7 @@ export class TreeWalk {
       placeUnknown,
     };
     if (sheet) node.sheet = true;
+    if (role === 'cell' && context.treeView) node.cachedBy = context.treeView;
     if (number !== given) Object.assign(node, asField(node, context));
     if (closed && context.parent?.role !== 'menubar') node.states.push('collapsed');
     if (!inView) return children.length > 0 ? { ...node, role: 'generic', name: '' } : undefined;

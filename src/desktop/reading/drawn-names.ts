@@ -1,0 +1,166 @@
+// GTK 3 reads a cell's text once, and again only if the program reports a change of that row. A program that moves
+// rows without a report draws the new order and tells the old one, and no request makes GTK read the cells again.
+import { LRUCache } from 'lru-cache';
+import { DeskhandError } from '../../core/error.ts';
+import { intersection } from '../../core/geometry.ts';
+import { bestMatches } from '../../elements/matching.ts';
+import { holdsText } from '../../elements/search.ts';
+import type { DesktopContext, Screenshot } from '../context.ts';
+import type { Control } from '../platform/accessibility.ts';
+import type { DesktopWindow } from '../platform/platform.ts';
+import { type Drawn, drawnIn } from './drawn-values.ts';
+import type { Layers } from './layers.ts';
+import { checksum } from './pixels.ts';
+
+const MAX_REMEMBERED_CELLS = 20_000;
+/** A picture may be a frame behind the tree, so one that contradicts it counts only if the next is the same. */
+const MAX_LOOKS = 3;
+const ELLIPSIS = /…|\.{2,}/;
+
+/** A cell when it was last compared. `drawn` is set if that was not its name. */
+interface Look {
+  name: string;
+  pixels: number;
+  drawn?: Drawn;
+}
+
+/** By the cell's id. */
+class LastLooks {
+  readonly cells = new LRUCache<string, Look>({ max: MAX_REMEMBERED_CELLS });
+}
+
+/** Whether its program tells another name for it than the one that it draws. */
+export function isMisnamed({ cachedBy, states }: Control): boolean {
+  return cachedBy !== undefined && states.some((state) => state === 'recognised' || state === 'uncertain');
+}
+
+/** The controls, with each cell whose name is out of date named by what it shows, and marked so. */
+export async function withDrawnNames(
+  desktop: DesktopContext,
+  layers: Layers,
+  window: DesktopWindow,
+  controls: Control[],
+): Promise<Control[]> {
+  const popups = layers.popupsOf(window);
+  const cells = controls.filter(
+    ({ cachedBy, name, rect }) => cachedBy && name && !popups.some((popup) => intersection(popup.rect, rect)),
+  );
+  if (cells.length === 0) return controls;
+  const last = desktop.app.use(LastLooks).cells;
+  const tables = [...Map.groupBy(cells, ({ cachedBy }) => cachedBy).values()];
+  let looks = new Map<string, Look>();
+  let shot = await pictureOf(desktop, window);
+  for (let count = 0; shot && count < MAX_LOOKS; count++) {
+    const comparison = new Comparison(desktop, window, shot, last);
+    looks = new Map((await Promise.all(tables.map((table) => comparison.ofTable(table)))).flat());
+    const news = cells.filter(({ id }) => looks.get(id)?.drawn && looks.get(id) !== last.get(id));
+    const next = news.length > 0 ? await pictureOf(desktop, window) : undefined;
+    shot = next && news.some(({ id, rect }) => checksum(next, rect) !== looks.get(id)?.pixels) ? next : undefined;
+  }
+  for (const [id, look] of looks) last.set(id, look);
+  return controls.map((control) => {
+    const drawn = looks.get(control.id)?.drawn;
+    return drawn ? { ...control, name: drawn.text, states: [...control.states, drawn.mark] } : control;
+  });
+}
+
+/** Undefined where the system gives none, as for a covered window on some. */
+function pictureOf(desktop: DesktopContext, window: DesktopWindow): Promise<Screenshot | undefined> {
+  return desktop.captureWindow(window).catch((error) => {
+    desktop.call.deadline.check();
+    return error instanceof DeskhandError ? undefined : Promise.reject(error);
+  });
+}
+
+/** Compares cells with one picture. Recognition is slow, so it is kept for those that there is a reason to doubt. */
+class Comparison {
+  readonly #desktop: DesktopContext;
+  readonly #window: DesktopWindow;
+  readonly #shot: Screenshot;
+  readonly #last: LastLooks['cells'];
+
+  constructor(desktop: DesktopContext, window: DesktopWindow, shot: Screenshot, last: LastLooks['cells']) {
+    this.#desktop = desktop;
+    this.#window = window;
+    this.#shot = shot;
+    this.#last = last;
+  }
+
+  /** The first column tells whether rows have moved. Only then are the others read. */
+  async ofTable(cells: Control[]): Promise<[string, Look][]> {
+    // A row that is cut by the edge of the view would be misread.
+    const heights = cells.map(({ rect }) => rect.height).sort((a, b) => a - b);
+    const whole = cells.filter(({ rect }) => rect.height >= 0.8 * (heights[heights.length >> 1] ?? 0));
+    const [first = [], ...others] = [...Map.groupBy(whole, ({ rect }) => rect.x + rect.width)]
+      .sort(([a], [b]) => a - b)
+      .map(([, column]) => column);
+    if (!(await this.#hasMovedRows(first))) return first.map((cell) => [cell.id, this.#lookAt(cell)]);
+    const columns = [first, ...others].map((column) => column.map((cell) => this.#reread(cell, column)));
+    return Promise.all(columns.flat());
+  }
+
+  /** A reading that only differs from a name may be a wrong one. Rows have moved if a name belongs to another row. */
+  async #hasMovedRows(column: Control[]): Promise<boolean> {
+    if (column.some(({ id }) => this.#last.get(id)?.drawn)) return true;
+    const contradicted = await Promise.all(
+      column
+        .filter((cell) => this.#isInDoubt(cell, column))
+        .map(async (cell) => ({ cell, drawn: await this.#otherText(cell, column) })),
+    );
+    for (const { cell, drawn } of contradicted) {
+      if (drawn?.mark !== 'recognised') continue;
+      const others = column.filter(({ rect }) => rect.y !== cell.rect.y);
+      if (others.some(({ name }) => isReadingOf(drawn.text, name))) return true;
+      const shown = await Promise.all(others.map((other) => this.#read(other)));
+      if (shown.some((each) => each && isReadingOf(each.text, cell.name))) return true;
+    }
+    return false;
+  }
+
+  /** It looks different under the same name; or it is new here, and looks unlike a neighbour with the same name. */
+  #isInDoubt(cell: Control, column: Control[]): boolean {
+    const last = this.#last.get(cell.id);
+    const pixels = checksum(this.#shot, cell.rect);
+    if (last) return last.name === cell.name && last.pixels !== pixels;
+    const at = column.indexOf(cell);
+    return [column[at - 1], column[at + 1]].some(
+      (other) => other?.name === cell.name && checksum(this.#shot, other.rect) !== pixels,
+    );
+  }
+
+  async #reread(cell: Control, column: Control[]): Promise<[string, Look]> {
+    const look = this.#lookAt(cell);
+    const last = this.#last.get(cell.id);
+    if (last?.drawn && last.name === look.name && last.pixels === look.pixels) return [cell.id, last];
+    const drawn = await this.#otherText(cell, column);
+    // Another row's name is exact, and a reading may not be.
+    const told = drawn && column.find(({ name }) => isReadingOf(drawn.text, name));
+    return [cell.id, { ...look, drawn: told ? { text: told.name, mark: 'recognised' } : drawn }];
+  }
+
+  #lookAt({ name, rect }: Control): Look {
+    return { name, pixels: checksum(this.#shot, rect) };
+  }
+
+  /** What the cell shows, unless that is its name. A column may have several parts, of which only one is drawn. */
+  async #otherText(cell: Control, column: Control[]): Promise<Drawn | undefined> {
+    const drawn = await this.#read(cell);
+    const parts = column.filter(({ rect }) => rect.y === cell.rect.y);
+    return drawn && !parts.some(({ name }) => isReadingOf(drawn.text, name) || isShortened(drawn.text, name))
+      ? drawn
+      : undefined;
+  }
+
+  #read({ rect }: Control): Promise<Drawn | undefined> {
+    return drawnIn(this.#desktop, this.#window, this.#shot, rect);
+  }
+}
+
+function isReadingOf(text: string, name: string): boolean {
+  return bestMatches([text], name, () => ({ text, isControl: true, recognised: true })).length > 0;
+}
+
+/** A name that is too long for its column is drawn with an ellipsis. */
+function isShortened(text: string, name: string): boolean {
+  return ELLIPSIS.test(text) && text.split(ELLIPSIS).every((piece) => !piece.trim() || holdsText(name, piece));
+}

@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict';
+import { after, before, test } from 'node:test';
+import { refOf, startServer } from '../harness/client.js';
+import { startDisplay } from '../harness/display.js';
+import { lists } from './programs.js';
+
+let display;
+let server;
+const exec = ({ hwnd }, ...steps) => server.ok('desktop_exec', { hwnd, steps });
+const fill = (label, ...values) => ({ op: 'fill', label, values });
+
+async function selectedAfter(window, ...steps) {
+  await exec(window, ...steps, { op: 'click', text: 'Show' });
+  return JSON.parse(window.said().at(-1));
+}
+
+before(async () => {
+  display = await startDisplay({ size: '1280x800' });
+  server = await startServer({ env: display.env });
+});
+after(async () => {
+  await server.close();
+  await display.close();
+});
+
+test('rows that a program moves without telling are named by what they show', async () => {
+  await using window = await lists(display);
+  const { hwnd } = window;
+  const old = refOf((await server.ok('desktop_snapshot', { hwnd })).text, '"notes.txt"');
+  await exec(window, { op: 'click', text: 'Rotate' });
+  const { text } = await server.ok('desktop_snapshot', { hwnd });
+  assert.match(
+    text,
+    /"invoice-18.txt".*\n.*"8 bytes".*\n.*"notes.txt".*\n.*"51 bytes".*\n.*"invoice-17.txt" recognised/,
+  );
+  await server.fails('desktop_mouse', { action: 'click', ref: old }, /given its place to another/);
+  assert.deepEqual((await selectedAfter(window, { op: 'click', text: 'invoice-17.txt' })).Files, ['invoice-17.txt']);
+  assert.deepEqual((await selectedAfter(window, { op: 'click', ref: refOf(text, '"notes.txt"') })).Files, [
+    'notes.txt',
+  ]);
+  const { json } = await exec(window, { op: 'extract', label: 'Files', format: 'csv' });
+  assert.match(json.read[0].value, /^Item,Detail\s+invoice-18.txt,8 bytes\s+notes.txt,51 bytes\s+invoice-17.txt,13/);
+  await server.fails('desktop_exec', { hwnd, steps: [fill('Files', 'notes.txt')] }, /out of date/);
+});
