@@ -30,7 +30,8 @@ def stop():
     button = next(node for node in nodes_of("gnome-shell") if node.get_name() == "Stop Screen Sharing")
     box = button.get_extents(Atspi.CoordType.WINDOW)
     name = "org.gnome.Mutter.RemoteDesktop"
-    proxy = lambda path, interface: Gio.DBusProxy.new_for_bus_sync(Gio.BusType.SESSION, 0, None, name, path, interface)
+    bus = Gio.bus_get_sync(Gio.BusType.SESSION)
+    proxy = lambda path, interface: Gio.DBusProxy.new_sync(bus, 0, None, name, path, interface)
     mouse = proxy(proxy("/org/gnome/Mutter/RemoteDesktop", name).CreateSession(), name + ".Session")
     mouse.Start()
     for by in ((0, 9999), (-9999, 0), (box.x + box.width / 2, 0), (0, -9999), (0, box.height / 2)):

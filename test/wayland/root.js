@@ -13,7 +13,7 @@ const PORTAL = ['xdg-desktop-portal', 'pipewire', 'wireplumber'];
 export const DESKTOPS = {
   sway: ['sway'],
   gnome: [...PORTAL, 'gnome-shell', 'xdg-desktop-portal-gnome'],
-  plasma: [...PORTAL, 'kwin-wayland', 'kwin-common', 'plasma-workspace', 'xdg-desktop-portal-kde'],
+  plasma: [...PORTAL, 'kwin-wayland', 'kwin-common', 'plasma-workspace', 'xdg-desktop-portal-kde', 'libkscreen-bin'],
 };
 
 /**

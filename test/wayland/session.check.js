@@ -33,6 +33,15 @@ test('each toolkit is clicked by text and typed into, under a German layout', as
       await fillIn(server, form);
     });
   }
+  await t.test('an item of a menu', async () => {
+    const editor = session.start('mousepad', ['--disable-server']);
+    const titled = (pattern) =>
+      until(async () => (await server.ok('desktop_windows_list')).json.find(({ title }) => pattern.test(title)));
+    const { hwnd } = await titled(/Mousepad/);
+    await server.ok('desktop_mouse', { action: 'click', hwnd, text: 'Edit' });
+    await server.ok('desktop_mouse', { action: 'click', hwnd, text: 'Preferences...' });
+    await titled(/Preferences/).finally(() => editor.kill('SIGKILL'));
+  });
   await t.test('with Caps Lock on', async () => {
     using form = await openForm(session, server, 'gtk3');
     await server.ok('desktop_input', { mode: 'hotkey', hwnd: form.hwnd, keys: 'capslock' });

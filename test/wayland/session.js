@@ -130,18 +130,15 @@ async function gnome({ env, home, start, run, call, monitors, scale, layout, ext
 async function plasma({ env, start, run, owned, appears, monitors, scale, layout }) {
   const [[width, height]] = monitors;
   await run('kbuildsycoca6');
-  const size = [
-    '--width',
-    width / scale,
-    '--height',
-    height / scale,
-    '--scale',
-    scale,
-    '--output-count',
-    monitors.length,
-  ];
+  const size = ['--width', width, '--height', height, '--output-count', monitors.length];
   const own = { WAYLAND_DISPLAY: undefined, QT_QPA_PLATFORM: undefined, XKB_DEFAULT_LAYOUT: layout };
   start('kwin_wayland', ['--virtual', '--no-lockscreen', '--xwayland', ...size.map(String)], own);
   await Promise.all([owned('org.kde.KWin'), appears('wayland-0')]);
+  if (scale !== 1) {
+    const settings = monitors.flatMap((_, at) =>
+      [`scale.${scale}`, `position.${(at * width) / scale},0`].map((each) => `output.Virtual-${at}.${each}`),
+    );
+    await run('kscreen-doctor', ...settings);
+  }
   env.DISPLAY = `:${(await until(() => readdirSync('/tmp/.X11-unix').at(-1), 'Xwayland')).slice(1)}`;
 }

@@ -52,7 +52,8 @@ export class DataControl implements Selection {
 
   async offer(types: string[], write: (type: string, fd: number) => Promise<void>): Promise<void> {
     const source = this.#manager.create(SOURCE, 'create_data_source').on('send', write);
-    source.on('cancelled', () => {
+    // KWin cancels a source twice.
+    source.once('cancelled', () => {
       if (this.#source === source) this.#source = undefined;
       source.send('destroy');
     });

@@ -12,7 +12,8 @@ import type { Shell, Surface } from './shell.ts';
 /** How long a program gets to follow a command. It may also refuse, as with a size below its minimum. */
 const FOLLOW_MS = 2_000;
 const POLL_MS = 10;
-const PORTAL_PROGRAM = /^xdg-desktop-por/;
+/** GNOME's portal connects through a socket that the Shell makes, so its windows carry the Shell's process id. */
+const PORTAL_PROGRAM = /^(xdg-desktop-por|gnome-shell$)/;
 const NO_EVENTS = { supported: false, reason: 'Wayland does not report changes to windows.' } as const;
 
 type Layer = DesktopWindow | Surface;
