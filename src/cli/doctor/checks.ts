@@ -109,10 +109,14 @@ async function capture({ call, passed }: CheckContext): Promise<Finding> {
 async function input({ app, passed }: CheckContext): Promise<Finding> {
   if (!passed('display')) return NEEDS_DISPLAY;
   using deadline = new Deadline(10_000);
-  await app.use(Desktop).inspect(new Call(deadline), async (desktop) => {
+  return await app.use(Desktop).inspect(new Call(deadline), async (desktop) => {
+    if (!desktop.platform.input.capabilities.pointerPosition.supported) {
+      await desktop.withInputLock(() => desktop.platform.input.flush());
+      return ok('The desktop gave Deskhand a pointer and a keyboard.');
+    }
     await desktop.platform.input.movePointer(await pointerPosition(desktop));
+    return ok('Moved the pointer to where it was.');
   });
-  return ok('Moved the pointer to where it was.');
 }
 
 async function accessibility({ app, passed }: CheckContext): Promise<Finding> {

@@ -58,7 +58,7 @@ export async function run(words: string[], settings: Settings, argv: string[]): 
   const backup = await file.save(text);
   console.log(`Added Deskhand to ${path}.`);
   if (backup) console.log(`The earlier file is ${backup}.`);
-  if (process.platform === 'linux' && !env.DISPLAY) {
+  if (process.platform === 'linux' && !env.DISPLAY && !env.WAYLAND_DISPLAY) {
     console.log('DISPLAY is not set here. For the desktop tools, run this again from a terminal on the desktop.');
   }
   console.log(`Restart ${client.title}. If something does not work, run: deskhand doctor`);
