@@ -42,3 +42,19 @@ test('rows that a program moves without telling are named by what they show', as
   assert.match(json.read[0].value, /^Item,Detail\s+invoice-18.txt,8 bytes\s+notes.txt,51 bytes\s+invoice-17.txt,13/);
   await server.fails('desktop_exec', { hwnd, steps: [fill('Files', 'notes.txt')] }, /out of date/);
 });
+
+test('fill selects exactly the values in any kind of list, or fails', async () => {
+  await using window = await lists(display);
+  const wanted = {
+    Files: ['invoice-17.txt', 'notes.txt'],
+    Parts: ['part 3', 'part 38'],
+    Size: ['Large'],
+    Fruit: ['Apple', 'Plum'],
+  };
+  const fills = (all) => Object.entries(all).map(([label, values]) => fill(label, ...values));
+  assert.deepEqual(await selectedAfter(window, ...fills(wanted)), wanted);
+  const fewer = { Files: ['notes.txt'], Parts: [], Size: ['Small'], Fruit: ['Plum'] };
+  assert.deepEqual(await selectedAfter(window, ...fills(fewer)), fewer);
+  const steps = [fill('Size', 'Small', 'Large')];
+  await server.fails('desktop_exec', { hwnd: window.hwnd, steps }, /is selected instead/);
+});

@@ -38,12 +38,16 @@ export type ControlValue =
   | { kind: 'number'; number: number }
   | { kind: 'checked'; checked: boolean }
   /** The `id` of one of the control's `options`. */
-  | { kind: 'option'; id: string };
+  | { kind: 'option'; id: string }
+  /** The `id`s of the only `options` of a list that are to be selected. */
+  | { kind: 'selection'; ids: string[] };
 
 /** An item of a menu, or an option of a drop-down list or list. It need not be showing. */
 export interface Item extends Pick<Control, 'id' | 'role' | 'name' | 'states'> {
   /** It opens a menu of its own. */
   submenu?: boolean;
+  /** Set for a selected cell of a list with columns, which is selected with the others of its row. */
+  row?: number;
 }
 
 export interface TableInfo {

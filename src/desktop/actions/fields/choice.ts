@@ -145,13 +145,27 @@ export async function selectItems(batch: Batch, field: Located, names: string[],
   if (window && control && (await readCells(desktop, window, control.id)).some(isMisnamed))
     throw new DeskhandError('not_actionable', `What the program tells of ${label} is out of date.`, 'Click its items.');
   const wanted = names.map((name) => itemNamed(options, name, label));
+  const ids = wanted.map(({ id }) => id);
+  const taken = window && control && (await setControlValue(batch, window, control.id, { kind: 'selection', ids }));
+  if (!taken) await selectOneByOne(batch, field, wanted);
+  const selected = ((await optionsOf(batch, field)) ?? []).filter(({ states }) => states.includes('selected'));
+  const found = wanted.map(({ name }) => selected.find((each) => each.name === name));
+  const isWanted = (item: Item) =>
+    found.some((each) => each === item || (item.row !== undefined && each?.row === item.row));
+  if (found.every(Boolean) && selected.every(isWanted)) return wanted.map(({ name }) => name).join(', ');
+  const value = desktop.app.secrets.redact(selected.map(({ name }) => name).join(', '));
+  throw new DeskhandError('failed', `In ${label}, ${quote(clip(value, 300))} is selected instead.`);
+}
+
+async function selectOneByOne(batch: Batch, field: Located, wanted: Item[]): Promise<void> {
+  const { window, control, label } = field;
   if (wanted.length > 1) {
     batch.refuseInBackground(`Selecting several items of ${label}`);
     // In a GTK list without the focus, a click with Ctrl only moves the focus.
     await takeKeyboard(batch, window);
     await focusField(batch, field);
   }
-  for (const [index, { id, name }] of wanted.entries()) {
+  for (const [index, { id, name, role }] of wanted.entries()) {
     if (
       !window ||
       !control ||
@@ -159,15 +173,7 @@ export async function selectItems(batch: Batch, field: Located, names: string[],
     )
       continue;
     batch.refuseInBackground(`Selecting in ${label}`);
-    const item = await resolveControl(batch, { text: name, role: options[0]?.role });
+    const item = await resolveControl(batch, { text: name, role });
     await sendGesture(batch, item, { kind: 'click', button: 'left', clicks: 1, modifiers: index > 0 ? ['mod'] : [] });
   }
-  const selected = ((await optionsOf(batch, field)) ?? []).filter(({ states }) => states.includes('selected'));
-  const value = selected.map(({ name }) => name).join(', ');
-  if (selected.length === wanted.length && wanted.every(({ name }) => selected.some((each) => each.name === name)))
-    return value;
-  throw new DeskhandError(
-    'failed',
-    `In ${label}, ${quote(clip(desktop.app.secrets.redact(value), 300))} is selected instead.`,
-  );
 }

@@ -97,8 +97,10 @@ export class AtSpi implements Accessibility {
   }
 
   async setValue(window: DesktopWindow, id: string, value: ControlValue, deadline: Deadline): Promise<boolean> {
-    const option = value.kind === 'option' ? await this.#objectOf(window, value.id, deadline) : undefined;
-    return (await this.#on(window, id, deadline, (accessible) => setValue(accessible, value, option))) ?? false;
+    const ids = value.kind === 'option' ? [value.id] : value.kind === 'selection' ? value.ids : [];
+    const found = await Promise.all(ids.map((each) => this.#objectOf(window, each, deadline)));
+    const options = found.filter((each) => each !== undefined);
+    return (await this.#on(window, id, deadline, (accessible) => setValue(accessible, value, options))) ?? false;
   }
 
   async options(window: DesktopWindow, id: string, deadline: Deadline): Promise<Item[] | undefined> {

@@ -38,7 +38,7 @@ export async function invoke(accessible: Accessible): Promise<boolean> {
   return doClickAction(accessible);
 }
 
-export async function setValue(accessible: Accessible, value: ControlValue, option?: Accessible): Promise<boolean> {
+export async function setValue(accessible: Accessible, value: ControlValue, options: Accessible[]): Promise<boolean> {
   switch (value.kind) {
     case 'text':
       return (await accessible.implements('EditableText')) && accessible.setText(value.text);
@@ -49,14 +49,21 @@ export async function setValue(accessible: Accessible, value: ControlValue, opti
       return (states.has('checked') || states.has('pressed')) === value.checked || invoke(accessible);
     }
     case 'option':
-      return option !== undefined && choose(accessible, option);
+      return options[0] !== undefined && choose(accessible, options[0]);
+    case 'selection':
+      return selectOnly(accessible, options);
   }
 }
 
 /** The options of a drop-down list or a list. */
 export async function optionsOf(holder: Accessible, depth = 0): Promise<Item[]> {
   const children = await listedChildren(holder);
-  const items = await Promise.all(children.map(itemOf));
+  const optionOf = async (child: Accessible, index: number): Promise<Item> => {
+    const item = await itemOf(child);
+    const inRow = item.role === 'cell' && item.states.includes('selected');
+    return inRow ? { ...item, row: await holder.rowOfChild(index) } : item;
+  };
+  const items = await Promise.all(children.map(optionOf));
   const options = items.filter(({ role, submenu }) => OPTION_ROLES.test(role) && !submenu);
   if (options.length > 0 || depth === MAX_OPTION_DEPTH) return options;
   return (await Promise.all(children.map((child) => optionsOf(child, depth + 1)))).flat();
@@ -127,13 +134,25 @@ async function doClickAction(accessible: Accessible): Promise<boolean> {
 
 /** Makes it the one selected item of its list, table or tab list. */
 async function select(item: Accessible): Promise<boolean> {
-  const [parent, index] = await Promise.all([item.parent(), item.indexInParent()]);
-  if (!parent || index === undefined) return false;
+  const parent = await item.parent();
+  if (!parent) return false;
   // A GTK cell may lie in another, which holds the parts of one column.
-  if (ariaRole(await parent.role()) === 'cell') return select(parent);
-  if (!(await parent.implements('Selection'))) return false;
-  await parent.clearSelection();
-  if (await parent.selectChild(index)) return true;
-  const row = (await parent.implements('Table')) ? await parent.rowOfChild(index) : undefined;
-  return row !== undefined && row >= 0 && parent.selectRow(row);
+  return ariaRole(await parent.role()) === 'cell' ? select(parent) : selectOnly(parent, [item]);
+}
+
+/** Makes these the only selected children of a list, table or tab list. */
+async function selectOnly(list: Accessible, items: Accessible[]): Promise<boolean> {
+  const parents = await Promise.all(items.map((item) => item.parent()));
+  if (parents.some((parent) => parent?.id !== list.id) || !(await list.implements('Selection'))) return false;
+  await list.clearSelection();
+  for (const item of items) if (!(await addToSelection(list, item))) return false;
+  return true;
+}
+
+async function addToSelection(list: Accessible, item: Accessible): Promise<boolean> {
+  const index = await item.indexInParent();
+  if (index === undefined) return false;
+  if (await list.selectChild(index)) return true;
+  const row = (await list.implements('Table')) ? await list.rowOfChild(index) : undefined;
+  return row !== undefined && row >= 0 && list.selectRow(row);
 }

@@ -40,6 +40,8 @@ export function setValue(window: DesktopWindow, id: string, value: ControlValue)
       return isSettable(element, 'AXValue') && setAttribute(element, 'AXValue', cfNumber(value.number));
     case 'checked':
       return setChecked(element, properties, value.checked);
+    case 'selection':
+      return false;
     case 'option':
       return withOptions(element, properties, (all) => {
         const chosen = all.find(({ option }) => option.id === value.id);

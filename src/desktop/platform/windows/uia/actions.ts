@@ -71,6 +71,8 @@ export function setValue(window: DesktopWindow, id: string, value: ControlValue)
         );
       case 'checked':
         return setChecked(window.hwnd, found, value.checked);
+      case 'selection':
+        return false;
       case 'option':
         return whileOpen(found, () => selectOption(window.hwnd, element, value.id));
     }
