@@ -64,6 +64,6 @@ function doubtKanji(elements: SeenElement[]): void {
 
 function withConfidence(element: SeenElement): SeenElement {
   if (element.text === '' && element.checked === undefined) return element;
-  const confidence = calibrated(element.confidence);
+  const confidence = calibrated(element.text, element.confidence);
   return confidence < UNCERTAIN_BELOW ? { ...element, confidence, uncertain: true } : { ...element, confidence };
 }
