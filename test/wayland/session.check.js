@@ -69,6 +69,8 @@ for (const scale of [1.5, 2]) {
       await server.ok('desktop_window_move', { hwnd: form.hwnd, x, y: 330 });
       await fillIn(server, form, `at ${x}`);
       if (DESKTOP === 'plasma') continue;
+      // With no graphics device, sway draws the pointer into the picture.
+      await server.ok('desktop_mouse', { action: 'move', hwnd: form.hwnd, text: 'Name' });
       const { elements } = (await server.ok('desktop_perceive', { hwnd: form.hwnd, find: 'Save' })).json;
       await server.ok('desktop_mouse', { action: 'click', ...elements[0].center, space: 'desktop' });
       assert.equal(await form.saved(), `at ${x}`);

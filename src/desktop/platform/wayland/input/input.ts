@@ -99,7 +99,7 @@ export class WaylandInput implements Input {
   }
 
   type(text: string, deadline: Deadline): Promise<void> {
-    return typeText(this.#seat.devices, text, (rest) => this.#paste(rest, deadline), deadline);
+    return typeText(this.#seat.devices, text, () => this.#paste(text, deadline));
   }
 
   press(chord: Chord): Promise<void> {

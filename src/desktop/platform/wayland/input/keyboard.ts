@@ -1,17 +1,13 @@
-import type { Deadline } from '../../../../core/deadline.ts';
 import { DeskhandError } from '../../../../core/error.ts';
 import { chordName } from '../../../../core/keys.ts';
 import type { Chord } from '../../platform.ts';
 import { type Devices, MODIFIER_CODES } from './devices.ts';
 import type { Keystroke } from './keymap.ts';
 
-/** Puts text into the focused window without keys. */
-export type Paste = (text: string, deadline: Deadline) => Promise<void>;
-
-/** Text goes as keys where the keyboard has them. The rest is pasted. */
-export async function typeText(devices: Devices, text: string, paste: Paste, deadline: Deadline): Promise<void> {
+/** Sends the text as keys if the keyboard has them all, and pastes it if not. */
+export async function typeText(devices: Devices, text: string, paste: () => Promise<void>): Promise<void> {
   const keystrokes = await devices.keystrokes([...text], 'text');
-  if (!keystrokes.every((each) => each !== undefined)) return paste(text, deadline);
+  if (!keystrokes.every((each) => each !== undefined)) return paste();
   for (const keystroke of keystrokes) tap(devices, keystroke);
 }
 

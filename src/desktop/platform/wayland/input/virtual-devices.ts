@@ -43,6 +43,9 @@ const SPARE_KEYS = [1, 2, 3].flatMap((group) =>
   })),
 );
 
+/** Chromium cuts a key's character to 16 bits, so these get no key, and are pasted. */
+const BEYOND_16_BITS = /[\u{10000}-\u{10ffff}]/u;
+
 const now = () => Number(process.hrtime.bigint() / 1_000_000n) >>> 0;
 
 /** wlroots' virtual devices. The keyboard has a keymap and locks of its own, so the person's do not matter. */
@@ -90,7 +93,7 @@ export class VirtualDevices implements Devices {
 
   async keystrokes(keys: string[]): Promise<(Keystroke | undefined)[]> {
     const inUs = (key: string) => this.#us.find(key, { locked: 0, group: 0 });
-    const needed = [...new Set(keys.filter((key) => !inUs(key)))];
+    const needed = [...new Set(keys.filter((key) => !inUs(key) && !BEYOND_16_BITS.test(key)))];
     const all = [...new Set([...this.#extra, ...needed])];
     if (all.length > this.#extra.length) this.#setKeymap(all.length <= SPARE_KEYS.length ? all : needed);
     return keys.map((key) => {

@@ -9,7 +9,7 @@ import { EiDevices, type StateSource } from '../input/ei-devices.ts';
 import type { Seat, SeatSource } from '../input/input.ts';
 import type { SessionBus } from '../transport/bus.ts';
 import type { Consent } from './consent.ts';
-import { type Grant, PORTAL, PortalSession } from './session.ts';
+import { type Grant, PORTAL, PortalSession, portal } from './session.ts';
 
 /** A session that needs no dialog has started within this, and a person who is watching has answered. */
 const CONSENT_WAIT_MS = 8_000;
@@ -41,7 +41,6 @@ export class RemoteDesktop implements SeatSource {
   #starting: Promise<Running> | undefined;
   #running: Running | undefined;
   #ending: Promise<void> | undefined;
-  #listening: Promise<void> | undefined;
 
   constructor(options: RemoteDesktopOptions) {
     this.#options = options;
@@ -98,9 +97,10 @@ export class RemoteDesktop implements SeatSource {
 
   async #start(): Promise<Running> {
     const { bus, consent, noScreen, keyboardState } = this.#options;
-    this.#listening ??= bus.listenTo(PORTAL, (signal) => this.#session?.receive(signal));
-    await this.#listening;
     const session = new PortalSession(bus);
+    // The portal may have ended since the last session. Asking it anything starts it.
+    await bus.property(portal('RemoteDesktop'), 'version');
+    await bus.listenTo(PORTAL, (signal) => session.receive(signal));
     this.#session = session;
     const clipboard = this.#options.clipboard ?? new Clipboard(new PortalSelection(session));
     const grant = await session.start({ screen: !noScreen, clipboard: !this.#options.clipboard }, consent.token);

@@ -16,7 +16,7 @@ export class SessionBus {
   readonly #socket: FdSocket;
   readonly #connection: DBusConnection;
   readonly #pending = new Map<number, (reply: Message) => void>();
-  readonly #listeners = new Set<(message: Message) => void>();
+  readonly #listeners = new Map<string, (message: Message) => void>();
   #serial = 0;
 
   static async open(runtimeFolder: string): Promise<SessionBus> {
@@ -37,7 +37,7 @@ export class SessionBus {
     this.#connection.on('message', (message) => {
       const { type, replySerial, serial, sender } = message;
       if (replySerial) return this.#pending.get(replySerial)?.(message);
-      for (const listener of this.#listeners) listener(message);
+      for (const listener of this.#listeners.values()) listener(message);
       if (type !== METHOD_CALL) return;
       this.#connection.message({
         type: METHOD_RETURN,
@@ -76,7 +76,7 @@ export class SessionBus {
   /** Gives `listener` the signals that this service sends, and the calls that it makes to us. No other can pose as it. */
   async listenTo(service: string, listener: (message: Message) => void): Promise<void> {
     const owner = await this.call<string>(DAEMON, 'GetNameOwner', 's', service);
-    this.#listeners.add((message) => message.sender === owner && listener(message));
+    this.#listeners.set(service, (message) => message.sender === owner && listener(message));
   }
 
   close(): void {

@@ -1,4 +1,4 @@
-import type { Deadline } from '../../../../core/deadline.ts';
+import { crc32 } from 'node:zlib';
 import type { Rect } from '../../../../core/geometry.ts';
 import type { DesktopWindow, WindowAction, Windows } from '../../platform.ts';
 
@@ -25,11 +25,10 @@ export interface Shell {
   readonly capabilities: Pick<Windows['capabilities'], 'listAll' | 'setBounds' | 'setState'>;
   scene(): Promise<Scene>;
   /** Returns once the desktop has the command, which may be before the program has followed it. */
-  command(hwnd: number, command: WindowCommand, deadline: Deadline): Promise<void>;
-  close?(): void;
+  command(hwnd: number, command: WindowCommand): Promise<void>;
 }
 
 /** A number for a window that has only a name. It is the same in every Deskhand. */
 export function hwndOf(name: string): number {
-  return process.getBuiltinModule('node:zlib').crc32(name) >>> 1;
+  return crc32(name) >>> 1;
 }

@@ -15,7 +15,6 @@ const ANSWER_MS = 10_000;
 interface Container {
   id: number;
   name: string | null;
-  type: string;
   rect: Rect;
   /** Relative to `rect`. */
   window_rect: Rect;
@@ -47,10 +46,16 @@ export class Sway implements Shell {
   }
 
   async scene(): Promise<Scene> {
-    const views = viewsIn(await this.#ask<Container>(GET_TREE, ''), { minimized: false, stacked: false });
+    const tree = await this.#ask<Container>(GET_TREE, '');
+    const views = viewsIn(tree, { minimized: false, stacked: false });
     const rank = ({ window }: View) => Number(window.visible) + Number(window.visible && window.maximized);
     views.sort((a, b) => rank(b) - rank(a));
-    return { layers: views.map(({ window }) => window), focused: views.find(({ focused }) => focused)?.window.hwnd };
+    // If not even a workspace has the focus, a launcher or the lock screen has it.
+    const cover = hasFocus(tree) ? [] : [{ kind: 'opaque', rect: tree.rect, processId: 0 } as const];
+    return {
+      layers: [...cover, ...views.map(({ window }) => window)],
+      focused: views.find(({ focused }) => focused)?.window.hwnd,
+    };
   }
 
   async command(hwnd: number, command: WindowCommand): Promise<void> {
@@ -85,6 +90,10 @@ function wordsFor(command: WindowCommand): string {
   }
   const { x, y, width, height } = command.rect;
   return `floating enable, resize set ${width} px ${height} px, move absolute position ${x} px ${y} px`;
+}
+
+function hasFocus({ focused, nodes, floating_nodes }: Container): boolean {
+  return focused || [...nodes, ...floating_nodes].some(hasFocus);
 }
 
 interface View {

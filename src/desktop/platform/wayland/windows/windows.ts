@@ -77,7 +77,7 @@ export class WaylandWindows implements Windows {
   }
 
   async activate(hwnd: number, deadline: Deadline): Promise<void> {
-    await this.#shell.command(hwnd, { action: 'activate' }, deadline);
+    await this.#shell.command(hwnd, { action: 'activate' });
     const isInFront = async () => {
       const window = await this.find(hwnd);
       return !window || (window.visible && (await this.focused()) === hwnd);
@@ -90,12 +90,12 @@ export class WaylandWindows implements Windows {
     if (!before) return;
     const { x = before.x, y = before.y, width = before.width, height = before.height } = bounds;
     const rect = { x, y, width, height };
-    await this.#shell.command(hwnd, { action: 'place', rect }, deadline);
+    await this.#shell.command(hwnd, { action: 'place', rect });
     await followed(async () => isDeepStrictEqual((await this.find(hwnd))?.window, rect), deadline);
   }
 
-  setState(hwnd: number, action: WindowAction, deadline: Deadline): Promise<void> {
-    return this.#shell.command(hwnd, { action }, deadline);
+  setState(hwnd: number, action: WindowAction): Promise<void> {
+    return this.#shell.command(hwnd, { action });
   }
 
   async eventCount(): Promise<number> {
