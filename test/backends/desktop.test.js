@@ -177,6 +177,8 @@ test('a double click selects a word, a drag a stretch, and the wheel scrolls', a
   await server.ok('desktop_clipboard_write', { text: lines.join('\n') });
   await command('v');
   assert.equal(await wholeText(), lines.join('\n'));
+  // Selecting all leaves GTK's caret at the start, and a caret that does not move scrolls nothing.
+  await press('right');
   await command(stage.shortcut === 'meta' ? 'up' : 'home');
   const at = await pointInText();
   async function lineAtPointer() {
