@@ -81,8 +81,14 @@ function isIconAfterAll(element: SeenElement, index: BoxIndex<SeenElement>, usua
 function settled(element: SeenElement, index: BoxIndex<SeenElement>, usual: number): SeenElement | undefined {
   const { kind, text, rect, confidence, resembles } = element;
   if (text.length > MAX_ICON_TEXT && /\p{L}{2}|\d{2}/u.test(text)) return element;
-  // The hole in a large letter.
-  if (!text && index.in(rect).some((each) => each.text && holds(each.rect, rect))) return undefined;
+  // The hole in a large letter or icon.
+  if (
+    !text &&
+    index
+      .in(rect)
+      .some((each) => each !== element && (each.text || each.rect.height > rect.height) && holds(each.rect, rect))
+  )
+    return undefined;
   if (element.checked !== undefined && isIconAfterAll(element, index, usual)) return asIcon(element);
   if (kind === 'icon' || kind === 'radio') {
     if (resembles && rect.height <= 1.1 * usual && isAmongKeys(element, index, usual))

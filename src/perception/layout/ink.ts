@@ -139,7 +139,12 @@ export function part(ink: Ink, box: Rect): Ink {
 
 /** Without its blank margins; nothing if it is all blank. */
 export function trimmed(ink: Ink): Ink[] {
-  const { rows, columns } = profiles(ink.plane, 56);
+  return trimmedTo(ink, 56);
+}
+
+/** Without the margins whose ink is all paler than `least`. */
+export function trimmedTo(ink: Ink, least: number): Ink[] {
+  const { rows, columns } = profiles(ink.plane, least);
   const [[across], [down]] = [spans(columns, Infinity), spans(rows, Infinity)];
   if (!across || !down) return [];
   return [part(ink, { x: across[0], y: down[0], width: across[1] - across[0], height: down[1] - down[0] })];

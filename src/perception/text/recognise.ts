@@ -2,7 +2,7 @@
 import type { Rect } from '../../core/geometry.ts';
 import { charactersRead, type SeenElement } from '../element.ts';
 import { around, gapX, right } from '../layout/boxes.ts';
-import { columnsAt, type Ink, normalised } from '../layout/ink.ts';
+import { columnsAt, type Ink, normalised, trimmedTo } from '../layout/ink.ts';
 import type { Plane } from '../layout/plane.ts';
 import type { TextModels } from '../model-files.ts';
 import { detectInInk } from './detect.ts';
@@ -102,7 +102,9 @@ function textOf(words: Token[]): SeenElement {
   return { kind: 'text', text, rect, confidence: probabilityOf(words), source: 'ocr', stops };
 }
 
-function pictureOf({ text, ink: { rect }, probability, alternatives }: Token): SeenElement {
+function pictureOf({ text, ink, probability, alternatives }: Token): SeenElement {
+  // The pale outline of a button comes and goes with the pointer, and is no part of the icon in it.
+  const [{ rect } = ink] = text === MARKS['<icon>'] && ink.rect.height >= 24 ? trimmedTo(normalised(ink), 110) : [];
   const character = alternatives.find((each) => each.probability >= 0.02 && /^[^\s\ue000-\ufffd]$/.test(each.text));
   const resembles = character && { text: character.text, confidence: character.probability };
   const kind = (isSquare(rect) && CONTROLS[text]) || { kind: 'icon' };
