@@ -37,9 +37,9 @@ def stop():
     for by in ((0, 9999), (-9999, 0), (box.x + box.width / 2, 0), (0, -9999), (0, box.height / 2)):
         mouse.NotifyPointerMotionRelative("(dd)", *by)
         time.sleep(0.2)
-    for down in (True, False):
-        mouse.NotifyPointerButton("(ib)", 0x110, down)
-        time.sleep(0.2)
+    # The press ends every remote session, this one too.
+    mouse.NotifyPointerButton("(ib)", 0x110, True)
+    time.sleep(1)
     return True
 
 

@@ -17,7 +17,7 @@ const xkb = library('libxkbcommon.so.0', {
 
 const TEXT_FORMAT = 1;
 /** XKB's key codes are evdev's plus this. X11 programs take none above 255. */
-export const XKB_OFFSET = 8;
+const XKB_OFFSET = 8;
 const CODES = Array.from({ length: 255 - XKB_OFFSET }, (_, index) => index + 1);
 /** The yen key. */
 const LAST_TEXT_KEY = 124;
