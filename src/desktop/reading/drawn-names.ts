@@ -94,7 +94,7 @@ class Comparison {
     const [first = [], ...others] = [...Map.groupBy(whole, ({ rect }) => rect.x + rect.width)]
       .sort(([a], [b]) => a - b)
       .map(([, column]) => column);
-    if (!(await this.#hasMovedRows(first))) return first.map((cell) => [cell.id, this.#lookAt(cell)]);
+    if (!(await this.#hasMovedRows(first))) return whole.map((cell) => [cell.id, this.#lookAt(cell)]);
     const columns = [first, ...others].map((column) => column.map((cell) => this.#reread(cell, column)));
     return Promise.all(columns.flat());
   }
@@ -131,11 +131,16 @@ class Comparison {
   async #reread(cell: Control, column: Control[]): Promise<[string, Look]> {
     const look = this.#lookAt(cell);
     const last = this.#last.get(cell.id);
-    if (last?.drawn && last.name === look.name && last.pixels === look.pixels) return [cell.id, last];
+    const isUnchanged = last?.name === look.name && last.pixels === look.pixels;
+    if (isUnchanged && last.drawn) return [cell.id, last];
     const drawn = await this.#otherText(cell, column);
+    // A doubtful reading does not outweigh the name of a cell that looks as it did.
+    if (isUnchanged && drawn?.mark === 'uncertain') return [cell.id, look];
     // Another row's name is exact, and a reading may not be.
-    const told = drawn && column.find(({ name }) => isReadingOf(drawn.text, name));
-    return [cell.id, { ...look, drawn: told ? { text: told.name, mark: 'recognised' } : drawn }];
+    const [told, other] = new Set(
+      column.map(({ name }) => name).filter((name) => drawn && isReadingOf(drawn.text, name)),
+    );
+    return [cell.id, { ...look, drawn: told && !other ? { text: told, mark: 'recognised' } : drawn }];
   }
 
   #lookAt({ name, rect }: Control): Look {
