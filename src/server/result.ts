@@ -1,7 +1,8 @@
 import type { Answer, Call, Picture } from '../core/call.ts';
-import { DeskhandError, explain } from '../core/error.ts';
+import { explain } from '../core/error.ts';
 import { LIMITS } from '../core/limits.ts';
 import { clip, escapeLineBreaks } from '../core/text.ts';
+import { type Redact, redactJson } from '../policy/redact-json.ts';
 import type { Secrets } from '../policy/secrets.ts';
 import { type Page, pageJson, pageText } from './paging.ts';
 
@@ -11,7 +12,6 @@ export type Result = { content: Block[]; isError?: true };
 /** An answer with its secrets taken out, ready to be cut into pages. */
 export type Content = { text: string; verbatim?: boolean } | { json: unknown };
 
-type Redact = (text: string) => string;
 type ContentPage = Page & { verbatim?: boolean };
 
 /**
@@ -27,7 +27,7 @@ export function redactFor(call: Call, secrets: Secrets): Redact {
 /** This comes before any cut, which could split a secret into halves that no longer match. */
 export function redactAnswer(answer: Answer, redact: Redact): Content {
   return 'json' in answer
-    ? { json: redactJson(answer.json ?? null, redact, 0) }
+    ? { json: redactJson(answer.json ?? null, redact) }
     : { text: redact(answer.text), verbatim: answer.verbatim };
 }
 
@@ -55,23 +55,4 @@ export function resultOf(
 export function errorResult(error: unknown, call: Call, redact: Redact): Result {
   const text = clip(redact(explain(error, call.sent)), LIMITS.answerChars);
   return { ...resultOf({ text }, call.notices, redact), isError: true };
-}
-
-/** Redacts value by value, so that the JSON around a secret stays valid. */
-function redactJson(value: unknown, redact: Redact, depth: number): unknown {
-  if (depth > LIMITS.jsonDepth)
-    throw new DeskhandError('limit', `The result is nested more than ${LIMITS.jsonDepth} deep.`);
-  if (typeof value === 'string') return redact(value).toWellFormed();
-  if (typeof value === 'number') {
-    const digits = String(value);
-    // Shorter numbers are coordinates and counts far more often than they are a secret.
-    return digits.length < 5 || redact(digits) === digits ? value : redact(digits);
-  }
-  if (Array.isArray(value)) return value.map((item) => redactJson(item ?? null, redact, depth + 1));
-  if (typeof value !== 'object' || value === null) return value;
-  if (value instanceof Date) return value.toJSON();
-  const fields = Object.entries(value).filter(([, field]) => field !== undefined);
-  return Object.fromEntries(
-    fields.map(([name, field]) => [redact(name).toWellFormed(), redactJson(field, redact, depth + 1)]),
-  );
 }

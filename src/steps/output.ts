@@ -45,7 +45,7 @@ export async function saveValue(file: OutputFile, value: unknown, secrets: Secre
   if (typeof value === 'string') return saveText(file, value, secrets);
   if (value === undefined || value === null)
     throw new DeskhandError('failed', `The script returned nothing, so ${quote(file.path)} was not written.`);
-  const masked = redactJson(value, secrets);
+  const masked = redactJson(value, (text) => secrets.redact(text));
   if (formatOfPath(file.path) === 'csv')
     return saveTable(file, fromRecords(Array.isArray(masked) ? masked : [masked]), 'csv', secrets);
   return Array.isArray(masked)

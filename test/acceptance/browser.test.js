@@ -43,7 +43,7 @@ test('Swagger UI: expand an operation, fill its parameters, execute it, and read
   const trying = await pages.ok('click', { ref: expanded.ref('"Try it out"') });
   const steps = [
     { op: 'fill', ref: trying.ref('[textbox] "id"'), text: '42' },
-    { op: 'fill', ref: trying.ref(/\[combobox\].*"kg"/), text: 'lb' },
+    { op: 'fill', ref: expanded.ref(/\[combobox\].*"kg"/), text: 'lb' },
     { op: 'click', ref: trying.ref('"Execute"') },
   ];
   assert.match((await pages.ok('exec', { steps })).notices, /weight.*17 lb/);

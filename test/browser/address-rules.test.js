@@ -155,7 +155,7 @@ test('a page is left when its name gave the browser a private address and us a p
     send() {},
     post: (...command) => sent.resolve(command),
   };
-  const tab = { id: 'T', session, reportFailure() {} };
+  const tab = { id: 'T', session, overrides: { follow() {} }, reportFailure() {} };
   new AddressGuard(DEFAULTS, resolve).follow(session, tab);
   const response = { url: 'http://site.test/', remoteIPAddress: '10.1.2.3', remotePort: 80 };
   listeners['Network.responseReceived']({ type: 'Document', frameId: 'T', response });

@@ -52,7 +52,7 @@ async function startPersonsBrowser({ switchOn = true, userHome = scratch() } = {
 
 const shows = async (pattern) =>
   (await observer.ok('desktop_perceive')).json.elements.find(({ text }) => pattern.test(text));
-const question = () => shows(/Allow remote debugging/);
+const question = () => shows(/Allow remote debugging\?/);
 
 /** As the person. Cancel has the focus at first, and Chrome ignores a key that comes just after the question. */
 async function answer(button) {

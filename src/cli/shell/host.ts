@@ -15,6 +15,7 @@ import { Caller, type CallOptions } from '../call/caller.ts';
 import { callWords } from '../call/short-forms.ts';
 import { splitCall, type ToolCall } from '../call/words.ts';
 import type { Terminal } from '../terminal.ts';
+import { renewXauthority } from '../xauthority.ts';
 import { addressFile, type Command, onMessage, type Request, send } from './protocol.ts';
 import { conflictBetween, type Origin } from './sharing.ts';
 
@@ -139,6 +140,7 @@ class Host {
     if (rest.includes('--help') || rest.includes('-h') || read.home !== home || read.session !== name) return {};
     const { call, settings, options } = readCall(rest, read, argv, env);
     if (!call) return {};
+    renewXauthority(env);
     this.#first ??= { settings, env, session: new Session(settings) };
     const conflict = conflictBetween(this.#first, { settings, env });
     if (conflict) return declined(`was started with another ${conflict}`);

@@ -8,7 +8,7 @@ const PER_COMMAND = new Set(['confirm', 'readOnly', 'tools', 'allowPath', 'secre
 /** These only choose the browser or a wait, so a command that does not give them takes the session's. */
 const INHERITED = /^(headless|browserPath|attach\w*|cdpUrl|effectTimeoutMs)$/;
 /** A session's desktop and its browser's proxy are those of the environment that started it. */
-const VARIABLES = /^(DISPLAY|WAYLAND_DISPLAY|(https?|all|no)_proxy)$/i;
+const VARIABLES = /^(DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|DBUS_SESSION_BUS_ADDRESS|(https?|all|no)_proxy)$/i;
 
 export interface Origin {
   settings: Settings;
