@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Contender, computerUse, deskhand, floor, type Start } from './desktop/contenders.ts';
 import { benchMousepad } from './desktop/mousepad.ts';
-import { checkPicture, PLAIN, REST_MS, type Scene, setScene } from './desktop/scene.ts';
+import { checkPicture, PLAIN, REST_AFTER_KEYS_MS, REST_MS, type Scene, setScene } from './desktop/scene.ts';
 import { type Row, ratioTable, time } from './measure.ts';
 import type { Bench } from './run.ts';
 
@@ -46,7 +46,7 @@ const WORK: Work[] = [
       // The upper click falls among the first lines, wherever the editor's bars end.
       await scene.fill(`${'first\r'.repeat(12)}last`);
       return time(runs, {
-        before: () => sleep(REST_MS),
+        before: () => sleep(REST_AFTER_KEYS_MS),
         work: (run) => contender.click({ x: 600, y: run % 2 ? 560 : 260 }),
         check: (_, run) => scene.expect('shift+Home', run % 2 ? 'last' : 'first'),
       });

@@ -10,6 +10,8 @@ import { startDisplay } from '../../../test/harness/display.js';
 export const PLAIN = 'the quick brown fox jumps over 13 lazy dogs, twice. '.repeat(4).slice(0, 200);
 /** Programs finish drawing the last trial before the next is timed. */
 export const REST_MS = 100;
+/** Deskhand takes the benchmark's own keys for a person's, and sends no input for a second after them. */
+export const REST_AFTER_KEYS_MS = 1100;
 
 export type Scene = Awaited<ReturnType<typeof setScene>>;
 
@@ -38,7 +40,7 @@ export async function setScene({ width, height }: Size) {
     editor: { hwnd: editor.hwnd, processId: Number(await xdotool('getwindowpid', editor.hwnd)) },
     async fill(text: string) {
       await xdotool('key', 'ctrl+a', 'BackSpace', 'type', text);
-      await sleep(REST_MS);
+      await sleep(REST_AFTER_KEYS_MS);
     },
     /** Selects with these keys, and fails unless the selection then is `text`. */
     async expect(keys: string, text: string) {
