@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { Deadline } from '../../../../core/deadline.ts';
 import { DeskhandError } from '../../../../core/error.ts';
 import type { Point } from '../../../../core/geometry.ts';
@@ -15,6 +16,8 @@ import { pressChord, sendablePrefix, typeText } from './keyboard.ts';
 
 const BUTTON_CODES = { left: 0x110, right: 0x111, middle: 0x112 };
 const WHEEL = { up: { x: 0, y: -1 }, down: { x: 0, y: 1 }, left: { x: -1, y: 0 }, right: { x: 1, y: 0 } };
+/** For 500 ms after the press that opened a menu, GTK 3 takes a release in that menu for the end of that click. */
+const MENU_OPENING_MS = 550;
 const LOCK_TIMEOUT_MS = 45_000;
 const LOCK_POLL_MS = 10;
 const CLIPBOARD_TIMEOUT_MS = 30_000;
@@ -47,6 +50,7 @@ export class WaylandInput implements Input {
   readonly #windows: WaylandWindows;
   readonly #registry: Registry;
   #acquired: Seat | undefined;
+  #pressedAt = Number.NEGATIVE_INFINITY;
 
   constructor(source: SeatSource, windows: WaylandWindows, registry: Registry) {
     this.#source = source;
@@ -81,7 +85,12 @@ export class WaylandInput implements Input {
     return this.#seat.devices.move(point);
   }
 
-  async button(button: Button, down: boolean): Promise<void> {
+  async button(button: Button, down: boolean, clickCount: number): Promise<void> {
+    if (down) {
+      const left = this.#pressedAt + MENU_OPENING_MS - performance.now();
+      if (clickCount === 1 && left > 0 && (await this.#windows.popups()).length > 0) await setTimeout(left);
+      this.#pressedAt = performance.now();
+    }
     this.#seat.devices.button(BUTTON_CODES[button], down);
   }
 
