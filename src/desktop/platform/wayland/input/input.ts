@@ -88,7 +88,7 @@ export class WaylandInput implements Input {
   async button(button: Button, down: boolean, clickCount: number): Promise<void> {
     if (down) {
       const left = this.#pressedAt + MENU_OPENING_MS - performance.now();
-      if (clickCount === 1 && left > 0 && (await this.#windows.popups()).length > 0) await setTimeout(left);
+      if (clickCount === 1 && left > 0 && (await this.#windows.mayHaveMenu())) await setTimeout(left);
       this.#pressedAt = performance.now();
     }
     this.#seat.devices.button(BUTTON_CODES[button], down);

@@ -23,6 +23,8 @@ export type WindowCommand = { action: WindowAction | 'activate' } | { action: 'p
 /** Wayland has no protocol for other programs' windows, so each desktop is asked in its own way. */
 export interface Shell {
   readonly capabilities: Pick<Windows['capabilities'], 'listAll' | 'setBounds' | 'setState'>;
+  /** Set where `scene` has no pop-ups. */
+  readonly hidesPopups?: true;
   scene(): Promise<Scene>;
   /** Returns once the desktop has the command, which may be before the program has followed it. */
   command(hwnd: number, command: WindowCommand): Promise<void>;

@@ -39,6 +39,7 @@ export function swaySocket({ wire }: Compositor): string | undefined {
 /** Windows through sway's IPC. To minimize is to move to the scratchpad, and to maximize is to make fullscreen. */
 export class Sway implements Shell {
   readonly capabilities = { listAll: SUPPORTED, setBounds: SUPPORTED, setState: SUPPORTED };
+  readonly hidesPopups = true;
   readonly #path: string;
 
   constructor(path: string) {

@@ -56,6 +56,10 @@ export class WaylandWindows implements Windows {
     );
   }
 
+  async mayHaveMenu(): Promise<boolean> {
+    return this.#shell.hidesPopups ?? (await this.popups()).length > 0;
+  }
+
   async focused(): Promise<number | undefined> {
     const { layers, focused } = await this.#scene();
     return layers.filter(isWindow).find(({ hwnd }) => hwnd === focused)?.hwnd;
