@@ -10,7 +10,7 @@ import type { Reply } from './protocol.ts';
 import { Refusal } from './refusal.ts';
 import { beginAction, endAction, settle } from './settling/settle.ts';
 import { nextChange, nextFrame } from './settling/waits.ts';
-import { captureBaseline, changesSinceBaseline, clearBaseline } from './snapshot/changes.ts';
+import { advanceBaseline, captureBaseline, changesSinceBaseline, clearBaseline } from './snapshot/changes.ts';
 import { lineForElement } from './snapshot/entry.ts';
 import { find } from './snapshot/find.ts';
 import { clearElementCaches, invalidateSnapshots, prepareLines, readLines, snapshot } from './snapshot/read.ts';
@@ -32,7 +32,7 @@ const methods = {
   warnsBeforeUnload,
   settle,
   endAction(watchOn = false) {
-    if (watchOn) captureBaseline();
+    if (watchOn) advanceBaseline();
     else clearBaseline();
     endAction(watchOn);
   },

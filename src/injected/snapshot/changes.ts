@@ -24,6 +24,8 @@ interface Baseline {
 }
 
 let baseline: Baseline | undefined;
+/** The document as it was when it was last compared with the baseline. */
+let compared: Baseline | undefined;
 
 /** Unlike a snapshot, this includes what is behind a modal dialog, which must not be reported as removed. */
 function walkDocument(required: Node[]): Entry[] {
@@ -32,10 +34,18 @@ function walkDocument(required: Node[]): Entry[] {
 
 export function captureBaseline(): void {
   baseline = { entries: cachedWalk() ?? walkDocument([]), focused: focusedElement(), title: document.title };
+  compared = undefined;
+}
+
+/** Goes on from what was last reported, so that a change which has come since then is not lost. */
+export function advanceBaseline(): void {
+  if (compared) [baseline, compared] = [compared, undefined];
+  else captureBaseline();
 }
 
 export function clearBaseline(): void {
   baseline = undefined;
+  compared = undefined;
 }
 
 /** The elements that the gaps of a walk stand for. */
@@ -92,6 +102,7 @@ export function changesSinceBaseline(actedOn: number | undefined): Changes | und
   const lines = changed.filter((entry) => reported.has(entry)).map(changeLine);
 
   const { title } = document;
+  compared = { entries: after, focused: focusedElement(), title };
   if (title !== baseline.title)
     lines.unshift({ mark: '~', role: 'title', name: clip(title, 200), depth: 0, zone: 'view' });
   addFocusChange(lines, baseline.focused, actedOn === undefined ? undefined : lastKnownElement(actedOn));

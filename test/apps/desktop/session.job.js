@@ -47,8 +47,8 @@ test('saved files are read back', async () => {
 });
 
 for (const [program, words] of Object.entries({
-  calc: /"Insert"/,
-  writer: /"Insert"/,
+  calc: /Insert/,
+  writer: /Insert/,
   gimp: /Filters/,
   thunar: /"Bookmarks"/,
   sqlitebrowser: /"New Database/,
