@@ -36,6 +36,7 @@ export const englishOnly: Plugin = {
 export const LIBRARIES: Record<string, string> = {
   'quickjs.lib': '@jitl/quickjs-singlefile-cjs-release-sync',
   'websocket.lib': 'ws',
+  'x11.lib': 'x11',
   'xlsx.lib': './src/flows/rows/xlsx-library.ts',
   'public-suffixes.lib': './src/browser/network/public-suffixes.ts',
 };

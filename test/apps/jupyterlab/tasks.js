@@ -83,7 +83,8 @@ const readTerminal = {
     }, 'the prompt to be read');
   },
   check(app, text) {
-    const lines = (each) => each.split('\n').flatMap((line) => line.trim().replace(/ +/g, ' ') || []);
+    // Recognised text is exact but for its spaces.
+    const lines = (each) => each.split('\n').flatMap((line) => line.replace(/\s/g, '') || []);
     const output = text.slice(text.lastIndexOf(COMMAND) + COMMAND.length).split(/^\$/m)[0];
     assert.deepEqual(lines(output), lines(app.file('stock.csv')));
   },
