@@ -31,6 +31,14 @@ test('l, I and 1 are read as they are drawn, whatever word they would make', asy
   assert.deepEqual(textsOf(await read(listed(texts, { font: 'DejaVu Sans Mono' }))), texts);
 });
 
+test('a comma has a space after it only where one is drawn, in a fixed-width face and in others', async () => {
+  const texts = ['item,count', 'item, count', 'north,east,south', 'total: 4,096', 'one, two'];
+  for (const font of ['14px DejaVu Sans Mono', '12px DejaVu Sans Mono', '15px Liberation Sans', '14px DejaVu Sans']) {
+    const page = await pageShot(texts.map((text) => `<p style="font:${font}">${text}`).join(''));
+    assert.deepEqual(textsOf(await elementsIn(server, page)), texts, font);
+  }
+});
+
 test("a word of letters that Latin and Cyrillic share takes its screen's script", async () => {
   const latin = ['Open a copy', 'HOME', 'pace', 'ocean'];
   assert.deepEqual(textsOf(await read(listed(latin))), latin);

@@ -6,6 +6,7 @@ import { columnsAt, type Ink, normalised, trimmedTo } from '../layout/ink.ts';
 import type { Plane } from '../layout/plane.ts';
 import type { TextModels } from '../model-files.ts';
 import { detectInInk } from './detect.ts';
+import { joinedAtFixedPitch } from './fixed-pitch.ts';
 import { MARKS, runScreenModel } from './screen-model.ts';
 import { withPaddle } from './second-opinion.ts';
 import { isPicture, type Token, tokensOf } from './tokens.ts';
@@ -55,7 +56,8 @@ async function read(models: TextModels, strip: Ink): Promise<SeenElement[]> {
   const elements: SeenElement[] = [];
   for (const first of labels) {
     for (const label of await readAgain(models, strip, first, labels.length === 1)) {
-      elements.push(isPicture(label[0]!.text) ? pictureOf(label[0]!) : textOf(await withPaddle(models, strip, label)));
+      if (isPicture(label[0]!.text)) elements.push(pictureOf(label[0]!));
+      else elements.push(textOf(joinedAtFixedPitch(strip, await withPaddle(models, strip, label))));
     }
   }
   return elements;

@@ -83,8 +83,7 @@ const readTerminal = {
     }, 'the prompt to be read');
   },
   check(app, text) {
-    // Recognised text is exact but for its spaces.
-    const lines = (each) => each.split('\n').flatMap((line) => line.replace(/\s/g, '') || []);
+    const lines = (each) => each.split('\n').flatMap((line) => line.trim().replace(/ +/g, ' ') || []);
     const output = text.slice(text.lastIndexOf(COMMAND) + COMMAND.length).split(/^\$/m)[0];
     assert.deepEqual(lines(output), lines(app.file('stock.csv')));
   },

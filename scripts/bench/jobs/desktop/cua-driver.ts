@@ -58,9 +58,14 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
   },
   Thunar: {
     // Its tree has the files only in the list view.
-    async move(cua, session) {
+    async rename(cua, session) {
       await cua.launch('thunar', session.folder);
       await cua.look(shows('Thunar', { name: 'Home' }), press('ctrl+2'));
+      await cua.look(click('draft.txt', { window: 'Thunar' }), press('F2'), shows('Rename', { role: 'textfield' }));
+      // Setting the value also confirms the dialog.
+      await cua.run({ set_value: { window: 'Rename', role: 'textfield', value: 'Offer Zürich.md' } });
+    },
+    async move(cua) {
       await cua.run(
         click('invoice-17.txt', { window: 'Thunar' }),
         press('shift+down'),
@@ -69,16 +74,6 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
         shows('Archive', { name: 'older.txt' }),
         press('ctrl+v'),
       );
-    },
-    async rename(cua) {
-      await cua.look(
-        press('alt+up', { window: 'Thunar' }),
-        click('draft.txt'),
-        press('F2'),
-        shows('Rename', { role: 'textfield' }),
-      );
-      // Setting the value also confirms the dialog.
-      await cua.run({ set_value: { window: 'Rename', role: 'textfield', value: 'Offer Zürich.md' } });
     },
   },
   Writer: {
