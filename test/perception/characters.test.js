@@ -33,7 +33,7 @@ test('l, I and 1 are read as they are drawn, whatever word they would make', asy
 
 test('a comma has a space after it only where one is drawn, in a fixed-width face and in others', async () => {
   const texts = ['item,count', 'item, count', 'north,east,south', 'total: 4,096', 'one, two'];
-  for (const font of ['14px DejaVu Sans Mono', '12px DejaVu Sans Mono', '15px Liberation Sans', '14px DejaVu Sans']) {
+  for (const font of ['14px DejaVu Sans Mono', '15px Liberation Mono', '15px Liberation Sans', '14px DejaVu Sans']) {
     const page = await pageShot(texts.map((text) => `<p style="font:${font}">${text}`).join(''));
     assert.deepEqual(textsOf(await elementsIn(server, page)), texts, font);
   }

@@ -31,6 +31,12 @@ function joinHorizontally(boxes: Rect[], edges: Edges): Rect[] {
   );
 }
 
+/** A comma begins above the baseline and hangs below it, furthest beside digits and short letters. */
+function isComma(small: Rect, row: Rect): boolean {
+  const beginsLow = small.y >= row.y + 0.5 * row.height && small.y < bottom(row) - 1;
+  return beginsLow && small.x > row.x && small.width <= small.height && gapX(small, row) <= 0.4 * row.height;
+}
+
 /** Attaches dots, accents, punctuation and small strokes of Chinese characters to the nearest line that they fit. */
 function attachSmall(boxes: Rect[], edges: Edges): Rect[] {
   const fits = (small: Rect, row: Rect) => {
@@ -42,8 +48,9 @@ function attachSmall(boxes: Rect[], edges: Edges): Rect[] {
     if (small.height >= 7 && gapY(small, row) > 0 && (word || small.y > row.y)) return false;
     const dot = small.height <= 0.45 * row.height && small.width <= row.height;
     const slack = (gapX(small, row) > 0.4 * row.height ? 0.15 : dot ? 0.5 : 0.25) * row.height;
+    const hang = isComma(small, row) ? 0.55 * row.height : slack;
     const level =
-      small.y >= row.y - slack && bottom(small) <= bottom(row) + slack && gapY(small, row) <= 0.2 * row.height;
+      small.y >= row.y - slack && bottom(small) <= bottom(row) + hang && gapY(small, row) <= 0.2 * row.height;
     return (
       level &&
       !(word && gapX(small, row) > 2) &&
