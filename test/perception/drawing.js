@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
@@ -74,8 +74,12 @@ export async function pageShot(html, { width = 800, height = 600 } = {}) {
   return path;
 }
 
-/** A screenshot of a real program. */
-export const sample = (name) => join(import.meta.dirname, '../samples/screens', name);
+/** A screenshot of a real program, copied to where the server may read it. */
+export function sample(name) {
+  const path = join(scratch(), name);
+  copyFileSync(join(import.meta.dirname, '../samples/screens', name), path);
+  return path;
+}
 
 /** The row of the element with this text: each element's text, or its kind and state in brackets. Icons are left out. */
 export function rowOf(elements, text) {
