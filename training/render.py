@@ -18,6 +18,7 @@ GROUPS, LINES = 700, 40
 OTHER_SCRIPTS_SHARE = 0.06
 # A blank of this many ems parts two labels. A space is about a quarter of an em, and at most 0.6 in a monospaced face.
 GAP = 0.72
+FEATURES = ['zero', 'tnum', *(f'cv{number:02}' for number in range(1, 12))]
 
 
 def cached(path, make):
@@ -55,7 +56,8 @@ def group_of(rng, corpus, text_faces, other_faces):
         face = rng.choices(text_faces, [each.share for each in text_faces])[0]
         spacing = round(rng.uniform(-0.03, 0.1) * size, 2) if rng.random() < 0.12 else 0
         lines = lines_for(face, lambda: corpus.readable(rng))
-    return renderers.Group(face, size, spacing, rng.random() < 0.3, lines)
+    features = [tag for tag in FEATURES if rng.random() < 0.5] if rng.random() < 0.3 else []
+    return renderers.Group(face, size, spacing, rng.random() < 0.3, features, lines)
 
 
 def with_blanks(rng, line, face):

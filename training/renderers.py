@@ -28,6 +28,8 @@ class Group:
     spacing: float
     """Between letters, in pixels."""
     light_on_dark: bool
+    features: list
+    """OpenType's tags for other forms of the same characters, such as a slashed zero."""
     lines: list
 
 
@@ -73,7 +75,9 @@ def pango(groups, rng):
         font.set_absolute_size(group.size * Pango.SCALE)
         layout = Pango.Layout.new(context)
         layout.set_font_description(font)
-        layout.set_attributes(Pango.AttrList.from_string(f'0 -1 letter-spacing {round(group.spacing * Pango.SCALE)}'))
+        attributes = Pango.AttrList.from_string(f'0 -1 letter-spacing {round(group.spacing * Pango.SCALE)}')
+        attributes.insert(Pango.attr_font_features_new(','.join(group.features)))
+        layout.set_attributes(attributes)
         for line in group.lines:
             layout.set_text(line)
             width, height = cell_of(group, line)
@@ -98,6 +102,8 @@ def qt(groups, rng):
         font.setStyleName(group.face.style)
         font.setPixelSize(round(group.size))
         font.setHintingPreference(rng.choice(list(QFont.HintingPreference)))
+        for tag in group.features:
+            font.setFeature(QFont.Tag.fromString(tag), 1)
         if group.spacing:
             font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, group.spacing)
         paper, pen = ('black', 'white') if group.light_on_dark else ('white', 'black')
@@ -140,6 +146,7 @@ def chromium(groups, rng):
     for cells in sheets_of(groups):
         body = ''.join(
             f'<div style="left:{x}px;top:{y}px;width:{width}px;height:{height}px;font-family:{families[group.face.path]};'
+            f'font-feature-settings:{html.escape(",".join(map(repr, group.features))) or "normal"};'
             f'font-size:{group.size}px;letter-spacing:{group.spacing}px;{"color:#fff;background:#000" * group.light_on_dark}">'
             f'<i style="height:{round(BASELINE * group.size)}px;width:{LEFT * group.size + rng.random():.2f}px"></i>{html.escape(line)}</div>'
             for group, line, x, y, width, height in cells)

@@ -119,8 +119,15 @@ def degraded(rng, ink, size, textures):
     return ink
 
 
+def reproportioned(rng, strip):
+    """As another face would draw it: with its middle a little higher or lower."""
+    rows = np.arange(len(strip))
+    source = rows + rng.uniform(-1.2, 1.2) * np.sin(np.pi * rows / rows[-1])
+    return (np.maximum(0, 1 - np.abs(source[:, None] - rows)) @ strip).round().astype(np.uint8)
+
+
 def strip_of(ink, rng=None):
-    """The net's input but for its margins. Training varies the contrast and the width a little."""
+    """The net's input but for its margins. Training varies the contrast and the proportions a little."""
     gain, stretch = (rng.choice((1, rng.uniform(1, 1.3))), rng.uniform(0.9, 1.1)) if rng else (1, 1)
     ink = ink * (255 * gain / max(ink.max(), 1))
     top, bottom, left, right = ink_box(ink)
@@ -128,7 +135,8 @@ def strip_of(ink, rng=None):
     if (missing := LOWEST_STRIP - len(ink)) > 0:
         ink = padded(ink, missing // 2, missing - missing // 2, 0, 0)
     width = max(1, round(ink.shape[1] * INK_HEIGHT * STRETCH * stretch / len(ink)))
-    return np.asarray(as_image(ink).resize((width, INK_HEIGHT), Image.BILINEAR))
+    strip = np.asarray(as_image(ink).resize((width, INK_HEIGHT), Image.BILINEAR))
+    return reproportioned(rng, strip) if rng and rng.random() < 0.25 else strip
 
 
 class Sampler:

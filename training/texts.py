@@ -15,6 +15,9 @@ OTHER_LANGUAGES = {'zh_CN': 8, 'zh_TW': 2, 'ja': 4, 'ko': 3, 'ar': 3, 'fa': 1, '
 CURRENCIES = '$$$$€€€€££¥₹₹₽₴₺₩₫₪¢'
 UNITS = ('% % % °C °F ° kg g mg km m cm mm m² m³ km/h ms s min h KB MB GB kB KiB MiB GiB px pt Hz kHz MHz V mV mA kWh MW '
          'W dB µm µs Ω ml l L oz lb ft in ‰ x × € € zł Kč kr CHF USD EUR ₽ ₫').split()
+MONTHS = 'Jan Feb Mar Apr May June July Aug Sept Oct Nov Dec January February March April August October'.split()
+# Characters that only a detail tells apart.
+LOOKALIKES = ('O0OQ0D', 'O0o', 'Il1', 'Il1i|', 'Il', '5S', '8B', '2Z', '6G', '9gq', '1I7T', 'UV', 'uv')
 ENDINGS = 'txt pdf png jpg csv xlsx docx json js ts py html log tar.gz zip md xml yml conf so.1 exe dll'.split()
 
 
@@ -85,6 +88,7 @@ def figure(rng):
         lambda: rng.choice(('', digits(rng, 1, 1))) + rng.choice('½½¼¾⅓⅔') + rng.choice(('', ' ' + rng.choice(UNITS))),
         lambda: rng.choice('½¼¾½¼¾⅓⅔%') + rng.choice((' ', ' ', '')) + rng.choice(UNITS + ['', '', '']),
         lambda: digits(rng, 1, 2) + ' ' + rng.choice(UNITS),
+        lambda: rng.choice('½¼¾¼¾⅓⅔') + ' ' + ''.join(rng.choices(string.ascii_lowercase, k=rng.randint(1, 4))),
         lambda: f'{year}{two(12)}-{two(31)}T{two(23)}:{two(59)}Z'[rng.randrange(8):],
         lambda: digits(rng, 1, 4) + rng.choice((' × ', 'x', '×', ' / ', '/', ' – ', '–', ' - ', ' + ', ' = ', ' ÷ ', '*')) + digits(rng, 1, 4),
         lambda: f'+{digits(rng, 1, 2)} ({digits(rng, 3, 3)}) {digits(rng, 3, 3)}-{digits(rng, 2, 4)}',
@@ -104,6 +108,14 @@ def identifier(rng):
         lambda: run(upper, 2, 5),
         lambda: run(upper + lower + string.digits + string.punctuation, 2, 9),
     ))()
+
+
+def with_lookalikes(rng, text):
+    """Any of them in any place, so that its neighbours do not give it away."""
+    characters = list(text)
+    for _ in range(rng.randint(1, 2)):
+        characters[rng.choice((0, rng.randrange(len(text))))] = rng.choice(rng.choice(LOOKALIKES + LOOKALIKES[:3] * 2))
+    return ''.join(characters)
 
 
 class Texts:
@@ -139,6 +151,24 @@ class Texts:
         name = rng.choice((name, name.title(), name.title(), name[:1].upper(), name[:3]))
         return rng.choice((name + count, name + count, f'{name} {count}', f'{count} {name[:4]}', f'{name}{count}.{rng.choice(ENDINGS)}'))
 
+    def code_with_lookalikes(self, rng):
+        return with_lookalikes(rng, rng.choice((identifier, identifier, identifier, self.numbered))(rng))
+
+    def punctuated(self, rng):
+        """Words and numbers with marks between them. Only the picture tells whether a space follows each mark."""
+        def item():
+            return rng.choice((digits(rng, 1, 1), digits(rng, 2, 2), digits(rng, 3, 3), digits(rng, 3, 6), '1' * rng.randint(1, 3),
+                               self.word(rng)[:5], self.word(rng)[:4].title(), rng.choice(string.ascii_uppercase)))
+        mark, space = rng.choice(',,,,,....::;/-'), rng.choice(('', ' '))
+        return rng.choice((
+            lambda: (mark + space).join(item() for _ in range(rng.randint(2, 4))),
+            lambda: item() + ''.join(rng.choice(',,..:;') + rng.choice(('', ' ')) + item() for _ in range(2)),
+            lambda: (rng.choice(',,.') + space).join([digits(rng, 1, 3), *(digits(rng, 3, 3) for _ in range(rng.randint(1, 2)))]),
+            lambda: ' '.join(item() for _ in range(rng.randint(2, 4))),
+            lambda: f'{rng.choice(MONTHS)} {rng.randint(1, 31)},{rng.choice(("", " ", " "))}{rng.randint(1950, 2050)}',
+            lambda: self.word(rng)[:3].title() + rng.choice('..:') + space + digits(rng, 1, 6),
+        ))()[:22].strip()
+
     def rare(self, rng):
         word = rng.choice(self.words_with[rng.choice(self.rare_letters)])
         return rng.choice((word, word, word, word.capitalize(), word.upper()))
@@ -158,7 +188,7 @@ class Texts:
 
     def readable(self, rng):
         kinds = {self.message: 44, self.rare: 7, self.source: 9, figure: 13, identifier: 9, self.path: 9, self.signs: 5, self.single: 7,
-                 self.numbered: 9}
+                 self.numbered: 9, self.code_with_lookalikes: 7, self.punctuated: 10}
         text = weighted(rng, kinds)(rng)
         if len(text) < 10 and rng.random() < 0.25:
             text += rng.choice(' \t') + weighted(rng, kinds)(rng)[:10]
