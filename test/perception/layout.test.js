@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
+import sharp from 'sharp';
 import { startServer } from '../harness/client.js';
-import { elementsIn, pageShot, rowOf, sample, textsOf } from './drawing.js';
+import { elementsIn, pageShot, rowOf, sample, saved, textsOf } from './drawing.js';
 
 let server;
 before(async () => {
@@ -80,6 +81,17 @@ test('rows that touch the border of their list, a selected row, and underlined l
     <p><span style="background:#3584e4;color:#fff;line-height:1">budget.ods</span>
     ${links.map((text) => `<p><a href="#" style="text-decoration-skip-ink:none">${text}</a>`).join('')}`);
   assert.deepEqual(textsOf(elements), [...months, 'budget.ods', ...links]);
+});
+
+test('a selected label in a screenshot that was scaled and compressed', async () => {
+  const page = await pageShot(
+    `<p>Archive<p><span style="background:#3584e4;color:#fff;padding:2px 3px;border-radius:4px">notes.txt</span>`,
+  );
+  const { width } = await sharp(page).metadata();
+  const picture = sharp(page)
+    .resize(Math.round(0.8 * width))
+    .jpeg({ quality: 80 });
+  assert.deepEqual(textsOf(await elementsIn(server, await saved(picture, 'scaled.jpg'))), ['Archive', 'notes.txt']);
 });
 
 test('a sentence with selected words or inline code is one label', async () => {

@@ -1,7 +1,8 @@
 // Cuts a box of ink into strips that each hold one line of text, with any icons beside it.
-import { bottom } from './boxes.ts';
+import { bottom, grown, moved } from './boxes.ts';
 import {
   columnsOf,
+  extractInk,
   type Ink,
   inkedBlobs,
   normalised,
@@ -28,12 +29,24 @@ export function stripsOf(ink: Ink): Strip[] {
   if (isBlurred(ink.plane)) sharpen(ink.plane);
   return splitOffPaleIcons(ink)
     .flatMap(trimmed)
+    .flatMap(withoutFill)
     .flatMap(splitLines)
     .flatMap(splitAtGaps)
     .map(withoutRules)
     .map(withoutCaret)
     .map(normalised)
     .map(({ rect, plane }) => ({ rect, plane, key: keyOf(plane) }));
+}
+
+/** In a scaled or compressed picture a selection's colour is uneven, so it was not seen as one and became the ink. */
+function withoutFill(ink: Ink): Ink[] {
+  const { width, height } = ink.rect;
+  if (height < 12 || width < 1.5 * height) return [ink];
+  const inside = grown({ x: 0, y: 0, width, height }, -2);
+  const isFull = (y: number) => crop(ink.plane, { ...inside, y, height: 1 }).data.every((value) => value >= 128);
+  if (!isFull(1) || !isFull(2) || !isFull(height - 2)) return [ink];
+  const { plane, contrast } = extractInk(ink.plane, inside);
+  return contrast < 64 ? [ink] : trimmed({ plane, rect: moved(inside, ink.rect) });
 }
 
 /** Separates lines that are so close that their letters touch. */
