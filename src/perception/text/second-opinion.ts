@@ -1,6 +1,6 @@
 // Where PaddleOCR takes part: it reads Chinese, and judges doubtful words. The user's own recogniser reads everything.
 import { around, right } from '../layout/boxes.ts';
-import { columnsAt, type Ink, normalised } from '../layout/ink.ts';
+import { columnsAt, type Ink, normalised, spans } from '../layout/ink.ts';
 import type { TextModels } from '../model-files.ts';
 import { type PaddleReading, readWithPaddle } from './paddle-model.ts';
 import { MARKS } from './screen-model.ts';
@@ -11,13 +11,15 @@ const [HAN, FOREIGN] = [MARKS['<han>'], MARKS['<foreign>']];
 const SECOND_OPINION_BELOW = { code: 0.75, word: 0.5 };
 /** How sure PaddleOCR must be to be followed, and to be believed that a doubtful script is Chinese. */
 const [MIN_OPINION, SURELY_CHINESE] = [0.7, 0.8];
+/** Beside Chinese, a less likely word may be Chinese too. */
+const SURELY_LATIN = 0.8;
 
 const isOtherScript = ({ text }: Token) => text.includes(HAN) || text.includes(FOREIGN);
 
 /** The words of a label in `strip`, with each that nothing can read as one U+FFFD. */
 export async function withPaddle(models: TextModels, strip: Ink, label: Token[]): Promise<Token[]> {
   const words: Token[] = [];
-  for (const word of (!models.hasOwnRecogniser && (await asChinese(models, strip, label))) || label) {
+  for (const word of models.hasOwnRecogniser ? label : await withChinese(models, strip, label)) {
     const reading =
       models.hasOwnRecogniser || isDoubtful(word) ? await readWithPaddle(models, normalised(word.ink)) : undefined;
     if (models.hasOwnRecogniser && reading?.text) words.push({ ...word, ...reading });
@@ -28,7 +30,20 @@ export async function withPaddle(models: TextModels, strip: Ink, label: Token[])
   return words;
 }
 
-/** PaddleOCR reads the whole label. The screen model still says where its spaces are, and reads its Latin words. */
+/** PaddleOCR's time grows with the width that it reads, so it is spared the words that are surely not Chinese. */
+async function withChinese(models: TextModels, strip: Ink, label: Token[]): Promise<Token[]> {
+  const mayBeChinese = (word: Token) => isOtherScript(word) || word.text.length < 2 || word.probability < SURELY_LATIN;
+  const words: Token[] = [];
+  let next = 0;
+  for (const [start, end] of spans(Int32Array.from(label, (word) => Number(mayBeChinese(word))))) {
+    const phrase = label.slice(start, end);
+    words.push(...label.slice(next, start), ...((await asChinese(models, strip, phrase)) ?? phrase));
+    next = end;
+  }
+  return [...words, ...label.slice(next)];
+}
+
+/** PaddleOCR reads the words together. The screen model still says where the spaces are, and reads the Latin words. */
 async function asChinese(models: TextModels, strip: Ink, label: Token[]): Promise<Token[] | undefined> {
   const others = label.filter(isOtherScript);
   if (!others.flatMap((word) => [word, ...word.alternatives]).some(({ text }) => text.includes(HAN))) return undefined;
@@ -53,8 +68,9 @@ async function asChinese(models: TextModels, strip: Ink, label: Token[]): Promis
       reading.centres.slice(starts[at], starts[at + 1]),
     ];
     if (!isOtherScript(word) && !/\p{sc=Han}/u.test(text) && word.text.length >= text.length) return word;
-    // It often loses one dot of three.
-    const mended = word.text.endsWith('…') ? text.replace(/\.+$/, '…') : text;
+    // It often loses one dot of three, and takes a Western full stop for a Chinese comma.
+    const dots = /[.…]$/.exec(word.text)?.[0];
+    const mended = dots ? text.replace(/[.,，]+$/, dots) : text;
     const share = probability ** (text.length / reading.text.length);
     return text
       ? { ...word, text: mended, centres: centres.slice(0, mended.length), probability: share, alternatives: [] }
