@@ -32,11 +32,14 @@ export const englishOnly: Plugin = {
   },
 };
 
-/** Large packages that most runs never use, keyed by output file name. Each has only a default export. */
+/** Large packages that most runs never use, keyed by output file name. */
 export const LIBRARIES: Record<string, string> = {
   'quickjs.lib': '@jitl/quickjs-singlefile-cjs-release-sync',
   'websocket.lib': 'ws',
   'x11.lib': 'x11',
+  'dbus.lib': 'dbus-native',
+  'toml.lib': 'toml-eslint-parser',
+  'csv.lib': 'papaparse',
   'xlsx.lib': './src/flows/rows/xlsx-library.ts',
   'public-suffixes.lib': './src/browser/network/public-suffixes.ts',
 };
@@ -52,12 +55,10 @@ export const libraries: Plugin = {
       );
     }
     host.onLoad({ filter: /./, namespace: 'library' }, ({ path }) =>
-      source(`export { default } from '${LIBRARIES[path]}';`),
+      source(`import * as all from '${LIBRARIES[path]}'; export default Reflect.get(all, 'default') ?? all;`),
     );
     host.onLoad({ filter: /./, namespace: 'loader' }, ({ path }) =>
-      source(
-        `import { loadShipped } from './src/core/shipped/runtime.ts'; export default loadShipped('${path}.cjs').default;`,
-      ),
+      source(`module.exports = require('./src/core/shipped/runtime.ts').loadShipped('${path}.cjs').default;`),
     );
   },
 };
