@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { startServer } from '../harness/client.js';
+import { scratch, startServer } from '../harness/client.js';
 import { drawing, elementsIn, label, pageShot, sample, saved, textsOf } from './drawing.js';
 
 let server;
@@ -82,4 +84,12 @@ test('what is too small to read is marked as uncertain, and what is clear is not
     clear.filter(({ uncertain }) => uncertain),
     [],
   );
+});
+
+test('a secret is masked though some of its letters are read as those of another script', async () => {
+  const secrets = join(scratch(), 'secrets.env');
+  writeFileSync(secrets, 'TOKEN=KOMETA-copy-7042\n');
+  await using guarded = await startServer({ args: ['--secrets', secrets] });
+  const path = await pictureOf(listed(['Пароль для входа', 'КОМЕТА-сору-7042', 'Справка о программе']));
+  assert.deepEqual(textsOf(await elementsIn(guarded, path)), ['Пароль для входа', '{{TOKEN}}', 'Справка о программе']);
 });
