@@ -2,7 +2,7 @@
 import type { Deadline } from '../../core/deadline.ts';
 import type { Rect } from '../../core/geometry.ts';
 import type { Span } from '../../elements/matching.ts';
-import type { Capability } from './capability.ts';
+import { type Capability, SUPPORTED } from './capability.ts';
 import type { DesktopWindow } from './window.ts';
 
 /** A node of a window's accessibility tree, in document order. */
@@ -18,6 +18,8 @@ export interface Control {
   value?: string;
   /** For a long value, the approximate offset of the first visible character. */
   inViewFrom?: number;
+  /** For a field that has the focus, the offset of its caret, where the system tells it. */
+  caret?: number;
   /** As in a page's snapshot: checked, selected, expanded, collapsed, disabled, readonly, focused, password. */
   states: string[];
   /** Set for a field in which Enter starts a new line, and for a terminal. */
@@ -147,6 +149,15 @@ export interface Accessibility {
   /** Starts to watch the window's program; undefined if it has no tree. Programs are slower while they are watched. */
   watch(window: DesktopWindow, deadline: Deadline): Promise<ChangeWatcher | undefined>;
 }
+
+export const ALL_CAPABILITIES: Accessibility['capabilities'] = {
+  focus: SUPPORTED,
+  actions: SUPPORTED,
+  text: SUPPORTED,
+  tables: SUPPORTED,
+  menus: SUPPORTED,
+  events: SUPPORTED,
+};
 
 export interface ControlText {
   text: string;

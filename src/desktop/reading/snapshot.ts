@@ -4,7 +4,7 @@ import { unreadableNotice } from '../../perception/element.ts';
 import { type DesktopContext, nameOf } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
 import { Layers } from './layers.ts';
-import { foldBars } from './lines/bars.ts';
+import { foldBars, hasCrowdedBars } from './lines/bars.ts';
 import { controlLines } from './lines/controls.ts';
 import { OCR_HEADING, renderLines } from './lines/line.ts';
 import { recognisedLines } from './lines/recognised.ts';
@@ -49,7 +49,10 @@ export async function snapshot(
     window,
     menusOnly ? { popups: unread.popups } : unread,
   );
-  const all = [...(find === undefined ? foldBars(described) : described), ...recognisedLines(refs, ocrElements, find)];
+  const all = [
+    ...(find === undefined && hasCrowdedBars(described) ? foldBars(described) : described),
+    ...recognisedLines(refs, ocrElements, find),
+  ];
 
   const heading = `Window ${nameOf(window)}${entries.length === 0 ? ', by text recognition' : ''}`;
   if (all.length === 0) {

@@ -5,14 +5,18 @@ import type { ZonedLine } from '../../elements/budget.ts';
 import { diffLines, renderDifference } from '../../elements/difference.ts';
 import type { ElementChanges } from '../../steps/result.ts';
 import type { DesktopContext } from '../context.ts';
+import type { Control } from '../platform/accessibility.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
 import { Layers } from './layers.ts';
 import { foldBars, hasCrowdedBars } from './lines/bars.ts';
+import { condense } from './lines/condense.ts';
 import { controlLines } from './lines/controls.ts';
 import { renderLines, type WindowLine } from './lines/line.ts';
 import { recognisedLines } from './lines/recognised.ts';
+import { everyEntry } from './outline.ts';
 import { recogniseWindow } from './recognition.ts';
 import { DesktopRefs } from './refs.ts';
+import { FIELDS } from './roles.ts';
 import { readTree } from './tree.ts';
 
 /** Enough to see a change anywhere in a long text. */
@@ -31,6 +35,8 @@ export interface WindowView {
   /** It has no tree, so all of it was read by recognition. */
   recognised: boolean;
   popups: Rect[];
+  /** The fields and buttons that a click would reach, outer ones first. */
+  controls: Control[];
 }
 
 export async function readView(desktop: DesktopContext, window: DesktopWindow): Promise<WindowView> {
@@ -45,6 +51,9 @@ export async function readView(desktop: DesktopContext, window: DesktopWindow): 
     lines,
     recognised: tree.entries.length === 0,
     popups: layers.popupsOf(window).map(({ rect }) => rect),
+    controls: everyEntry(tree.entries)
+      .map(({ control }) => control)
+      .filter(({ role }) => layers.popupsOf(window).length === 0 && (FIELDS.has(role) || role === 'button')),
   };
 }
 
@@ -59,7 +68,7 @@ export function changesBetween(before: WindowView | undefined, after: WindowView
         })
       : after.lines.map((line): WindowLine => ({ ...line, mark: '+' }));
   if (all.length === 0) return undefined;
-  const shown = withFewRows(foldBars(all, after.lines)).map((line) => ({
+  const shown = withFewRows(condense(foldBars(all))).map((line) => ({
     ...line,
     value:
       line.value &&
@@ -102,7 +111,8 @@ function withFewRows(lines: WindowLine[]): (WindowLine | ZonedLine)[] {
     if (line.startsRow && line.mark !== '-') {
       run = { ...run, rows: (run?.rows ?? 0) + 1, depth: line.depth };
     } else if (run && line.depth <= run.depth) run = undefined;
-    const isShortItem = line.startsRow && line.value === undefined && (lines[at + 1]?.depth ?? 0) <= line.depth;
+    const isShortItem =
+      line.startsRow && line.value === undefined && !line.recognised && (lines[at + 1]?.depth ?? 0) <= line.depth;
     if (
       !run ||
       run.rows <= (isShortItem && !run.gap ? MAX_SHOWN_ITEMS : MAX_SHOWN_ROWS) ||

@@ -1,14 +1,16 @@
 import { DeskhandError } from '../../../core/error.ts';
+import { contains, type Point } from '../../../core/geometry.ts';
 import { assertApproved } from '../../../policy/approval.ts';
 import type { Change } from '../../../steps/result.ts';
 import { type DesktopContext, nameOf } from '../../context.ts';
+import type { Control } from '../../platform/accessibility.ts';
 import type { DesktopWindow } from '../../platform/platform.ts';
 import { isSameWindow, ownersOf } from '../family.ts';
 import { refuseOwn } from '../guards.ts';
 import { dragKey, programKey, windowKey } from '../places.ts';
 import { LastViews } from './last-views.ts';
 import { Report } from './report.ts';
-import { type Settled, Settler } from './settler.ts';
+import { type Expectation, type Settled, Settler } from './settler.ts';
 import { WorkingWindow } from './working-window.ts';
 
 const MAX_READS = 3;
@@ -31,12 +33,13 @@ export class Batch implements Disposable {
   readonly working: WorkingWindow;
   readonly #report: Report | undefined;
   #settler: Settler | undefined;
-  #expectsButton = false;
+  #expected: Expectation = {};
   /** These got input, and the agent has not been told what that changed. */
   #unreported: DesktopWindow[] = [];
   #settled: Settled = { painted: false, busy: false };
   #focusBefore: number | undefined;
   #hasActed = false;
+  #isFirstInput = false;
   #dragKeys: string[] = [];
 
   private constructor(desktop: DesktopContext, options: BatchOptions, windows: DesktopWindow[]) {
@@ -89,7 +92,9 @@ export class Batch implements Disposable {
     if (window) refuseOwn(desktop, window);
     if (window) this.working.choose(window);
     this.assertApproved(window);
+    this.#isFirstInput = !this.#hasActed;
     this.#hasActed = true;
+    this.#expected.isMet = undefined;
     if (!window) return;
     this.#unreported.push(window, ...ownersOf(window, await desktop.windows()));
     await this.#takeBaseline(window);
@@ -126,27 +131,33 @@ export class Batch implements Disposable {
 
   /** The last input may have pressed a button that is drawn down for a while before it acts. */
   expectButton(): void {
-    this.#expectsButton = true;
+    this.#expected.button = true;
+  }
+
+  /** If no step follows, the answer need not wait for more than this. A next step needs the window to stand still. */
+  expectOnly(isMet: Expectation['isMet']): void {
+    this.#expected.isMet = isMet;
+  }
+
+  /** After `beforeInput`: the control at that point, if the window has just been read for its changes. */
+  controlAt(window: DesktopWindow, point: Point): Control | undefined {
+    const view = this.#report && this.#isFirstInput ? this.desktop.app.use(LastViews).get(window) : undefined;
+    return view?.controls.findLast(({ rect }) => contains(rect, point));
   }
 
   /** Drops the wait, for a program that is known not to respond or for input that starts nothing. */
   skipSettling(): void {
     this.#settler?.[Symbol.dispose]();
     this.#settler = undefined;
-    this.#expectsButton = false;
+    this.#expected = {};
   }
 
-  async settle(): Promise<void> {
-    const settled = await this.#settler?.settle(() => this.working.follow(), this.#expectsButton);
-    if (!settled) return;
-    this.skipSettling();
-    this.#settled = { painted: this.#settled.painted || settled.painted, busy: settled.busy };
-    this.desktop.pacing.expectPaint(undefined);
-    await this.#giveFocusBack(await this.working.follow());
+  settle(): Promise<void> {
+    return this.#settle({ button: this.#expected.button });
   }
 
   async observe(): Promise<Change[]> {
-    await this.settle();
+    await this.#settle(this.#expected);
     const changes: Change[] = [];
     let window = await this.working.follow();
     for (let reads = 0; this.#report && this.#hasActed && reads < MAX_READS; reads++) {
@@ -172,6 +183,16 @@ export class Batch implements Disposable {
     this.skipSettling();
     // Those changes must not be taken for late ones in the next answer.
     for (const window of this.#unreported) this.desktop.app.use(LastViews).forget(window);
+  }
+
+  async #settle(expected: Expectation): Promise<void> {
+    const settled = await this.#settler?.settle(() => this.working.follow(), expected);
+    if (!settled) return;
+    this.skipSettling();
+    this.#settled = { painted: this.#settled.painted || settled.painted, busy: settled.busy };
+    if (settled.early) return;
+    this.desktop.pacing.expectPaint(undefined);
+    await this.#giveFocusBack(await this.working.follow());
   }
 
   async #takeBaseline(window: DesktopWindow | undefined): Promise<void> {

@@ -3,6 +3,8 @@ import type { ChangeWatcher } from '../../platform/accessibility.ts';
 import type { DesktopWindow } from '../../platform/platform.ts';
 
 const POLL_MS = 8;
+/** A program that animates is idle only between frames. */
+const IDLE_POLL_MS = 2;
 /** Two frames with no event, paint or computing count as the end. */
 const QUIET_MS = 34;
 /** How long a program that has shown nothing yet gets to start on a timer. */
@@ -21,6 +23,16 @@ export interface Settled {
   painted: boolean;
   /** The program had not come to rest when time ran out. */
   busy: boolean;
+  /** The wait ended on a known effect, so the window may not have finished painting. */
+  early?: boolean;
+}
+
+/** What is known of the last input. */
+export interface Expectation {
+  /** It may have pressed a button that is drawn down for a while before it acts. */
+  button?: boolean;
+  /** Whether the tree shows all that it was for. The wait then ends once the program is idle, whatever it paints. */
+  isMet?(): Promise<boolean>;
 }
 
 /** Waits for what one step starts in one window's program. */
@@ -50,15 +62,17 @@ export class Settler implements Disposable {
   }
 
   /** `follow` is called when windows have changed, and gives the one to watch from then on. */
-  async settle(follow: () => Promise<DesktopWindow | undefined>, expectsButton: boolean): Promise<Settled> {
+  async settle(follow: () => Promise<DesktopWindow | undefined>, expected: Expectation): Promise<Settled> {
     const desktop = this.#desktop;
     const start = performance.now();
     let [painted, sawChange, acknowledged] = [false, false, false];
     let [activeAt, workingAt] = [start, start];
     const { processId, hwnd } = this.#window;
+    let { isMet } = expected;
     for (;;) {
       const [windows, paint, computing] = await Promise.all([this.#windowsChanged(), this.#painted(), this.#isBusy()]);
       if (windows) await this.#watch((await follow()) ?? this.#window);
+      if (windows) isMet = undefined;
       const now = performance.now();
       painted ||= paint;
       sawChange ||= paint || windows;
@@ -69,9 +83,11 @@ export class Settler implements Disposable {
         if (!this.#wasBusy) desktop.pacing.recordBusy(busy ? processId : undefined);
         return { painted, busy: busy && !acknowledged };
       }
-      const quietMs = expectsButton && this.#window.hwnd === hwnd ? BUTTON_MS : sawChange ? QUIET_MS : FIRST_CHANGE_MS;
+      if (!computing && (await isMet?.())) return { painted, busy: false, early: true };
+      const quietMs =
+        expected.button && this.#window.hwnd === hwnd ? BUTTON_MS : sawChange ? QUIET_MS : FIRST_CHANGE_MS;
       if (now - activeAt < quietMs) {
-        await desktop.call.deadline.sleep(POLL_MS);
+        await desktop.call.deadline.sleep(isMet ? IDLE_POLL_MS : POLL_MS);
         continue;
       }
       // A program that is blocked in a call, or is waiting for the window manager, is quiet too.

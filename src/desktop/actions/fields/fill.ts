@@ -5,6 +5,7 @@ import { describeSpot } from '../../../steps/desktop/text.ts';
 import { fieldTarget, type Step } from '../../../steps/step.ts';
 import type { Located } from '../../reading/located.ts';
 import type { Batch } from '../batch/batch.ts';
+import { expectNoMore } from '../batch/known-effects.ts';
 import { pressChord } from '../keyboard/press.ts';
 import { takeKeyboard } from '../keyboard/target.ts';
 import { Typing, toTypeable, withSecrets } from '../keyboard/type.ts';
@@ -49,6 +50,7 @@ export async function fillTarget(batch: Batch, field: Located, step: Step): Prom
   );
   if (step.submit && !isCell(field))
     await pressChord(batch, { ...(await takeKeyboard(batch, window)), takesText: true }, 'Enter');
+  else if (control?.role === 'textbox' && held !== undefined) expectNoMore(batch, control);
   // Pixels do not tell a password field from another for certain.
   const password = target?.password || (!control && held === undefined);
   return {

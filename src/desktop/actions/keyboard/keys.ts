@@ -6,6 +6,7 @@ import { describeSpot } from '../../../steps/desktop/text.ts';
 import { fieldTarget, type Step } from '../../../steps/step.ts';
 import type { Located } from '../../reading/located.ts';
 import type { Batch } from '../batch/batch.ts';
+import { expectText } from '../batch/known-effects.ts';
 import { fillTarget } from '../fields/fill.ts';
 import { focusField, isCell, isOneLineField, readValue, withEntry } from '../fields/focus.ts';
 import { replaceText } from '../fields/text.ts';
@@ -72,6 +73,7 @@ export async function type(batch: Batch, step: Step): Promise<DesktopEffect> {
     characters: [...given].length,
     chord: chord && chordName(chord),
   };
+  if (window && control && !chord) expectText(batch, window, control, text);
   if (!field) return { kind: 'desktop', ...typed };
   if (isCell(field) && !chord && !/[\n\t]/.test(text)) return { kind: 'desktop', ...typed, editing: true };
   if (isCell(field)) await batch.settle();

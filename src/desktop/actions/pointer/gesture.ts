@@ -8,6 +8,7 @@ import type { DesktopContext } from '../../context.ts';
 import { requireCapability } from '../../platform/capability.ts';
 import { type DesktopWindow, isDialog } from '../../platform/window.ts';
 import type { Batch } from '../batch/batch.ts';
+import { expectCaretMove } from '../batch/known-effects.ts';
 import { notResponding, refuseBlocked } from '../guards.ts';
 import { actedOn, type ResolvedTarget } from '../target.ts';
 import { checkHitTarget, raiseIfCovered } from './hit-target.ts';
@@ -35,6 +36,7 @@ export async function sendGesture(batch: Batch, target: ResolvedTarget, gesture:
   if (!target.window) await batch.beforeInput(window);
   const spot = { window, target: actedOn(target), at: point };
   call.recordTarget(describeSpot(spot));
+  const hit = control ?? (window && batch.controlAt(window, point));
 
   const arrive = async () => {
     await desktop.person.assertUndisturbed();
@@ -43,7 +45,10 @@ export async function sendGesture(batch: Batch, target: ResolvedTarget, gesture:
     await desktop.movePointer(point);
     call.recordInput('unknown');
   };
-  if (isClick) await withModifiers(desktop, gesture.modifiers, () => click(desktop, target, window, gesture, arrive));
+  if (isClick)
+    await withModifiers(desktop, gesture.modifiers, () =>
+      click(desktop, { point, control: hit }, window, gesture, arrive),
+    );
   else {
     await desktop.atomically(async () => {
       await arrive();
@@ -51,7 +56,8 @@ export async function sendGesture(batch: Batch, target: ResolvedTarget, gesture:
     });
   }
   await confirmInput(batch, [window]);
-  if (isClick && target.role === 'button' && window && isDialog(window)) batch.expectButton();
+  if (isClick && (target.role ?? hit?.role) === 'button' && window && isDialog(window)) batch.expectButton();
+  if (isClick && gesture.button === 'left' && window && hit) expectCaretMove(batch, window, hit);
   if (isClick) pacing.recordClick(point, mayPressButton ? window : undefined);
   return spot;
 }

@@ -2,8 +2,15 @@ import { LRUCache } from 'lru-cache';
 import type { Deadline } from '../../../core/deadline.ts';
 import type { Rect } from '../../../core/geometry.ts';
 import type { Span } from '../../../elements/matching.ts';
-import type { Accessibility, CellRange, ChangeWatcher, Control, ControlValue, Item } from '../accessibility.ts';
-import { SUPPORTED } from '../capability.ts';
+import {
+  type Accessibility,
+  ALL_CAPABILITIES,
+  type CellRange,
+  type ChangeWatcher,
+  type Control,
+  type ControlValue,
+  type Item,
+} from '../accessibility.ts';
 import type { DesktopWindow, Popup } from '../platform.ts';
 import { Accessible } from './accessible.ts';
 import { invoke, menuItemsOf, optionsOf, setValue } from './actions.ts';
@@ -35,14 +42,7 @@ interface AtSpiControl extends Control, Pick<Node, 'accessible' | 'paragraphFiel
 
 /** The accessibility trees of Linux programs, over AT-SPI. */
 export class AtSpi implements Accessibility {
-  readonly capabilities = {
-    focus: SUPPORTED,
-    actions: SUPPORTED,
-    text: SUPPORTED,
-    tables: SUPPORTED,
-    menus: SUPPORTED,
-    events: SUPPORTED,
-  };
+  readonly capabilities = ALL_CAPABILITIES;
   readonly #registry: Registry;
   readonly #popups: AtSpiOptions['popups'];
   readonly #screenCoordinates: boolean;

@@ -156,6 +156,10 @@ export class Accessible {
     return this.#get('Text', 'CharacterCount');
   }
 
+  caretOffset(): Promise<number | undefined> {
+    return this.#get('Text', 'CaretOffset');
+  }
+
   async characterAt({ x, y }: Point): Promise<number> {
     return Math.max(0, (await this.#layout<number>('GetOffsetAtPoint', 'iiu', x, y, this.#coordinates)) ?? 0);
   }

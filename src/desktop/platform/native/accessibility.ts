@@ -1,6 +1,5 @@
 import type { Deadline } from '../../../core/deadline.ts';
-import type { Accessibility, ChangeWatcher, TableCell } from '../accessibility.ts';
-import { SUPPORTED } from '../capability.ts';
+import { type Accessibility, ALL_CAPABILITIES, type ChangeWatcher, type TableCell } from '../accessibility.ts';
 import type { SystemChild } from './child.ts';
 import type { System } from './system.ts';
 
@@ -13,14 +12,7 @@ export function nativeAccessibility(child: SystemChild): Accessibility {
   const read = <M extends keyof System>(method: M, args: Parameters<System[M]>, deadline: Deadline) =>
     deadline.race(child.call(method, args, deadline));
   return {
-    capabilities: {
-      focus: SUPPORTED,
-      actions: SUPPORTED,
-      text: SUPPORTED,
-      tables: SUPPORTED,
-      menus: SUPPORTED,
-      events: SUPPORTED,
-    },
+    capabilities: ALL_CAPABILITIES,
     controls: (window, deadline) => read('controls', [window], deadline),
     control: (window, id, deadline) => read('control', [window, id], deadline),
     focused: (window, deadline) => read('focusedControl', [window], deadline),

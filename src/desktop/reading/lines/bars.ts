@@ -8,9 +8,8 @@ export function hasCrowdedBars(lines: WindowLine[]): boolean {
   return lines.filter(({ inBar }) => inBar).length > MAX_BAR_LINES;
 }
 
-/** Gives each bar of a crowded window its buttons' names as its value. A name is enough to click one. */
-export function foldBars(lines: WindowLine[], ofWindow = lines): WindowLine[] {
-  if (!hasCrowdedBars(ofWindow)) return lines;
+/** Gives each bar its buttons' names as its value. A name is enough to click one. */
+export function foldBars(lines: WindowLine[]): WindowLine[] {
   const names = new Map<WindowLine, string[]>();
   const open: WindowLine[] = [];
   const kept = lines.filter((line, at) => {

@@ -17,7 +17,7 @@ export interface CommonProperties {
   rect: Rect;
 }
 
-type Content = Pick<Control, 'role' | 'name' | 'value' | 'inViewFrom' | 'states' | 'multiline'>;
+type Content = Pick<Control, 'role' | 'name' | 'value' | 'inViewFrom' | 'caret' | 'states' | 'multiline'>;
 
 /** Reads a control's name and value. Which calls that takes depends on its role. */
 export async function contentOf(common: CommonProperties): Promise<Content> {
@@ -27,11 +27,15 @@ export async function contentOf(common: CommonProperties): Promise<Content> {
   const name = cleanName(accessible, common.name, role);
   if (role === 'combobox') return { role, states, ...(await choiceOf(common, name)) };
   if (role === 'textbox' || role === 'article') {
-    const [label, value] = await Promise.all([name || labelOf(accessible), fieldValueOf(common)]);
+    const [label, value, caret] = await Promise.all([
+      name || labelOf(accessible),
+      fieldValueOf(common),
+      common.states.has('focused') && common.role !== ROLE.terminal ? accessible.caretOffset() : undefined,
+    ]);
     if (value === null) return { role, name: label, states: ['password', ...states] };
     const scrolls = value?.includes('\n') && !value.startsWith('…');
     const multiline = common.states.has('multiLine') || common.role === ROLE.terminal;
-    return { role, name: label, value, inViewFrom: scrolls ? await firstInView(common) : 0, states, multiline };
+    return { role, name: label, value, caret, inViewFrom: scrolls ? await firstInView(common) : 0, states, multiline };
   }
   if (RANGE_ROLES.has(role)) {
     const [label, value] = await Promise.all([name || labelOf(accessible), rangeValueOf(common)]);
