@@ -125,6 +125,15 @@ export class DesktopContext {
     return deadline.race(this.platform.capture.window(window.hwnd, deadline));
   }
 
+  /** For a picture that the agent did not ask for. Undefined where the system gives none, or would ask the person. */
+  async captureIfAllowed(window: DesktopWindow): Promise<Screenshot | undefined> {
+    if (this.platform.capture.asksFirst) return undefined;
+    return this.captureWindow(window).catch((error) => {
+      this.call.deadline.check();
+      return error instanceof DeskhandError ? undefined : Promise.reject(error);
+    });
+  }
+
   /** Waits until the window's program has read the input sent so far; false if it is not responding. */
   async inputAcknowledged(hwnd: number): Promise<boolean> {
     const responding = await this.platform.input.acknowledged(hwnd, this.call.deadline);

@@ -128,6 +128,8 @@ export interface Capture {
     coveredWindows: Capability;
     paintCount: Capability;
   };
+  /** Set while a picture would open the system's consent dialog. */
+  readonly asksFirst?: boolean;
   screen(region: Rect, deadline: Deadline): Promise<Bitmap>;
   window(hwnd: number, deadline: Deadline): Promise<Screenshot>;
   /** A number that changes whenever the window paints more than a caret; any number if it has closed. It is polled. */
@@ -149,6 +151,7 @@ export interface Input {
   atomically<T>(work: () => Promise<T>): Promise<T>;
 
   pointerPosition(): Promise<Point>;
+  /** With no button down, it throws if it finds that something unknown to `hitTest` takes the input there. */
   movePointer(point: Point): Promise<void>;
   /** `clickCount` counts from 1 through a double or triple click. */
   button(button: Button, down: boolean, clickCount: number): Promise<void>;

@@ -1,7 +1,6 @@
 // GTK 3 reads a cell's text once, and again only if the program reports a change of that row. A program that moves
 // rows without a report draws the new order and tells the old one, and no request makes GTK read the cells again.
 import { LRUCache } from 'lru-cache';
-import { DeskhandError } from '../../core/error.ts';
 import { intersection } from '../../core/geometry.ts';
 import { bestMatches } from '../../elements/matching.ts';
 import { holdsText } from '../../elements/search.ts';
@@ -49,26 +48,18 @@ export async function withDrawnNames(
   const last = desktop.app.use(LastLooks).cells;
   const tables = [...Map.groupBy(cells, ({ cachedBy }) => cachedBy).values()];
   let looks = new Map<string, Look>();
-  let shot = await pictureOf(desktop, window);
+  let shot = await desktop.captureIfAllowed(window);
   for (let count = 0; shot && count < MAX_LOOKS; count++) {
     const comparison = new Comparison(desktop, window, shot, last);
     looks = new Map((await Promise.all(tables.map((table) => comparison.ofTable(table)))).flat());
     const news = cells.filter(({ id }) => looks.get(id)?.drawn && looks.get(id) !== last.get(id));
-    const next = news.length > 0 ? await pictureOf(desktop, window) : undefined;
+    const next = news.length > 0 ? await desktop.captureIfAllowed(window) : undefined;
     shot = next && news.some(({ id, rect }) => checksum(next, rect) !== looks.get(id)?.pixels) ? next : undefined;
   }
   for (const [id, look] of looks) last.set(id, look);
   return controls.map((control) => {
     const drawn = looks.get(control.id)?.drawn;
     return drawn ? { ...control, name: drawn.text, states: [...control.states, drawn.mark] } : control;
-  });
-}
-
-/** Undefined where the system gives none, as for a covered window on some. */
-function pictureOf(desktop: DesktopContext, window: DesktopWindow): Promise<Screenshot | undefined> {
-  return desktop.captureWindow(window).catch((error) => {
-    desktop.call.deadline.check();
-    return error instanceof DeskhandError ? undefined : Promise.reject(error);
   });
 }
 

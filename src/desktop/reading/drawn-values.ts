@@ -18,7 +18,8 @@ export async function withDrawnValues(
   controls: Control[],
 ): Promise<Control[]> {
   if (!controls.some(({ valueDrawn }) => valueDrawn)) return controls;
-  const shot = await desktop.captureWindow(window);
+  const shot = await desktop.captureIfAllowed(window);
+  if (!shot) return controls;
   const read = async (control: Control): Promise<Control> => {
     const { rect, states } = control;
     // The arrow takes up about a square at the end.

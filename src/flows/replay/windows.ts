@@ -48,10 +48,13 @@ export class Windows implements Surface {
     const read = await withRunner(app, call, { hwnd, snapshot: false }, ({ driver }) =>
       driver.perform({ op: 'snapshot', max_chars: EVIDENCE_CHARS }, false),
     );
-    const { bitmap } = await app
+    const shot = await app
       .use(Desktop)
-      .inspect(call, async (desktop) => desktop.captureWindow(await desktop.window(hwnd)));
-    const { data, mimeType } = await pictureForModel(bitmap);
-    return { snapshot: read.kind === 'read' ? String(read.value) : undefined, picture: { data, mimeType } };
+      .inspect(call, async (desktop) => desktop.captureIfAllowed(await desktop.window(hwnd)));
+    const picture = shot && (await pictureForModel(shot.bitmap));
+    return {
+      snapshot: read.kind === 'read' ? String(read.value) : undefined,
+      picture: picture && { data: picture.data, mimeType: picture.mimeType },
+    };
   }
 }

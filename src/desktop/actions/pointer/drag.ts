@@ -84,6 +84,8 @@ async function sendDrag(
   const { platform, call, person } = desktop;
   await desktop.atomically(async () => {
     await person.assertUndisturbed();
+    // Where `hitTest` does not know everything, only the pointer finds out what would take the drop.
+    if (!platform.input.capabilities.outsideWindows.supported) await desktop.movePointer(end.point);
     await desktop.movePointer(start);
     call.recordInput('partly');
     await platform.input.button(button, true, 1);

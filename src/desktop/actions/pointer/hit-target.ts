@@ -32,7 +32,9 @@ export async function checkHitTarget(
   const [hit, windows] = await Promise.all([desktop.platform.windows.hitTest(point), desktop.windows()]);
   const listed = windows.find(({ hwnd }) => hwnd === hit?.hwnd);
   if (window && !belongsTo(hit, window)) {
-    const other = listed ? nameOf(listed) : hit ? "another program's menu or pop-up" : 'the bare desktop';
+    const { outsideWindows } = desktop.platform.input.capabilities;
+    const nothing = outsideWindows.supported ? 'the bare desktop' : 'a part of the desktop, such as a notification';
+    const other = listed ? nameOf(listed) : hit ? "another program's menu or pop-up" : nothing;
     const cause = `At ${point.x},${point.y} there is ${other}, and ${nameOf(window)} did not come in front of it.`;
     throw new DeskhandError('not_actionable', cause, 'Close or move that first; Escape closes a menu.');
   }
