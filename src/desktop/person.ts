@@ -26,6 +26,13 @@ export class Person {
   }
 
   async waitUntilIdle(deadline: Deadline): Promise<void> {
+    if (await this.becomesIdle(deadline)) return;
+    const cause = 'The person is using the keyboard or the pointer, so nothing was sent.';
+    throw new DeskhandError('in_use', cause, 'Try again later, or use desktop_exec with background:true.');
+  }
+
+  /** False if they keep working. */
+  async becomesIdle(deadline: Deadline): Promise<boolean> {
     const start = performance.now();
     const watchUntil = Math.max(
       this.#input.capabilities.personIdle.supported ? this.#connectedAt + FIRST_WATCH_MS : 0,
@@ -36,12 +43,9 @@ export class Person {
       if (await this.hasMovedPointer()) movedAt = now;
       if (now >= watchUntil && Math.min(now - movedAt, await this.#idleMs()) >= IDLE_MS) {
         this.#idleAt = now;
-        return;
+        return true;
       }
-      if (now - start > MAX_WAIT_MS) {
-        const cause = 'The person is using the keyboard or the pointer, so nothing was sent.';
-        throw new DeskhandError('in_use', cause, 'Try again later, or use desktop_exec with background:true.');
-      }
+      if (now - start > MAX_WAIT_MS) return false;
     }
   }
 

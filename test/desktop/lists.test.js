@@ -43,6 +43,16 @@ test('rows that a program moves without telling are named by what they show', as
   await server.fails('desktop_exec', { hwnd, steps: [fill('Files', 'notes.txt')] }, /out of date/);
 });
 
+test('rows that moved out of view are named truly once they show, and their list is then not read as told', async () => {
+  await using window = await lists(display);
+  const scroll = (direction) => ({ op: 'scroll', label: 'Parts', direction, amount: 40 });
+  await exec(window, { op: 'click', text: 'Reverse' }, scroll('down'));
+  assert.deepEqual((await selectedAfter(window, { op: 'click', text: 'part 17' })).Parts, ['part 17']);
+  const { text } = await exec(window, scroll('up'), { op: 'extract', label: 'Parts' });
+  assert.match(text, /part 2.*out of date/s);
+  assert.doesNotMatch(text, /part 40/);
+});
+
 test('fill selects exactly the values in any kind of list, or fails', async () => {
   await using window = await lists(display);
   const wanted = {

@@ -170,7 +170,7 @@ for (const manager of ['openbox', 'xfwm4']) {
       own.call('desktop_mouse_drag', args, options).catch(() => {});
       await until(async () => (await heldDown(display)).length > 0);
     }
-    const released = () => until(async () => (await heldDown(display)).length === 0, 'the button to come up', 5000);
+    const released = () => until(async () => (await heldDown(display)).length === 0, 'the button to come up');
 
     test('a cancelled drag lets go of the button', async (t) => {
       const cancel = new AbortController();
@@ -186,12 +186,12 @@ for (const manager of ['openbox', 'xfwm4']) {
       await released();
     });
 
-    test('a killed server holds up no other, which frees the button that it left down', async (t) => {
+    test('a killed server leaves no button down, and holds up no other', async (t) => {
       await using own = await startServer({ env: display.env });
       await stuckDrag(t, own);
       process.kill(own.pid, 'SIGKILL');
-      await mouse({ action: 'move', x: 1000, y: 700 });
       await released();
+      await mouse({ action: 'move', x: 1000, y: 700 });
     });
 
     test('bad aims are named, and nothing is clicked', async () => {

@@ -82,6 +82,34 @@ test('a menu that is known only by sight works too, and a disabled item is not c
   );
 });
 
+test('a number that a field known only by sight does not keep is not called done', async () => {
+  await using form = await orderForm(display, { env: { NO_AT_BRIDGE: '1' } });
+  await exec(form.hwnd, fill('Count', '42'), click('Show'));
+  assert.equal(form.events()[0].count, 42);
+  await fails(form.hwnd, [fill('Count', '900'), click('Show')], /"unconfirmed".*looks like \\"500.*"not_run":1/s);
+});
+
+test('after a click or text in an editor, the answer holds what that changed', async (t) => {
+  const editor = await mousepad(display);
+  t.after(() => quit(display, editor));
+  const { hwnd } = editor;
+  const text = 'one two three '.repeat(15);
+  const typed = await server.ok('desktop_input', { mode: 'type', hwnd, text });
+  assert.ok(typed.text.includes(`value="${text}"`), typed.text);
+  const { x, y } = (await server.ok('desktop_window_info', { hwnd })).json.client;
+  await server.ok('desktop_mouse', { action: 'click', hwnd, x: x + 300, y: y + 60, space: 'desktop' });
+  const { all } = await server.ok('desktop_input', { mode: 'type', hwnd, text: '#' });
+  assert.match(all, /value="one two [^"]*#[^"]* three "/);
+  assert.doesNotMatch(all, /Changed since/);
+});
+
+test('a menu and its submenu are each read off their own pixels', async () => {
+  await using form = await orderForm(display, { env: { NO_AT_BRIDGE: '1' } });
+  await exec(form.hwnd, click('File'), click('Export'), { op: 'wait', text: 'As table' });
+  for (let reading = 0; reading < 5; reading++)
+    assert.match((await server.ok('desktop_snapshot', { hwnd: form.hwnd })).text, /"As table".*"Print"/s);
+});
+
 test('a Qt drop-down list is chosen from, and its dialog stays open', async (t) => {
   const editor = await featherpad(display);
   t.after(() => quit(display, editor));

@@ -137,6 +137,17 @@ export interface Accessibility {
     formulas: boolean,
     deadline: Deadline,
   ): Promise<TableCell[][] | undefined>;
+  /**
+   * For a system whose programs cut formulas: completes those of `rows`, which is `range`, in place. It moves the
+   * sheet's cursor, and puts it back.
+   */
+  completeFormulas?(
+    window: DesktopWindow,
+    id: string,
+    range: CellRange,
+    rows: TableCell[][],
+    deadline: Deadline,
+  ): Promise<void>;
   /** A spreadsheet's cell, empty or not; undefined if it is not showing. */
   cellAt(
     window: DesktopWindow,

@@ -12,25 +12,36 @@ import type { Layers } from './layers.ts';
 import { checksum } from './pixels.ts';
 
 const MAX_REMEMBERED_CELLS = 20_000;
+const MAX_REMEMBERED_TABLES = 1000;
 /** A picture may be a frame behind the tree, so one that contradicts it counts only if the next is the same. */
 const MAX_LOOKS = 3;
 const ELLIPSIS = /…|\.{2,}/;
 
 /** A cell when it was last compared. `drawn` is set if that was not its name. */
 interface Look {
+  table?: string;
   name: string;
   pixels: number;
   drawn?: Drawn;
 }
 
-/** By the cell's id. */
+/** By id. */
 class LastLooks {
   readonly cells = new LRUCache<string, Look>({ max: MAX_REMEMBERED_CELLS });
+  readonly tables = new LRUCache<string, true>({ max: MAX_REMEMBERED_TABLES });
 }
 
-/** Whether its program tells another name for it than the one that it draws. */
-export function isMisnamed({ cachedBy, states }: Control): boolean {
-  return cachedBy !== undefined && states.some((state) => state === 'recognised' || state === 'uncertain');
+/** Whether a cell of the table, in view or since scrolled away, is still told by another name than it was seen to show. */
+export async function hasMisnamedCells(
+  { app, platform, call }: DesktopContext,
+  window: DesktopWindow,
+  id: string,
+): Promise<boolean> {
+  for (const [cell, { table, name, drawn }] of [...app.use(LastLooks).cells]) {
+    const told = table === id && drawn && (await platform.accessibility.text(window, cell, call.deadline));
+    if (told && app.secrets.redact(told.text) === name) return true;
+  }
+  return false;
 }
 
 /** The controls, with each cell whose name is out of date named by what it shows, and marked so. */
@@ -45,18 +56,19 @@ export async function withDrawnNames(
     ({ cachedBy, name, rect }) => cachedBy && name && !popups.some((popup) => intersection(popup.rect, rect)),
   );
   if (cells.length === 0) return controls;
-  const last = desktop.app.use(LastLooks).cells;
+  const { cells: last, tables: compared } = desktop.app.use(LastLooks);
   const tables = [...Map.groupBy(cells, ({ cachedBy }) => cachedBy).values()];
   let looks = new Map<string, Look>();
   let shot = await desktop.captureIfAllowed(window);
   for (let count = 0; shot && count < MAX_LOOKS; count++) {
-    const comparison = new Comparison(desktop, window, shot, last);
+    const comparison = new Comparison(desktop, window, shot);
     looks = new Map((await Promise.all(tables.map((table) => comparison.ofTable(table)))).flat());
     const news = cells.filter(({ id }) => looks.get(id)?.drawn && looks.get(id) !== last.get(id));
     const next = news.length > 0 ? await desktop.captureIfAllowed(window) : undefined;
     shot = next && news.some(({ id, rect }) => checksum(next, rect) !== looks.get(id)?.pixels) ? next : undefined;
   }
   for (const [id, look] of looks) last.set(id, look);
+  for (const { table = '' } of looks.values()) compared.set(table, true);
   return controls.map((control) => {
     const drawn = looks.get(control.id)?.drawn;
     return drawn ? { ...control, name: drawn.text, states: [...control.states, drawn.mark] } : control;
@@ -70,11 +82,11 @@ class Comparison {
   readonly #shot: Screenshot;
   readonly #last: LastLooks['cells'];
 
-  constructor(desktop: DesktopContext, window: DesktopWindow, shot: Screenshot, last: LastLooks['cells']) {
+  constructor(desktop: DesktopContext, window: DesktopWindow, shot: Screenshot) {
     this.#desktop = desktop;
     this.#window = window;
     this.#shot = shot;
-    this.#last = last;
+    this.#last = desktop.app.use(LastLooks).cells;
   }
 
   /** The first column tells whether rows have moved. Only then are the others read. */
@@ -105,14 +117,24 @@ class Comparison {
       const shown = await Promise.all(others.map((other) => this.#read(other)));
       if (shown.some((each) => each && isReadingOf(each.text, cell.name))) return true;
     }
-    return false;
+    const sure = contradicted.flatMap(({ drawn }) => (drawn?.mark === 'recognised' ? drawn.text : []));
+    // One misreading could happen to be the name of some row of a long table.
+    if (sure.length < 2) return false;
+    const { platform, call } = this.#desktop;
+    const rows = (await platform.accessibility.options(this.#window, column[0]?.cachedBy ?? '', call.deadline)) ?? [];
+    const names = new Set(rows.map(({ name }) => name));
+    return sure.filter((text) => names.has(text)).length > sure.length / 2;
   }
 
-  /** It looks different under the same name; or it is new here, and looks unlike a neighbour with the same name. */
+  /**
+   * It looks different under the same name; or it has come into view, and may have moved while it was out of it; or at
+   * first sight it looks unlike a neighbour with the same name.
+   */
   #isInDoubt(cell: Control, column: Control[]): boolean {
     const last = this.#last.get(cell.id);
     const pixels = checksum(this.#shot, cell.rect);
     if (last) return last.name === cell.name && last.pixels !== pixels;
+    if (this.#desktop.app.use(LastLooks).tables.has(cell.cachedBy ?? '')) return true;
     const at = column.indexOf(cell);
     return [column[at - 1], column[at + 1]].some(
       (other) => other?.name === cell.name && checksum(this.#shot, other.rect) !== pixels,
@@ -134,8 +156,8 @@ class Comparison {
     return [cell.id, { ...look, drawn: told && !other ? { text: told, mark: 'recognised' } : drawn }];
   }
 
-  #lookAt({ name, rect }: Control): Look {
-    return { name, pixels: checksum(this.#shot, rect) };
+  #lookAt({ name, rect, cachedBy }: Control): Look {
+    return { table: cachedBy, name, pixels: checksum(this.#shot, rect) };
   }
 
   /** What the cell shows, unless that is its name. A column may have several parts, of which only one is drawn. */

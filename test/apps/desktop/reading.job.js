@@ -14,9 +14,17 @@ const PARAGRAPHS = [
   'Project overview',
   ...Array.from({ length: 150 }, (_, at) => `Item ${at} costs €1,0${at}.50 in Öl.`),
 ];
+/** A page's end cuts the long ones between sentences and inside a word. The first only looks cut. */
+const PROSE = [
+  'This paragraph is as long as a line, and ends in the middle of a sentence with a ',
+  `${'Go on now. '.repeat(500)}End.`,
+  'w'.repeat(3000),
+  'Last',
+];
 const FILES = {
   'orders.csv': `id,item,qty,label\n${ORDERS.map((row, at) => `${row},"=IF(C${at + 2}>4;""a:b, c"";""x=y"")"`).join('\n')}\n`,
   'report.fodt': writerDocument(PARAGRAPHS.map((text, at) => ({ style: at ? 'Standard' : 'Heading 1', text }))),
+  'prose.fodt': writerDocument(PROSE.map((text) => ({ style: 'Standard', text }))),
   'page.html':
     '<title>Basket</title><h1>Basket</h1><p>Two <a href="#">fresh</a> loaves</p><p style="margin-top:3000px">Far below',
 };
@@ -77,6 +85,9 @@ test('Calc: cells come first, and drop-downs, the formula bar and ranges are rea
   const { text } = await calc.extract({ range: 'B295:E295', formulas: true, format: 'json' });
   assert.deepEqual(JSON.parse(text), [['', '5', '=IF(C295>4,"a:b, c","x=y")', '']]);
   await calc.shows(/\[cell\] "D3".*focused\n.*"A1:D1"/);
+  await using reader = await session.startServer({ args: ['--read-only'] });
+  const unmoved = await reader.call('desktop_extract', { hwnd: calc.hwnd, range: 'D295', formulas: true });
+  assert.match(unmoved.all, /=IF\(C295>4,"a…[\s\S]*--read-only/);
   assert.match((await calc.extract({ path: session.path('all.csv') })).all, /301 rows[\s\S]*This is A1:D301/);
   assert.deepEqual(
     (await readCsv(session.path('all.csv'))).slice(1).map((row) => row.slice(0, 3)),
@@ -122,6 +133,14 @@ test('Writer: a word of a heading is double-clicked, and the document is read be
   await writer.click({ text: '148', clicks: 2 });
   await server.ok('desktop_input', { mode: 'type', hwnd: writer.hwnd, text: '7' });
   await writer.shows(/"Item 7 costs €1,0148/);
+});
+
+test('Writer: a paragraph that runs over the end of a page is read as one', async () => {
+  session.start('lowriter', [session.path('prose.fodt')]);
+  const writer = await windowTitled(/^prose/);
+  await writer.shows(/This paragraph/);
+  await until(async () => (await writer.extract({ max_chars: 20_000 })).text.endsWith('Last'));
+  assert.equal((await writer.extract({ max_chars: 20_000 })).text, PROSE.join('\n'));
 });
 
 test("evince: a page has the program's own text, and every page is read", async () => {

@@ -1,4 +1,4 @@
-"""GTK 3 lists of several kinds, which print their selections. "Rotate" moves rows without telling the list."""
+"""GTK 3 lists of several kinds, which print their selections. Two buttons move rows without telling the list."""
 
 import json
 
@@ -8,6 +8,7 @@ gi.require_version("Gtk", "3.0")
 from gi.repository import Gtk
 
 FILES = [["invoice-17.txt", "13 bytes"], ["invoice-18.txt", "8 bytes"], ["notes.txt", "51 bytes"]]
+PARTS = [[f"part {number}"] for number in range(1, 41)]
 page = Gtk.Box(spacing=8, margin=8)
 selections = {}
 
@@ -41,8 +42,13 @@ def rotate(_):
     window.queue_draw()
 
 
+def reverse_end(_):
+    PARTS[15:] = reversed(PARTS[15:])
+    window.queue_draw()
+
+
 table("Files", FILES, Gtk.SelectionMode.MULTIPLE)
-table("Parts", [[f"part {number}"] for number in range(1, 41)], Gtk.SelectionMode.MULTIPLE)
+table("Parts", PARTS, Gtk.SelectionMode.MULTIPLE)
 table("Size", [["Small"], ["Medium"], ["Large"]], Gtk.SelectionMode.SINGLE)
 fruit = Gtk.ListBox(selection_mode=Gtk.SelectionMode.MULTIPLE, activate_on_single_click=False)
 for each in ["Apple", "Pear", "Plum"]:
@@ -51,7 +57,7 @@ add("Fruit", fruit, lambda: [row.get_child().get_text() for row in fruit.get_sel
 
 buttons = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 show = lambda _: print(json.dumps({label: selected() for label, selected in selections.items()}), flush=True)
-for label, clicked in [("Show", show), ("Rotate", rotate)]:
+for label, clicked in [("Show", show), ("Rotate", rotate), ("Reverse", reverse_end)]:
     button = Gtk.Button(label=label)
     button.connect("clicked", clicked)
     buttons.add(button)

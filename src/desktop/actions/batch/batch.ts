@@ -166,7 +166,7 @@ export class Batch implements Disposable {
       const read = window;
       window = await this.working.follow();
       if (window?.hwnd === read?.hwnd) {
-        if (changes.length === 0 && window?.visible)
+        if (changes.length === 0 && window?.visible && !this.working.hadEvents)
           changes.push({ kind: 'desktop', note: 'nothing', painted: this.#settled.painted });
         break;
       }

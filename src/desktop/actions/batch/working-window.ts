@@ -19,6 +19,7 @@ export class WorkingWindow {
   #known: DesktopWindow[];
   readonly #atStart: DesktopWindow[];
   #events: StepEvent[] = [];
+  #hadEvents = false;
   /** What the person may have been shown it as, under `--confirm ask`. */
   #keys: string[] = [];
 
@@ -35,6 +36,11 @@ export class WorkingWindow {
 
   get approvalKeys(): readonly string[] {
     return this.#keys;
+  }
+
+  /** Whether a window of the batch has opened or closed. */
+  get hadEvents(): boolean {
+    return this.#hadEvents;
   }
 
   isNew(window: DesktopWindow): boolean {
@@ -105,6 +111,7 @@ export class WorkingWindow {
       ...closed.map(({ title }) => ({ kind: 'window-closed', title }) as const),
       ...opened.map(({ title }) => ({ kind: 'window-opened', title }) as const),
     );
+    this.#hadEvents ||= this.#events.length > 0;
     return opened;
   }
 

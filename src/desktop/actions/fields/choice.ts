@@ -4,7 +4,7 @@ import { clip, quote } from '../../../core/text.ts';
 import { bestMatches } from '../../../elements/matching.ts';
 import { holdsText, nearestItems } from '../../../elements/search.ts';
 import type { Item } from '../../platform/accessibility.ts';
-import { isMisnamed } from '../../reading/drawn-names.ts';
+import { hasMisnamedCells } from '../../reading/drawn-names.ts';
 import type { Located } from '../../reading/located.ts';
 import { readCells } from '../../reading/tree.ts';
 import { setControlValue } from '../background.ts';
@@ -142,7 +142,8 @@ export async function chooseInOpenList(batch: Batch, field: Located, text: strin
 export async function selectItems(batch: Batch, field: Located, names: string[], options: Item[]): Promise<string> {
   const { desktop } = batch;
   const { window, control, label } = field;
-  if (window && control && (await readCells(desktop, window, control.id)).some(isMisnamed))
+  if (window && control) await readCells(desktop, window, control.id);
+  if (window && control && (await hasMisnamedCells(desktop, window, control.id)))
     throw new DeskhandError('not_actionable', `What the program tells of ${label} is out of date.`, 'Click its items.');
   const wanted = names.map((name) => itemNamed(options, name, label));
   const ids = wanted.map(({ id }) => id);

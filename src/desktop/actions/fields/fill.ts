@@ -11,11 +11,14 @@ import { takeKeyboard } from '../keyboard/target.ts';
 import { Typing, toTypeable, withSecrets } from '../keyboard/type.ts';
 import { hasOpenMenu } from '../open-menus.ts';
 import { actedOn, checkTarget, isFieldRole, namesControl, refuseDisabled, resolveControl } from '../target.ts';
+import { isNumber, lookAt, looksLike } from './by-sight.ts';
 import { chooseInOpenList, chooseOption, optionsOf, selectItems, setChecked, setNumber } from './choice.ts';
 import { focusField, isCell, readValue, withEntry } from './focus.ts';
 import { isSameNumber, replaceText } from './text.ts';
 
 const TICKS = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+/** A recognised field that is higher may have several lines, and take Tab as text. */
+const MAX_LINE_PIXELS = 72;
 const LISTS = /^(list|listbox|table|tree)$/;
 
 export function checkFill(step: Step): void {
@@ -41,10 +44,10 @@ export async function fillTarget(batch: Batch, field: Located, step: Step): Prom
   const texts = given.map((each) => toTypeable(withSecrets(desktop, each, window)));
   if (window) batch.working.choose(window);
   // A number that is selected in its field is drawn like a button.
-  const isNumber = !control && step.label !== undefined && /^[-+]?\d[\d.,]*$/.test(field.name);
+  const isLabelledNumber = !control && step.label !== undefined && isNumber(field.name);
   const held = await enter(
     batch,
-    isNumber ? { ...field, role: 'textbox' } : await withEntry(desktop, field),
+    isLabelledNumber ? { ...field, role: 'textbox' } : await withEntry(desktop, field),
     texts,
     step.submit ?? false,
   );
@@ -80,6 +83,8 @@ async function enter(batch: Batch, field: Located, texts: string[], submits: boo
   if (!control && !batch.options.background && (await opensList(batch, field)))
     return chooseInOpenList(batch, field, text);
   const held = await replaceText(batch, field, text, { focused: !control });
+  if (!control && !submits && isNumber(held ?? '') && field.rect.height <= MAX_LINE_PIXELS)
+    await commitDrawnNumber(batch, field, text);
   return role === 'spinbutton' && !submits ? commitNumber(batch, field, held) : held;
 }
 
@@ -97,6 +102,18 @@ async function commitNumber(batch: Batch, field: Located, typed: string | undefi
   const value = await readValue(batch.desktop, field);
   if (value === undefined || typed === undefined || isSameNumber(value, typed)) return value ?? typed;
   throw new DeskhandError('failed', `${field.label} made ${quote(clip(value, 100))} of it.`);
+}
+
+/** Pixels do not tell a number field from another, so it is taken for one if it is given a number. */
+async function commitDrawnNumber(batch: Batch, field: Located, typed: string): Promise<void> {
+  await pressChord(batch, await takeKeyboard(batch, field.window), 'Tab');
+  await batch.settle();
+  const { seen, fits } = await lookAt(batch.desktop, field, (each) => looksLike(each, typed));
+  // Coming back selects the text, which is harder to read.
+  const keys = await takeKeyboard(batch, field.window);
+  for (const chord of ['shift+Tab', 'End']) await pressChord(batch, keys, chord);
+  if (!fits)
+    throw new DeskhandError('unverified', `${field.label} looks like ${quote(clip(seen, 100))} once it is left.`);
 }
 
 /** A cell's editor opens with the first key, and Enter closes it. Select-all would select the table. */

@@ -10,6 +10,7 @@ import {
   type Control,
   type ControlValue,
   type Item,
+  type TableCell,
 } from '../accessibility.ts';
 import type { DesktopWindow, Popup } from '../platform.ts';
 import { Accessible } from './accessible.ts';
@@ -135,12 +136,12 @@ export class AtSpi implements Accessibility {
   }
 
   cells(window: DesktopWindow, id: string, range: CellRange, formulas: boolean, deadline: Deadline) {
-    return this.#on(window, id, deadline, async (table) => {
-      const rows = await readCells(table, range, formulas, deadline);
-      if (!rows?.some((row) => row.some(({ cut }) => cut))) return rows;
-      await completeFormulas(table, (await this.controls(window, deadline)) ?? [], range, rows, deadline);
-      return rows;
-    });
+    return this.#on(window, id, deadline, (table) => readCells(table, range, formulas, deadline));
+  }
+
+  async completeFormulas(window: DesktopWindow, id: string, range: CellRange, rows: TableCell[][], deadline: Deadline) {
+    const controls = (await this.controls(window, deadline)) ?? [];
+    await this.#on(window, id, deadline, (sheet) => completeFormulas(sheet, controls, range, rows, deadline));
   }
 
   async cellAt(

@@ -2,6 +2,7 @@
 import type { Deadline } from '../../../core/deadline.ts';
 import type { Rect } from '../../../core/geometry.ts';
 import type { Span } from '../../../elements/matching.ts';
+import { gapX, gapY } from '../../../perception/layout/boxes.ts';
 import type { ControlText } from '../accessibility.ts';
 import type { Accessible } from './accessible.ts';
 import { ariaRole, ROLE } from './roles.ts';
@@ -12,8 +13,6 @@ import { chosenIn, isPassword } from './tree/content.ts';
 const EMBEDDED = '\ufffc';
 const MAX_OBJECTS = 50_000;
 const INLINE_ROLES = new Set(['text', 'link', 'img', 'button', 'checkbox', 'radio', 'combobox', 'textbox']);
-/** A paragraph that runs over a page's end comes as two, and only this tells: a full line or more that stops mid-sentence. */
-const CUT_BY_PAGE = /^.{60,}[^.!?:…\s] $/s;
 const CELL_ROLES = new Set(['cell', 'columnheader', 'rowheader']);
 
 export async function wholeText(accessible: Accessible, deadline: Deadline): Promise<ControlText | undefined> {
@@ -149,16 +148,30 @@ interface Paragraph {
   text: string;
   /** The address of the table's cell that it is in. */
   cell?: string;
+  /** It is the part before the end of a page or column, and the rest comes as another paragraph. */
+  isCut: boolean;
 }
 
 async function paragraphOf(accessible: Accessible): Promise<Paragraph> {
   const [text = '', parent] = await Promise.all([accessible.allText(), accessible.parent()]);
-  const inCell = parent && ariaRole(await parent.role()) === 'cell';
-  return { text: text.replaceAll(EMBEDDED, ''), cell: inCell ? await parent.text('Name') : undefined };
+  const [role, isCut] = await Promise.all([parent?.role(), endsElsewhere(accessible, text)]);
+  const cell = ariaRole(role ?? 0) === 'cell' ? await parent?.text('Name') : undefined;
+  return { text: text.replaceAll(EMBEDDED, ''), cell, isCut };
+}
+
+/** The place after a text's last character is the end of the whole paragraph, which for a first part lies far from it. */
+async function endsElsewhere(accessible: Accessible, text: string): Promise<boolean> {
+  if (text === '' || text.endsWith('\n')) return false;
+  const [last, end] = await Promise.all([
+    accessible.characterExtents(text.replace(/.$/su, '').length),
+    accessible.characterExtents(text.length),
+  ]);
+  return last.height > 0 && end.height > 0 && (gapY(last, end) >= 0 || gapX(last, end) > last.height);
 }
 
 function separatorBetween(before: Paragraph | undefined, { cell }: Paragraph): string {
-  if (!cell || !before?.cell) return !cell && before && !before.cell && CUT_BY_PAGE.test(before.text) ? '' : '\n';
+  if (before?.isCut && before.cell === cell) return '';
+  if (!cell || !before?.cell) return '\n';
   if (cell === before.cell) return ' ';
   return cell.replace(/^\D+/, '') === before.cell.replace(/^\D+/, '') ? '\t' : '\n';
 }

@@ -5,7 +5,7 @@ import { type Format, renderTable } from '../../../elements/table-formats.ts';
 import { area } from '../../../perception/layout/boxes.ts';
 import type { DesktopContext } from '../../context.ts';
 import type { DesktopWindow } from '../../platform/platform.ts';
-import { isMisnamed } from '../drawn-names.ts';
+import { hasMisnamedCells } from '../drawn-names.ts';
 import { Layers } from '../layers.ts';
 import { locate } from '../locate.ts';
 import { type Located, labelOf } from '../located.ts';
@@ -102,7 +102,7 @@ async function extractEntry(
   const { deadline } = desktop.call;
   if (control.states.includes('password')) throw new DeskhandError('refused', 'A password field is never read.');
   if (LISTS.has(role)) {
-    if (everyEntry(children).some((cell) => isMisnamed(cell.control))) return extractRowsInView(entry, request);
+    if (await hasMisnamedCells(desktop, window, control.id)) return extractRowsInView(entry, request);
     const table = await extractTable(desktop, window, entry, request);
     if (table) return table;
     const items =

@@ -18,7 +18,7 @@ const EMPTY = { rows: 100, columns: 10, columnsBelowTop: 2 };
 const TOP_ROWS = 20;
 
 const CUT_FORMULAS =
-  "A formula that ends in … is only its start. The rest is read from the formula bar, which needs the window to be its program's active one, with no cell being edited.";
+  'A formula that ends in … is only its start. For the rest the cursor must visit its cell, which is not done under --read-only, while the person works in the window or a cell is being edited, or while the program has another window active.';
 
 export interface TableRequest {
   range?: string;
@@ -31,11 +31,13 @@ type ReadCells = (range: CellRange) => Promise<Grid>;
 
 /** Undefined if the control is not a table to its program. */
 export async function extractTable(
-  { platform: { accessibility }, call: { deadline } }: DesktopContext,
+  desktop: DesktopContext,
   window: DesktopWindow,
   entry: Entry,
   { range: text, formulas = false, maxChars }: TableRequest,
 ): Promise<Extraction | undefined> {
+  const { accessibility } = desktop.platform;
+  const { deadline } = desktop.call;
   const { id, sheet } = entry.control;
   const wanted: OpenRange = text === undefined ? { row: 0, column: 0 } : parseRange(text);
   const info = accessibility.capabilities.tables.supported
@@ -46,7 +48,10 @@ export async function extractTable(
   const read: ReadCells = async (range) => {
     const cells = await accessibility.cells(window, id, range, formulas, deadline);
     if (!cells) throw new DeskhandError('failed', 'The table closed while it was read.');
-    anyCut ||= cells.some((row) => row.some(({ cut }) => cut));
+    const hasCut = () => cells.some((row) => row.some(({ cut }) => cut));
+    if (!anyCut && hasCut() && (await mayMoveCursor(desktop, window)))
+      await accessibility.completeFormulas?.(window, id, range, cells, deadline);
+    anyCut ||= hasCut();
     return cells.map((row) => row.map(({ text, formula, cut }) => (cut ? `${formula}…` : (formula ?? text))));
   };
   if (text !== undefined && (wanted.row >= info.rows || wanted.column >= info.columns)) {
@@ -65,6 +70,15 @@ export async function extractTable(
     ? readUsed(read, range, wanted, lastInView(entry), maxChars)
     : readRange(read, range, info, maxChars));
   return anyCut ? { ...extraction, partial: [extraction.partial, CUT_FORMULAS].filter(Boolean).join(' ') } : extraction;
+}
+
+/** What the person types would go into whichever cell the cursor is visiting. */
+async function mayMoveCursor(
+  { app, platform, person, call }: DesktopContext,
+  { hwnd }: DesktopWindow,
+): Promise<boolean> {
+  if (app.settings.readOnly) return false;
+  return (await platform.windows.focused()) !== hwnd || person.becomesIdle(call.deadline);
 }
 
 /** For a table whose program tells rows that are out of date. Those in view have been read off the pixels. */

@@ -9,6 +9,8 @@ import { PLAIN_TEXT } from '../roles.ts';
 import type { Candidate } from './candidates.ts';
 
 const MAX_PLACES = 200;
+/** A tick box or an expander's arrow. */
+const MARK_PIXELS = 20;
 
 export interface WordsMatch extends Match<Candidate> {
   span?: Span;
@@ -53,8 +55,15 @@ export async function wordsIn(
   return matches;
 }
 
-/** A paragraph's box may be far wider than its text, and a click there would miss the words. */
+/** Where to click. A control's box may be far wider than its text and its mark, and a click beside those misses. */
 export async function rectOfText(desktop: DesktopContext, window: DesktopWindow, control: Control): Promise<Rect> {
+  const { role, name, states, rect: box } = control;
+  const isExpander = role === 'button' && states.some((state) => state === 'collapsed' || state === 'expanded');
+  if (name && (isExpander || role === 'checkbox' || role === 'radio') && box.width > 5 * MARK_PIXELS) {
+    // One that is higher than a line holds other controls, under its title.
+    const height = box.height > 3 * MARK_PIXELS ? MARK_PIXELS : box.height;
+    return { ...box, width: MARK_PIXELS, height: states.includes('expanded') ? MARK_PIXELS : height };
+  }
   const to = /^(paragraph|heading)$/.test(control.role) ? exactTextOf(control).trimEnd().length : 0;
   const rect = to > 0 ? await rectOfWords(desktop, window, control, { from: 0, to }) : undefined;
   return rect && contains(control.rect, centerOf(rect)) ? rect : control.rect;

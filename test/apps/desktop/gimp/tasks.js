@@ -10,6 +10,10 @@ const PHOTO = `<svg xmlns="http://www.w3.org/2000/svg" width="800" height="600">
   <rect x="120" y="128" width="300" height="400" fill="#0f0"/><rect x="420" y="128" width="300" height="400" fill="#00f"/>
 </svg>`;
 
+// GIMP divides an offset by the resolution, multiplies it again and truncates, so that a field that shows -50 crops at
+// -49, whoever types it. These two survive that.
+const OFFSET = { x: '-120', y: '-128' };
+
 const fill = (label, text) => ({ op: 'fill', label, text });
 
 const thumbnail = {
@@ -20,7 +24,7 @@ const thumbnail = {
       { op: 'menu', text: 'Image > Canvas Size' },
     );
     await agent.exec(
-      ...[fill('Width', '600'), fill('Height', '400'), fill('X', '-120'), fill('Y', '-128')],
+      ...[fill('Width', '600'), fill('Height', '400'), fill('X', OFFSET.x), fill('Y', OFFSET.y)],
       { op: 'click', text: 'Resize' },
       { op: 'menu', text: 'Image > Flatten Image' },
       { op: 'menu', text: 'Image > Scale Image' },

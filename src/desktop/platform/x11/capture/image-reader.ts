@@ -14,13 +14,24 @@ export class ImageReader {
   readonly #connection: XConnection;
   #shm: Extensions['shm'] | undefined;
   #shared: { id: number; segment: Segment } | undefined;
+  #last = Promise.resolve();
 
   constructor(connection: XConnection, shm: Extensions['shm'] | undefined) {
     this.#connection = connection;
     this.#shm = shm;
   }
 
-  async read(drawable: number, rect: Rect): Promise<Bitmap> {
+  /** One at a time, since a second request would overwrite the shared memory before the first picture was copied. */
+  read(drawable: number, rect: Rect): Promise<Bitmap> {
+    const picture = this.#last.then(() => this.#read(drawable, rect));
+    this.#last = picture.then(
+      () => {},
+      () => {},
+    );
+    return picture;
+  }
+
+  async #read(drawable: number, rect: Rect): Promise<Bitmap> {
     const connection = this.#connection;
     const area = [rect.x, rect.y, rect.width, rect.height] as const;
     const shared = await this.#share(rect.width * rect.height * 4);

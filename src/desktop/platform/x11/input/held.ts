@@ -1,5 +1,7 @@
+import type { ChildProcess } from 'node:child_process';
 import type { Deadline } from '../../../../core/deadline.ts';
 import type { Point } from '../../../../core/geometry.ts';
+import { forkWorker } from '../../../../core/shipped/runtime.ts';
 import type { XConnection } from '../connection.ts';
 import type { Keyboard } from './keyboard.ts';
 import type { Pointer } from './pointer.ts';
@@ -10,8 +12,8 @@ const BUTTONS_DOWN = 0x700;
 const NOTICE_MS = 100;
 
 /**
- * What is held down, noted on the root window. The X server leaves it down if this process is killed, and the next
- * Deskhand must then end the drag without dropping anything.
+ * What is held down, noted on the root window. The X server leaves it down if this process is killed, and a watchdog,
+ * or else the next Deskhand, must then end the drag without dropping anything.
  */
 export class HeldInput {
   readonly #connection: XConnection;
@@ -19,6 +21,7 @@ export class HeldInput {
   readonly #keyboard: Keyboard;
   #pressedAt: Point | undefined;
   #keys: number[] = [];
+  #watchdog: ChildProcess | undefined;
 
   constructor(connection: XConnection, pointer: Pointer, keyboard: Keyboard) {
     this.#connection = connection;
@@ -59,11 +62,30 @@ export class HeldInput {
     this.recordButton(undefined);
   }
 
+  close(): void {
+    this.#watchdog?.kill();
+  }
+
   #write(): void {
+    if (this.any) this.#watchdog ??= startWatchdog();
     const { x, root, atoms } = this.#connection;
     const at = this.#pressedAt;
     const note = [Number(at !== undefined), at?.x ?? 0, at?.y ?? 0, ...this.#keys];
     if (this.any) x.ChangeProperty(0, root, atoms._DESKHAND_HELD, atoms.INTEGER, 32, note);
     else x.DeleteProperty(root, atoms._DESKHAND_HELD);
   }
+}
+
+/** A shell waits for its input to close, as it does when this process dies, and only then becomes the worker. */
+function startWatchdog(): ChildProcess {
+  const child = forkWorker('release-input', {
+    execPath: '/bin/sh',
+    execArgv: ['-c', 'read _; exec "$@"', 'sh', process.execPath],
+    stdio: ['pipe', 'ignore', 'ignore', 'ipc'],
+    detached: true,
+  });
+  child.on('error', () => {});
+  child.unref();
+  child.channel?.unref();
+  return child;
 }

@@ -133,6 +133,7 @@ export class X11Input implements Input {
   /** Releases what is held, restores the keymap, and hands the clipboard to a clipboard manager. */
   async close(deadline: Deadline): Promise<void> {
     if (this.#held.any) await this.#held.cancel(deadline);
+    this.#held.close();
     const unbinding =
       this.#keyboard.hasBound && withInputLock(this.#connection, deadline, () => this.#keyboard.unbind());
     await Promise.allSettled([unbinding, this.#clipboard.handOver(deadline)]);
