@@ -7,6 +7,7 @@ import type { Step } from '../../steps/step.ts';
 import { nameOf } from '../context.ts';
 import type { Item } from '../platform/accessibility.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
+import { hasPlace } from '../reading/targets/candidates.ts';
 import { invokeControl } from './background.ts';
 import type { Batch } from './batch/batch.ts';
 import { itemNamed } from './fields/choice.ts';
@@ -89,7 +90,7 @@ async function clickThrough(batch: Batch, window: DesktopWindow, path: string[])
   }
 }
 
-/** Undefined if the program does not tell of its menus. `target` is unset for an item that is not showing. */
+/** Undefined if the program does not tell of its menus. `target` is unset for an item that is not showing, or not known where. */
 async function showingItem(
   batch: Batch,
   window: DesktopWindow,
@@ -102,10 +103,8 @@ async function showingItem(
   if (!items) return undefined;
   const item = itemAt(items, path, level);
   const control = await platform.accessibility.control(window, item.id, call.deadline);
-  return {
-    item,
-    target: control && { point: centerOf(control.rect), window, control: { ...control, role: 'menuitem' } },
-  };
+  if (!control || !hasPlace(control)) return { item };
+  return { item, target: { point: centerOf(control.rect), window, control: { ...control, role: 'menuitem' } } };
 }
 
 /** Pixels do not tell that an item is disabled, but a click on one leaves the menus as they were. */

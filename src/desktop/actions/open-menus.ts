@@ -6,8 +6,10 @@ import type { DesktopContext } from '../context.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
 import { Layers } from '../reading/layers.ts';
 import type { Located } from '../reading/located.ts';
+import { isInHiddenMenu } from '../reading/tree.ts';
 import type { Batch } from './batch/batch.ts';
 import { pressChord } from './keyboard/press.ts';
+import { focusedControl } from './keyboard/target.ts';
 import { resolveControl } from './target.ts';
 
 /** Escape closes one menu, or in some toolkits all of them. */
@@ -16,6 +18,13 @@ const FOUND_NOTHING = ['not_found', 'ambiguous', 'not_actionable'];
 
 export async function hasOpenMenu(desktop: DesktopContext, window: DesktopWindow | undefined): Promise<boolean> {
   return window !== undefined && (await Layers.of(desktop)).popupsOf(window).length > 0;
+}
+
+/** Also where the system does not tell of pop-ups. */
+async function hasMenuToClose(desktop: DesktopContext, window: DesktopWindow): Promise<boolean> {
+  const { windows, accessibility } = desktop.platform;
+  if (!windows.hidesPopups) return hasOpenMenu(desktop, window);
+  return (await accessibility.controls(window, desktop.call.deadline))?.some(isInHiddenMenu) ?? false;
 }
 
 export async function isInPopup(desktop: DesktopContext, point: Point): Promise<boolean> {
@@ -31,11 +40,17 @@ export async function findInOpenMenu(batch: Batch, text: string): Promise<Locate
 }
 
 export async function closeMenus(batch: Batch, window: DesktopWindow): Promise<void> {
-  for (let count = 0; count < MAX_OPEN_MENUS && (await hasOpenMenu(batch.desktop, window)); count++) {
+  const { desktop } = batch;
+  async function pressEscape() {
     await batch.watch(window);
     await pressChord(batch, { hwnd: window.hwnd, window, takesText: true }, 'Escape');
     await batch.settle();
   }
+  let count = 0;
+  for (; count < MAX_OPEN_MENUS && (await hasMenuToClose(desktop, window)); count++) await pressEscape();
+  // Qt's menu bar keeps the keys until one more Escape.
+  const mayKeepKeys = count > 0 && desktop.platform.windows.hidesPopups;
+  if (mayKeepKeys && (await focusedControl(desktop, window))?.role === 'menuitem') await pressEscape();
 }
 
 /** The error to throw. With its menus closed again, a step that found no item has done nothing. */
@@ -46,7 +61,7 @@ export async function afterClosingMenus(
 ): Promise<unknown> {
   const { desktop } = batch;
   if (!(cause instanceof DeskhandError) || !FOUND_NOTHING.includes(codeOf(cause) ?? '')) return cause;
-  if (!window || desktop.call.sentInStep === 'no' || !(await hasOpenMenu(desktop, window))) return cause;
+  if (!window || desktop.call.sentInStep === 'no' || !(await hasMenuToClose(desktop, window))) return cause;
   await closeMenus(batch, window);
   return new DeskhandError(cause.code, `${cause.message}\nThe menu was closed again.`, undefined, { sent: 'no' });
 }

@@ -96,6 +96,8 @@ export interface Windows {
   list(): Promise<DesktopWindow[]>;
   /** The open pop-ups, which `list` leaves out, front to back. */
   popups(): Promise<Popup[]>;
+  /** Set where `popups` is always empty. Only a program's tree then tells that it has a menu open. */
+  readonly hidesPopups?: boolean;
   /** The hwnd that gets keys. It may be one that is not listed, such as a launcher or the system's own menu. */
   focused(): Promise<number | undefined>;
   /** What a click at that point would reach. */

@@ -59,7 +59,9 @@ async function isUnderMenu(
   layers: Layers,
   { point, window, control }: Place,
 ): Promise<boolean> {
-  if (!window || !layers.popupsOf(window).some(({ rect }) => contains(rect, point))) return false;
+  if (!window) return false;
+  const isInPopup = layers.popupsOf(window).some(({ rect }) => contains(rect, point));
+  if (!isInPopup && !(control && desktop.platform.windows.hidesPopups)) return false;
   return !control || (await readTree(desktop, layers, window)).covered.has(control.id);
 }
 

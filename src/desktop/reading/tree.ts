@@ -55,9 +55,10 @@ export async function readTree(desktop: DesktopContext, layers: Layers, window: 
   const popups = layers.popupsOf(window);
   const members = popups.map(({ rect }) => membersOf(rect, controls));
   const onTop = new Set(members.flat());
-  const covered = controls.filter(
-    (each) => !onTop.has(each) && popups.some(({ rect }) => contains(rect, centerOf(each.rect))),
-  );
+  const covered =
+    platform.windows.hidesPopups && controls.some(isInHiddenMenu)
+      ? controls.filter(({ role }) => !role.startsWith('menu'))
+      : controls.filter((each) => !onTop.has(each) && popups.some(({ rect }) => contains(rect, centerOf(each.rect))));
   const unread = {
     content: selfDrawnPart(controls, window.client),
     popups: popups.filter((_, at) => !members[at]?.length),
@@ -123,6 +124,11 @@ export async function whyNoTree(
   if (failure) return [`Its controls could not be read. ${failure}`];
   const remedy = entries.length === 0 && (await platform.accessibility.remedyForNoTree(window, call.deadline));
   return remedy ? [`Its program does not describe its controls. ${remedy}`] : [];
+}
+
+/** An item of an open menu that could lie anywhere. */
+export function isInHiddenMenu({ role, placeUnknown }: Control): boolean {
+  return role.startsWith('menuitem') && placeUnknown === true;
 }
 
 function idsOf(controls: Control[]): Set<string> {
