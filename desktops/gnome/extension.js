@@ -8,6 +8,7 @@ import { getInputSourceManager } from 'resource:///org/gnome/shell/ui/status/key
 
 const INTERFACE = `<node><interface name="org.deskhand.Windows">
   <method name="Scene"><arg type="s" direction="out"/></method>
+  <method name="CoversPoint"><arg type="i" direction="in"/><arg type="i" direction="in"/><arg type="b" direction="out"/></method>
   <method name="KeyboardState"><arg type="s" direction="out"/></method>
   <method name="Command"><arg type="u" direction="in"/><arg type="s" direction="in"/></method>
 </interface></node>`;
@@ -71,15 +72,6 @@ function describe(window) {
   };
 }
 
-/** The Shell's own parts that lie over the windows. While it holds the input, that is the whole screen. */
-function shellParts(holdsInput) {
-  const parts = holdsInput ? [global.stage] : [Main.panel, Main.messageTray._banner].filter((part) => part?.mapped);
-  return parts.map((part) => {
-    const [x, y] = part.get_transformed_position();
-    return { kind: 'opaque', rect: { x, y, width: part.width, height: part.height }, processId: 0 };
-  });
-}
-
 export default class {
   #exported;
 
@@ -95,10 +87,18 @@ export default class {
 
   Scene() {
     const holdsInput = Main.modalCount > 0 || Main.overview.visible;
+    const cover = holdsInput ? [{ kind: 'opaque', rect: rectOf(global.stage), processId: 0 }] : [];
     return JSON.stringify({
-      layers: [...shellParts(holdsInput), ...windows().flatMap(describe)],
+      layers: [...cover, ...windows().flatMap(describe)],
       focused: holdsInput ? undefined : global.display.focus_window?.get_stable_sequence(),
     });
+  }
+
+  /** Whether a click there would go to the Shell: its top bar, a banner, or another extension's dock. */
+  CoversPoint(x, y) {
+    let actor = global.stage.get_actor_at_pos(Clutter.PickMode.REACTIVE, x, y);
+    while (actor && !(actor instanceof Meta.WindowActor)) actor = actor.get_parent();
+    return !actor;
   }
 
   /** Caps Lock, and the layout in use. Under an input method, which would compose our keys, neither is told. */

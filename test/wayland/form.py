@@ -1,12 +1,18 @@
-"""A field and a small button, in one toolkit: form.py gtk3|gtk4|qt FILE. The button writes the field's text to FILE."""
+"""A field and a small button, in one toolkit: form.py gtk3|gtk4|qt FILE. The button writes the field's text to FILE.
+SIGUSR1 makes it hang.
+"""
+import signal
 import sys
+import time
 from pathlib import Path
 
 toolkit, path = sys.argv[1:]
 title = Path(path).name
 save = lambda text: Path(path).write_text(text, encoding="utf-8")
+signal.signal(signal.SIGUSR1, lambda *_: (save("hung"), time.sleep(600)))
 
 if toolkit == "qt":
+    from PyQt6.QtCore import QTimer
     from PyQt6.QtWidgets import QApplication, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
     application = QApplication([])
@@ -19,6 +25,9 @@ if toolkit == "qt":
     box.addWidget(button)
     window.resize(420, 160)
     window.show()
+    # Python handles a signal only when some of its code runs.
+    timer = QTimer(timeout=lambda: None)
+    timer.start(50)
     application.exec()
 else:
     import gi

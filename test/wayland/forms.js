@@ -11,9 +11,10 @@ const CHROMIUM = [
   '--ozone-platform=wayland',
   '--password-store=basic',
 ];
+const NO_TREE = { AT_SPI_BUS_ADDRESS: 'unix:path=/none' };
 
 /** Opens a window with a field, Name, and a button, Save. `saved` waits for the text that the button last saved. */
-export async function openForm(session, server, toolkit) {
+export async function openForm(session, server, toolkit, { tree = true } = {}) {
   const folder = scratch();
   const path = join(folder, `form-${basename(folder)}`);
   const titled = (start) =>
@@ -29,11 +30,14 @@ export async function openForm(session, server, toolkit) {
     program = session.start('chromium', [...CHROMIUM, '--window-size=600,400', ...own]);
   } else {
     const [kind, env] = toolkit === 'xwayland' ? ['gtk3', { GDK_BACKEND: 'x11' }] : [toolkit];
-    program = session.start('python3', [join(import.meta.dirname, 'form.py'), kind, path], env);
+    program = session.start('python3', [join(import.meta.dirname, 'form.py'), kind, path], {
+      ...env,
+      ...(!tree && NO_TREE),
+    });
   }
   const window = await titled(basename(path));
   const snapshot = async () => (await server.call('desktop_snapshot', { hwnd: window.hwnd })).text;
-  await until(async () => /\[textbox\] "Name"/.test(await snapshot()), `the tree of ${toolkit}`, 60_000);
+  if (tree) await until(async () => /\[textbox\] "Name"/.test(await snapshot()), `the tree of ${toolkit}`, 60_000);
   return {
     ...window,
     async saved() {

@@ -1,19 +1,23 @@
 // What only Wayland has: consent, layouts, scales and monitors, with each toolkit. scripts/test-wayland.ts runs it.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
+import { rowsFile } from '../flows/office.js';
 import { COMMAND, scratch, startServer, until } from '../harness/client.js';
 import { openForm } from './forms.js';
 import { DESKTOP, startSession } from './session.js';
 
 const TEXT = 'Zy@/ {q}~^ aB é Жук 你好 😀';
 
-async function serve(session) {
-  return startServer({ env: session.env, home: await session.consentedHome() });
+async function serve(session, home) {
+  return startServer({ env: session.env, home: home ?? (await session.consentedHome()) });
 }
+
+const titled = (server, pattern) =>
+  until(async () => (await server.ok('desktop_windows_list')).json.find(({ title }) => pattern.test(title)));
 
 /** Clicks the field, types, clicks the button, and checks what the program got. */
 async function fillIn(server, { hwnd, saved }, text = TEXT) {
@@ -22,6 +26,24 @@ async function fillIn(server, { hwnd, saved }, text = TEXT) {
   await server.ok('desktop_input', { mode: 'type', hwnd, text });
   await server.ok('desktop_mouse', { action: 'click', hwnd, text: 'Save' });
   assert.equal(await saved(), text);
+}
+
+/** A click and a scroll under a notification are refused, and a click beside it arrives. */
+async function refusesUnderNotification(session, server, toolkit) {
+  using form = await openForm(session, server, toolkit);
+  const { hwnd } = form;
+  const moveUp = () => server.ok('desktop_window_move', { hwnd, x: 440, y: 32 });
+  await moveUp();
+  const under = { x: 640, y: 90, space: 'desktop' };
+  await server.ok('desktop_mouse', { action: 'click', hwnd, ...under });
+  await using _notification = await session.notify();
+  const refused = /notification|did not come in front/;
+  // A bar that appears pushes windows out of its way.
+  const hover = () => server.call('desktop_mouse', { action: 'move', hwnd, ...under, confirm: true });
+  await until(async () => refused.test((await moveUp().then(hover)).text), 'the notification');
+  await server.fails('desktop_mouse', { action: 'click', hwnd, ...under }, refused);
+  await server.fails('desktop_mouse', { action: 'scroll', direction: 'down', hwnd, ...under }, refused);
+  await server.ok('desktop_mouse', { action: 'click', hwnd, ...under, y: 220 });
 }
 
 test('each toolkit is clicked by text and typed into, under a German layout', async (t) => {
@@ -35,12 +57,37 @@ test('each toolkit is clicked by text and typed into, under a German layout', as
   }
   await t.test('an item of a menu', async () => {
     const editor = session.start('mousepad', ['--disable-server']);
-    const titled = (pattern) =>
-      until(async () => (await server.ok('desktop_windows_list')).json.find(({ title }) => pattern.test(title)));
-    const { hwnd } = await titled(/Mousepad/);
+    const { hwnd } = await titled(server, /Mousepad/);
     await server.ok('desktop_mouse', { action: 'click', hwnd, text: 'Edit' });
     await server.ok('desktop_mouse', { action: 'click', hwnd, text: 'Preferences...' });
-    await titled(/Preferences/).finally(() => editor.kill('SIGKILL'));
+    await titled(server, /Preferences/).finally(() => editor.kill('SIGKILL'));
+  });
+  for (const toolkit of ['gtk3', 'xwayland'])
+    await t.test(`${toolkit} under a notification gets no click`, () =>
+      refusesUnderNotification(session, server, toolkit),
+    );
+  await t.test('a flow is saved, and runs for each row', async () => {
+    await using recorder = await serve(session, server.home);
+    const path = join(scratch(), 'notes.txt');
+    writeFileSync(path, '');
+    const editor = session.start('mousepad', ['--disable-server', path]);
+    t.after(() => editor.kill('SIGKILL'));
+    const { hwnd } = await titled(server, /notes/);
+    const steps = [
+      { op: 'type', text: 'first note', key: 'enter' },
+      { op: 'menu', text: 'File > Save' },
+    ];
+    await recorder.ok('desktop_exec', { hwnd, steps });
+    await recorder.ok('flow_save', { name: 'notes', inputs: [{ name: 'note', value: 'first note' }] });
+    await recorder.ok('flow_run', { name: 'notes', rows: rowsFile('Note\nsecond\n007 é 你好\n') });
+    assert.equal(readFileSync(path, 'utf8'), 'first note\nsecond\n007 é 你好\n');
+  });
+  await t.test('a terminal gets any text', async () => {
+    const path = join(scratch(), 'typed');
+    session.start('foot', ['--title', 'Terminal', 'sh', '-c', 'touch "$0"; head -n 1 > "$0"', path]);
+    const { hwnd } = await titled(server, /Terminal/);
+    await server.ok('desktop_input', { mode: 'type', hwnd, text: `${TEXT}\n` });
+    assert.equal(await until(() => existsSync(path) && readFileSync(path, 'utf8')), `${TEXT}\n`);
   });
   await t.test('with Caps Lock on', async () => {
     using form = await openForm(session, server, 'gtk3');
@@ -51,6 +98,14 @@ test('each toolkit is clicked by text and typed into, under a German layout', as
     using form = await openForm(session, server, 'gtk3');
     process.kill(form.process_id, 'SIGSTOP');
     await server.fails('desktop_input', { mode: 'hotkey', hwnd: form.hwnd, keys: 'enter' }, /not responding/);
+  });
+  await t.test('nor is one that hangs and has no accessibility tree', async () => {
+    using form = await openForm(session, server, DESKTOP === 'plasma' ? 'qt' : 'gtk3', { tree: false });
+    const key = { mode: 'hotkey', hwnd: form.hwnd, keys: 'end' };
+    await server.ok('desktop_input', key);
+    process.kill(form.process_id, 'SIGUSR1');
+    assert.equal(await form.saved(), 'hung');
+    await server.fails('desktop_input', key, /not responding/);
   });
 });
 

@@ -1,5 +1,6 @@
 // A headless session of the desktop that `inSession` was given.
 import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -72,7 +73,20 @@ export async function startSession({ monitors = [[1280, 800]], scale = 1, layout
 
   const pressStop = () => answer('stop');
 
-  return { env, home, start, run, pressStop, answer, consentedHome, close, [Symbol.asyncDispose]: close };
+  /** Shows a notification at the top of the screen, in the middle, until it is disposed of. */
+  async function notify() {
+    if (DESKTOP !== 'gnome') {
+      const bar = start('swaynag', ['--layer', 'overlay', '--message', 'New mail', '--message-padding', '50']);
+      return { [Symbol.asyncDispose]: async () => bar.kill() && once(bar, 'exit') };
+    }
+    const id = await run('notify-send', '--print-id', '--urgency=critical', 'New mail', 'From the office');
+    const name = 'org.freedesktop.Notifications';
+    return {
+      [Symbol.asyncDispose]: () => call(name, '/org/freedesktop/Notifications', `${name}.CloseNotification`, id.trim()),
+    };
+  }
+
+  return { env, home, start, run, notify, pressStop, answer, consentedHome, close, [Symbol.asyncDispose]: close };
 }
 
 async function sway({ env, home, start, appears, monitors, scale, layout }) {

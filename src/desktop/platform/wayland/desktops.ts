@@ -53,7 +53,7 @@ export async function routesFor(compositor: Compositor, settings: Settings, regi
     return {
       shell,
       seat: remote,
-      frames: (output, deadline) => remote.frame(output, deadline),
+      frames: remote,
       alive: () => bus.alive,
       close: () => remote.close().finally(() => bus.close()),
     };

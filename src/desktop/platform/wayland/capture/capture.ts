@@ -17,7 +17,11 @@ export interface Frame extends Size {
   transform: number;
 }
 
-export type FrameSource = (output: Output, deadline: Deadline) => Promise<Frame>;
+export interface FrameSource {
+  /** Set while a frame would open the desktop's consent dialog. */
+  readonly asksFirst?: boolean;
+  frame(output: Output, deadline: Deadline): Promise<Frame>;
+}
 
 /** Puts pictures together from the monitors' frames, scaled to desktop pixels. */
 export class WaylandCapture implements Capture {
@@ -31,12 +35,16 @@ export class WaylandCapture implements Capture {
   } as const;
   readonly #compositor: Compositor;
   readonly #windows: WaylandWindows;
-  readonly #frameOf: FrameSource;
+  readonly #source: FrameSource;
 
-  constructor(compositor: Compositor, windows: WaylandWindows, frameOf: FrameSource) {
+  constructor(compositor: Compositor, windows: WaylandWindows, source: FrameSource) {
     this.#compositor = compositor;
     this.#windows = windows;
-    this.#frameOf = frameOf;
+    this.#source = source;
+  }
+
+  get asksFirst(): boolean {
+    return this.#source.asksFirst ?? false;
   }
 
   async screen(region: Rect, deadline: Deadline): Promise<Bitmap> {
@@ -44,7 +52,7 @@ export class WaylandCapture implements Capture {
     const bitmap = { width, height, data: Buffer.alloc(width * height * 4) };
     for (const output of await this.#compositor.outputs()) {
       const part = intersection(output, region);
-      if (part) draw(await fitted(await this.#frameOf(output, deadline), output), output, part, bitmap, region);
+      if (part) draw(await fitted(await this.#source.frame(output, deadline), output), output, part, bitmap, region);
     }
     return bitmap;
   }

@@ -1,8 +1,8 @@
 import { closeSync, ftruncateSync, openSync, readSync } from 'node:fs';
 import { DeskhandError } from '../../../../core/error.ts';
-import type { Compositor } from '../compositor.ts';
+import type { Compositor, Output } from '../compositor.ts';
 import { memoryFile } from '../transport/libc.ts';
-import type { FrameSource } from './capture.ts';
+import type { Frame, FrameSource } from './capture.ts';
 
 export const SCREENCOPY = 'zwlr_screencopy_manager_v1';
 const FRAME = {
@@ -19,17 +19,15 @@ const Y_INVERTED = 1;
 export function screencopy(compositor: Compositor): FrameSource {
   const manager = compositor.bind(SCREENCOPY, { requests: { capture_output: 'oio' } });
   const memory = compositor.bind('wl_shm', { requests: { create_pool: 'ohi' } });
-  return async ({ object, transform }) => {
-    const frame = manager.create(FRAME, 'capture_output', 0, object.id);
+  async function frame({ object, transform }: Output): Promise<Frame> {
+    const copy = manager.create(FRAME, 'capture_output', 0, object.id);
     const fd = memoryFile();
     const failed = new Promise<never>((_, reject) =>
-      frame.on('failed', () =>
-        reject(new DeskhandError('unavailable', 'The monitor gives no picture. It may be off.')),
-      ),
+      copy.on('failed', () => reject(new DeskhandError('unavailable', 'The monitor gives no picture. It may be off.'))),
     );
     const next = <T extends number[]>(event: string) =>
       compositor.wire.answer(
-        Promise.race([failed, new Promise<T>((resolve) => frame.once(event, (...values) => resolve(values as T)))]),
+        Promise.race([failed, new Promise<T>((resolve) => copy.once(event, (...values) => resolve(values as T)))]),
       );
     try {
       const [format, width, height, stride] = await next<[number, number, number, number]>('buffer');
@@ -41,7 +39,7 @@ export function screencopy(compositor: Compositor): FrameSource {
       const pool = memory.create(POOL, 'create_pool', openSync(`/proc/self/fd/${fd}`, 'r+'), data.length);
       const buffer = pool.create(BUFFER, 'create_buffer', 0, width, height, stride, format);
       pool.send('destroy');
-      frame.send('copy', buffer.id);
+      copy.send('copy', buffer.id);
       const [[flags]] = await Promise.all([next<[number]>('flags'), next('ready')]).finally(() =>
         buffer.send('destroy'),
       );
@@ -49,8 +47,9 @@ export function screencopy(compositor: Compositor): FrameSource {
       else for (let row = 0; row < height; row++) readSync(fd, data, row * stride, stride, (height - 1 - row) * stride);
       return { data, width, height, stride, blueFirst, transform };
     } finally {
-      frame.send('destroy');
+      copy.send('destroy');
       closeSync(fd);
     }
-  };
+  }
+  return { frame };
 }

@@ -106,10 +106,10 @@ export class EiDevices implements Devices {
       regions.some((each) => contains(each, point)),
     );
     if (!this.#pointer) {
-      const cause = `${point.x},${point.y} is on a monitor that the person has not shared.`;
+      const cause = `${Math.floor(point.x)},${Math.floor(point.y)} is on a monitor that the person has not shared.`;
       throw new DeskhandError('unavailable', cause, undefined, { sent: 'no' });
     }
-    this.#send(this.#pointer, 'ei_pointer_absolute', 'motion_absolute', point.x + 0.25, point.y + 0.25);
+    this.#send(this.#pointer, 'ei_pointer_absolute', 'motion_absolute', point.x, point.y);
   }
 
   button(code: number, down: boolean): void {

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { Deadline } from '../../../../core/deadline.ts';
 import { DeskhandError } from '../../../../core/error.ts';
 import type { Point } from '../../../../core/geometry.ts';
@@ -13,11 +12,9 @@ import type { WaylandWindows } from '../windows/windows.ts';
 import { programHasRead } from './acknowledgements.ts';
 import { type Devices, MODIFIER_CODES } from './devices.ts';
 import { pressChord, sendablePrefix, typeText } from './keyboard.ts';
+import { Pointer } from './pointer.ts';
+import { reaches } from './reach.ts';
 
-const BUTTON_CODES = { left: 0x110, right: 0x111, middle: 0x112 };
-const WHEEL = { up: { x: 0, y: -1 }, down: { x: 0, y: 1 }, left: { x: -1, y: 0 }, right: { x: 1, y: 0 } };
-/** For 500 ms after the press that opened a menu, GTK 3 takes a release in that menu for the end of that click. */
-const MENU_OPENING_MS = 550;
 const LOCK_TIMEOUT_MS = 45_000;
 const LOCK_POLL_MS = 10;
 const CLIPBOARD_TIMEOUT_MS = 30_000;
@@ -49,8 +46,8 @@ export class WaylandInput implements Input {
   readonly #source: SeatSource;
   readonly #windows: WaylandWindows;
   readonly #registry: Registry;
-  #acquired: Seat | undefined;
-  #pressedAt = Number.NEGATIVE_INFINITY;
+  /** Set while we hold the input lock. */
+  #acquired: (Seat & { pointer: Pointer; keysReach?: number }) | undefined;
 
   constructor(source: SeatSource, windows: WaylandWindows, registry: Registry) {
     this.#source = source;
@@ -58,15 +55,21 @@ export class WaylandInput implements Input {
     this.#registry = registry;
   }
 
-  get #seat(): Seat {
+  get #seat() {
     if (!this.#acquired) throw new DeskhandError('failed', 'Input was sent without the input lock.');
     return this.#acquired;
   }
 
   async withLock<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
-    this.#acquired = await this.#source.acquire(deadline);
+    const { devices, clipboard } = await this.#source.acquire(deadline);
     using _lock = await inputLock(deadline);
-    return await work();
+    const pointer = new Pointer(devices, this.#windows, () => this.flush(), deadline);
+    this.#acquired = { devices, clipboard, pointer };
+    try {
+      return await work();
+    } finally {
+      this.#acquired = undefined;
+    }
   }
 
   atomically<T>(work: () => Promise<T>): Promise<T> {
@@ -82,20 +85,15 @@ export class WaylandInput implements Input {
   }
 
   movePointer(point: Point): Promise<void> {
-    return this.#seat.devices.move(point);
+    return this.#seat.pointer.move(point);
   }
 
-  async button(button: Button, down: boolean, clickCount: number): Promise<void> {
-    if (down) {
-      const left = this.#pressedAt + MENU_OPENING_MS - performance.now();
-      if (clickCount === 1 && left > 0 && (await this.#windows.mayHaveMenu())) await setTimeout(left);
-      this.#pressedAt = performance.now();
-    }
-    this.#seat.devices.button(BUTTON_CODES[button], down);
+  async button(button: Button, down: boolean): Promise<void> {
+    this.#seat.pointer.button(button, down);
   }
 
   async scroll(direction: Direction, notches: number): Promise<void> {
-    for (let notch = 0; notch < notches; notch++) this.#seat.devices.scroll(WHEEL[direction]);
+    this.#seat.pointer.scroll(direction, notches);
   }
 
   async holdModifiers(modifiers: Modifier[], down: boolean): Promise<void> {
@@ -103,7 +101,8 @@ export class WaylandInput implements Input {
     await this.flush();
   }
 
-  async prepareKeyboard(text: string): Promise<string> {
+  async prepareKeyboard(text: string, deadline: Deadline): Promise<string> {
+    await this.#requireKeysToReach(deadline);
     return text && sendablePrefix(this.#seat.devices, text);
   }
 
@@ -121,9 +120,10 @@ export class WaylandInput implements Input {
   }
 
   async acknowledged(hwnd: number, deadline: Deadline): Promise<boolean> {
-    await deadline.race(this.flush());
-    const window = await this.#windows.find(hwnd);
-    return !window || programHasRead(window.processId, this.#registry, deadline);
+    const [window] = await deadline.race(Promise.all([this.#windows.find(hwnd), this.flush()]));
+    if (window && !(await programHasRead(window.processId, this.#registry, deadline))) return false;
+    await this.#acquired?.pointer.confirm();
+    return true;
   }
 
   async setClipboard(text: string | undefined): Promise<void> {
@@ -131,8 +131,22 @@ export class WaylandInput implements Input {
     await deadline.race((await this.#source.acquire(deadline)).clipboard.setText(text));
   }
 
+  /** On sway an open menu keeps the keys while another program's window is said to have the focus. */
+  async #requireKeysToReach(deadline: Deadline): Promise<void> {
+    const seat = this.#seat;
+    if (!seat.devices.nudgeKeyboard) return;
+    const window = await this.#windows.focusedWindow();
+    if (!window || window.hwnd === seat.keysReach) return;
+    const probe = { nudge: async () => seat.devices.nudgeKeyboard?.(), flush: () => this.flush() };
+    if ((await reaches(window, probe, deadline)) === false) {
+      const remedy = 'Press Escape in the window of that menu first.';
+      throw new DeskhandError('not_actionable', "Another program's open menu has the keyboard.", remedy);
+    }
+    seat.keysReach = window.hwnd;
+  }
+
   async #paste(text: string, deadline: Deadline): Promise<void> {
-    const window = await this.#windows.find(await this.#windows.focused());
+    const window = await this.#windows.focusedWindow();
     const inTerminal = [window?.processName, window?.className].some((name) => TERMINAL.test(name ?? ''));
     await this.#seat.clipboard.lend(
       text,

@@ -74,9 +74,9 @@ export class VirtualDevices implements Devices {
 
   async move({ x, y }: Point): Promise<void> {
     const all = around(await this.#compositor.outputs());
-    // The position is a fraction of the whole. A quarter into the pixel, rounding cannot reach its neighbour.
-    const [across, down] = [4 * (x - all.x) + 1, 4 * (y - all.y) + 1];
-    this.#pointer.send('motion_absolute', now(), across, down, 4 * all.width, 4 * all.height);
+    // The position is a fraction of the whole, in whole numbers.
+    const eighths = [x - all.x, y - all.y, all.width, all.height].map((pixels) => 8 * pixels);
+    this.#pointer.send('motion_absolute', now(), ...eighths);
     this.#pointer.send('frame');
   }
 
@@ -107,6 +107,11 @@ export class VirtualDevices implements Devices {
     this.#keyboard.send('key', now(), code, Number(down));
     const mask = MASK_OF_CODE.get(code) ?? 0;
     this.#setState(down ? this.#modifiers | mask : this.#modifiers & ~mask, down ? group : 0);
+  }
+
+  nudgeKeyboard(): void {
+    const modifiers = this.#modifiers;
+    for (const each of [modifiers ^ MASKS.shift, modifiers]) this.#setState(each, 0);
   }
 
   flush(): Promise<void> {

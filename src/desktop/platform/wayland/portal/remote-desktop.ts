@@ -1,6 +1,6 @@
 import type { Deadline } from '../../../../core/deadline.ts';
 import { DeskhandError } from '../../../../core/error.ts';
-import type { Frame } from '../capture/capture.ts';
+import type { Frame, FrameSource } from '../capture/capture.ts';
 import { PipeWire } from '../capture/pipewire.ts';
 import { Clipboard } from '../clipboard/clipboard.ts';
 import { PortalSelection } from '../clipboard/portal-selection.ts';
@@ -35,7 +35,7 @@ interface Running extends Seat {
 }
 
 /** Input, pictures and the clipboard through one portal session, which is started on first use. */
-export class RemoteDesktop implements SeatSource {
+export class RemoteDesktop implements SeatSource, FrameSource {
   readonly #options: RemoteDesktopOptions;
   #session: PortalSession | undefined;
   #starting: Promise<Running> | undefined;
@@ -44,6 +44,10 @@ export class RemoteDesktop implements SeatSource {
 
   constructor(options: RemoteDesktopOptions) {
     this.#options = options;
+  }
+
+  get asksFirst(): boolean {
+    return !this.#running && !this.#options.consent.token;
   }
 
   async acquire(deadline: Deadline): Promise<Running> {

@@ -39,6 +39,7 @@ interface Candidate extends Frame {
  */
 export class GnomeAccessibleWindows implements Shell {
   readonly capabilities = { listAll: ACCESSIBLE_ONLY, setBounds: NEEDS_EXTENSION, setState: NEEDS_EXTENSION };
+  readonly hidesOverlays = true;
   readonly #compositor: Compositor;
   readonly #bus: SessionBus;
   readonly #registry: Registry;
@@ -62,7 +63,7 @@ export class GnomeAccessibleWindows implements Shell {
       this.#bus.property<boolean>(SHELL, 'OverviewActive'),
     ]);
     const paired = this.#pair(actors, candidates.flat());
-    const layers = actors.map(({ id, rect }) => layerOf(rect, paired.get(id)));
+    const layers = actors.map((actor) => layerOf(actor, paired.get(actor.id)));
     if (inOverview) return { layers: [opaque(around(await this.#compositor.outputs())), ...layers] };
     const active = [...paired.values()].find((each) => each.active && !each.popup);
     return { layers, focused: active && hwndOf(active.accessible.id) };
@@ -114,7 +115,8 @@ export class GnomeAccessibleWindows implements Shell {
     const actors = await Promise.all(
       ((await this.#group?.children()) ?? []).map(async (actor) => {
         const [name, states, rect] = await Promise.all([actor.text('Name'), actor.states(), actor.extents()]);
-        return WINDOW_ACTOR.test(name) && states.has('visible') ? [{ id: actor.id, rect }] : [];
+        const xwayland = name.startsWith('X11');
+        return WINDOW_ACTOR.test(name) && states.has('visible') ? [{ id: actor.id, rect, xwayland }] : [];
       }),
     );
     return actors.flat().reverse();
@@ -124,6 +126,7 @@ export class GnomeAccessibleWindows implements Shell {
 interface Actor {
   id: string;
   rect: Rect;
+  xwayland: boolean;
 }
 
 /** The parent of the windows' actors. It can be told only once it has one. */
@@ -148,7 +151,7 @@ function fitsWithMargins(actor: Rect, extents: Rect): boolean {
   return [actor.width - extents.width, actor.height - extents.height].every((more) => more >= 0 && more <= MAX_MARGINS);
 }
 
-function layerOf(surface: Rect, frame: Candidate | undefined): ShellWindow | Surface {
+function layerOf({ rect: surface, xwayland }: Actor, frame: Candidate | undefined): ShellWindow | Surface {
   if (!frame) return opaque(surface);
   const { processId, extents, accessible, modal } = frame;
   if (frame.popup) return { kind: 'popup', rect: surface, processId };
@@ -157,7 +160,7 @@ function layerOf(surface: Rect, frame: Candidate | undefined): ShellWindow | Sur
   // GTK 4 leaves out its shadow, and Qt its title bar.
   const top = accessible.program.qt ? surface.height - height - side : Math.round((surface.height - height) / 2);
   const client = { x: surface.x + side, y: surface.y + top, width, height };
-  const state = { visible: true, minimized: false, maximized: false, modal };
+  const state = { visible: true, minimized: false, maximized: false, modal, xwayland };
   const window = accessible.program.qt ? surface : client;
   return { hwnd: hwndOf(accessible.id), title: frame.name, ...state, window, client, processId, className: '' };
 }

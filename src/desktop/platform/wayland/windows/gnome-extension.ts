@@ -1,3 +1,4 @@
+import type { Point } from '../../../../core/geometry.ts';
 import { SUPPORTED } from '../../capability.ts';
 import type { KeyboardState } from '../input/keymap.ts';
 import type { SessionBus } from '../transport/bus.ts';
@@ -22,6 +23,10 @@ export class GnomeExtension implements Shell {
 
   async scene(): Promise<Scene> {
     return JSON.parse(await this.#bus.call<string>(EXTENSION, 'Scene'));
+  }
+
+  coversPoint({ x, y }: Point): Promise<boolean> {
+    return this.#bus.call(EXTENSION, 'CoversPoint', 'ii', x, y);
   }
 
   async keyboardState(): Promise<Partial<KeyboardState>> {

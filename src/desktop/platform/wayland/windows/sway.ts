@@ -26,6 +26,7 @@ interface Container {
   visible?: boolean;
   fullscreen_mode?: number;
   pid?: number;
+  shell?: string;
   app_id?: string | null;
   window_properties?: { class?: string };
 }
@@ -39,6 +40,7 @@ export function swaySocket({ wire }: Compositor): string | undefined {
 /** Windows through sway's IPC. To minimize is to move to the scratchpad, and to maximize is to make fullscreen. */
 export class Sway implements Shell {
   readonly capabilities = { listAll: SUPPORTED, setBounds: SUPPORTED, setState: SUPPORTED };
+  readonly hidesOverlays = true;
   readonly hidesPopups = true;
   readonly #path: string;
 
@@ -127,6 +129,7 @@ function viewsIn(container: Container, { minimized, stacked }: { minimized: bool
     client: { ...window_rect, x: rect.x + window_rect.x, y: rect.y + window_rect.y },
     processId: pid,
     className: container.app_id ?? container.window_properties?.class ?? '',
+    xwayland: container.shell === 'xwayland',
   };
   return [{ window, focused }];
 }

@@ -7,7 +7,7 @@ import { launch, listApplications } from '../../freedesktop/launch.ts';
 import type { DesktopWindow, Hit, Popup, WindowAction, Windows } from '../../platform.ts';
 import { ancestorProcesses, ProcessTree, processName } from '../../procfs.ts';
 import type { Compositor } from '../compositor.ts';
-import type { Shell, Surface } from './shell.ts';
+import type { Shell, ShellWindow, Surface } from './shell.ts';
 
 /** How long a program gets to follow a command. It may also refuse, as with a size below its minimum. */
 const FOLLOW_MS = 2_000;
@@ -37,6 +37,10 @@ export class WaylandWindows implements Windows {
     return { ...this.#shell.capabilities, launch: SUPPORTED, events: NO_EVENTS };
   }
 
+  get hidesPopups(): boolean {
+    return this.#shell.hidesPopups ?? false;
+  }
+
   displays() {
     return this.#compositor.displays();
   }
@@ -56,21 +60,24 @@ export class WaylandWindows implements Windows {
     );
   }
 
-  async mayHaveMenu(): Promise<boolean> {
-    return this.#shell.hidesPopups ?? (await this.popups()).length > 0;
+  /** The window at that point, if the desktop does not tell whether something else lies over it. */
+  async mayBeCoveredAt(point: Point): Promise<ShellWindow | undefined> {
+    const layer = this.#shell.hidesOverlays && (await this.#layerAt(point));
+    return layer && isWindow(layer) ? layer : undefined;
   }
 
   async focused(): Promise<number | undefined> {
+    return (await this.focusedWindow())?.hwnd;
+  }
+
+  async focusedWindow(): Promise<DesktopWindow | undefined> {
     const { layers, focused } = await this.#scene();
-    return layers.filter(isWindow).find(({ hwnd }) => hwnd === focused)?.hwnd;
+    return layers.filter(isWindow).find(({ hwnd }) => hwnd === focused);
   }
 
   async hitTest(point: Point): Promise<Hit | undefined> {
-    const { layers } = await this.#scene();
-    const hit = layers.find((each) =>
-      isWindow(each) ? each.visible && contains(each.window, point) : contains(each.rect, point),
-    );
-    if (!hit) return undefined;
+    const [hit, isCovered] = await Promise.all([this.#layerAt(point), this.#shell.coversPoint?.(point)]);
+    if (!hit || isCovered) return undefined;
     const { processId } = hit;
     if (isWindow(hit)) return { hwnd: hit.hwnd, processId };
     return hit.kind === 'opaque' ? undefined : { processId, tooltip: hit.kind === 'tooltip' };
@@ -108,6 +115,13 @@ export class WaylandWindows implements Windows {
 
   async isBusy(processId: number): Promise<boolean> {
     return this.#processes.isBusy(processId);
+  }
+
+  async #layerAt(point: Point): Promise<Layer | undefined> {
+    const { layers } = await this.#scene();
+    return layers.find((each) =>
+      isWindow(each) ? each.visible && contains(each.window, point) : contains(each.rect, point),
+    );
   }
 
   #scene() {
