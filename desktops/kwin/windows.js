@@ -1,4 +1,5 @@
-// A KWin script. Deskhand puts `request` before it. It carries out the request's action, and answers with the windows.
+// A KWin script. Deskhand puts `caller` before it. A script cannot be called, so it calls Deskhand with the windows,
+// and gets the next request as the reply.
 
 const hwndOf = (window) => Number.parseInt(String(window.internalId).slice(1, 8), 16);
 const rectOf = ({ x, y, width, height }) => ({
@@ -25,9 +26,9 @@ const ACTIONS = {
     if (!window.minimized) window.setMaximize(false, false);
     ACTIONS.activate(window);
   },
-  place(window) {
+  place(window, { rect }) {
     window.setMaximize(false, false);
-    window.frameGeometry = request.rect;
+    window.frameGeometry = rect;
   },
 };
 
@@ -67,10 +68,16 @@ function describe(window) {
 }
 
 const windows = () => workspace.stackingOrder.filter((window) => !window.deleted && !window.outline);
-const target = windows().find((window) => hwndOf(window) === request.hwnd);
-if (target) ACTIONS[request.action](target);
-const scene = {
-  layers: windows().map(describe).reverse(),
-  focused: workspace.activeWindow ? hwndOf(workspace.activeWindow) : undefined,
-};
-callDBus(request.from, '/', 'org.deskhand.KWin', 'Answer', request.name, JSON.stringify(scene));
+
+function serve(request) {
+  const target = windows().find((window) => hwndOf(window) === request.hwnd);
+  if (target) ACTIONS[request.action](target, request);
+  const scene = {
+    layers: windows().map(describe).reverse(),
+    focused: workspace.activeWindow ? hwndOf(workspace.activeWindow) : undefined,
+  };
+  const next = (json) => json && serve(JSON.parse(json));
+  callDBus(caller.address, '/', 'org.deskhand.KWin', 'Answer', caller.script, JSON.stringify(scene), next);
+}
+
+serve({});

@@ -55,7 +55,7 @@ export async function routesFor(compositor: Compositor, settings: Settings, regi
       seat: remote,
       frames: remote,
       alive: () => bus.alive,
-      close: () => remote.close().finally(() => bus.close()),
+      close: () => Promise.all([remote.close(), shell.close?.()]).then(() => bus.close()),
     };
   } catch (error) {
     bus.close();
@@ -115,6 +115,7 @@ async function plasma(compositor: Compositor, bus: SessionBus): Promise<PortalDe
   };
 }
 
+/** KWin 6.3 tells Caps Lock only to programs that it trusts, which Deskhand is not. */
 function plasmaKeyboard(compositor: Compositor, bus: SessionBus): StateSource {
   const CAPS_LOCK = 0;
   const type = { requests: { fetch: '' }, events: { changed: 'uu' } };

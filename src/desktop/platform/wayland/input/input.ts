@@ -73,6 +73,7 @@ export class WaylandInput implements Input {
   }
 
   atomically<T>(work: () => Promise<T>): Promise<T> {
+    this.#windows.forgetScene();
     return work();
   }
 
@@ -117,13 +118,15 @@ export class WaylandInput implements Input {
   async flush(): Promise<void> {
     await this.#acquired?.devices.flush();
     await this.#source.delivered();
+    this.#windows.forgetScene();
   }
 
   async acknowledged(hwnd: number, deadline: Deadline): Promise<boolean> {
     const [window] = await deadline.race(Promise.all([this.#windows.find(hwnd), this.flush()]));
-    if (window && !(await programHasRead(window.processId, this.#registry, deadline))) return false;
-    await this.#acquired?.pointer.confirm();
-    return true;
+    const hasRead = !window || (await programHasRead(window.processId, this.#registry, deadline));
+    this.#windows.forgetScene();
+    if (hasRead) await this.#acquired?.pointer.confirm();
+    return hasRead;
   }
 
   async setClipboard(text: string | undefined): Promise<void> {

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { Deadline } from '../../../../core/deadline.ts';
 import { DeskhandError } from '../../../../core/error.ts';
 import { contains, type Point } from '../../../../core/geometry.ts';
@@ -22,8 +21,8 @@ export class Pointer {
   readonly #flush: () => Promise<void>;
   readonly #deadline: Deadline;
   #isDown = false;
-  /** Set while it is not known what the pointer is over: how the windows were when it arrived. */
-  #doubt: unknown;
+  /** Set while it is not known what the pointer is over: the windows' `eventCount` when it arrived. */
+  #doubt: number | undefined;
   #sentInDoubt = false;
 
   constructor(devices: Devices, windows: WaylandWindows, flush: () => Promise<void>, deadline: Deadline) {
@@ -51,7 +50,7 @@ export class Pointer {
     const arrives = contains(window.client, point)
       ? await reaches(window, { nudge, flush: this.#flush }, this.#deadline)
       : undefined;
-    if (arrives === undefined) this.#doubt = await this.#arrangement();
+    if (arrives === undefined) this.#doubt = await this.#windows.eventCount();
     if (arrives !== false) return;
     throw new DeskhandError(
       'not_actionable',
@@ -76,12 +75,8 @@ export class Pointer {
     if (!this.#sentInDoubt) return;
     this.#sentInDoubt = false;
     for (const end = performance.now() + EFFECT_MS; performance.now() < end; await this.#deadline.sleep(POLL_MS))
-      if (!isDeepStrictEqual(await this.#arrangement(), this.#doubt)) return;
+      if ((await this.#windows.eventCount()) !== this.#doubt) return;
     const cause = 'This desktop does not tell whether a notification or a bar lies there, and no window has changed.';
     throw new DeskhandError('unverified', cause);
-  }
-
-  #arrangement(): Promise<unknown> {
-    return Promise.all([this.#windows.list(), this.#windows.focused()]);
   }
 }

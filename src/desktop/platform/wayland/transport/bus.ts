@@ -5,9 +5,11 @@ import { FdSocket } from './socket.ts';
 
 /** Long enough for the bus to start a portal. */
 const REPLY_TIMEOUT_MS = 25_000;
-const [METHOD_CALL, METHOD_RETURN, ERROR] = [1, 2, 3];
+const [METHOD_RETURN, ERROR] = [2, 3];
 
 export type Endpoint = Required<Pick<Message, 'destination' | 'path' | 'interface'>>;
+/** `reply` answers a call. */
+type Listener = (message: Message, reply: (text: string) => void) => void;
 
 /** The session bus, with what the accessibility client does without: descriptors, signals' contents and errors' text. */
 export class SessionBus {
@@ -16,7 +18,7 @@ export class SessionBus {
   readonly #socket: FdSocket;
   readonly #connection: DBusConnection;
   readonly #pending = new Map<number, (reply: Message) => void>();
-  readonly #listeners = new Map<string, (message: Message) => void>();
+  readonly #listeners = new Map<string, Listener>();
   #serial = 0;
 
   static async open(runtimeFolder: string): Promise<SessionBus> {
@@ -35,16 +37,13 @@ export class SessionBus {
       for (const reply of this.#pending.values()) reply({ type: ERROR, body: ['the session bus has gone'] });
     });
     this.#connection.on('message', (message) => {
-      const { type, replySerial, serial, sender } = message;
+      const { replySerial, serial, sender } = message;
       if (replySerial) return this.#pending.get(replySerial)?.(message);
-      for (const listener of this.#listeners.values()) listener(message);
-      if (type !== METHOD_CALL) return;
-      this.#connection.message({
-        type: METHOD_RETURN,
-        serial: ++this.#serial,
-        replySerial: serial,
-        destination: sender,
-      });
+      const reply = (text: string) => {
+        const header = { type: METHOD_RETURN, serial: ++this.#serial, replySerial: serial, destination: sender };
+        if (this.alive) this.#connection.message({ ...header, signature: 's', body: [text] });
+      };
+      for (const listener of this.#listeners.values()) listener(message, reply);
     });
   }
 
@@ -74,9 +73,9 @@ export class SessionBus {
   }
 
   /** Gives `listener` the signals that this service sends, and the calls that it makes to us. No other can pose as it. */
-  async listenTo(service: string, listener: (message: Message) => void): Promise<void> {
+  async listenTo(service: string, listener: Listener): Promise<void> {
     const owner = await this.call<string>(DAEMON, 'GetNameOwner', 's', service);
-    this.#listeners.set(service, (message) => message.sender === owner && listener(message));
+    this.#listeners.set(service, (message, reply) => message.sender === owner && listener(message, reply));
   }
 
   close(): void {

@@ -32,6 +32,7 @@ export interface Shell {
   coversPoint?(point: Point): Promise<boolean>;
   /** Returns once the desktop has the command, which may be before the program has followed it. */
   command(hwnd: number, command: WindowCommand): Promise<void>;
+  close?(): Promise<void>;
 }
 
 /** A number for a window that has only a name. It is the same in every Deskhand. */

@@ -1,23 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
+import { crc32 } from 'node:zlib';
 import type { Deadline } from '../../../../core/deadline.ts';
-import { DeskhandError } from '../../../../core/error.ts';
 import { contains, type Point, type Rect } from '../../../../core/geometry.ts';
 import { SUPPORTED } from '../../capability.ts';
 import { launch, listApplications } from '../../freedesktop/launch.ts';
 import type { DesktopWindow, Hit, Popup, WindowAction, Windows } from '../../platform.ts';
 import { ancestorProcesses, ProcessTree, processName } from '../../procfs.ts';
 import type { Compositor } from '../compositor.ts';
-import type { Shell, ShellWindow, Surface } from './shell.ts';
+import type { Shell, ShellWindow, Surface, WindowCommand } from './shell.ts';
 
 /** How long a program gets to follow a command. It may also refuse, as with a size below its minimum. */
 const FOLLOW_MS = 2_000;
 const POLL_MS = 10;
 /** GNOME's portal connects through a socket that the Shell makes, so its windows carry the Shell's process id. */
 const PORTAL_PROGRAM = /^(xdg-desktop-por|gnome-shell$)/;
-const NO_EVENTS = { supported: false, reason: 'Wayland does not report changes to windows.' } as const;
+/** One step asks for the windows some twenty times. A reading this young is given again, unless input came between. */
+const FRESH_MS = 4;
 
 type Layer = DesktopWindow | Surface;
 const isWindow = (layer: Layer): layer is DesktopWindow => 'hwnd' in layer;
+
+interface Reading {
+  scene: Promise<{ layers: Layer[]; focused?: number }>;
+  freshUntil: number;
+}
 
 export class WaylandWindows implements Windows {
   readonly applications = listApplications;
@@ -25,8 +31,7 @@ export class WaylandWindows implements Windows {
   readonly #compositor: Compositor;
   readonly #shell: Shell;
   readonly #processes = new ProcessTree();
-  /** Callers in one tick share one reading. */
-  #reading: Promise<{ layers: Layer[]; focused?: number }> | undefined;
+  #reading: Reading | undefined;
 
   constructor(compositor: Compositor, shell: Shell) {
     this.#compositor = compositor;
@@ -34,7 +39,7 @@ export class WaylandWindows implements Windows {
   }
 
   get capabilities(): Windows['capabilities'] {
-    return { ...this.#shell.capabilities, launch: SUPPORTED, events: NO_EVENTS };
+    return { ...this.#shell.capabilities, launch: SUPPORTED, events: SUPPORTED };
   }
 
   get hidesPopups(): boolean {
@@ -88,7 +93,7 @@ export class WaylandWindows implements Windows {
   }
 
   async activate(hwnd: number, deadline: Deadline): Promise<void> {
-    await this.#shell.command(hwnd, { action: 'activate' });
+    await this.#command(hwnd, { action: 'activate' });
     const isInFront = async () => {
       const window = await this.find(hwnd);
       return !window || (window.visible && (await this.focused()) === hwnd);
@@ -101,16 +106,19 @@ export class WaylandWindows implements Windows {
     if (!before) return;
     const { x = before.x, y = before.y, width = before.width, height = before.height } = bounds;
     const rect = { x, y, width, height };
-    await this.#shell.command(hwnd, { action: 'place', rect });
+    await this.#command(hwnd, { action: 'place', rect });
     await followed(async () => isDeepStrictEqual((await this.find(hwnd))?.window, rect), deadline);
   }
 
   setState(hwnd: number, action: WindowAction): Promise<void> {
-    return this.#shell.command(hwnd, { action });
+    return this.#command(hwnd, { action });
   }
 
+  /** No desktop reports events, so this is a checksum of where the windows are. */
   async eventCount(): Promise<number> {
-    throw new DeskhandError('unavailable', NO_EVENTS.reason);
+    const { layers, focused } = await this.#scene();
+    const places = layers.map((each) => (isWindow(each) ? [each.hwnd, each.visible, each.window] : each.rect));
+    return crc32(JSON.stringify([focused, places]));
   }
 
   async isBusy(processId: number): Promise<boolean> {
@@ -124,19 +132,25 @@ export class WaylandWindows implements Windows {
     );
   }
 
-  #scene() {
-    if (!this.#reading) {
-      setImmediate(() => {
-        this.#reading = undefined;
-      });
-      this.#reading = this.#shell.scene().then(({ layers, focused }) => ({
-        focused,
-        layers: layers.map((layer) =>
-          'hwnd' in layer ? withoutConsentDialog({ ...layer, processName: processName(layer.processId) }) : layer,
-        ),
-      }));
-    }
-    return this.#reading;
+  /** The windows may have changed since they were last read. */
+  forgetScene(): void {
+    this.#reading = undefined;
+  }
+
+  async #command(hwnd: number, command: WindowCommand): Promise<void> {
+    await this.#shell.command(hwnd, command).finally(() => this.forgetScene());
+  }
+
+  #scene(): Reading['scene'] {
+    if (this.#reading && performance.now() < this.#reading.freshUntil) return this.#reading.scene;
+    const scene = this.#shell.scene().then(({ layers, focused }) => {
+      reading.freshUntil = performance.now() + FRESH_MS;
+      const named = (window: ShellWindow) => ({ ...window, processName: processName(window.processId) });
+      return { focused, layers: layers.map((each) => ('hwnd' in each ? withoutConsentDialog(named(each)) : each)) };
+    });
+    const reading: Reading = { scene, freshUntil: performance.now() + FRESH_MS };
+    this.#reading = reading;
+    return scene;
   }
 }
 
