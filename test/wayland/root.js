@@ -7,13 +7,11 @@ const PROJECT = resolve(import.meta.dirname, '../..');
 const PROGRAMS = [
   ...['dbus-daemon', 'dbus-bin', 'at-spi2-core', 'xwayland', 'fonts-dejavu-core', 'procps', 'wl-clipboard'],
   ...['python3-gi', 'gir1.2-gtk-3.0', 'gir1.2-gtk-4.0', 'python3-pyqt6', 'qt6-wayland', 'chromium'],
-  ...['mousepad', 'galculator', 'xclip', 'libglib2.0-bin', 'libnotify-bin', 'foot'],
-  // It has swaynag, whose bar is a layer surface on Plasma too.
-  'sway',
+  ...['mousepad', 'galculator', 'xclip', 'libglib2.0-bin', 'libnotify-bin', 'gir1.2-gtklayershell-0.1', 'foot'],
 ];
 const PORTAL = ['xdg-desktop-portal', 'pipewire', 'wireplumber'];
 export const DESKTOPS = {
-  sway: [],
+  sway: ['sway'],
   gnome: [...PORTAL, 'gnome-shell', 'xdg-desktop-portal-gnome'],
   plasma: [...PORTAL, 'kwin-wayland', 'kwin-common', 'plasma-workspace', 'xdg-desktop-portal-kde', 'libkscreen-bin'],
 };

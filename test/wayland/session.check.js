@@ -28,21 +28,24 @@ async function fillIn(server, { hwnd, saved }, text = TEXT) {
   assert.equal(await saved(), text);
 }
 
-/** A click and a scroll under a notification are refused, and a click beside it arrives. */
+/** A click, a scroll and a drop under a notification are refused, and a click beside it arrives. */
 async function refusesUnderNotification(session, server, toolkit) {
   using form = await openForm(session, server, toolkit);
   const { hwnd } = form;
-  const moveUp = () => server.ok('desktop_window_move', { hwnd, x: 440, y: 32 });
-  await moveUp();
+  await server.ok('desktop_window_move', { hwnd, x: 440, y: 32 });
   const under = { x: 640, y: 90, space: 'desktop' };
   await server.ok('desktop_mouse', { action: 'click', hwnd, ...under });
   await using _notification = await session.notify();
   const refused = /notification|did not come in front/;
-  // A bar that appears pushes windows out of its way.
   const hover = () => server.call('desktop_mouse', { action: 'move', hwnd, ...under, confirm: true });
-  await until(async () => refused.test((await moveUp().then(hover)).text), 'the notification');
+  await until(async () => refused.test((await hover()).text), 'the notification');
   await server.fails('desktop_mouse', { action: 'click', hwnd, ...under }, refused);
   await server.fails('desktop_mouse', { action: 'scroll', direction: 'down', hwnd, ...under }, refused);
+  await server.fails(
+    'desktop_mouse_drag',
+    { start_x: 640, start_y: 220, end_x: 640, end_y: 90, space: 'desktop' },
+    /notification|can be reached/,
+  );
   await server.ok('desktop_mouse', { action: 'click', hwnd, ...under, y: 220 });
 }
 

@@ -76,7 +76,7 @@ export async function startSession({ monitors = [[1280, 800]], scale = 1, layout
   /** Shows a notification at the top of the screen, in the middle, until it is disposed of. */
   async function notify() {
     if (DESKTOP !== 'gnome') {
-      const bar = start('swaynag', ['--layer', 'overlay', '--message', 'New mail', '--message-padding', '50']);
+      const bar = start('python3', [join(import.meta.dirname, 'notification.py')]);
       return { [Symbol.asyncDispose]: async () => bar.kill() && once(bar, 'exit') };
     }
     const id = await run('notify-send', '--print-id', '--urgency=critical', 'New mail', 'From the office');

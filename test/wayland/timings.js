@@ -4,38 +4,50 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { time } from '../../scripts/bench/measure.ts';
 import { scratch, startServer, until } from '../harness/client.js';
+import { floors } from './floors.js';
 import { DESKTOP } from './session.js';
 
 const TEXT = 'The quick brown fox jumps over the lazy dog, 1234. '.repeat(4).slice(0, 200);
+/** Below the menu bar, and on GNOME also below the title bar that the editor draws. */
+const FIRST_LINE_Y = DESKTOP === 'gnome' ? 73 : 36;
 const runs = Number(process.argv[2]);
 const stage = await (await import(`../backends/stages/${DESKTOP ? 'wayland' : 'x11'}.js`)).startStage();
 const server = await startServer(stage.server);
 const path = join(scratch(), 'timed.txt');
 writeFileSync(path, '');
 stage.openEditor(path);
-const { hwnd, x, y } = await until(async () => (await server.ok('desktop_windows_list')).json[0], 'the editor', 60_000);
-const press = (keys) => server.ok('desktop_input', { mode: 'hotkey', hwnd, keys });
+const editor = async () => (await server.ok('desktop_windows_list')).json[0];
+const { hwnd, process_id } = await until(editor, 'the editor', 60_000);
+const snapshot = async () => (await server.ok('desktop_snapshot', { hwnd })).text;
+await until(async () => /\[textbox\].* focused/.test(await snapshot()), 'its text', 60_000);
+const { x, y } = (await server.ok('desktop_window_info', { hwnd })).json.client;
 
-const timings = {
+const press = (keys) => server.ok('desktop_input', { mode: 'hotkey', hwnd, keys });
+const clear = () => press('ctrl+a').then(() => press('backspace'));
+async function check() {
+  await server.ok('desktop_clipboard_clean');
+  await press('ctrl+a').then(() => press('ctrl+c'));
+  await until(async () => (await stage.readClipboard()) === TEXT, 'the typed text');
+}
+/** In the one line of text, so that each click moves the caret, and far enough apart not to be a double click. */
+const pointFor = (run) => ({ x: x + 100 + 40 * (run % 8), y: y + FIRST_LINE_Y });
+
+const calls = {
+  '200 characters': await time(runs, {
+    before: clear,
+    work: () => server.ok('desktop_input', { mode: 'type', hwnd, text: TEXT }),
+    check,
+  }),
+  Click: await time(runs, {
+    work: (run) => server.ok('desktop_mouse', { action: 'click', hwnd, ...pointFor(run), space: 'desktop' }),
+    check: ({ text }) => assert.match(text, /^Clicked/),
+  }),
   Screenshot:
     stage.givesPictures === false
       ? undefined
       : await time(runs, { work: () => server.ok('desktop_screenshot'), check: ({ image }) => assert.ok(image) }),
-  Click: await time(runs, {
-    // Far enough apart not to be a double click.
-    work: (run) =>
-      server.ok('desktop_mouse', { action: 'click', hwnd, x: x + 100 + 40 * (run % 8), y: y + 200, space: 'desktop' }),
-    check: ({ text }) => assert.match(text, /^Clicked/),
-  }),
-  '200 characters': await time(runs, {
-    before: () => press('ctrl+a').then(() => press('backspace')),
-    work: () => server.ok('desktop_input', { mode: 'type', hwnd, text: TEXT }),
-    async check() {
-      await press('ctrl+a').then(() => press('ctrl+c'));
-      await until(async () => (await stage.readClipboard()) === TEXT, 'the typed text');
-    },
-  }),
 };
-console.log(JSON.stringify(timings));
+const job = { runs, stage, processId: process_id, pointFor, text: TEXT, clear, check };
+console.log(JSON.stringify({ calls, floors: DESKTOP ? await floors(job) : {} }));
 await server.close();
 await stage.close();

@@ -1,8 +1,8 @@
 import { DeskhandError, messageOf } from '../../../core/error.ts';
 import type { Settings } from '../../../core/settings/settings.ts';
-import { AtSpi } from '../atspi/accessibility.ts';
 import { Registry } from '../atspi/registry.ts';
 import type { Platform } from '../platform.ts';
+import { WaylandAccessibility } from './accessibility.ts';
 import { WaylandCapture } from './capture/capture.ts';
 import { Compositor } from './compositor.ts';
 import { routesFor } from './desktops.ts';
@@ -21,14 +21,14 @@ export async function connect(display: string, settings: Settings): Promise<Plat
     throw error;
   });
   const windows = new WaylandWindows(compositor, routes.shell);
-  const accessibility = new AtSpi({ ...ACCESSIBILITY, popups: () => windows.popups() });
+  const accessibility = new WaylandAccessibility({ ...ACCESSIBILITY, popups: () => windows.popups() });
   return {
     get alive() {
       return compositor.wire.alive && routes.alive();
     },
     windows,
     capture: new WaylandCapture(compositor, windows, routes.frames),
-    input: new WaylandInput(routes.seat, windows, registry),
+    input: new WaylandInput(routes.seat, windows, registry, accessibility),
     accessibility,
     // The compositor releases the keys and buttons of a device that goes away.
     async close() {

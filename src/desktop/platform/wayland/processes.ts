@@ -31,9 +31,9 @@ export function processesNamed(name: string): number[] {
   return numbersIn('/proc').filter((id) => processName(id) === name);
 }
 
-/** The main thread comes first. */
-export function threadStates(processId: number): ThreadState[] {
-  return numbersIn(`/proc/${processId}/task`)
+/** Of all threads, or of those among `only`. The main thread comes first. */
+export function threadStates(processId: number, only?: number[]): ThreadState[] {
+  return (only ?? numbersIn(`/proc/${processId}/task`))
     .sort((a, b) => Number(b === processId) - Number(a === processId))
     .flatMap((id) =>
       attempt(() => {

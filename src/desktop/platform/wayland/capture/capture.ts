@@ -74,7 +74,8 @@ async function fitted(frame: Frame, { width, height }: Size): Promise<Frame> {
   const { transform, stride } = frame;
   if (transform === 0 && frame.width === width && frame.height === height) return frame;
   const raw = { width: stride / 4, height: frame.height, channels: 4 } as const;
-  const data = await sharp()(frame.data.subarray(0, stride * frame.height), { raw })
+  // A copy, since the next frame may overwrite this one while sharp reads it.
+  const data = await sharp()(Buffer.from(frame.data.subarray(0, stride * frame.height)), { raw })
     .extract({ left: 0, top: 0, width: frame.width, height: frame.height })
     .removeAlpha()
     .raw()

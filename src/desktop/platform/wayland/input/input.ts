@@ -6,6 +6,7 @@ import { type Lock, Locked, takeLock } from '../../../../core/lock.ts';
 import type { Registry } from '../../atspi/registry.ts';
 import { SUPPORTED } from '../../capability.ts';
 import type { Button, Chord, Direction, Input, Modifier } from '../../platform.ts';
+import type { WaylandAccessibility } from '../accessibility.ts';
 import type { Clipboard } from '../clipboard/clipboard.ts';
 import { runtimeFolder } from '../compositor.ts';
 import type { WaylandWindows } from '../windows/windows.ts';
@@ -15,6 +16,8 @@ import { pressChord, sendablePrefix, typeText } from './keyboard.ts';
 import { Pointer } from './pointer.ts';
 import { reaches } from './reach.ts';
 
+/** More keys than this are slowed by more than it takes to watch their program again afterwards. */
+const MAX_WATCHED_KEYS = 32;
 const LOCK_TIMEOUT_MS = 45_000;
 const LOCK_POLL_MS = 10;
 const CLIPBOARD_TIMEOUT_MS = 30_000;
@@ -46,13 +49,15 @@ export class WaylandInput implements Input {
   readonly #source: SeatSource;
   readonly #windows: WaylandWindows;
   readonly #registry: Registry;
+  readonly #accessibility: WaylandAccessibility;
   /** Set while we hold the input lock. */
   #acquired: (Seat & { pointer: Pointer; keysReach?: number }) | undefined;
 
-  constructor(source: SeatSource, windows: WaylandWindows, registry: Registry) {
+  constructor(source: SeatSource, windows: WaylandWindows, registry: Registry, accessibility: WaylandAccessibility) {
     this.#source = source;
     this.#windows = windows;
     this.#registry = registry;
+    this.#accessibility = accessibility;
   }
 
   get #seat() {
@@ -103,6 +108,7 @@ export class WaylandInput implements Input {
   }
 
   async prepareKeyboard(text: string, deadline: Deadline): Promise<string> {
+    if (text.length > MAX_WATCHED_KEYS) this.#accessibility.pauseWatching();
     await this.#requireKeysToReach(deadline);
     return text && sendablePrefix(this.#seat.devices, text);
   }

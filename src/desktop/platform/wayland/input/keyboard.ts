@@ -36,7 +36,7 @@ async function keystrokeOf(devices: Devices, key: string, use: 'text' | 'shortcu
   return found[0] || use === 'shortcut' || key > '\x7f' ? found : devices.keystrokes([key], 'shortcut');
 }
 
-function tap(devices: Devices, { code, held, group }: Keystroke): void {
+export function tap(devices: Devices, { code, held, group }: Keystroke): void {
   for (const each of held) devices.key(each, true);
   devices.key(code, true, group);
   devices.key(code, false);

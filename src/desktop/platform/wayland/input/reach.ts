@@ -31,7 +31,7 @@ export async function reaches(window: ShellWindow, probe: Probe, deadline: Deadl
   // An X11 program gets only the events that it has asked for.
   const processIds = window.xwayland ? processesNamed('Xwayland') : [window.processId];
   for (const end = performance.now() + MAX_MS; performance.now() < end; ) {
-    const wakes = await followsEvents(() => threadSigns(processIds), probe, deadline);
+    const wakes = await followsEvents((only) => threadSigns(processIds, only), probe, deadline);
     // A program that is busy, or that looks for events once a frame, does not wake for them. They pile up instead.
     if (wakes || (await followsEvents(() => queueSigns(processIds), probe, deadline))) return true;
     if (wakes === false) return false;
@@ -39,36 +39,43 @@ export async function reaches(window: ShellWindow, probe: Probe, deadline: Deadl
   return undefined;
 }
 
-function threadSigns(processIds: number[]): Map<number, Sign> {
+function threadSigns(processIds: number[], only?: number[]): Map<number, Sign> {
   return new Map(
-    processIds.flatMap(threadStates).map(({ id, running, waitsIn, sleeps }) => {
-      const state = running ? 'running' : waitsIn.includes('futex') ? 'blocked' : 'waiting';
-      return [id, { value: sleeps, state }];
-    }),
+    processIds
+      .flatMap((id) => threadStates(id, only))
+      .map(({ id, running, waitsIn, sleeps }) => {
+        const state = running ? 'running' : waitsIn.includes('futex') ? 'blocked' : 'waiting';
+        return [id, { value: sleeps, state }];
+      }),
   );
 }
 
 /** With the main thread's sleeps, so that an event that was read at once counts too. */
 function queueSigns(processIds: number[]): Map<number, Sign> {
   return new Map(
-    processIds.map((id) => [id, { value: `${unreadEvents(id)} ${threadStates(id)[0]?.sleeps}`, state: 'waiting' }]),
+    processIds.map((id) => [
+      id,
+      { value: `${unreadEvents(id)} ${threadStates(id, [id])[0]?.sleeps}`, state: 'waiting' },
+    ]),
   );
 }
 
 async function followsEvents(
-  read: () => Map<number, Sign>,
+  read: (only?: number[]) => Map<number, Sign>,
   { nudge, flush }: Probe,
   deadline: Deadline,
 ): Promise<boolean | undefined> {
   const scores = new Map<number, number>();
   let misses = 0;
+  /** Those that have woken every time so far. While there are any, the others need not be read. */
+  let likely: number[] | undefined;
   async function readLater() {
     await flush();
     if (misses > 0) await deadline.sleep(LATE_MS);
-    return read();
+    return read(likely);
   }
   for (const end = performance.now() + ATTEMPT_MS; performance.now() < end; await deadline.sleep(1)) {
-    const first = read();
+    const first = read(likely);
     const before = await readLater();
     const still = [...before].filter(([id, sign]) => isUnchanged(first.get(id), sign));
     if (still.length === 0) continue;
@@ -78,7 +85,9 @@ async function followsEvents(
     for (const [id] of still.filter(([, { state }]) => state === 'waiting'))
       scores.set(id, (scores.get(id) ?? 0) + (woken.includes(id) ? 1 : -PROOFS));
     if (Math.max(...scores.values()) >= PROOFS) return true;
-    if (still.length === before.size && woken.length === 0 && ++misses === PROOFS) return false;
+    if (!likely && still.length === before.size && woken.length === 0 && ++misses === PROOFS) return false;
+    const ahead = [...scores].filter(([, score]) => score > 0).map(([id]) => id);
+    likely = ahead.length > 0 ? ahead : undefined;
   }
   return undefined;
 }

@@ -26,7 +26,6 @@ interface Answer {
 export class KWin implements Shell {
   readonly capabilities = { listAll: SUPPORTED, setBounds: SUPPORTED, setState: SUPPORTED };
   readonly #bus: SessionBus;
-  readonly #source = readFileSync(runtimePath('desktops', 'kwin', 'windows.js'), 'utf8');
   readonly #queue = new Queue();
   /** The name under which it is loaded. */
   #script: string | undefined;
@@ -86,7 +85,8 @@ export class KWin implements Shell {
   async #load(deadline: Deadline): Promise<Answer> {
     const script = `deskhand-${randomUUID()}`;
     const file = join(runtimeFolder(), `${script}.js`);
-    writeFileSync(file, `const caller = ${JSON.stringify({ script, address: this.#bus.name })};\n${this.#source}`);
+    const source = readFileSync(runtimePath('desktops', 'kwin', 'windows.js'), 'utf8');
+    writeFileSync(file, `const caller = ${JSON.stringify({ script, address: this.#bus.name })};\n${source}`);
     this.#script = script;
     const first = this.#nextAnswer();
     try {
