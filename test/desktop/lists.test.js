@@ -53,6 +53,14 @@ test('rows that moved out of view are named truly once they show, and their list
   assert.doesNotMatch(text, /part 40/);
 });
 
+test('a value that a program changes without telling is read as it shows', async () => {
+  await using window = await lists(display);
+  assert.match((await exec(window, { op: 'click', text: 'Grow' })).notices, /\[cell\] "9 bytes" recognised/);
+  await exec(window, { op: 'click', text: 'invoice-18.txt' });
+  const { json } = await exec(window, { op: 'extract', label: 'Files', format: 'csv' });
+  assert.match(json.read[0].value, /invoice-17.txt,13 bytes\s+invoice-18.txt,9 bytes\s+notes.txt,51 bytes/);
+});
+
 test('fill selects exactly the values in any kind of list, or fails', async () => {
   await using window = await lists(display);
   const wanted = {

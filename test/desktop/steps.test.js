@@ -110,6 +110,22 @@ test('a menu and its submenu are each read off their own pixels', async () => {
     assert.match((await server.ok('desktop_snapshot', { hwnd: form.hwnd })).text, /"As table".*"Print"/s);
 });
 
+test('an expander that is wider than its title is opened and closed', async () => {
+  await using form = await orderForm(display);
+  assert.match((await exec(form.hwnd, click('More'))).notices, /^\+ +"Fine print"/m);
+  assert.match((await exec(form.hwnd, click('More'))).notices, /^- +"Fine print"/m);
+});
+
+test('a click reaches its control while a list of completions or a menu is open', async () => {
+  await using form = await orderForm(display);
+  await exec(form.hwnd, fill('Code', 'XY'), { op: 'wait', text: 'XYZ' }, click('Show'));
+  await exec(form.hwnd, click('File'), click('Show'));
+  assert.deepEqual(
+    form.events().map(({ event }) => event),
+    ['shown', 'shown'],
+  );
+});
+
 test('a Qt drop-down list is chosen from, and its dialog stays open', async (t) => {
   const editor = await featherpad(display);
   t.after(() => quit(display, editor));

@@ -10,7 +10,7 @@ import { isInHiddenMenu } from '../reading/tree.ts';
 import type { Batch } from './batch/batch.ts';
 import { pressChord } from './keyboard/press.ts';
 import { focusedControl } from './keyboard/target.ts';
-import { resolveControl } from './target.ts';
+import { type ResolvedTarget, resolveControl } from './target.ts';
 
 /** Escape closes one menu, or in some toolkits all of them. */
 const MAX_OPEN_MENUS = 6;
@@ -51,6 +51,24 @@ export async function closeMenus(batch: Batch, window: DesktopWindow): Promise<v
   // Qt's menu bar keeps the keys until one more Escape.
   const mayKeepKeys = count > 0 && desktop.platform.windows.hidesPopups;
   if (mayKeepKeys && (await focusedControl(desktop, window))?.role === 'menuitem') await pressEscape();
+}
+
+/**
+ * A menu or a list of completions takes a click that is meant for a control beside it, and only closes. The control
+ * that opened it is left to close it.
+ */
+export async function closeMenusBefore(
+  batch: Batch,
+  { window, point, role = '', control }: ResolvedTarget,
+): Promise<void> {
+  const { desktop } = batch;
+  const mayBeOpener =
+    /^(menuitem.*|combobox|text|)$/.test(role) || control?.states.some((state) => /^(expanded|pressed)$/.test(state));
+  if (!window || mayBeOpener) return;
+  const hit = await desktop.platform.windows.hitTest(point);
+  if (!hit?.grabbed || hit.hwnd !== window.hwnd || !(await hasOpenMenu(desktop, window))) return;
+  await batch.beforeInput(window);
+  await closeMenus(batch, window);
 }
 
 /** The error to throw. With its menus closed again, a step that found no item has done nothing. */

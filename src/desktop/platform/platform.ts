@@ -21,6 +21,8 @@ export interface Hit {
   processId: number;
   /** A tooltip that would intercept a click. It closes when the pointer moves onto it. */
   tooltip?: boolean;
+  /** The pointer is grabbed, as by an open menu. A click outside that menu would only close it. */
+  grabbed?: boolean;
 }
 
 export type Button = 'left' | 'middle' | 'right';

@@ -1,20 +1,25 @@
 // GTK 3 reads a cell's text once, and again only if the program reports a change of that row. A program that moves
-// rows without a report draws the new order and tells the old one, and no request makes GTK read the cells again.
+// rows or changes values without a report draws the new and tells the old, and no request makes GTK read them again.
 import { LRUCache } from 'lru-cache';
-import { intersection } from '../../core/geometry.ts';
+import { intersection, type Rect } from '../../core/geometry.ts';
 import { bestMatches } from '../../elements/matching.ts';
 import { holdsText } from '../../elements/search.ts';
+import { grown } from '../../perception/layout/boxes.ts';
 import type { DesktopContext, Screenshot } from '../context.ts';
 import type { Control } from '../platform/accessibility.ts';
 import type { DesktopWindow } from '../platform/platform.ts';
 import { type Drawn, drawnIn } from './drawn-values.ts';
 import type { Layers } from './layers.ts';
-import { checksum } from './pixels.ts';
+import { checksum, isBlank } from './pixels.ts';
 
 const MAX_REMEMBERED_CELLS = 20_000;
 const MAX_REMEMBERED_TABLES = 1000;
 /** A picture may be a frame behind the tree, so one that contradicts it counts only if the next is the same. */
 const MAX_LOOKS = 3;
+/** The ring around the cell with the focus is no change of its text. */
+const RING_PIXELS = 2;
+/** A selection makes text harder to read, so there a difference in fewer characters than this may be a misreading. */
+const MIN_CLEAR_DIFFERENCE = 3;
 const ELLIPSIS = /…|\.{2,}/;
 
 /** A cell when it was last compared. `drawn` is set if that was not its name. */
@@ -22,7 +27,11 @@ interface Look {
   table?: string;
   name: string;
   pixels: number;
+  /** Equal for the same size and the same colour behind the text. */
+  background: string;
   drawn?: Drawn;
+  /** Its own text has changed, and no row has moved. */
+  isRewritten?: boolean;
 }
 
 /** By id. */
@@ -65,7 +74,7 @@ export async function withDrawnNames(
     looks = new Map((await Promise.all(tables.map((table) => comparison.ofTable(table)))).flat());
     const news = cells.filter(({ id }) => looks.get(id)?.drawn && looks.get(id) !== last.get(id));
     const next = news.length > 0 ? await desktop.captureIfAllowed(window) : undefined;
-    shot = next && news.some(({ id, rect }) => checksum(next, rect) !== looks.get(id)?.pixels) ? next : undefined;
+    shot = next && news.some(({ id, rect }) => textPixels(next, rect) !== looks.get(id)?.pixels) ? next : undefined;
   }
   for (const [id, look] of looks) last.set(id, look);
   for (const { table = '' } of looks.values()) compared.set(table, true);
@@ -89,7 +98,7 @@ class Comparison {
     this.#last = desktop.app.use(LastLooks).cells;
   }
 
-  /** The first column tells whether rows have moved. Only then are the others read. */
+  /** The first column tells whether rows have moved. Only then are all cells read. */
   async ofTable(cells: Control[]): Promise<[string, Look][]> {
     // A row that is cut by the edge of the view would be misread.
     const heights = cells.map(({ rect }) => rect.height).sort((a, b) => a - b);
@@ -97,14 +106,39 @@ class Comparison {
     const [first = [], ...others] = [...Map.groupBy(whole, ({ rect }) => rect.x + rect.width)]
       .sort(([a], [b]) => a - b)
       .map(([, column]) => column);
-    if (!(await this.#hasMovedRows(first))) return whole.map((cell) => [cell.id, this.#lookAt(cell)]);
-    const columns = [first, ...others].map((column) => column.map((cell) => this.#reread(cell, column)));
-    return Promise.all(columns.flat());
+    const hasMoved = await this.#hasMovedRows(first);
+    const compare = async (cell: Control, column: Control[]): Promise<[string, Look]> =>
+      hasMoved ? this.#reread(cell, column) : [cell.id, await this.#inPlace(cell, column)];
+    return Promise.all([first, ...others].flatMap((column) => column.map((cell) => compare(cell, column))));
+  }
+
+  /** A cell that looks different under the same name has other text, unless its row was only lit up. */
+  async #inPlace(cell: Control, column: Control[]): Promise<Look> {
+    const look = this.#lookAt(cell);
+    const last = this.#last.get(cell.id);
+    if (last?.name !== look.name) return look;
+    if (last.pixels === look.pixels) return last.isRewritten ? last : look;
+    const isLitAlike = last.background === look.background;
+    if (!isLitAlike && !last.isRewritten && !cell.states.includes('selected')) return look;
+    const drawn = await this.#otherText(cell, column);
+    if (!drawn) return look;
+    const isClear = drawn.mark === 'recognised' && (isLitAlike || differsClearly(drawn.text, cell.name));
+    if (!isClear && !last.isRewritten) return look;
+    // The edge of the view or of its column may cut the text.
+    const { x, y, width, height } = cell.rect;
+    const edge = {
+      x: x + width - 1,
+      y: y + RING_PIXELS,
+      width: 1,
+      height: height - 2 * RING_PIXELS,
+    };
+    const text = isBlank(this.#shot, edge) ? drawn.text : `${drawn.text}…`;
+    return { ...look, drawn: { ...drawn, text }, isRewritten: true };
   }
 
   /** A reading that only differs from a name may be a wrong one. Rows have moved if a name belongs to another row. */
   async #hasMovedRows(column: Control[]): Promise<boolean> {
-    if (column.some(({ id }) => this.#last.get(id)?.drawn)) return true;
+    if (column.some(({ id }) => this.#last.get(id)?.drawn && !this.#last.get(id)?.isRewritten)) return true;
     const contradicted = await Promise.all(
       column
         .filter((cell) => this.#isInDoubt(cell, column))
@@ -132,12 +166,12 @@ class Comparison {
    */
   #isInDoubt(cell: Control, column: Control[]): boolean {
     const last = this.#last.get(cell.id);
-    const pixels = checksum(this.#shot, cell.rect);
+    const pixels = textPixels(this.#shot, cell.rect);
     if (last) return last.name === cell.name && last.pixels !== pixels;
     if (this.#desktop.app.use(LastLooks).tables.has(cell.cachedBy ?? '')) return true;
     const at = column.indexOf(cell);
     return [column[at - 1], column[at + 1]].some(
-      (other) => other?.name === cell.name && checksum(this.#shot, other.rect) !== pixels,
+      (other) => other?.name === cell.name && textPixels(this.#shot, other.rect) !== pixels,
     );
   }
 
@@ -157,7 +191,9 @@ class Comparison {
   }
 
   #lookAt({ name, rect, cachedBy }: Control): Look {
-    return { table: cachedBy, name, pixels: checksum(this.#shot, rect) };
+    const corner = { x: rect.x + RING_PIXELS, y: rect.y + RING_PIXELS, width: 1, height: 1 };
+    const background = `${rect.width} ${rect.height} ${checksum(this.#shot, corner)}`;
+    return { table: cachedBy, name, pixels: textPixels(this.#shot, rect), background };
   }
 
   /** What the cell shows, unless that is its name. A column may have several parts, of which only one is drawn. */
@@ -172,6 +208,18 @@ class Comparison {
   #read({ rect }: Control): Promise<Drawn | undefined> {
     return drawnIn(this.#desktop, this.#window, this.#shot, rect);
   }
+}
+
+function textPixels(shot: Screenshot, rect: Rect): number {
+  return checksum(shot, grown(rect, -RING_PIXELS));
+}
+
+/** Neither is the start of the other, and several characters lie between the start and the end that they share. */
+function differsClearly(text: string, name: string): boolean {
+  const [a = [], b = []] = [text, name].map((each) => [...each.replace(/\s/g, '')]);
+  const start = a.findIndex((each, at) => each !== b[at]);
+  const end = a.toReversed().findIndex((each, at) => each !== b.at(-1 - at));
+  return start >= 0 && end >= 0 && Math.max(a.length, b.length) - start - end >= MIN_CLEAR_DIFFERENCE;
 }
 
 function isReadingOf(text: string, name: string): boolean {

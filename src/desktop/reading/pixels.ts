@@ -29,6 +29,12 @@ export function checksum(shot: Screenshot, rect: Rect): number {
   return rowsOf(shot, rect).reduce((sum, row) => crc32(row, sum), 0);
 }
 
+/** Whether it is all of one colour. */
+export function isBlank(shot: Screenshot, rect: Rect): boolean {
+  const rows = rowsOf(shot, rect);
+  return rows.every((row) => row.every((value, at) => value === rows[0]?.[at % 4]));
+}
+
 /** A coarse grey picture, to recognise an icon even when it is highlighted by the pointer. */
 export function thumbnail(shot: Screenshot, rect: Rect): Uint8Array {
   const sums = new Float64Array(GRID * GRID);

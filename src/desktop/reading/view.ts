@@ -129,6 +129,7 @@ function withFewRows(lines: WindowLine[]): (WindowLine | ZonedLine)[] {
 
 /** A text of several lines without those at its start and end that it had before, even if they have scrolled. */
 function shortened(value: string, before = ''): string {
+  if (value === before && value.includes('\n')) return '…';
   const [now, old] = [value.split('\n'), before.split('\n')];
   const runFrom = (start: number) => {
     let length = 0;

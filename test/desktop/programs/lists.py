@@ -1,4 +1,4 @@
-"""GTK 3 lists of several kinds, which print their selections. Two buttons move rows without telling the list."""
+"""GTK 3 lists of several kinds, which print their selections. Some buttons change rows without telling the list."""
 
 import json
 
@@ -47,6 +47,11 @@ def reverse_end(_):
     window.queue_draw()
 
 
+def grow(_):
+    FILES[1][1] = "9 bytes"
+    window.queue_draw()
+
+
 table("Files", FILES, Gtk.SelectionMode.MULTIPLE)
 table("Parts", PARTS, Gtk.SelectionMode.MULTIPLE)
 table("Size", [["Small"], ["Medium"], ["Large"]], Gtk.SelectionMode.SINGLE)
@@ -57,7 +62,7 @@ add("Fruit", fruit, lambda: [row.get_child().get_text() for row in fruit.get_sel
 
 buttons = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 show = lambda _: print(json.dumps({label: selected() for label, selected in selections.items()}), flush=True)
-for label, clicked in [("Show", show), ("Rotate", rotate), ("Reverse", reverse_end)]:
+for label, clicked in [("Show", show), ("Rotate", rotate), ("Reverse", reverse_end), ("Grow", grow)]:
     button = Gtk.Button(label=label)
     button.connect("clicked", clicked)
     buttons.add(button)

@@ -5,6 +5,7 @@ import type { DesktopContext } from '../../context.ts';
 import { Layers } from '../../reading/layers.ts';
 import type { Located } from '../../reading/located.ts';
 import { recogniseWindow } from '../../reading/recognition.ts';
+import { isNumber, isSameNumber } from './numbers.ts';
 
 /** Of a text that has scrolled in its field, at least this much must be seen. */
 const MIN_SEEN_LENGTH = 6;
@@ -43,21 +44,9 @@ export function looksLike(seen: string, text: string): boolean {
   if (text.trim() === '') return seen.length <= 1;
   const lengthOf = (each: string) => each.replaceAll(' ', '').length;
   // One more digit or sign is another number.
-  if (isNumber(text) && isNumber(seen)) return toNumber(seen) === toNumber(text);
+  if (isNumber(text) && isNumber(seen)) return isSameNumber(seen, text);
   if (holdsText(seen, text)) return lengthOf(seen) <= lengthOf(text) + 1;
   return lengthOf(seen) >= MIN_SEEN_LENGTH && holdsText(text, seen.slice(1, -1));
-}
-
-export function isNumber(text: string): boolean {
-  return /^[-+−]?\d+([.,]\d+)*$/.test(text);
-}
-
-/** The digits, so that a field may add decimals. */
-function toNumber(text: string): string {
-  return text
-    .replaceAll(',', '.')
-    .replace('−', '-')
-    .replace(/^\+|\.0*$|(?<=\.\d*[1-9])0+$/g, '');
 }
 
 /** Dots are all that a password field shows. They are read as marks, or as one letter over and over. */

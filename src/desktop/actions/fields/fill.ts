@@ -11,10 +11,11 @@ import { takeKeyboard } from '../keyboard/target.ts';
 import { Typing, toTypeable, withSecrets } from '../keyboard/type.ts';
 import { hasOpenMenu } from '../open-menus.ts';
 import { actedOn, checkTarget, isFieldRole, namesControl, refuseDisabled, resolveControl } from '../target.ts';
-import { isNumber, lookAt, looksLike } from './by-sight.ts';
+import { lookAt } from './by-sight.ts';
 import { chooseInOpenList, chooseOption, optionsOf, selectItems, setChecked, setNumber } from './choice.ts';
 import { focusField, isCell, readValue, withEntry } from './focus.ts';
-import { isSameNumber, replaceText } from './text.ts';
+import { isNumber, isSameNumber } from './numbers.ts';
+import { replaceText } from './text.ts';
 
 const TICKS = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 /** A recognised field that is higher may have several lines, and take Tab as text. */
@@ -108,7 +109,7 @@ async function commitNumber(batch: Batch, field: Located, typed: string | undefi
 async function commitDrawnNumber(batch: Batch, field: Located, typed: string): Promise<void> {
   await pressChord(batch, await takeKeyboard(batch, field.window), 'Tab');
   await batch.settle();
-  const { seen, fits } = await lookAt(batch.desktop, field, (each) => looksLike(each, typed));
+  const { seen, fits } = await lookAt(batch.desktop, field, (each) => isSameNumber(each, typed));
   // Coming back selects the text, which is harder to read.
   const keys = await takeKeyboard(batch, field.window);
   for (const chord of ['shift+Tab', 'End']) await pressChord(batch, keys, chord);

@@ -10,6 +10,7 @@ import { Typing } from '../keyboard/type.ts';
 import { refuseDisabled } from '../target.ts';
 import { lookAt, looksLike, looksMasked } from './by-sight.ts';
 import { focusField, readValue } from './focus.ts';
+import { isSameNumber } from './numbers.ts';
 
 /** Up to this length a line is typed, since some programs notice only keys. Longer text is set at once. */
 const MAX_TYPED_LENGTH = 100;
@@ -80,9 +81,4 @@ async function verify(batch: Batch, field: Located, text: string): Promise<strin
 /** A number field may add its unit or its decimals. */
 function matches({ role }: Located, value: string, text: string): boolean {
   return value.replaceAll('\r\n', '\n') === text || (role === 'spinbutton' && isSameNumber(value, text));
-}
-
-export function isSameNumber(a: string, b: string): boolean {
-  const numberIn = (shown: string) => Number(/[-+]?\d*[.,]?\d+/.exec(shown)?.[0].replace(',', '.'));
-  return numberIn(a) === numberIn(b);
 }

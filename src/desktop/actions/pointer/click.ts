@@ -7,6 +7,7 @@ import type { Step } from '../../../steps/step.ts';
 import { onlyHolds } from '../../reading/outline.ts';
 import { invokeControl } from '../background.ts';
 import type { Batch } from '../batch/batch.ts';
+import { closeMenusBefore } from '../open-menus.ts';
 import { actedOn, namesControl, namesPlace, type ResolvedTarget, refuseDisabled, resolveTarget } from '../target.ts';
 import { modifiersOf, sendGesture } from './gesture.ts';
 
@@ -62,8 +63,11 @@ export async function clickOn(batch: Batch, target: ResolvedTarget): Promise<Spo
   return spot;
 }
 
-function sendChecked(batch: Batch, target: ResolvedTarget, gesture: Gesture): Promise<Spot> {
-  if (gesture.kind === 'click') refuseUnclickable(target);
+async function sendChecked(batch: Batch, target: ResolvedTarget, gesture: Gesture): Promise<Spot> {
+  if (gesture.kind === 'click') {
+    refuseUnclickable(target);
+    await closeMenusBefore(batch, target);
+  }
   return sendGesture(batch, target, gesture);
 }
 

@@ -144,6 +144,19 @@ declare module 'x11' {
     GetSelectionOwner(selection: number, done: Done<number>): void;
     GetWindowAttributes(id: number, done: Done<{ mapState: number; overrideRedirect: number; klass: number }>): void;
     GrabKeyboard(id: number, ownerEvents: 0, time: 0, pointerMode: 1, keyboardMode: 1, done: Done<number>): void;
+    GrabPointer(
+      ...args: [
+        id: number,
+        ownerEvents: 0,
+        mask: 0,
+        pointerMode: 1,
+        keyboardMode: 1,
+        confineTo: 0,
+        cursor: 0,
+        time: 0,
+        done: Done<number>,
+      ]
+    ): void;
     GrabServer(): void;
     InternAtom(onlyIfExists: false, name: string, done: Done<number>): void;
     MapWindow(id: number): void;

@@ -39,17 +39,18 @@ export class InputTarget {
 
   async forClick({ x, y }: Point): Promise<Hit | undefined> {
     const connection = this.#connection;
-    const [clients, { child }, grabber = connection.root] = await Promise.all([
+    const [clients, { child }, grabber = connection.root, pointerGrab] = await Promise.all([
       this.#tree.clients(),
       connection.request(connection.x.TranslateCoordinates, connection.root, connection.root, x, y),
       this.#keyboardGrabber(),
+      connection.request(connection.x.GrabPointer, connection.window, 0, 0, 1, 1, 0, 0, 0),
     ]);
     const framed = await this.#clientInFrame(child, clients);
     const diverted = grabber !== connection.root && !this.#sameClient(grabber, framed ?? child);
     const receiver = diverted ? grabber : (framed ?? child);
     if (receiver === 0) return undefined;
     const processId = (await this.#windows.processOf(receiver).catch(ignoreXError)) ?? 0;
-    if (receiver === framed) return { hwnd: framed, processId };
+    if (receiver === framed) return { hwnd: framed, processId, grabbed: pointerGrab === ALREADY_GRABBED };
     return { processId, tooltip: (await this.#tree.topLevel(receiver))?.kind === 'tooltip' };
   }
 
