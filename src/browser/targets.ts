@@ -88,10 +88,12 @@ export async function locate(tab: Tab, target: Target, call: Call): Promise<Loca
   throw new PageRefusal({ code: 'not_found', message, remedy, retryable: true }, listed);
 }
 
+export const isPasswordLine = ({ states = [] }: PageLine) =>
+  states.includes('type=password') || states.includes('filled');
+
 function located(tab: Tab, document: PageDocument, { lines, locator }: Matches, id: number): Located {
   const line = lines[0] as PageLine;
   const ref = tab.documents.refOf({ document, id });
-  const isPassword = line.states?.some((state) => state === 'type=password' || state === 'filled');
   return {
     document,
     id,
@@ -99,7 +101,7 @@ function located(tab: Tab, document: PageDocument, { lines, locator }: Matches, 
     actedOn: {
       ref,
       locator: locator ?? { role: line.role ?? '', name: line.name, within: [] },
-      ...(isPassword && { password: true }),
+      ...(isPasswordLine(line) && { password: true }),
     },
   };
 }

@@ -7,6 +7,7 @@ export const SEARCH_RANK = { whole: 0, words: 1, substring: 2, anyOrder: 3 };
 
 /** Two characters of one word. In a script that is written without spaces, a word may end anywhere. */
 const INSIDE_A_WORD = /^(?:(?![\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Hang}])[\p{L}\p{N}]){2}$/u;
+const DENIAL = /(?:\b(?:not|never|nicht)|n't)(?: yet| be| been)? $|[不未]$/;
 const MAX_NEAR_MISSES = 5;
 /** The share of letter pairs that two texts must have in common to be called alike. */
 const MIN_SIMILARITY = 0.4;
@@ -15,18 +16,26 @@ const MIN_SIMILARITY = 0.4;
 export function searchRank(text: string, needle: string): number {
   const normalized = normalizeForMatch(text);
   if (normalized === needle) return SEARCH_RANK.whole;
-  const splitsAWord = (at: number) => at > 0 && INSIDE_A_WORD.test(normalized.slice(at - 1, at + 1));
   const startsAWord = (word: string) => {
     let at = normalized.indexOf(word);
-    while (splitsAWord(at)) at = normalized.indexOf(word, at + 1);
+    while (splitsAWord(normalized, at)) at = normalized.indexOf(word, at + 1);
     return at >= 0;
   };
-  let best = needle.split(' ').every(startsAWord) ? SEARCH_RANK.anyOrder : Infinity;
-  for (let at = normalized.indexOf(needle); at >= 0; at = normalized.indexOf(needle, at + 1)) {
-    if (!splitsAWord(at) && !splitsAWord(at + needle.length)) return SEARCH_RANK.words;
-    best = SEARCH_RANK.substring;
-  }
-  return best;
+  if (!placesOfWords(normalized, needle).next().done) return SEARCH_RANK.words;
+  if (normalized.includes(needle)) return SEARCH_RANK.substring;
+  return needle.split(' ').every(startsAWord) ? SEARCH_RANK.anyOrder : Infinity;
+}
+
+/** Whether `needle` is in `text` as whole words: "saved" is not in "unsaved" or "not saved". Both are normalized. */
+export function statesWords(text: string, needle: string): boolean {
+  return placesOfWords(text, needle).some((at) => !DENIAL.test(text.slice(Math.max(0, at - 12), at)));
+}
+
+const splitsAWord = (text: string, at: number) => at > 0 && INSIDE_A_WORD.test(text.slice(at - 1, at + 1));
+
+function* placesOfWords(text: string, needle: string): Generator<number> {
+  for (let at = text.indexOf(needle); at >= 0 && at < text.length; at = text.indexOf(needle, at + 1))
+    if (!splitsAWord(text, at) && !splitsAWord(text, at + needle.length)) yield at;
 }
 
 /** Whether `wanted` is anywhere in `text`. Look-alike letters count unless the text is `certain`. */

@@ -1,6 +1,7 @@
 // The injected script. It runs in an isolated world of each document, and the server calls its methods over CDP.
 import { isMac } from './actions/fields/typing.ts';
 import { actionMethods } from './actions/methods.ts';
+import { tabStopFrom } from './actions/tab-order.ts';
 import { hasClosedShadowCandidates, takeClosedShadowCandidates } from './dom/closed-shadow-roots.ts';
 import { elementOf, idOf, lastKnownElement } from './dom/ids.ts';
 import { adoptClosedRoot, focusedElement } from './dom/tree.ts';
@@ -56,6 +57,10 @@ const methods = {
   },
   describeFocused() {
     const element = focusedElement();
+    return element && lineForElement(element);
+  },
+  describeTabStop(id: number, presses: number) {
+    const element = tabStopFrom(elementOf(id), presses);
     return element && lineForElement(element);
   },
   ...extractMethods,

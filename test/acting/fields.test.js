@@ -204,3 +204,15 @@ test("a row's label that a select and a field share is a tie", async () => {
   );
   await pages.fails('exec', { steps: [fill('Price', 'now')] }, /2 elements match/);
 });
+
+test('a drawn slider gets each key only once it has rendered the last', async () => {
+  // As in React, a key's handler starts from the value of the last render, which comes in a later task.
+  await pages.open(`<div id=s role=slider tabindex=0 aria-label=Amount aria-valuenow=0 aria-valuemax=400>Amount</div><script>
+    let keys = 0;
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = ({ data }) => { s.ariaValueNow = data };
+    s.onkeydown = ({ key }) => { keys++; port2.postMessage(Number(s.ariaValueNow) + (key === 'ArrowUp' ? 5 : -5)) }</script>`);
+  await run(fill('Amount', '200'));
+  assert.deepEqual(await pages.value('[s.ariaValueNow, keys]'), ['200', 40]);
+  await pages.fails('type', { selector: '#s', text: '198' }, /took .* to \d+, not to 198/);
+});

@@ -3,9 +3,11 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { constants, deflateRawSync } from 'node:zlib';
+import sharp from 'sharp';
 import { scratch } from '../harness/client.js';
 import { usePages } from './harness.js';
-import { pdfOf } from './pdf-files.js';
+import { pdfOf, pdfPageOf } from './pdf-files.js';
 
 const folder = scratch();
 const secrets = join(scratch(), 'secrets.env');
@@ -269,4 +271,69 @@ test('a virtual table with a footer is read whole, whether the page, a pane or a
     assert.deepEqual(text.split('\n'), ['Row', ...Array.from({ length: 200 }, (_, i) => `${i}`), 'Sum', '']);
     assert.doesNotMatch(notices, /Only/);
   }
+});
+
+test('a table that appends rows as it is scrolled is read whole, or says that it was not', async () => {
+  pages.site.routes['/rows'] = ({ url }, response) => response.writeHead(url.endsWith('broken80') ? 503 : 200).end();
+  const growing = (trigger, wait) => `<table><thead><tr><th>Row<tbody id=body></table><p id=end>End</p><script>
+    let busy;
+    const add = () => { for (let i = 0; i < 40 && body.rows.length < 130; i++) body.insertRow().innerHTML = '<td height=40>' + body.rows.length };
+    const more = async () => { if (busy) return; busy = true; if (await ${wait}) add(); busy = false };
+    add(); ${trigger}</script>`;
+  const onScroll = 'onscroll = () => end.getBoundingClientRect().top < innerHeight && more()';
+  const observer = 'new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && more()).observe(end)';
+  const fetching = (name) => `fetch('/rows?${name}' + body.rows.length).then(({ ok }) => ok)`;
+  const all = Array.from({ length: 130 }, (_, at) => at + 1).join('\n');
+  for (const [html, format] of [
+    [growing(onScroll, 'new Promise((done) => setTimeout(done, 120, true))'), 'csv'],
+    [growing(observer, fetching('')), 'csv'],
+    [growing(observer, fetching('')), 'text'],
+  ]) {
+    await open(html);
+    const { text, notices } = await pages.ok('extract', { format });
+    assert.ok(text.startsWith(`Row\n${all}\n`), text);
+    assert.doesNotMatch(notices, /Only|may have more/);
+    assert.equal(await pages.value('scrollY'), 0);
+  }
+  await open(growing(observer, fetching('broken')));
+  assert.match((await pages.ok('extract', { format: 'csv' })).notices, /Only 80 rows were read/);
+});
+
+test('a scanned page is said to be unread, and with ocr is recognised whichever way it is stored', async () => {
+  const paper = await sharp(
+    Buffer.from(`<svg width="800" height="800"><rect width="800" height="800" fill="white"/>
+      <text x="60" y="100" font-size="28" font-family="sans-serif">Invoice 4812 is due in March</text></svg>`),
+  ).toBuffer();
+  const size = '/Width 800 /Height 800';
+  const jpeg = async (image) => [
+    `${size} /ColorSpace /DeviceRGB /BitsPerComponent 8 /Filter /DCTDecode`,
+    await image.jpeg().toBuffer(),
+  ];
+  const bits = Buffer.alloc(80_000);
+  for (const [at, grey] of (await sharp(paper).extractChannel(0).raw().toBuffer()).entries())
+    bits[at >> 3] |= (grey >> 7) << (7 - (at & 7));
+  const draw = (matrix) => `q ${matrix} cm /I Do Q BT /F 9 Tf 50 20 Td (Copy 1) Tj ET`;
+  const file = join(folder, 'scan.pdf');
+  for (const pdf of [
+    pdfPageOf(draw('500 0 0 500 0 300'), { image: await jpeg(sharp(paper)) }),
+    pdfPageOf(draw('500 0 0 -500 0 800'), { image: await jpeg(sharp(paper).flip().rotate(90)), entries: '/Rotate 90' }),
+    pdfPageOf(draw('500 0 0 500 0 300'), { image: [`${size} /ImageMask true`, bits] }),
+  ]) {
+    writeFileSync(file, pdf);
+    const unread = await pages.ok('extract', { file, format: 'json' });
+    assert.equal(unread.json[0].text, 'Copy 1\n[a picture that was not read]');
+    assert.match(unread.notices, /Page 1 of the PDF is a picture.*ocr:true/);
+    const { json } = await pages.ok('extract', { file, format: 'json', ocr: true });
+    assert.match(json[0].text, /^Copy 1\n\[recognised from a picture\]\nInvoice 4812 is due in March/);
+  }
+});
+
+test('a small PDF that unpacks to gigabytes is refused, and the server goes on', async () => {
+  const block = deflateRawSync(Buffer.alloc(2 ** 24, ' '), { finishFlush: constants.Z_FULL_FLUSH });
+  const packed = Buffer.concat([Buffer.from([0x78, 0x9c]), ...Array(120).fill(block), deflateRawSync('')]);
+  const file = join(folder, 'packed.pdf');
+  writeFileSync(file, pdfPageOf(packed, { filter: '/Filter /FlateDecode' }));
+  await pages.fails('extract', { file }, /unpacks to more than 1024 MB/);
+  writeFileSync(file, REPORT);
+  assert.match((await pages.ok('extract', { file })).text, /First page/);
 });

@@ -194,3 +194,16 @@ test('a changed field repeats neither its options nor a long value', async () =>
   assert.equal(size, '~ [combobox] "Size" value="M"');
   assert.match(essay, /^~ \[textbox\] "Essay" value="(word ){11}word…" changed_at=1500$/);
 });
+
+test('a price whose parts are flex items is one figure, and figures side by side stay apart', async () => {
+  const row = (parts, style = '') =>
+    `<div style="display:flex;${style}">${parts.map((part) => `<span style="font-size:${/^\d\d$/.test(part) ? 10 : 20}px">${part}</span>`).join('')}</div>`;
+  const cents = row(['$', '129', '99']);
+  const page =
+    await pages.open(`${cents}${row(['1.299', ',50', '€'])}${row(['$125', '99'], 'gap:20px')}${row(['125', '500 €'])}
+    ${row(['$', '125', '99'], 'flex-direction:column')}<a href=/a>${cents}</a><table><tr><th>Price<tr><td>${cents}</table>`);
+  const expected = ['$129.99', '1.299,50€', '$125', '99', '125 500 €', '$', '125', '99'];
+  assert.deepEqual(lines(page.text).slice(0, 9), [...expected.map((text) => `"${text}"`), '[link] "$129.99"']);
+  const { text } = await pages.ok('extract', { format: 'text' });
+  assert.deepEqual(text.split('\n'), [...expected, '$129.99', 'Price', '$129.99']);
+});

@@ -20,6 +20,25 @@ export function pdfOf(texts, { japanese = false, locked = false } = {}) {
       ];
     }),
   ];
+  return fileOf(objects, locked);
+}
+
+const streamOf = (entries, bytes) =>
+  `<< ${entries} /Length ${bytes.length} >>\nstream\n${bytes.toString('latin1')}\nendstream`;
+
+/** A PDF of one page, which may draw `image`, given by its entries and its bytes, as /I. */
+export function pdfPageOf(content, { entries = '', filter = '', image = ['', ''] } = {}) {
+  return fileOf([
+    '<< /Type /Catalog /Pages 2 0 R >>',
+    '<< /Type /Pages /Count 1 /Kids [3 0 R] >>',
+    `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] ${entries} /Contents 4 0 R
+      /Resources << /Font << /F ${HELVETICA} >> /XObject << /I 5 0 R >> >> >>`,
+    streamOf(filter, content),
+    streamOf(`/Subtype /Image ${image[0]}`, image[1]),
+  ]);
+}
+
+function fileOf(objects, locked = false) {
   let file = '%PDF-1.4\n';
   let index = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
   for (const [at, object] of objects.entries()) {
@@ -27,5 +46,5 @@ export function pdfOf(texts, { japanese = false, locked = false } = {}) {
     file += `${at + 1} 0 obj\n${object}\nendobj\n`;
   }
   const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R ${locked ? LOCK : ''} >>`;
-  return Buffer.from(`${file}${index}${trailer}\nstartxref\n${file.length}\n%%EOF\n`);
+  return Buffer.from(`${file}${index}${trailer}\nstartxref\n${file.length}\n%%EOF\n`, 'latin1');
 }

@@ -193,3 +193,11 @@ test('the person who is asked is told the element and the site, and never a pass
   assert.match(asked[1], /click the button "Pay now" on 127\.0\.0\.1/);
   assert.match(asked[2], /type 7 characters into the textbox "Key", then click the button "Pay now"/);
 });
+
+test('words in lower case are a label or a text, unless they name tags', async () => {
+  await pages.open(`<label>name <input id=a></label><label>address <input id=b></label><textarea id=c></textarea>
+    <button onclick="this.textContent = [a.value, b.value, c.value]">sign up</button>`);
+  const script = `await h.fill('name', 'Ana'); await h.fill('address', 'Oslo'); await h.fill('textarea', 'Hi');
+    await h.click('sign up'); return h.extract('body button')`;
+  assert.equal((await pages.ok('exec', { script })).json.result, 'Ana,Oslo,Hi');
+});

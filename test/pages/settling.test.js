@@ -187,3 +187,14 @@ test('scrolling says where it is, and what it brought', async () => {
   const inner = await pages.ok('scroll', { direction: 'down', amount: 999, ref: opened.ref('scrollable') });
   assert.match(inner.text, /down 300 px: now at 300 of 300 px, the bottom\n~ "More"/);
 });
+
+test('a wait for text takes whole words that are not denied', async () => {
+  await pages.open('<p>Unsaved changes<p>Could not be sent<p>10 rows<p hidden>Undone</p><p hidden>Later<b>Two</b></p>');
+  for (const text of ['saved', 'sent', '1', 'row']) {
+    await pages.fails('wait_for', { text, timeout_ms: 0 }, /Timed out.*whole words/s);
+    await pages.ok('wait_for', { text, state: 'hidden' });
+  }
+  await pages.fails('wait_for', { text: 'done', state: 'attached', timeout_ms: 0 }, /Timed out/);
+  await pages.ok('wait_for', { text: 'Later', state: 'attached' });
+  for (const text of ['unsaved', 'not be sent', '10', 'changes could']) await pages.ok('wait_for', { text });
+});

@@ -111,3 +111,24 @@ test('"always" for the site that a batch ends on does not cover its steps on ano
   person.answer = 'No';
   await pages.fails('exec', { steps: [click('Pay'), { op: 'navigate', url }] }, /did not agree/);
 });
+
+test('text at the caret is not shown if it goes into a password field, and then goes nowhere else', async () => {
+  person.answer = 'Yes, once';
+  const form = '<label>User <input id=user autofocus></label><label>Key <input id=key type=password></label>';
+  const [type, tab] = [(text) => ({ op: 'type', text }), { op: 'press', key: 'Tab' }];
+  for (const [html, steps] of [
+    [form, [click('User'), type('ana'), tab, type('hunter2')]],
+    [form, [click('Key'), type('hunter2'), { op: 'press', key: 'Shift+Tab' }, type('ana')]],
+    [`<iframe src="${pages.site.page(form)}"></iframe>`, [click('User'), type('ana'), click('Key'), type('hunter2')]],
+  ]) {
+    await pages.open(html);
+    await pages.ok('exec', { steps });
+    assertAsked('type "ana" into whatever', '7 characters into the password field');
+  }
+  await pages.ok('type', { text: 'hunter3' });
+  assertAsked('7 characters into the password field');
+
+  await pages.open(`${form}<script>key.onfocus = () => user.focus()</script>`);
+  await pages.fails('exec', { steps: [click('Key'), type('unseen')] }, /agreed to this step on the password field/);
+  assert.equal(await pages.value('user.value.length'), 0);
+});

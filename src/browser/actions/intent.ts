@@ -17,6 +17,7 @@ import {
 } from '../../steps/step.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { describeForPerson, type Located, locate, targetFor } from '../targets.ts';
+import { type Caret, caretAfter, caretFor, caretIn } from './fields/caret.ts';
 import { filesOf } from './files.ts';
 import { urlOf } from './navigate.ts';
 import { keyOf } from './press.ts';
@@ -69,18 +70,23 @@ const NOT_LISTED = new Set<string>([
     'as',
   ],
 ]);
-const PASSWORD_NAME = /passw|passphrase|passcode|pwd|\bpin\b/i;
+const PASSWORD_FIELD = 'the password field that has the focus';
 const SCRIPT_NAVIGATION = /\bh\.navigate\(\s*(?:\{\s*["']?url["']?\s*:\s*)?(["'`])([^"'`\\]+)\1/g;
 
 const isWrite = (step: Step) => sendsInput(step) || step.path !== undefined;
+const targetOf = (step: Step): Target => (FOUND_BY_TEXT.has(step.op) ? step : fieldTarget(step));
 
 export async function describeSteps(tab: Tab | undefined, steps: Step[], call: Call): Promise<PagePlan> {
   const planned: PageStep[] = [];
   let url: string | undefined;
+  let caret = await caretFor(steps, tab);
   for (const step of steps) {
     if (step.op === 'navigate') url = parseAddress(urlOf(step)).href;
     // The elements of a page that is not open yet cannot be looked at.
-    planned.push({ ...(await describeStep(url === undefined ? tab : undefined, step, call)), url });
+    const open = url === undefined ? tab : undefined;
+    const found = await find(open, targetOf(step), call);
+    planned.push({ ...(await describeStep(open, step, call, found, caret)), url });
+    caret = await caretAfter(step, targetOf(step), found, caret);
   }
   return { steps: planned, ordered: true };
 }
@@ -100,25 +106,34 @@ export async function assertStepApproved(tab: Tab, step: Step, call: Call): Prom
   assertSiteGranted(call, tab.profile, step.op === 'navigate' ? parseAddress(urlOf(step)).href : tab.url);
   const [{ element: shown } = {}, another] = call.shown;
   if (shown === undefined || another) return;
-  const { element } = await describeStep(tab, step, call);
-  if (element !== undefined && element !== shown)
-    throw notAgreed(`The person agreed to this step on ${shown}, and its target is now ${element}.`);
+  const found = await find(tab, targetOf(step), call);
+  const { element } = await describeStep(tab, step, call, found, await caretFor([step], tab));
+  if (element !== shown && (element !== undefined || step.op === 'type'))
+    throw notAgreed(`The person agreed to this step on ${shown}, and its target is now ${element ?? 'another'}.`);
 }
 
-async function describeStep(tab: Tab | undefined, step: Step, call: Call): Promise<PageStep> {
+async function describeStep(
+  tab: Tab | undefined,
+  step: Step,
+  call: Call,
+  found: Located | undefined,
+  caret: Caret,
+): Promise<PageStep> {
   // A reading matters only if a later step uses its value.
   if (!isWrite(step) && step.as === undefined) return {};
-  const target = FOUND_BY_TEXT.has(step.op) ? step : fieldTarget(step);
-  const found = await find(tab, target, call);
+  const target = targetOf(step);
+  const { isPassword } = step.op === 'type' ? caret : caretIn(target, found);
   const named = hasTarget(target) ? describeTarget(tab, target, found) : undefined;
   const action = [
-    await describeAction(tab, step, call, { named, isPassword: await isPassword(tab, step, found) }),
+    await describeAction(tab, step, call, { named, isPassword }),
     listParams(step),
     step.as !== undefined && `and keep the result as ${quote(`\${${step.as}}`)}`,
     step.submit && 'and press Enter',
     step.discard && 'and discard any unsaved work',
   ];
-  return { action: action.filter(Boolean).join(' '), element: found && named };
+  // Text that the person was not shown may go only into a password field.
+  const atCaret = step.op === 'type' && isPassword ? PASSWORD_FIELD : undefined;
+  return { action: action.filter(Boolean).join(' '), element: atCaret ?? (found && named) };
 }
 
 async function describeAction(
@@ -139,7 +154,7 @@ async function describeAction(
     case 'fill':
     case 'type': {
       const value = step.text === undefined ? 'the values' : describeValue(step.text, isPassword);
-      return `type ${value} into ${named ?? 'whatever has the focus'}`;
+      return `type ${value} into ${named ?? (isPassword ? PASSWORD_FIELD : 'whatever has the focus')}`;
     }
     case 'press':
       return `press ${quote(keyOf(step))}${inElement}`;
@@ -189,14 +204,6 @@ function listParams(step: Step): string {
 /** A password is not shown, but the name of a secret is. */
 function describeValue(text: string, isPassword: boolean): string {
   return isPassword && !isPlaceholder(text) ? `${text.length} characters` : quote(text);
-}
-
-/** A field that is not there yet is judged by its name. Text with no target goes to whatever has the focus. */
-async function isPassword(tab: Tab | undefined, step: Step, field: Located | undefined): Promise<boolean> {
-  const atCaret = step.op === 'type' && !hasTarget(fieldTarget(step)) && tab && !tab.dialog;
-  const line = atCaret ? await tab.documents.main.call('describeFocused') : field?.line;
-  if (!line) return PASSWORD_NAME.test(step.label ?? step.selector ?? '');
-  return line.states?.some((state) => state === 'type=password' || state === 'filled') ?? false;
 }
 
 async function find(tab: Tab | undefined, target: Target, call: Call): Promise<Located | undefined> {

@@ -3,6 +3,7 @@ import type { Effect } from '../../steps/result.ts';
 import { fieldTarget, type Step } from '../../steps/step.ts';
 import type { PageDocument } from '../documents/document.ts';
 import { tryInDocument } from '../documents/frames.ts';
+import type { Tab } from '../tabs/tab.ts';
 import { locateForInput, namesElement, retryUntilActionable } from '../targets.ts';
 import { forgetValues, requireKeptValues } from './fields/kept-values.ts';
 import { chordEvents, sendKeys } from './input/keyboard.ts';
@@ -22,7 +23,7 @@ export async function press(action: PageAction, step: Step): Promise<Effect> {
   const element = namesElement(target)
     ? await retryUntilActionable(tab, call, () => locateForInput(tab, target, call))
     : undefined;
-  const receiver = element?.document ?? (await focusedDocument(action));
+  const receiver = element?.document ?? (await focusedDocument(tab));
   await action.beforeInput(element, receiver);
   await element?.document.call('focus', element.id);
   const mac = modifiers.length > 0 && (await tab.documents.main.call('documentInfo')).mac;
@@ -48,7 +49,7 @@ export async function press(action: PageAction, step: Step): Promise<Effect> {
   };
 }
 
-export async function focusedDocument({ tab }: PageAction): Promise<PageDocument> {
+export async function focusedDocument(tab: Tab): Promise<PageDocument> {
   let document = tab.documents.main;
   while (tab.frames.all().length > 1) {
     const line = await document.call('describeFocused');

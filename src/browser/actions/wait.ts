@@ -55,6 +55,6 @@ async function waitForState({ tab, call }: PageAction, target: Step, ms: number)
   throw new DeskhandError(
     'timeout',
     `Timed out after ${ms} ms waiting for ${what} to be ${state}.`,
-    'browser_snapshot shows what is there.',
+    `${target.text ? 'Text counts only as whole words. ' : ''}browser_snapshot shows what is there.`,
   );
 }

@@ -8,6 +8,7 @@ import type { ElementHandle } from '../documents/documents.ts';
 import { acrossNavigations, childDocument, tryInDocument } from '../documents/frames.ts';
 import type { Tab } from '../tabs/tab.ts';
 import { scopeOf } from '../targets.ts';
+import { loadAllRows } from './growing-table.ts';
 import type { PdfText } from './pdf/protocol.ts';
 import { bytesOfDocument, readPdf } from './pdf/read.ts';
 
@@ -37,6 +38,9 @@ export function partsOf(tab: Tab, request: ContentRequest, call: Call): Promise<
   const options = { plain: request.plain, ...pageLimits(request.chars + LOOK_AHEAD, call) };
 
   async function blocksOf(document: PageDocument, within?: number[]): Promise<Block[] | 'pdf'> {
+    const [largest] = (await document.call('tables', within)).sort((a, b) => b.cells - a.cells);
+    const cause = largest && (await loadAllRows(tab, { document, id: largest.id }, options, call));
+    if (cause && cause !== 'length') call.notices.push('A table here loads rows as it is scrolled, and may have more.');
     const content = await document.call('content', { ...options, within });
     if (content === 'pdf') return content;
     if (content.partialEditor) call.notices.push('Of a code editor, only the lines in view could be read.');
@@ -75,8 +79,9 @@ export async function readContent(tab: Tab, request: ContentRequest, call: Call)
     if (typeof part === 'string') texts.push(part);
     else if (part.kind === 'pdf') {
       const pdf = await readPdf(
+        tab.app,
         await bytesOfDocument(tab.documents, part.document),
-        request.pages,
+        request,
         chars + LOOK_AHEAD,
         call,
       );

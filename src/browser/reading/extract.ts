@@ -37,7 +37,10 @@ export function extract(tab: Tab, request: ExtractRequest, chars: number, call: 
     for (const part of await partsOf(tab, content, call)) {
       if (typeof part === 'string') continue;
       if (part.kind === 'pdf')
-        return pdfAs(format, await readPdf(await bytesOfDocument(tab.documents, part.document), pages, Infinity, call));
+        return pdfAs(
+          format,
+          await readPdf(tab.app, await bytesOfDocument(tab.documents, part.document), request, Infinity, call),
+        );
       if (part.kind === 'canvas' && ocr) return { table: { rows: (await recognise(tab, part, call)).grid } };
     }
     throw noTable('There is no table here.');
@@ -48,7 +51,7 @@ export function extract(tab: Tab, request: ExtractRequest, chars: number, call: 
 export function extractFile(app: App, file: string, request: ExtractRequest, chars: number, call: Call) {
   return deliver(app, request, chars, call, async (format, needed) => {
     const bytes = await bytesOfFile(await app.files.readable(file));
-    return pdfAs(format, await readPdf(bytes, request.pages, format === 'json' ? Infinity : needed, call));
+    return pdfAs(format, await readPdf(app, bytes, request, format === 'json' ? Infinity : needed, call));
   });
 }
 

@@ -6,6 +6,7 @@ import { acrossNavigations, allDocuments, tryInDocument } from '../documents/fra
 import type { Tab } from '../tabs/tab.ts';
 import { scopeOf } from '../targets.ts';
 import { pageLimits } from './content.ts';
+import { loadAllRows } from './growing-table.ts';
 
 /** A table is the page's main one if it has this many times the cells of all the others together. */
 const DOMINANCE = 3;
@@ -44,6 +45,8 @@ export function readMainTable(tab: Tab, selector: string | undefined, call: Call
       plain: true,
       ...pageLimits(Infinity, call),
     };
-    return largest.document.call('table', largest.id, options, true);
+    const cause = await loadAllRows(tab, largest, options, call);
+    const reading = await largest.document.call('table', largest.id, options, true);
+    return cause ? { ...reading, missing: { cause, read: reading.table.rows.length } } : reading;
   });
 }

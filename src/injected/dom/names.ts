@@ -1,7 +1,7 @@
 // Accessible names, after the W3C's "Accessible Name and Description Computation".
 
 import { normalizeForMatch, normalizeWhiteSpace } from '../../elements/text.ts';
-import { figureMarksOf, generated, textOf } from '../extract/inline.ts';
+import { figureMarksOf, flowOf, generated, textOf } from '../extract/inline.ts';
 import { ariaOf } from './aria.ts';
 import { labelsOf } from './labels.ts';
 import { NAMED_BY_CONTENT } from './roles.ts';
@@ -112,8 +112,8 @@ function textFromContent(element: Element, options: NameOptions): string {
 function textOfChild(element: Element, options: NameOptions, before: string): string {
   if (element === options.subject || element.matches(EXCLUDED_FROM_NAME)) return ' ';
   const style = getComputedStyle(element);
-  const { display, visibility } = style;
-  const hidden = display === 'none' || visibility !== 'visible' || element.ariaHidden === 'true';
+  const display = flowOf(element, style);
+  const hidden = display === 'none' || style.visibility !== 'visible' || element.ariaHidden === 'true';
   if (hidden && !options.withHidden) return '';
   if (element instanceof HTMLInputElement && !(element.type in BUTTON_DEFAULTS)) {
     return element.type === 'checkbox' || element.type === 'radio' || isMasked(element) ? ' ' : ` ${element.value} `;

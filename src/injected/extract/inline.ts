@@ -8,6 +8,45 @@ const MEANINGFUL = /[\p{L}\p{N}\p{Sc}%+−–()-]/u;
 /** How many wrappers above a figure may carry its sign. */
 const MAX_WRAPPERS = 3;
 
+/** A sign, a currency, or a part of an amount. */
+const PRICE_PART = /^[-−+]?[\p{Sc}\p{L}]{0,3}\s?[\d.,'’\s–-]*[\p{Sc}\p{L}]{0,3}\*?$|^\/\s?\p{L}{1,9}$/u;
+const MAX_PRICE_PARTS = 6;
+/** Parts that are further apart than this many font sizes are separate figures. */
+const MAX_PRICE_GAP = 0.35;
+
+/** Whether an element with a box of its own, such as a flex item, is a part of one price with those beside it. */
+function isPricePart(element: Element): boolean {
+  const price = element.parentElement;
+  if (element.firstElementChild || !price || (!element.previousSibling && !element.nextSibling)) return false;
+  const own = element.textContent.trim();
+  if (!own || own.length > 12 || !PRICE_PART.test(own) || price.children[MAX_PRICE_PARTS]) return false;
+  if (element.matches('td,th,li,a,button,[role]')) return false;
+  const parts = [...price.childNodes].filter((node) => !(node instanceof Comment) && node.textContent?.trim());
+  const texts = parts.map((node) => node.textContent?.trim() ?? '');
+  const isPrice =
+    parts.length > 1 &&
+    texts.every((text) => PRICE_PART.test(text)) &&
+    texts.filter((text) => CURRENCY.test(text)).length === 1 &&
+    texts.some((text) => /\d/.test(text));
+  if (!isPrice) return false;
+  const gap = MAX_PRICE_GAP * Number.parseFloat(getComputedStyle(price).fontSize);
+  const range = new Range();
+  const boxes = parts.map((node) => {
+    range.selectNodeContents(node);
+    return range.getBoundingClientRect();
+  });
+  return boxes.every((box, at) => {
+    const previous = boxes[at - 1] ?? box;
+    const isLevel = box.top < previous.bottom && box.bottom > previous.top;
+    return isLevel && Math.max(box.left - previous.right, previous.left - box.right) <= gap;
+  });
+}
+
+/** How an element's text flows, which is as its `display` says but for the parts of a price. */
+export function flowOf(element: Element, { display }: CSSStyleDeclaration): string {
+  return (display === 'block' || display === 'inline-block') && isPricePart(element) ? 'inline' : display;
+}
+
 export function isStruck(style: CSSStyleDeclaration): boolean {
   return style.textDecorationLine.includes('line-through');
 }
@@ -28,9 +67,11 @@ export function figureMarksOf(
   const text = element.textContent;
   if (!/^[-−]?\d/.test(text) || !element.parentElement) return undefined;
   const raised = /^(super|top|text-top|[\d.]*[1-9].*)$/.test(style.verticalAlign) || Number.parseFloat(style.top) < 0;
-  const smaller =
-    Number.parseFloat(style.fontSize) < 0.85 * Number.parseFloat(getComputedStyle(element.parentElement).fontSize);
-  if (!raised && !smaller) return undefined;
+  const isSmallerThan = (other: Element | null) =>
+    other && Number.parseFloat(style.fontSize) < 0.85 * Number.parseFloat(getComputedStyle(other).fontSize);
+  const smaller = isSmallerThan(element.parentElement) || isSmallerThan(element.previousElementSibling);
+  // Digits in boxes of their own are never joined into a larger number.
+  if (!raised && !smaller) return style.display === 'inline' || style.display === 'contents' ? undefined : [' ', ''];
   const around = `${before.slice(-16)} ${text} ${element.nextSibling?.textContent?.slice(0, 6) ?? ''}`;
   const isCents = /^\d\d(?!\d)/.test(text) && CURRENCY.test(around);
   if (isCents) return [/\d\.\d{3}$/.test(before.slice(-5)) ? ',' : '.', ''];
@@ -38,10 +79,11 @@ export function figureMarksOf(
 }
 
 /** What goes before and after the text of an inline element, which follows `before`. */
-export function marksOf(element: Element, style: CSSStyleDeclaration, before: string): [string, string] {
+export function marksOf(element: Element, style: CSSStyleDeclaration, flow: string, before: string): [string, string] {
   const marks = figureMarksOf(element, style, before);
-  if (marks) return marks;
-  if (style.display !== 'inline' && style.display !== 'contents') return [' ', ' '];
+  const isBox = flow !== 'inline' && flow !== 'contents';
+  if (marks) return isBox ? [marks[0], marks[1] || ' '] : marks;
+  if (isBox) return [' ', ' '];
   const tag = element.localName;
   if (tag !== 'span' && tag !== 'label') return ['', ''];
   const spaced = (margin: string, padding: string) =>

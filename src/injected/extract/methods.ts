@@ -6,6 +6,7 @@ import { nameOf } from '../dom/names.ts';
 import { roleOf } from '../dom/roles.ts';
 import { isWithin, queryAll, rootsIn, selfAndAncestors } from '../dom/tree.ts';
 import { isRendered } from '../dom/visibility.ts';
+import { scrollBack, scrollPastRows, sizeOfTable } from './growing-table.ts';
 import { clearAffixCache } from './inline.ts';
 import { loadOwnFile, readOwnFile } from './own-file.ts';
 import { frameElement, panesWithMore } from './picture.ts';
@@ -115,6 +116,9 @@ export const extractMethods = {
   content,
   table,
   tables: (within: number[] | undefined) => tablesIn(within).map(summaryOf),
+  scrollPastRows: (id: number) => scrollPastRows(elementOf(id)),
+  sizeAfterRequest: (id: number) => sizeOfTable(elementOf(id), true),
+  scrollBack,
   frameElement,
   panesWithMore,
   loadOwnFile,

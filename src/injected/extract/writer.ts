@@ -26,7 +26,7 @@ import {
 import { observe } from '../settling/mutations.ts';
 import { iconNameOf } from '../snapshot/naming/hints.ts';
 import { isCodeStyle, isGutter, isListing, listingText, preformattedText } from './code.ts';
-import { generatedWords, isStruck, keepsSpaces, marksOf, textOf } from './inline.ts';
+import { flowOf, generatedWords, isStruck, keepsSpaces, marksOf, textOf } from './inline.ts';
 import type { Block, Content } from './protocol.ts';
 import { cellsInColumns, type Row, RowReader, readRows, rowsOf, TABLES } from './tables.ts';
 import { isVirtual, isVirtualList } from './virtual-grid.ts';
@@ -97,8 +97,8 @@ export class Writer {
     const tag = element.localName;
     if (SKIPPED_TAGS.has(tag)) return;
     const style = getComputedStyle(element);
-    const { display } = style;
-    if (!isRendered(element, display)) return;
+    if (!isRendered(element, style.display)) return;
+    const display = flowOf(element, style);
     const inline = display.startsWith('inline') || display === 'contents';
     const box = inline ? undefined : element.getBoundingClientRect();
     if (box && (isClosed(element, box, style) || isVisuallyHidden(element, box, style))) return;
@@ -115,7 +115,7 @@ export class Writer {
         struck: outer.struck || isStruck(style),
         inFixedBar: isInFixedBar(element, box, style, outer.inFixedBar),
       };
-    const [opening, closing] = inline ? marksOf(element, style, this.#text) : ['', ''];
+    const [opening, closing] = inline ? marksOf(element, style, display, this.#text) : ['', ''];
     this.#append(opening);
     const plainContent = !visible || clobbered;
     if (!plainContent && tag === 'li' && !isRoot && !this.#onlySeen)

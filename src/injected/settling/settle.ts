@@ -23,10 +23,12 @@ channel.addEventListener(PENDING, (event) => {
 
 let atStart = { actionChanges: 0, animations: new Set<Animation>() };
 let paintedChanges = 0;
+let isActing = false;
 /** The element under the pointer. Its hover and ripple animations are not waited for. */
 let pointerTarget: Element | undefined;
 
 export function beginAction(): void {
+  isActing = true;
   setPhase('acting');
   channel.dispatchEvent(new CustomEvent(ACTING, { detail: true }));
   atStart = {
@@ -38,6 +40,7 @@ export function beginAction(): void {
 
 /** With `watchOn`, what changes from now on is still recorded, as a late result. */
 export function endAction(watchOn: boolean): void {
+  isActing = false;
   pointerTarget = undefined;
   setPhase(watchOn ? 'late' : 'idle');
   channel.dispatchEvent(new CustomEvent(ACTING, { detail: false }));
@@ -117,6 +120,15 @@ export async function waitForTimers(ms: number): Promise<void> {
     await waitAtMost(end - performance.now(), (done, signal) => channel.addEventListener(PENDING, done, { signal }));
     await nextTask();
   }
+}
+
+/** Lets the page answer a scroll in its next frame, and waits for the timers that it sets then, even with no action. */
+export async function waitForReaction(): Promise<void> {
+  const isAlone = !isActing;
+  if (isAlone) channel.dispatchEvent(new CustomEvent(ACTING, { detail: true }));
+  await nextFrame();
+  await waitForTimers(MAX_TIMER_MS.noResultYet);
+  if (isAlone) channel.dispatchEvent(new CustomEvent(ACTING, { detail: false }));
 }
 
 function hasTimerWorthWaiting(loaded: boolean): boolean {

@@ -20,7 +20,7 @@ import {
 } from '../dom/tree.ts';
 import { hasFallbackContent, isRendered, isVisuallyHidden, scrollsAlong } from '../dom/visibility.ts';
 import { isGutter, isListing } from '../extract/code.ts';
-import { clearAffixCache, generatedWords, isStruck, keepsSpaces, marksOf, textOf } from '../extract/inline.ts';
+import { clearAffixCache, flowOf, generatedWords, isStruck, keepsSpaces, marksOf, textOf } from '../extract/inline.ts';
 import { knownRoots, observe } from '../settling/mutations.ts';
 import { type ClickEvidence, clickableLines, clickEvidenceOf, delegatingListIn } from './clickables.ts';
 import { applyLayout, isRoleRedundant, LEAF_TAGS, rootContext, type WalkContext } from './context.ts';
@@ -100,7 +100,7 @@ class Walk {
     const tag = element.localName;
     if (NEVER_RENDERED.has(tag)) return;
     const style = getComputedStyle(element);
-    const { display, cursor } = style;
+    const display = flowOf(element, style);
     if (!isRendered(element, display) || (element as HTMLElement).inert === true) return;
     if (tag === 'form' && isClobberedForm(element)) {
       this.#flushText();
@@ -113,6 +113,7 @@ class Walk {
     }
     const inTextFlow = display === 'inline' || display === 'contents';
     const inline = tag !== 'br' && (inTextFlow || display.startsWith('inline'));
+    const { cursor } = style;
     const visible = style.visibility === 'visible';
     const context: WalkContext = { ...outer, visible, pointer: cursor === 'pointer' };
     let role = roleOf(element);
@@ -131,7 +132,7 @@ class Walk {
     const isCell = role !== undefined && CELLS.has(role);
     const breaks = !inline || isCell || tag === 'label';
     const [opening, closing] =
-      breaks || (role && inTextFlow) ? [] : marksOf(element, style, this.#pendingText?.text ?? '');
+      breaks || (role && inTextFlow) ? [] : marksOf(element, style, display, this.#pendingText?.text ?? '');
     if (breaks) this.#flushText();
     else if (opening) this.#addText(opening, outer);
     if (isCell) outer.cellStarts?.push({ element, at: this.#entries.length });

@@ -1,7 +1,7 @@
 // Finds the elements that a ref, a selector, some text or a label stands for.
 import { quote } from '../../core/text.ts';
 import { QUALITY, TextMatcher } from '../../elements/matching.ts';
-import { SEARCH_RANK, searchRank } from '../../elements/search.ts';
+import { statesWords } from '../../elements/search.ts';
 import { normalizeForMatch } from '../../elements/text.ts';
 import { elementOf, idOf } from '../dom/ids.ts';
 import { clearLabelCache, labelsOf } from '../dom/labels.ts';
@@ -91,11 +91,11 @@ export function presence(query: Query): { attached: boolean; visible: boolean; l
       const needle = normalizeForMatch(query.text);
       const { entries } = walkMatching([needle]);
       const textOf = ({ name, value = '' }: Entry) => normalizeForMatch(`${name.replaceAll(' | ', ' ')} ${value}`);
-      const visible = entries.map(textOf).join(' ').includes(needle);
-      const lines = entries
-        .filter((entry) => textOf(entry).includes(needle))
-        .slice(0, 3)
-        .map((entry) => lineOf({ ...entry, depth: 0 }));
+      const holders = entries.filter((entry) => statesWords(textOf(entry), needle));
+      // A phrase may run on over several lines.
+      const rest = entries.map(textOf).filter((text) => !text.includes(needle));
+      const visible = holders.length > 0 || statesWords(rest.join(' '), needle);
+      const lines = holders.slice(0, 3).map((entry) => lineOf({ ...entry, depth: 0 }));
       return { visible, attached: visible || holdsText(needle), lines };
     }
     if ('id' in query) {
@@ -119,19 +119,19 @@ function holds(element: Element, text: string | undefined): boolean {
   if (!text) return true;
   const value = isMasked(element) ? '' : fieldValueOf(element);
   return [renderedText(element), explicitName(element), value].some(
-    (each) => each && searchRank(each, normalizeForMatch(text)) <= SEARCH_RANK.words,
+    (each) => each && statesWords(normalizeForMatch(each), normalizeForMatch(text)),
   );
 }
 
 function holdsText(needle: string): boolean {
-  const inWords = (element: Element) =>
-    !element.matches('script,style') && normalizeForMatch(element.textContent).includes(needle);
-  const hasIt = (element: Element): boolean =>
-    inWords(element) &&
-    (!element.querySelector('script,style') ||
-      childrenOf(element).some((child) =>
-        child instanceof Element ? hasIt(child) : normalizeForMatch(child.nodeValue ?? '').includes(needle),
-      ));
+  const hasIt = (node: Node): boolean => {
+    const text = normalizeForMatch(node.textContent ?? '');
+    if (!text.includes(needle) || node instanceof Comment) return false;
+    if (!(node instanceof Element)) return statesWords(text, needle);
+    if (node.matches('script,style')) return false;
+    const holders = childrenOf(node).filter((child) => normalizeForMatch(child.textContent ?? '').includes(needle));
+    return holders.length > 0 ? holders.some(hasIt) : statesWords(text, needle);
+  };
   return hasIt(document.documentElement);
 }
 

@@ -10,6 +10,22 @@ type Argument = (value: unknown, language: StepLanguage) => Params;
 /** No one writes a selector with a capital first and no sign of CSS, so that is what the element says. */
 const PROSE = /^(?:\p{Lu}\p{Ll}|\p{Lo})[^#.[>:=]*$/u;
 
+const TAGS = new Set(
+  `a abbr address article aside audio b blockquote body button canvas caption circle code dd details dialog div dl dt em embed
+  fieldset figure footer form g h1 h2 h3 h4 h5 h6 header html i iframe img input label legend li main mark menu meter nav object ol
+  option output p path pre progress rect section select small span strong summary svg table tbody td text textarea tfoot th thead time
+  tr ul video`.split(/\s+/),
+);
+const FIELD_TAG = /(^| )(input|textarea|select|div)$/;
+
+/** Bare words are CSS only if each is a tag's name, and for a field the last is a field's. A custom tag has a hyphen. */
+function isProse(given: string, isField: boolean): boolean {
+  if (PROSE.test(given)) return true;
+  if (!/^[\p{L}\p{N} '’]+$/u.test(given)) return false;
+  const lower = given.trim().toLowerCase();
+  return !lower.split(/ +/).every((word) => TAGS.has(word)) || (isField && !FIELD_TAG.test(lower));
+}
+
 const named =
   (param: string): Argument =>
   (value) => ({ [param]: value });
@@ -19,7 +35,7 @@ const target =
   (value, { selectors }) => {
     const given = String(value);
     if (given.startsWith('@') && parseRef(given) !== undefined) return { ref: given };
-    return selectors && !PROSE.test(given) ? { selector: given } : { [prose]: given };
+    return selectors && !isProse(given, prose === 'label') ? { selector: given } : { [prose]: given };
   };
 
 const isNumber = (value: unknown) => typeof value === 'number' || /^\d+$/.test(String(value));

@@ -41,7 +41,7 @@ export async function typeAtCaret(action: PageAction, step: Step): Promise<Effec
   const { tab, call } = action;
   const given = textOf(step);
   const { element, plan } = await retryUntilActionable(tab, call, async () => {
-    const document = await focusedDocument(action);
+    const document = await focusedDocument(tab);
     const ref = tab.documents.refOf({ document, id: await document.call('focusedId') });
     const element = await locateForInput(tab, { ref: `@${ref}` }, call);
     const text = await withSecrets(action, element, given);

@@ -4,13 +4,18 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { getDocument, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import * as pdfjsWorker from 'pdfjs-dist/legacy/build/pdf.worker.mjs';
 import { messageOf } from '../../../core/error.ts';
-import type { PdfJob, PdfReply, PdfText } from './protocol.ts';
+import type { PdfJob, PdfReply, PdfText, Scan } from './protocol.ts';
+import { scansOf } from './scans.ts';
 
 // With this, PDF.js parses in this thread and starts no other.
 Object.assign(globalThis, { pdfjsWorker });
 
 /** A gap of this many letter heights separates columns, not words. */
 const COLUMN_GAP = 1;
+/** A scan may bear this much real text, as a stamp or a page number. */
+const MAX_STAMP_CHARS = 200;
+/** Looking at a page decodes its pictures, which is slow. After this many scans, any page with so little text counts as one. */
+const SCANS_SEEN = 3;
 
 async function textOf(page: PDFPageProxy): Promise<string> {
   let text = '';
@@ -27,10 +32,11 @@ async function textOf(page: PDFPageProxy): Promise<string> {
   return [text.trim(), ...new Set(fields)].filter(Boolean).join('\n');
 }
 
-async function read({ bytes, ranges, maxChars, cMapFolder }: PdfJob): Promise<PdfText> {
+async function read({ bytes, ranges, maxChars, cMapFolder, maxScans }: PdfJob): Promise<PdfReply> {
   // Without `stopAtErrors`, a damaged page would pass for one with less text.
   const options = { data: bytes, cMapUrl: cMapFolder, stopAtErrors: true, useWasm: false, verbosity: 0 };
   const pdf = await getDocument(options).promise;
+  const scans = new Map<number, Scan[]>();
   const result: PdfText = { count: pdf.numPages, pages: [], hasMore: false };
   let chars = 0;
   for (let page = 1; page <= pdf.numPages; page++) {
@@ -39,11 +45,15 @@ async function read({ bytes, ranges, maxChars, cMapFolder }: PdfJob): Promise<Pd
     if (result.hasMore) break;
     const proxy = await pdf.getPage(page);
     const text = await textOf(proxy).catch((error) => Promise.reject(new Error(`page ${page}: ${messageOf(error)}`)));
+    if (text.length <= MAX_STAMP_CHARS) {
+      const found = scans.size < Math.max(maxScans, SCANS_SEEN) ? await scansOf(proxy) : [undefined];
+      if (found.length > 0) scans.set(page, maxScans > 0 && found.every((scan) => scan !== undefined) ? found : []);
+    }
     proxy.cleanup();
     result.pages.push({ page, text });
     chars += text.length;
   }
-  return result;
+  return { ...result, scans };
 }
 
 const reply = (message: PdfReply) => parentPort?.postMessage(message);

@@ -6,6 +6,17 @@ export interface PdfJob {
   maxChars: number;
   /** The character maps that Chinese, Japanese and Korean fonts name. It ends in a slash. */
   cMapFolder: string;
+  /** The pictures of this many scanned pages are decoded. */
+  maxScans: number;
+}
+
+/** A picture with a byte for each pixel. It is upright once it is flipped top to bottom, and then turned clockwise. */
+export interface Scan {
+  width: number;
+  height: number;
+  grey: Uint8Array;
+  isFlipped: boolean;
+  degrees: number;
 }
 
 export interface PdfText {
@@ -16,4 +27,5 @@ export interface PdfText {
   hasMore: boolean;
 }
 
-export type PdfReply = PdfText | { failure: 'locked' | 'damaged'; reason: string };
+/** `scans` has the pages that are mostly a picture, each with those of its pictures that were decoded. */
+export type PdfReply = (PdfText & { scans: Map<number, Scan[]> }) | { failure: 'locked' | 'damaged'; reason: string };

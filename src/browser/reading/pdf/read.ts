@@ -1,6 +1,7 @@
 // A PDF's text by page, from a file or from the document that shows it.
 import { readFile, stat } from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
+import type { App } from '../../../app/app.ts';
 import type { Call } from '../../../core/call.ts';
 import { codeOf, DeskhandError } from '../../../core/error.ts';
 import { runtimePath } from '../../../core/shipped/runtime.ts';
@@ -16,6 +17,8 @@ const MAX_MEMORY = { bytes: 1024 * MEGABYTE, checkMs: 50 };
 const CHUNK_BYTES = 3 * MEGABYTE;
 /** Kept back from the call's time, so that the error can say what to do. */
 const REPORT_MS = 1000;
+/** Recognition takes a second or more for a page, so this many fit into one call. */
+const MAX_SCANS = 10;
 const FEWER_PAGES = 'Read fewer at a time, with pages.';
 
 function assertSize(bytes: number): void {
@@ -54,15 +57,22 @@ function parsePages(pages: string): [number, number][] {
 }
 
 export async function readPdf(
+  app: App,
   bytes: Buffer,
-  pages: string | undefined,
+  { pages, ocr }: { pages?: string; ocr?: boolean },
   maxChars: number,
   call: Call,
 ): Promise<PdfText> {
   const ranges = parsePages(pages ?? '1-');
   if (!bytes.subarray(0, 1024).includes('%PDF-')) throw new DeskhandError('bad_argument', 'The file is not a PDF.');
   const reply = await inWorker(
-    { bytes: new Uint8Array(bytes), ranges, maxChars, cMapFolder: `${runtimePath('cmaps')}/` },
+    {
+      bytes: new Uint8Array(bytes),
+      ranges,
+      maxChars,
+      cMapFolder: `${runtimePath('cmaps')}/`,
+      maxScans: ocr ? MAX_SCANS : 0,
+    },
     call,
   );
   if ('failure' in reply) {
@@ -72,11 +82,26 @@ export async function readPdf(
   }
   const beyond = ranges.find(([first]) => first > reply.count);
   if (beyond) throw new DeskhandError('bad_argument', `There is no page ${beyond[0]}: the PDF has ${reply.count}.`);
-  const empty = reply.pages.filter(({ text }) => !text).map(({ page }) => page);
-  if (empty.length > 0)
-    call.notices.push(
-      `No text on page ${clip(empty.join(', '), 100)} of the PDF: blank, or a scan, which browser_screenshot shows.`,
+  const listed = (wanted: (page: PdfText['pages'][number]) => unknown) =>
+    clip(
+      reply.pages
+        .filter(wanted)
+        .map(({ page }) => page)
+        .join(', '),
+      100,
     );
+  const empty = listed(({ page, text }) => !text && !reply.scans.has(page));
+  if (empty) call.notices.push(`No text on page ${empty} of the PDF: blank, or drawn, which browser_screenshot shows.`);
+  const unread = listed(({ page }) => reply.scans.get(page)?.length === 0);
+  const remedy = ocr ? `At most ${MAX_SCANS} are read in a call, and none in JPEG 2000.` : 'ocr:true reads it.';
+  if (unread) call.notices.push(`Page ${unread} of the PDF is a picture, such as a scan, and was not read. ${remedy}`);
+  for (const page of reply.pages) {
+    const scans = reply.scans.get(page.page);
+    if (!scans) continue;
+    const texts = scans.length > 0 ? ['[recognised from a picture]'] : ['[a picture that was not read]'];
+    for (const scan of scans) texts.push(await (await import('../canvas.ts')).recogniseScan(app, scan, call));
+    page.text = [page.text, ...texts].filter(Boolean).join('\n');
+  }
   return reply;
 }
 
