@@ -34,7 +34,8 @@ const TRAILING_MARKS =
   /(?<=[^\s.…:：*>›▸▶▾▼\p{Co}])(?:\s*[(（]_?[A-Z][)）](?<=\P{ASCII}\s*.{3,4}))?[\s.…:：*>›▸▶▾▼\p{Co}]*$/u;
 /** Emoji and arrows beside a word. They are dropped only from the element's side, so "👍 Vote" never finds "👎 Vote". */
 const ICONS = /^(?:[\s\p{So}←-⇿‹«]|\ufe0f|\u200d|[+<×] )+(?=\p{L})|(?<=\p{L})(?:[\s\p{So}←-⇿»]|\ufe0f|\u200d)+$/gu;
-const HINT = /\s*\((?:required|optional|(?:ctrl|alt|shift|cmd)\s?\+[^)]+|[⌘⌥⇧][^)]+)\)$/i;
+const HINT =
+  /\s*\((?:required|optional|(?:ctrl|alt|shift|cmd)\s?\+[^)]+|[⌘⌥⇧][^)]+)\)$|(?<=\p{L}) \[(?:(?:ctrl|alt|shift|option)[-+])*[a-z]\]$/iu;
 const NEGATION = /(?:\b(?:no|not|never|without|nicht|kein\w?|pas|non)|n['’]?t|[不别勿未无]|不要|取消)\s*$/i;
 
 const stripMarks = (text: string) => text.replace(LEADING_MARKS, '').replace(TRAILING_MARKS, '');

@@ -216,3 +216,18 @@ test('a drawn slider gets each key only once it has rendered the last', async ()
   assert.deepEqual(await pages.value('[s.ariaValueNow, keys]'), ['200', 40]);
   await pages.fails('type', { selector: '#s', text: '198' }, /took .* to \d+, not to 198/);
 });
+
+test('what a button adds to text that was typed at the caret is not taken for a lost value', async () => {
+  await pages.open(`<textarea id=a aria-label=Page></textarea><input aria-label=Summary>
+    <button onclick="a.value += '{{pic}}'">Picture</button>${sendButton('a.value')}`);
+  await run({ op: 'click', text: 'Page' }, { op: 'type', text: 'See ' }, { op: 'click', text: 'Picture' });
+  await run(fill('Summary', 'first'), SEND);
+  assert.deepEqual(await pages.value('sent'), ['See {{pic}}']);
+});
+
+test('a field may show another record once that is picked in a table', async () => {
+  await pages.open(`<table><tr><th>Name<tr onmousedown="a.value = 'Low'"><td>Second</table>
+    <select id=a aria-label=Priority><option>Low<option>High</select>`);
+  for (const button of ['left', 'right']) await run(fill('Priority', 'High'), { op: 'click', text: 'Second', button });
+  assert.equal(await pages.value('a.value'), 'Low');
+});

@@ -113,3 +113,22 @@ test('two hosts under one public suffix are two sites', async () => {
   assert.match(text, /api\.shop\.co\.uk/);
   assert.doesNotMatch(text, /ads\.co\.uk/);
 });
+
+test('a long poll that brings the result is not awaited again, and a dialog that only closes names its write', async () => {
+  const polls = [];
+  pages.site.routes['/events'] = (_request, response) => polls.push(response);
+  pages.site.routes['/folder'] = (_request, response) => {
+    polls.pop()?.end('Folder added');
+    response.end();
+  };
+  await pages.open(`<p id=news></p><button onclick="disabled = true; fetch('/folder', { method: 'PUT' })">Save</button>
+    <button onclick="this.remove(); fetch('/other', { method: 'POST' })">Upload</button>
+    <script>(async () => { for (let n = 0; ; n++) news.textContent = await (await fetch('/events?since=' + n)).text() })()</script>`);
+  const saved = await pages.ok('click', { text: 'Save' });
+  assert.match(saved.all, /Folder added/);
+  assert.doesNotMatch(saved.all, /events/);
+  assert.match(
+    (await pages.ok('click', { text: 'Upload' })).text,
+    /\n- @\d+ \[button\] "Upload"\nSent: POST "\/other"/,
+  );
+});

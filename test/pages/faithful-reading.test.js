@@ -207,3 +207,14 @@ test('a price whose parts are flex items is one figure, and figures side by side
   const { text } = await pages.ok('extract', { format: 'text' });
   assert.deepEqual(text.split('\n'), [...expected, '$129.99', 'Price', '$129.99']);
 });
+
+test('a wide row keeps its columns and shows its selection, and a progress bar says its figure once', async () => {
+  const bar = `<div style="position:relative">${'<div style="position:absolute;top:0">40%</div>'.repeat(2)}&nbsp;</div>`;
+  const cells = `<td>notes<td>${bar}${'<td hidden>x<td style="min-width:200px">7'.repeat(15)}<td>end`;
+  await pages.open(
+    `<table><tr><th>Name<th>Done<tr onclick="className = 'selected'">${cells}</table>${'<i></i>'.repeat(1000)}`,
+  );
+  const { text } = await pages.ok('click', { text: 'notes' });
+  assert.ok(text.includes(`[row] "notes | 40% | ${'7 | '.repeat(15)}end" class=selected`), text);
+  assert.match((await pages.ok('extract', { format: 'csv' })).text, /\nnotes,40%,7,/);
+});

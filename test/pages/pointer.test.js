@@ -126,3 +126,10 @@ test('a screenshot shows the view, an element or the whole page, in a size that 
   assert.ok((await pictureOf(path)).height >= 3100);
   await pages.fails('screenshot', { path }, /exists/);
 });
+
+test('a file goes to the transparent input that lies over a button', async () => {
+  const over = '<input type=file style="position:absolute;inset:0;opacity:0" onchange="read(files)">';
+  await pages.open(`${OUT}<input type=file><div style="position:relative"><button>Pick</button>${over}</div>`);
+  await pages.ok('upload', { selector: 'button', file_path: two });
+  await comesToSay('two.txt:body1');
+});

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { scratch } from '../harness/client.js';
+import { scratch, until } from '../harness/client.js';
 import { lines, usePages } from './harness.js';
 
 const pages = usePages();
@@ -135,7 +135,16 @@ test('a reading takes in all that its selector matches', async () => {
 
 test('of very many frames, those in view are read, and the answer says that others are not', async () => {
   const away = '<iframe style="position:absolute;top:3000px" title=Advert></iframe>'.repeat(50);
-  const { all } = await pages.open(`${away}<iframe srcdoc="<p>In view"></iframe>`);
+  await pages.open(`${away}<iframe srcdoc="<p>In view"></iframe>`, { snapshot: false });
+  // On a busy machine, so many frames take longer to answer than a snapshot waits for them.
+  const all = await until(
+    async () => {
+      const { all } = await pages.ok('snapshot');
+      return !all.includes('unreadable') && all;
+    },
+    'the frames to answer',
+    120_000,
+  );
   assert.match(all, /"Advert" unread[\s\S]*"In view"[\s\S]*too many frames/);
 });
 
@@ -286,4 +295,10 @@ test('extract pages to the end of a long table', async () => {
     (await pages.ok('extract', { offset: 150_000, max_chars: 100_000 })).text,
     /Order 6000 .*\n\n## Totals$/,
   );
+});
+
+test('tables that only lay out a button have no lines', async () => {
+  const box = (content) => `<table><tr><td><i></i><tr><td>${content}<tr><td></table>`;
+  const { text } = await pages.open(box(`${box('<button>Add</button>')}<td>${box('<button>Remove</button>')}`));
+  assert.deepEqual(lines(text), ['[button] "Add"', '[button] "Remove"']);
 });

@@ -359,3 +359,13 @@ test('every tool works under a strict policy, on a page that has replaced the bu
   assert.ok((await pages.ok('screenshot', { selector: 'button' })).image);
   assert.equal((await pages.ok('exec', { script: 'await h.click("button")' })).json.done.length, 1);
 });
+
+test('a control is found by a title with an access key or on its box, and a field by a label before a help link', async () => {
+  await pages.open(`<p>Click on <b>Create this page</b>.</p><a href=#new title="Create this page [e]"><svg width=20 height=20></svg></a>
+    <div title=Files><a href=#files style="display:block;height:20px"></a></div>
+    <label>Versioning</label> <a href=#help>Help</a><select id=a><option>None<option>Simple</select>`);
+  assert.match((await pages.ok('click', { text: 'Create this page' })).text, /#new/);
+  assert.match((await pages.ok('click', { text: 'Files' })).text, /#files/);
+  await pages.ok('exec', { steps: [{ op: 'fill', label: 'Versioning', text: 'Simple' }] });
+  assert.equal(await pages.value('a.value'), 'Simple');
+});

@@ -20,6 +20,8 @@ const PARTLY = { sent: 'partly' } as const;
 
 /** A click on one of these sets a value, and sends no form. */
 const FIELD_ROLES = /box$|^(radio|switch|slider|spinbutton)$/;
+/** A click on one of these picks a record, whose values the fields may then rightly show. */
+const RECORD_ROLES = /^(row|cell|gridcell|treeitem)$/;
 
 export interface ClickOptions extends Buttons {
   /** Runs between the press and the release. If it throws, the page gets no click. */
@@ -34,6 +36,7 @@ export function click(action: PageAction, step: Step): Promise<Effect> {
     const element = await locateForInput(tab, step, call);
     const { button, clicks, modifiers = [], hold_ms: holdMs } = step;
     const { role = '', states = [] } = element.line;
+    if (!step.hover && (button === 'right' || RECORD_ROLES.test(role))) forgetValues(tab);
     const maySend = !step.hover && !FIELD_ROLES.test(role) && hasKeptValues(tab);
     const checkFields = () => requireKeptValues(action, ', so nothing was clicked', element);
     if (maySend) await checkFields();

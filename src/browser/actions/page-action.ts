@@ -12,6 +12,8 @@ import { watchForLateResults } from './late-results.ts';
 import { Settler } from './settler.ts';
 
 const isNoResult = ({ kind }: Change) => kind === 'nothing' || kind === 'background' || kind === 'transient';
+/** A dialog that closes says nothing of what became of its form. */
+const onlyRemoves = (change: Change) => change.kind === 'elements' && change.all.every(({ mark }) => mark === '-');
 
 function interruptible(call: Call) {
   const interruption = new AbortController();
@@ -96,7 +98,8 @@ export class PageAction implements Disposable {
       if (changes.every(isNoResult) && changes.length > 0 && (await settler.lookFurther()))
         changes = await acrossNavigations(() => this.#changes());
       const noResult = changes.length > 0 && changes.every(isNoResult);
-      const requests = changes[0]?.kind === 'new-page' ? [] : settler.requestsToReport(noResult);
+      const requests =
+        changes[0]?.kind === 'new-page' ? [] : settler.requestsToReport(noResult || changes.some(onlyRemoves));
       this.#mayBeLate = noResult || settler.mayContinue;
       const messages = settler.socketMessagesToReport(noResult);
       return requests.length + messages > 0 ? [...changes, requestChange(tab, requests, messages)] : changes;

@@ -55,6 +55,8 @@ export class Settler {
   readonly #abandoned = new Set<PendingRequest>();
   /** How many WebSocket messages have gone out since the last input. */
   #socketMessages = 0;
+  /** A download has begun since the last input, so no other result is to be expected. */
+  #downloaded = false;
   /** The writes that came before the last input. */
   #earlierWrites = new Set<PendingRequest>();
   #wake = Promise.withResolvers<void>();
@@ -113,6 +115,9 @@ export class Settler {
       () => session.post('Page.setInterceptFileChooserDialog', { enabled: false }),
       session.on('Network.responseReceived', () => this.#wakeUp()),
       session.on('Network.webSocketFrameSent', () => this.#socketMessages++),
+      session.on('Page.downloadWillBegin', () => {
+        this.#downloaded = true;
+      }),
       session.on('Page.fileChooserOpened', ({ backendNodeId, mode }) => {
         this.#chooser = { session, backendNodeId, multiple: mode === 'selectMultiple' };
         this.#wakeUp();
@@ -126,6 +131,7 @@ export class Settler {
     this.#traffic.prompt = true;
     this.#earlierWrites = new Set(this.#traffic.writes);
     this.#socketMessages = 0;
+    this.#downloaded = false;
   }
 
   /** The page learns of a scroll or a move of the pointer only as it draws. */
@@ -144,7 +150,8 @@ export class Settler {
     if (!(await this.#waitForWork(forAnswer))) return false;
     const { loaded, shown, busy } = this.#last;
     const wrote = this.#traffic.writes.some((request) => !this.#earlierWrites.has(request) && request.status);
-    if (wrote && !loaded && (!shown || busy) && !(await this.#waitForWork(forAnswer, PUSHED_RESULT_MS))) return false;
+    const lacksResult = wrote && !loaded && !this.#downloaded && (!shown || busy);
+    if (lacksResult && !(await this.#waitForWork(forAnswer, PUSHED_RESULT_MS))) return false;
     this.#reportOverdue();
     return true;
   }

@@ -7,6 +7,8 @@ import type { PendingRequest } from './requests.ts';
 const AWAITED = new Set(['Document', 'XHR', 'Fetch', 'Script', 'Stylesheet']);
 /** A request that is made again this often, each time after the last has ended, is a poll. */
 const POLL_REPEATS = 2;
+/** A long poll is held open for at least `heldMs` when there is no news, and is made again within `gapMs` of its end. */
+const LONG_POLL = { heldMs: 1000, gapMs: 250 };
 const MAX_PATHS = 200;
 const MAX_WRITES = 20;
 /** Paths that report on the visitor, and bring nothing back. */
@@ -36,6 +38,9 @@ export class Traffic {
   readonly #idle = new LRUCache<string, number>({ max: MAX_PATHS });
   /** The paths whose responses have changed nothing on the page. */
   readonly #silent = new LRUCache<string, true>({ max: MAX_PATHS });
+  /** When a long poll last ended, by its path. */
+  readonly #longPollEnds = new LRUCache<string, number>({ max: MAX_PATHS });
+  readonly #longPolls = new WeakSet<PendingRequest>();
   #watch: Watch | undefined;
 
   constructor(mainFrameId: string, events: TabListeners) {
@@ -43,7 +48,7 @@ export class Traffic {
     events.on('requestEnded', (request) => {
       const watch = this.#watch;
       watch?.elsewhere.delete(request);
-      if (!watch?.pending.delete(request)) return;
+      if (!watch?.pending.delete(request)) return this.#endedUnwatched(request);
       watch.ended.add(addressOf(request));
       watch.endings++;
       watch.prompt ||= request.writes;
@@ -74,6 +79,7 @@ export class Traffic {
     // New input may rightly ask for the same thing again.
     if (prompt) this.#watch.ended.clear();
     if (prompt) this.#watch.repeats.clear();
+    if (prompt) this.#longPollEnds.clear();
   }
 
   /** Takes the requests of all frames for the action's, from those in flight on. */
@@ -112,8 +118,22 @@ export class Traffic {
     this.#watch = undefined;
   }
 
+  #endedUnwatched(request: PendingRequest): void {
+    const now = performance.now();
+    if (this.#longPolls.has(request) || (request.status && now - request.startedAt >= LONG_POLL.heldMs))
+      this.#longPollEnds.set(pathOf(request), now);
+  }
+
+  /** Whether it carries on a long poll that no action is waiting for. It would hold the answer until the next news. */
+  #continuesLongPoll(request: PendingRequest): boolean {
+    const endedAt = this.#longPollEnds.get(pathOf(request)) ?? -Infinity;
+    if (request.writes || request.type === 'Document' || request.startedAt - endedAt > LONG_POLL.gapMs) return false;
+    this.#longPolls.add(request);
+    return true;
+  }
+
   #started(request: PendingRequest): void {
-    if (!AWAITED.has(request.type)) return;
+    if (!AWAITED.has(request.type) || this.#continuesLongPoll(request)) return;
     const watch = this.#watch;
     const idle = this.#idle.get(pathOf(request)) ?? 0;
     if (!watch) {

@@ -1,9 +1,9 @@
-// The menus, header and footer that every page of a site repeats. The snapshot that comes with an action leaves out
+// The menus, tool bars, header and footer that every page of a site repeats. The snapshot that comes with an action leaves out
 // what the agent has already been shown of them.
 import type { DocumentLine } from '../documents/documents.ts';
 import type { Tab } from '../tabs/tab.ts';
 
-const LANDMARKS = new Set(['navigation', 'banner', 'contentinfo']);
+const LANDMARKS = new Set(['navigation', 'banner', 'contentinfo', 'toolbar']);
 /** Fields are always listed, since only a ref may reach them. So are messages. */
 const FOLDABLE = new Set([
   undefined,
@@ -16,7 +16,8 @@ const MAX_REMEMBERED = 2000;
 
 const seen = new WeakMap<Tab, { origin: string | undefined; url: string; lines: Set<string> }>();
 
-const keyOf = ({ role, name, value }: DocumentLine) => `${role}\0${name}\0${value}`;
+const keyOf = ({ role, name, value, states = [] }: DocumentLine) =>
+  `${role}\0${name}\0${value}\0${states.filter((state) => state === 'pressed' || state === 'disabled')}`;
 
 /** The index ranges of the outermost landmarks' content, and of the bare links that a page without landmarks opens with. */
 function rangesIn(lines: DocumentLine[]): [number, number][] {

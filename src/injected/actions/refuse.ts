@@ -28,7 +28,7 @@ export function covered(target: Element, hit: Element): Refusal {
   const named = modal && isVisible(modal) && !isWithin(target, modal) ? modal : cover;
   const line = lineForElement(named);
   const tag = `${named.localName}${named.id ? `#${named.id}` : named.classList[0] ? `.${named.classList[0]}` : ''}`;
-  line.states?.push(`hint=${quote(clip(tag, 60))}`);
+  line.states = [...(line.states ?? []).filter((state) => !state.startsWith('hint=')), `hint=${quote(clip(tag, 60))}`];
   const buttons = [...named.querySelectorAll('button,[role=button],a[href]')].filter(isVisible).slice(0, 5);
   return new Refusal('not_actionable', 'The element is covered by:', {
     lines: [line, ...buttons.map((button) => ({ ...lineForElement(button), depth: 1 }))],

@@ -41,6 +41,7 @@ export function nameOf(element: Element, role: string | undefined): string {
     element.getAttribute('placeholder') ||
     element.getAttribute('aria-placeholder') ||
     hostName(element) ||
+    ((role === 'link' || role === 'button') && wrapperTitle(element)) ||
     '';
   return normalizeWhiteSpace(name);
 }
@@ -54,6 +55,11 @@ export function explicitName(element: Element): string {
 function hostName(element: Element): string {
   const root = element.matches(LABELABLE) && element.getRootNode();
   return root instanceof ShadowRoot ? explicitName(root.host) : '';
+}
+
+/** The tooltip of the box around an icon is the one that a person sees for it. */
+function wrapperTitle({ parentElement: wrapper }: Element): string | null {
+  return wrapper?.childElementCount === 1 && !wrapper.textContent.trim() ? wrapper.getAttribute('title') : null;
 }
 
 function contentName(subject: Element): string {

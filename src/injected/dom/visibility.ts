@@ -39,6 +39,7 @@ export function escapesClip(element: Element, { position }: CSSStyleDeclaration,
 export const OFFSCREEN_PX = -999;
 /** The hidden native select that a custom dropdown keeps for form submission. */
 export const BACKING_SELECT = 'select[tabindex="-1"]';
+const INTERACTIVE = 'a,button,input,label,textarea,[role],[tabindex],[onclick],[contenteditable]';
 const LIVE_REGION = '[aria-live],[role=log],[role=status],[role=alert]';
 /** Fields that are often invisible themselves, and are operated through a styled replacement. */
 const OFTEN_HIDDEN_FIELDS =
@@ -64,6 +65,7 @@ export function isVisuallyHidden(element: Element, box: DOMRect, style: CSSStyle
   // A description of the control before it, for screen readers.
   if (tiny && element.previousElementSibling?.ariaDescribedByElements?.includes(element)) return true;
   if (!outOfFlow || element.matches(OFTEN_HIDDEN_FIELDS)) return false;
+  if (repeatsWhatItCovers(element, box)) return true;
   if (transparent && style.pointerEvents === 'none') return element.getAnimations().length === 0;
   const outside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
   if (!outside || box.width * box.height === 0) return false;
@@ -73,6 +75,19 @@ export function isVisuallyHidden(element: Element, box: DOMRect, style: CSSStyle
     box.width < -OFFSCREEN_PX &&
     box.height < -OFFSCREEN_PX
   );
+}
+
+/** A progress bar draws its text twice in one place, in a colour for each of its parts. */
+function repeatsWhatItCovers(element: Element, box: DOMRect): boolean {
+  const under = element.previousElementSibling;
+  const isBare = (each: Element) =>
+    each.getElementsByTagName('*').length <= 2 && !each.matches(INTERACTIVE) && !each.querySelector(INTERACTIVE);
+  if (!under || !isBare(element) || !isBare(under)) return false;
+  const text = element.textContent.trim();
+  if (!text || text !== under.textContent.trim()) return false;
+  const { left, top, width, height } = under.getBoundingClientRect();
+  const isShown = width * height > 2 && under.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  return isShown && Math.abs(left - box.left) <= 2 && Math.abs(top - box.top) <= 2;
 }
 
 /** Whether a person could see the element, scrolling if need be. */

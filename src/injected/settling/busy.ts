@@ -12,7 +12,13 @@ const BUSY_TEXT =
 export function looksBusy(loaded: boolean, pointerTarget: Element | undefined): boolean {
   const { body } = document;
   // A button is often disabled for as long as its work takes.
-  if (pointerTarget && mutations.touched.has(pointerTarget) && isDisabled(pointerTarget)) return true;
+  if (
+    pointerTarget &&
+    mutations.touched.has(pointerTarget) &&
+    isDisabled(pointerTarget) &&
+    pointerTarget.checkVisibility()
+  )
+    return true;
   if (loaded && body && !body.getElementsByTagName('*')[200]) {
     const text = renderedText(body).trim();
     if (text === '' ? !body.querySelector('input,button,img,canvas,svg,iframe') : isBusyText(text)) return true;

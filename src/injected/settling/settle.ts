@@ -10,6 +10,10 @@ import { nextFrame, nextTask, waitAtMost } from './waits.ts';
 
 /** The longest timer that is waited for: after a load, after an action, and when there is no result to show yet. */
 const MAX_TIMER_MS = { load: 20, action: 500, noResultYet: 1500 };
+/** Once a result shows, timers that lead only to other timers are given up after this long with no change. */
+const QUIET_MS = MAX_TIMER_MS.action + 100;
+/** An element with no text that is this thin is a caret, a ripple or a progress bar. */
+const ORNAMENT_PX = 20;
 /** Text that stays this long is noticed by a person, so it is reported even if it goes again. */
 const NOTICEABLE_MS = 100;
 /** Stop waiting for a page that is still changing after this many frames. */
@@ -76,6 +80,7 @@ export async function settle({
     await waitAtMost(Math.min(ms, resultMs), (done, signal) =>
       mutations.events.addEventListener('change', () => hasResult() && done(), { signal }),
     );
+  let quiet = { since: performance.now(), actionChanges: mutations.actionChanges };
   for (let left = ms; left > 0; left = end - performance.now()) {
     const { actionChanges } = mutations;
     // Two tasks, because a framework's scheduler renders in one and runs effects in the next.
@@ -89,9 +94,14 @@ export async function settle({
         paintedChanges = mutations.layoutChanges;
         await nextFrame();
       }
-    } else if (hasTimerWorthWaiting(loaded)) {
+      continue;
+    }
+    if (quiet.actionChanges !== mutations.actionChanges)
+      quiet = { since: performance.now(), actionChanges: mutations.actionChanges };
+    const patience = () => (hasResult() ? quiet.since + QUIET_MS - performance.now() : left);
+    if (hasTimerWorthWaiting(loaded) && patience() > 0) {
       if (shortestTimer >= NOTICEABLE_MS && mutations.actionChanges !== atStart.actionChanges) captureTransientText();
-      await waitAtMost(left, (done, signal) => {
+      await waitAtMost(Math.min(left, patience()), (done, signal) => {
         channel.addEventListener(PENDING, done, { signal });
         mutations.events.addEventListener('change', done, { signal });
       });
@@ -143,8 +153,16 @@ function animationsFromAction() {
   const changed = mutations.actionChanges !== atStart.actionChanges;
   return runningAnimations().filter(({ animation, target, reshapes, moves, fades }) => {
     if (atStart.animations.has(animation) || (pointerTarget && isWithin(target, pointerTarget))) return false;
+    if (mutations.shownSinceInput && isOrnament(target)) return false;
     // If the DOM has not changed, a CSS animation comes from :hover or :focus.
     const isCss = animation instanceof CSSTransition || animation instanceof CSSAnimation;
     return reshapes || ((changed || !isCss) && (moves || fades));
   });
+}
+
+function isOrnament(element: Element): boolean {
+  if (element.textContent.trim() || element.shadowRoot || element.querySelector('input,img,canvas,iframe,slot'))
+    return false;
+  const { width, height } = element.getBoundingClientRect();
+  return Math.min(width, height) <= ORNAMENT_PX;
 }

@@ -45,6 +45,7 @@ export function describe(
   const max =
     value && (role === 'progressbar' || role === 'meter') && (limitOf(element, 'max') ?? (element.role ? 100 : 1));
   if (max) states.push(`max=${max}`);
+  if (role === 'row' && states.length === 0) states.push(...classStateOf(element));
   if (!CONTROLS.has(role)) return role === 'img' ? withHint(description, element) : description;
 
   const checked = checkedOf(element);
@@ -55,15 +56,16 @@ export function describe(
   }
   if (role === 'slider') states.push(`min=${limitOf(element, 'min') ?? 0}`, `max=${limitOf(element, 'max') ?? 100}`);
   if (element.matches('input,textarea,select')) states.push(...fieldStates(element, description, whole));
-  const classState =
-    states.length === 0 &&
-    ROLES_WITH_CLASS_STATE.has(role) &&
-    STATE_CLASS.exec(element.getAttribute('class') ?? '')?.[1];
-  if (classState) states.push(`class=${classState.toLowerCase()}`);
+  if (states.length === 0 && ROLES_WITH_CLASS_STATE.has(role)) states.push(...classStateOf(element));
   // A read-only combobox takes no typing, but an option can still be picked.
   description.states = [...new Set(states)].filter((state) => state !== 'readonly' || role !== 'combobox');
   const takesHint = role !== 'gridcell' && (role !== 'listbox' || element.localName === 'select');
   return takesHint ? withHint(description, element) : description;
+}
+
+function classStateOf(element: Element): string[] {
+  const state = STATE_CLASS.exec(element.getAttribute('class') ?? '')?.[1];
+  return state ? [`class=${state.toLowerCase()}`] : [];
 }
 
 /** Adds a word from the element's markup, if its name says nothing. */

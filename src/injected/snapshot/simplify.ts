@@ -25,6 +25,8 @@ export function simplifyLines(own: Entry, content: Entry[], cells: RowCell[] | u
   const { role = '', name } = own;
   const rest = cells?.length ? collapseRow(own, cells) : undefined;
   if (rest) return [own, ...rest];
+  if (role === 'table' && isWrapperTable(own, content))
+    return content.slice(1).map((line) => ({ ...line, depth: line.depth - 2 }));
   const [only] = content.length === 1 ? content : [];
   if (
     (role === 'gridcell' || role === 'columnheader') &&
@@ -62,6 +64,12 @@ export function simplifyLines(own: Entry, content: Entry[], cells: RowCell[] | u
     return [withHint(own, own.node)];
   const isEmptyList = role === 'listbox' && own.node.localName !== 'select';
   return !isEmptyList && !CONTAINERS.has(role) && (name || CONTROLS.has(role)) ? undefined : [];
+}
+
+/** A table with no headings whose one row has no text of its own only lays out its controls. */
+function isWrapperTable({ name, states, node }: Entry, [row, ...rest]: Entry[]): boolean {
+  if (name || states?.length || row?.role !== 'row' || row.name || !node.matches('table:not([role])')) return false;
+  return rest.length > 0 && rest.every(({ depth }) => depth > row.depth) && !node.querySelector('th');
 }
 
 /** Strips the asterisks, colons and spaces around a label. */

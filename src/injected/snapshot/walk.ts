@@ -53,6 +53,8 @@ const TEXT_CHUNKS = new RegExp(
   `(?:(?<=^|\\n)[ \\t]+)?\\S.{0,${MAX_TEXT_LENGTH}}(?=\\n|$)|\\S.{0,${MAX_TEXT_LENGTH}}(?=\\s|$)|\\S{1,${MAX_TEXT_LENGTH}}`,
   'gsu',
 );
+/** A row with no more child nodes than this is never cut, since its cells would lose their columns. */
+const MAX_WHOLE_ROW = 200;
 const DECORATION = /^[\p{Co}\s|·•]*$/u;
 /** What is left between links. */
 const PUNCTUATION = /^[\s.,:;/›»()[\]]+$/;
@@ -238,7 +240,10 @@ class Walk {
       context.visible && !context.clippedBy && !context.noText && !(tag === 'details' && !element.hasAttribute('open'));
     if (showsText && !context.control && children.length === 0) this.#addText(generatedWords(element), context);
     const { childFilter, maxLines = Infinity } = this.#options;
-    const shouldVisit = childFilter && children.length > 8 && childFilter(children.filter(isElement));
+    const shouldVisit =
+      childFilter &&
+      children.length > (context.cellStarts ? MAX_WHOLE_ROW : 8) &&
+      childFilter(children.filter(isElement));
     let gap: Entry | undefined;
     for (const child of children) {
       if (this.#entries.length >= maxLines) return;

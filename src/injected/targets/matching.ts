@@ -150,7 +150,11 @@ export function byLabel(entries: Entry[], wanted: string, filters: Filters): Mat
     // Many forms only put a label beside its field: after a check box, before anything else, or in its row.
     // A select that stands between a row's label and its field, as for an operator, has no better claim to the label.
     const isAfterSelect = entries[at - 1]?.node.localName === 'select' && entries[at - 2]?.role === 'row';
-    const [previous, next] = [entries[at - (isAfterSelect && node.localName !== 'select' ? 2 : 1)], entries[at + 1]];
+    // Nor has a link to help.
+    const isAfterHelp =
+      entries[at - 1]?.role === 'link' && entries[at - 1]?.node.previousElementSibling?.localName === 'label';
+    const skips = isAfterHelp || (isAfterSelect && node.localName !== 'select');
+    const [previous, next] = [entries[at - (skips ? 2 : 1)], entries[at + 1]];
     const neighbour = previous?.role === 'row' || checkedOf(node) === undefined ? previous : next;
     const isLabel = (neighbour?.role ?? 'row') === 'row' || neighbour?.node.localName === 'label';
     const beside = neighbour && isLabel ? splitRow(neighbour.name).find(Boolean) : '';

@@ -78,6 +78,8 @@ export function automationFlags(headless: boolean): string[] {
     '--disable-features=RenderDocument',
     // After a click or a key, the page's tasks would wait for the next frame.
     '--disable-features=DeferRendererTasksAfterInput',
+    // The tab strip and the tool bar would otherwise be drawn again for each frame of their animations. Pages keep theirs.
+    '--animation-duration-scale=0',
     // A screenshot then takes one frame fewer.
     '--enable-features=CDPScreenshotNewSurface',
     ...(headless ? ['--headless', '--mute-audio', '--window-size=1280,900'] : []),

@@ -225,9 +225,9 @@ export async function verifyValue(): Promise<ValueCheck> {
   if (result === 'completed') return result;
   own.listening.abort();
   typing = undefined;
-  const { field, boxes, added } = own;
+  const { field, boxes, added, atCaret } = own;
   const held = fieldValueOf(field);
-  if (result === 'same' && isPlain(field) && !isEditorInput(field) && boxes.length === 1 && !added && held)
+  if (result === 'same' && isPlain(field) && !isEditorInput(field) && boxes.length === 1 && !added && !atCaret && held)
     keepValue(field, { text: held, tentative: offersOptions(field) });
   return result === 'different' && own.outran ? 'outran' : result;
 }

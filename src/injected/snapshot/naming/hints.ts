@@ -66,6 +66,8 @@ export function hintOf(element: Element, name: string): string | undefined {
       url,
     ) ||
     element.getAttribute('part') ||
+    // An id that ends in a serial number says less than a class.
+    (/\d\d$/.test(element.getAttribute('id') ?? '') && ownClass()) ||
     element.getAttribute('id') ||
     ownClass()
   );
