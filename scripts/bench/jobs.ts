@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startAgent } from '../../test/apps/harness/agent.js';
 import { desktopSuite } from './jobs/desktop/suite.ts';
 import type { Agent, Job, Player, Scene, Task } from './jobs/job.ts';
-import { describe, type Outcome, type Results, report } from './jobs/report.ts';
+import { describe, FLOOR, type Outcome, type Results, report } from './jobs/report.ts';
 import { webSuite } from './jobs/web/suite.ts';
 import type { Bench } from './run.ts';
 
@@ -71,6 +71,13 @@ export const bench: Bench = async ({ wants, peers, enters }) => {
         } finally {
           await scene?.close();
         }
+      }
+      if (!suite.floorOf || !enters(FLOOR)) continue;
+      const scene = await job.start();
+      const floors = await suite.floorOf(job, scene).finally(() => scene.close());
+      for (const [at, floor] of floors.entries()) {
+        const row = `${jobName}: ${job.tasks[at]?.name}`;
+        results.set(row, { ...results.get(row), [FLOOR]: floor });
       }
     }
     console.log(`### ${suite.name}\n\n${report(results, suite.targets)}\n`);

@@ -46,22 +46,28 @@ export class BareTab {
     stop();
   }
 
-  /** Fills the page's inputs with `values`, clicks its first button, and reads its status line. */
-  async submit(values: string[] = []): Promise<string> {
-    const { x, y } = await this.#run((texts: string[]) => {
-      // React hears of a value only if it is set past the input's own setter.
-      for (const [index, input] of document.querySelectorAll('input').entries()) {
-        Reflect.set(HTMLInputElement.prototype, 'value', texts[index] ?? '', input);
-        input.dispatchEvent(new Event('input', { bubbles: true }));
-      }
-      return document.querySelector('button')?.getBoundingClientRect().toJSON();
-    }, values);
-    const press = { x: x + 2, y: y + 2, button: 'left', clickCount: 1 } as const;
-    await Promise.all(
-      (['mousePressed', 'mouseReleased'] as const).map((type) =>
-        this.#session.send('Input.dispatchMouseEvent', { type, ...press }),
-      ),
-    );
+  /** Types `values` into the page's inputs as real input, one event each. */
+  async fill(values: string[]): Promise<void> {
+    for (const [index, text] of values.entries()) {
+      await this.#run((at: number) => document.querySelectorAll('input')[at]?.focus(), index);
+      await this.#session.send('Input.insertText', { text });
+    }
+  }
+
+  /** Scrolls to the button that a selector finds if it is out of view, clicks it, and reads the page's status line. */
+  async click(selector = 'button'): Promise<string> {
+    const { x, y } = await this.#run((css: string) => {
+      const button = document.querySelector(css);
+      if ((button?.getBoundingClientRect().bottom ?? 0) > innerHeight) button?.scrollIntoView({ block: 'center' });
+      return button?.getBoundingClientRect().toJSON();
+    }, selector);
+    const at = { x: x + 2, y: y + 2 };
+    const press = { ...at, button: 'left', clickCount: 1 } as const;
+    await Promise.all([
+      this.#session.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...at }),
+      this.#session.send('Input.dispatchMouseEvent', { type: 'mousePressed', ...press }),
+      this.#session.send('Input.dispatchMouseEvent', { type: 'mouseReleased', ...press }),
+    ]);
     return this.#run((id: string) => document.getElementById(id)?.textContent ?? '', 'status');
   }
 

@@ -59,8 +59,12 @@ function click(name: string, path: string, button: string, runs: number, target?
       const found = ref(driver, read.includes(button) ? read : await driver.find(button), button);
       return cost(driver, runs, {
         work: () => driver.click(found),
-        check: (text, run) => assertIncludes(text, `Count ${run + 1}`),
+        check: counted,
       });
+    },
+    async floor(tab, origin) {
+      await tab.open(origin + path);
+      return time(runs, { work: () => tab.click(), check: counted });
     },
   };
 }
@@ -85,12 +89,20 @@ function form(name: string, path: string, runs: number, target?: number): Task {
       });
     },
     floor: (tab, origin) =>
-      time(runs, { work: (run) => tab.open(origin + path).then(() => tab.submit(values(run))), check: saved }),
+      time(runs, {
+        async work(run) {
+          await tab.open(origin + path);
+          await tab.fill(values(run));
+          return tab.click();
+        },
+        check: saved,
+      }),
   };
 }
 
 function shop(size: number, runs: number, target?: number): Task {
   const wanted = (run: number) => productName(Math.floor(size * 0.7) + run);
+  const added = (text: string, run: number) => assertIncludes(text, `added ${wanted(run)}`);
   return {
     name: `Open a listing of ${size}, click one product, read the result`,
     sendsInput: true,
@@ -101,7 +113,12 @@ function shop(size: number, runs: number, target?: number): Task {
     measure: (driver) =>
       cost(driver, runs, {
         work: (run) => driver.openAndClick(`${driver.origin}/listing?${size}`, `Add ${wanted(run)}`),
-        check: (text, run) => assertIncludes(text, `added ${wanted(run)}`),
+        check: added,
+      }),
+    floor: (tab, origin) =>
+      time(runs, {
+        work: (run) => tab.open(`${origin}/listing?${size}`).then(() => tab.click(`[aria-label="Add ${wanted(run)}"]`)),
+        check: added,
       }),
   };
 }
@@ -136,18 +153,13 @@ const proceed = async (driver: Driver, snapshot: string) => driver.click(ref(dri
 const works = (driver: Driver, snapshot: string) =>
   proceed(driver, snapshot).then(async () => /It worked/.test(await driver.fullSnapshot()));
 const values = (run: number) => FIELDS.map((_, index) => `value ${run}-${index}`);
+const counted = (text: string, run: number) => assertIncludes(text, `Count ${run + 1}`);
 const saved = (text: string, run: number) => assertIncludes(text, `Saved ${values(run).join('/')}`);
 const isPicture = (image: Buffer | undefined) => assert.ok(image && image.length > 10_000);
 const HEAVY = '/python/library/stdtypes.html';
 
 export const TASKS: Task[] = [
-  {
-    ...click('Click and learn the result, small page', '/small', 'Add one', 11, 5),
-    async floor(tab, origin) {
-      await tab.open(`${origin}/small`);
-      return time(11, { work: () => tab.submit(), check: (text, run) => assertIncludes(text, `Count ${run + 1}`) });
-    },
-  },
+  click('Click and learn the result, small page', '/small', 'Add one', 11, 5),
   click('Click and learn the result, listing of 200', '/listing?200', `Add ${productName(150)}`, 9, 8),
   form('Open a React form, fill 10 controlled fields, submit, read the result', '/form', 11, 2),
   shop(200, 7, 3),

@@ -36,6 +36,8 @@ export interface Suite {
   peers(): Record<string, (job: string) => ((scene: Scene) => Promise<Player>) | undefined>;
   /** The least that the peer's figure divided by Deskhand's should be. */
   targets: { calls: number; bytes: number; ms: number };
+  /** Plays a job, and gives for each of its tasks the part of its cost that no tool could save. */
+  floorOf?(job: Job, scene: Scene): Promise<Suite['targets'][]>;
 }
 
 /** A peer's routes are listed by the start of each task's name. */

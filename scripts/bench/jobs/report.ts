@@ -6,6 +6,7 @@ export type Outcome = Cost | 'wrong' | 'no route';
 /** By task, then by contender. */
 export type Results = Map<string, Record<string, Outcome>>;
 
+export const FLOOR = 'Floor';
 const FIGURES = ['calls', 'bytes', 'ms'] as const;
 
 const isCost = (outcome: Outcome | undefined) => typeof outcome === 'object';
@@ -33,12 +34,16 @@ export function report(results: Results, targets: Cost): string {
   ]);
   const ratios = names.flatMap((name) => {
     const shared = rows.filter((row) => isCost(row.Deskhand) && isCost(row[name]));
-    if (name === 'Deskhand' || shared.length === 0) return [];
+    if (name === 'Deskhand' || name === FLOOR || shared.length === 0) return [];
     const ours = sum(shared.map((row) => row.Deskhand));
     const theirs = sum(shared.map((row) => row[name]));
+    const floor = sum(shared.map((row) => row[FLOOR]));
     const verdicts = FIGURES.map((figure) => {
       const ratio = theirs[figure] / ours[figure];
-      return `${ratio.toFixed(2)}x, ${ratio >= targets[figure] ? 'met' : '**missed**'}`;
+      if (ratio >= targets[figure]) return `${ratio.toFixed(2)}x, met`;
+      const best =
+        floor[figure] > 0 && figure !== 'calls' ? `; ${(theirs[figure] / floor[figure]).toFixed(2)}x at the floor` : '';
+      return `${ratio.toFixed(2)}x, **missed**${best}`;
     });
     return [[name, String(shared.length), describe(theirs), describe(ours), ...verdicts]];
   });

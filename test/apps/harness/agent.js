@@ -8,7 +8,7 @@ import { USER } from './service.js';
  * Deskhand for a web job. It may type `{{PASSWORD}}` on loopback, and use the files in `folder`. `transcript` holds each
  * call with its answer, and an answer has `ref(wanted)`.
  */
-export async function startAgent({ args = [] } = {}) {
+export async function startAgent({ args = /** @type {string[]} */ ([]) } = {}) {
   const folder = scratch();
   const secrets = join(scratch(), 'secrets.env');
   writeFileSync(secrets, `PASSWORD=${USER.password}\nPASSWORD_HOSTS=127.0.0.1\n`);

@@ -21,7 +21,7 @@ function callsFor(steps: Step<string>[]): Call[] {
     } else if (step.op === 'upload') calls.push(['upload_file', { uid: step.on, filePaths: [step.text] }]);
     else if ('on' in step) calls.push(['click', { uid: step.on, dblClick: step.op === 'dblclick' }]);
     else if (step.op === 'type' || step.op === 'insert') calls.push(['type_text', { text: step.text }]);
-    else if (step.op === 'wait') calls.push(['wait_for', { text: [step.text], timeout: 20_000 }]);
+    else if (step.op === 'wait') calls.push(['wait_for', { text: [step.text], timeout: 60_000 }]);
     else if (tool === 'type_text' && given && step.text === 'Enter' && !given.submitKey) given.submitKey = step.text;
     else calls.push(['press_key', { key: step.text }]);
   }

@@ -26,7 +26,8 @@ export interface Line {
   text: string;
 }
 
-const LOOKS = 5;
+/** How long a target may take to show. */
+const PATIENCE_MS = 20_000;
 
 function linesOf(snapshot: string): Line[] {
   return snapshot.split(/\n(?= *(?:- |uid=))/).map((text) => {
@@ -107,13 +108,16 @@ export abstract class Peer extends Caller {
     this.view = [];
   }
 
-  /** The line that `choose` picks, from the latest snapshot or else from a new one. */
+  /** The line that `choose` picks, from the latest snapshot or else from a new one. Further looks in vain are not counted. */
   async pick(about: string, choose: (lines: Line[]) => Line | undefined): Promise<{ ref: string } & Line> {
-    for (let looks = 0; ; looks++) {
+    const end = performance.now() + PATIENCE_MS;
+    for (let looks = 0, counted = 0; ; looks++) {
       const line = choose(this.view);
       if (line?.ref) return { ...line, ref: line.ref };
-      assert.ok(looks < LOOKS, `no snapshot shows ${about}`);
-      await this.look(about, looks > 0);
+      assert.ok(performance.now() < end, `no snapshot shows ${about}`);
+      if (looks === 1) counted = this.transcript.length;
+      if (looks > 1) this.transcript.splice(counted);
+      await this.look(about, looks % 2 === 1);
     }
   }
 

@@ -8,6 +8,7 @@ import { Server } from '../../client.ts';
 import { type Player, routeFor, type Scene, type Suite } from '../job.ts';
 import { AgentBrowser } from './agent-browser.ts';
 import { DevTools } from './devtools.ts';
+import { floorOf } from './floor.ts';
 import type { Peer } from './peer.ts';
 import { Playwright } from './playwright.ts';
 import { ROUTES } from './routes.ts';
@@ -48,6 +49,7 @@ export const webSuite: Suite = {
   name: 'web',
   jobs: { Gitea, Django, JupyterLab, phpMyAdmin, WordPress },
   targets: { calls: 1.5, bytes: 4, ms: 2 },
+  floorOf,
   peers: () =>
     Object.fromEntries(
       peerContenders().flatMap((contender) => {
