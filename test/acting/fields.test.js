@@ -231,3 +231,15 @@ test('a field may show another record once that is picked in a table', async () 
   for (const button of ['left', 'right']) await run(fill('Priority', 'High'), { op: 'click', text: 'Second', button });
   assert.equal(await pages.value('a.value'), 'Low');
 });
+
+test('a tick that a later field undoes stops the form, and one that another box changes does not', async () => {
+  const form = `<form onsubmit="return false"><label><input type=checkbox id=a checked>Watch</label>
+    <label><input type=checkbox onchange="a.checked = true">All</label>
+    <select aria-label=Type onchange="a.checked = true"><option>Both<option>Send only</select></form>${sendButton('a.checked')}`;
+  await pages.open(form);
+  const steps = [fill('Watch', 'false'), fill('Type', 'Send only'), SEND];
+  await pages.fails('exec', { steps }, /no longer holds.*Watch.* checked/);
+  assert.deepEqual(await pages.value('sent'), []);
+  await run(fill('Watch', 'false'), fill('All', 'true'), SEND);
+  assert.equal((await pages.value('sent')).length, 1);
+});

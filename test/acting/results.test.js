@@ -132,3 +132,16 @@ test('a long poll that brings the result is not awaited again, and a dialog that
     /\n- @\d+ \[button\] "Upload"\nSent: POST "\/other"/,
   );
 });
+
+test('what a batch only scrolls out of view is not reported as gone or changed', async () => {
+  const many = (make, count = 30) => Array.from({ length: count }, (_, at) => make(at)).join('');
+  await pages.open(`<div style="display:flex;font-size:8px"><p>${many((at) => `line ${at}<br>`)}</p>
+    <p>${many((at) => `<span><b>word</b>${at} </span>`)}</p><div>${many(() => '<div style="cursor:pointer;width:9px;height:9px"></div>')}</div>
+    <table><tr><th>A<th>B<tr><td>x<td>${many((at) => `<b>${at} </b>`)}</table></div>
+    <p style="margin-top:3000px"><button onclick="this.after('Done')">Go</button></p><div hidden>${many(() => '<i></i>', 1000)}</div>`);
+  const steps = [
+    { op: 'press', key: 'Shift' },
+    { op: 'click', text: 'Go' },
+  ];
+  assert.equal((await pages.ok('exec', { steps })).notices, '+ "Done"');
+});

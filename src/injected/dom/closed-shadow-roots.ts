@@ -6,11 +6,12 @@ import { ASK_CLOSED, CLOSED, channel } from '../main-world/channel.ts';
 const HOST_TAGS = new Set(
   'div span section article aside main nav header footer p blockquote body h1 h2 h3 h4 h5 h6'.split(' '),
 );
-/** This many elements per walk are checked even with no sign of a shadow root, which covers a small page. */
+/** This many elements are checked even with no sign of a shadow root, which covers a small page. Each check costs a round trip. */
 const UNCONDITIONAL_CANDIDATES = 40;
 const MAX_CANDIDATES = 2000;
 
 let checked = new WeakSet<Element>();
+let unconditionalLeft = UNCONDITIONAL_CANDIDATES;
 const candidates = new Set<Element>();
 
 channel.addEventListener(CLOSED, (event) => {
@@ -27,7 +28,7 @@ export function checkForClosedShadow(element: Element): void {
   const tag = element.localName;
   const custom = tag.includes('-');
   if ((!custom && !HOST_TAGS.has(tag)) || checked.has(element) || candidates.size >= MAX_CANDIDATES) return;
-  if (custom || candidates.size < UNCONDITIONAL_CANDIDATES || looksLikeShadowHost(element)) candidates.add(element);
+  if (custom || candidates.has(element) || unconditionalLeft-- > 0 || looksLikeShadowHost(element)) candidates.add(element);
   else checked.add(element);
 }
 
@@ -52,4 +53,5 @@ export function takeClosedShadowCandidates(): Element[] {
 
 export function clearCheckedHosts(): void {
   checked = new WeakSet();
+  unconditionalLeft = UNCONDITIONAL_CANDIDATES;
 }

@@ -10,7 +10,7 @@ import { cachedWalk, cacheWalk } from './cache.ts';
 import { difference } from './difference.ts';
 import { type Entry, lineForElement, lineOf } from './entry.ts';
 import { pruneToViewport } from './viewport-pruning.ts';
-import { walk } from './walk.ts';
+import { itemsVisitedFor, walk } from './walk.ts';
 
 const MAX_CHANGES = 400;
 /** When a whole long list changes, this many of its items are compared besides those in the viewport. */
@@ -18,6 +18,8 @@ const MAX_SIBLINGS = 5;
 
 interface Baseline {
   entries: Entry[];
+  /** These are compared even once they are out of view, or what they show would seem to have gone. */
+  items: Element[];
   focused: Element | undefined;
   title: string;
   transientText?: string[];
@@ -32,8 +34,12 @@ function walkDocument(required: Node[]): Entry[] {
   return walk({ roots: [document.documentElement], childFilter: pruneToViewport(0, required, false) });
 }
 
+function baselineOf(entries: Entry[]): Baseline {
+  return { entries, items: itemsVisitedFor(entries), focused: focusedElement(), title: document.title };
+}
+
 export function captureBaseline(): void {
-  baseline = { entries: cachedWalk() ?? walkDocument([]), focused: focusedElement(), title: document.title };
+  baseline = baselineOf(cachedWalk() ?? walkDocument([]));
   compared = undefined;
 }
 
@@ -89,7 +95,7 @@ export function changesSinceBaseline(actedOn: number | undefined): Changes | und
   invalidateListenersOf(mutations.touched);
   const siblingGroups = [...Map.groupBy(mutations.touched, (node) => node.parentNode).values()];
   const sampled = siblingGroups.flatMap((nodes) => nodes.slice(0, MAX_SIBLINGS));
-  const after = cacheWalk(walkDocument([...remaining, ...sampled]));
+  const after = cacheWalk(walkDocument([...remaining, ...baseline.items, ...sampled]));
   const changed = difference(baseline.entries, after);
   // Listing what a long page's gaps stand for takes time, so it is done only if some change was not sampled.
   const skipped = prunedElements(mutations.touched.size > sampled.length ? after : []);
@@ -102,7 +108,7 @@ export function changesSinceBaseline(actedOn: number | undefined): Changes | und
   const lines = changed.filter((entry) => reported.has(entry)).map(changeLine);
 
   const { title } = document;
-  compared = { entries: after, focused: focusedElement(), title };
+  compared = baselineOf(after);
   if (title !== baseline.title)
     lines.unshift({ mark: '~', role: 'title', name: clip(title, 200), depth: 0, zone: 'view' });
   addFocusChange(lines, baseline.focused, actedOn === undefined ? undefined : lastKnownElement(actedOn));

@@ -36,13 +36,19 @@ export function pruneToViewport(
     return found;
   };
   return (children) => {
-    if (children.length <= LONG_LIST) return undefined;
+    if (children.length <= LONG_LIST || isRunningText(children)) return undefined;
     kept ??= findRequiredPaths();
     const keep = kept;
     const near = children.length > VERY_LONG_LIST ? childrenNearViewport(children) : undefined;
     return (child, usedChars) =>
       usedChars < leadingChars || keep.has(child) || ((!near || near.has(child)) && mayBeInView(child));
   };
+}
+
+/** The words of one line of a snapshot, which would read differently with some of them left out. */
+function isRunningText(children: Element[]): boolean {
+  const isWord = (child: Element) => !child.firstElementChild && getComputedStyle(child).display.startsWith('inline');
+  return children.length <= VERY_LONG_LIST && children.slice(0, LONG_LIST).every(isWord);
 }
 
 function mayBeInView(element: Element): boolean {

@@ -59,6 +59,11 @@ const DECORATION = /^[\p{Co}\s|·•]*$/u;
 /** What is left between links. */
 const PUNCTUATION = /^[\s.,:;/›»()[\]]+$/;
 
+/** The items of long lists that each walk went into. A line may stand for many, as a paragraph does for its parts. */
+const visitedItems = new WeakMap<Entry[], Element[]>();
+
+export const itemsVisitedFor = (entries: Entry[]) => visitedItems.get(entries) ?? [];
+
 export function walk(options: WalkOptions = {}): Entry[] {
   clearLabelCache();
   clearAffixCache();
@@ -80,6 +85,7 @@ export function modalDialog(): Element | undefined {
 class Walk {
   readonly #options: WalkOptions;
   readonly #entries: Entry[] = [];
+  readonly #items: Element[] = [];
   #usedChars = 0;
   /** The text collected since the last line ended. */
   #pendingText: { text: string; context: WalkContext } | undefined;
@@ -95,6 +101,7 @@ class Walk {
     }
     const entries = foldNamelessRuns(dropRepeatedLabels(this.#entries));
     linkNamesakes(entries);
+    visitedItems.set(entries, this.#items);
     return entries;
   }
 
@@ -253,6 +260,7 @@ class Walk {
       } else if (!isElement(child)) continue;
       else if (!shouldVisit || shouldVisit(child, this.#usedChars)) {
         gap = undefined;
+        if (shouldVisit) this.#items.push(child);
         yield this.#visitElement(child, context);
       } else if (gap) gap.gap = (gap.gap ?? 0) + 1;
       else {

@@ -1,11 +1,13 @@
 // A page may undo a fill later: as the field is left, or as another one changes. This notices that before a form is sent.
 import { TextMatcher } from '../../../elements/matching.ts';
 import { normalizeForMatch } from '../../../elements/text.ts';
+import { roleOf } from '../../dom/roles.ts';
 import { renderedText } from '../../dom/text.ts';
 import { closest, focusedElement, isWithin, selfAndAncestors } from '../../dom/tree.ts';
-import { fieldValueOf } from '../../dom/values.ts';
+import { checkedOf, fieldValueOf } from '../../dom/values.ts';
 import type { PageLine } from '../../protocol.ts';
 import { waitForTimers } from '../../settling/settle.ts';
+import { nextTask } from '../../settling/waits.ts';
 import { lineForElement } from '../../snapshot/entry.ts';
 import { hasSameMeaning, isAmount } from './meaning.ts';
 import { textsShownBy } from './widgets.ts';
@@ -19,6 +21,8 @@ interface KeptValue {
   drawn?: boolean;
   /** It was typed into a field with suggestions, and none was chosen. */
   tentative?: boolean;
+  /** For a check box, in place of the text. */
+  checked?: ReturnType<typeof checkedOf>;
 }
 
 const kept = new Map<Element, KeptValue>();
@@ -26,6 +30,26 @@ const kept = new Map<Element, KeptValue>();
 export function keepValue(field: Element, value: KeptValue): void {
   kept.set(field, value);
 }
+
+/** Outside a form a tick acts at once, and its box may then stand for another item. */
+export function keepTick(box: Element): void {
+  if (roleOf(box) !== 'radio' && closest(box, 'form')) kept.set(box, { text: '', checked: checkedOf(box) });
+}
+
+// One box may rightly change others, as "Select all" does.
+addEventListener(
+  'click',
+  async (event) => {
+    if (
+      kept.size === 0 ||
+      !event.composedPath().some((each) => each instanceof Element && checkedOf(each) !== undefined)
+    )
+      return;
+    await nextTask();
+    for (const [field, value] of kept) if (value.checked !== undefined && !stillHolds(field, value)) kept.delete(field);
+  },
+  true,
+);
 
 export function forgetValues(field?: Element): void {
   if (field) kept.delete(field);
@@ -45,7 +69,8 @@ export async function takeLostFields(target: Element | undefined): Promise<PageL
   });
 }
 
-function stillHolds(field: Element, { text, drawn }: KeptValue): boolean {
+function stillHolds(field: Element, { text, drawn, checked }: KeptValue): boolean {
+  if (checked !== undefined) return checkedOf(field) === checked;
   const now = drawn ? '' : (fieldValueOf(field) ?? text);
   // Text may have become a chip.
   if (now === '') return text === '' || textsShownBy(field).some((shown) => new TextMatcher(text).mayMatch(shown));

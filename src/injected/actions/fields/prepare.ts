@@ -12,7 +12,7 @@ import { limitOf } from '../../snapshot/describe.ts';
 import type { FillPlan, TypingPlan } from '../protocol.ts';
 import { refuse, requireEnabled } from '../refuse.ts';
 import { beginChoosing } from './choices.ts';
-import { forgetValues, keepValue } from './kept-values.ts';
+import { forgetValues, keepTick, keepValue } from './kept-values.ts';
 import { checkValue, selectOptions, setValue, VALUE_FORMS } from './native.ts';
 import { boxesFrom, isPlain, offersOptions, planTyping } from './typing.ts';
 import { FIELD, fieldOf, isCheckboxGroup, takesText, widgetAround } from './widgets.ts';
@@ -115,11 +115,15 @@ export function focus(field: HTMLElement): void {
   if (!isWithin(focused, field)) throw refuse(field, 'cannot take the focus, perhaps because a dialog is open');
 }
 
+/** A box that is as wanted is watched from then on. */
 export function needsToggle(field: Element, text: string): boolean {
   const word = normalizeForMatch(text);
   const wanted = /^(true|on|yes|1|checked)$/.test(word);
   if (!wanted && !/^(false|off|no|0|unchecked|)$/.test(word)) throw refuse(field, 'takes true or false', false);
-  if (checkedOf(field) === wanted) return false;
+  if (checkedOf(field) === wanted) {
+    keepTick(field);
+    return false;
+  }
   if (!wanted && roleOf(field) === 'radio')
     throw refuse(field, 'is cleared only by choosing another of its group', false);
   return true;
