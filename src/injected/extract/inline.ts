@@ -11,15 +11,18 @@ const MAX_WRAPPERS = 3;
 /** A sign, a currency, or a part of an amount. */
 const PRICE_PART = /^[-−+]?[\p{Sc}\p{L}]{0,3}\s?[\d.,'’\s–-]*[\p{Sc}\p{L}]{0,3}\*?$|^\/\s?\p{L}{1,9}$/u;
 const MAX_PRICE_PARTS = 6;
+const MAX_PART_CHARS = 12;
 /** Parts that are further apart than this many font sizes are separate figures. */
 const MAX_PRICE_GAP = 0.35;
 
 /** Whether an element with a box of its own, such as a flex item, is a part of one price with those beside it. */
 function isPricePart(element: Element): boolean {
-  const price = element.parentElement;
-  if (element.firstElementChild || !price || (!element.previousSibling && !element.nextSibling)) return false;
-  const own = element.textContent.trim();
-  if (!own || own.length > 12 || !PRICE_PART.test(own) || price.children[MAX_PRICE_PARTS]) return false;
+  const isShort = (each: Element | null) =>
+    !each || (!each.firstElementChild && each.textContent.trim().length <= MAX_PART_CHARS);
+  if (!isShort(element) || !isShort(element.previousElementSibling) || !isShort(element.nextElementSibling))
+    return false;
+  const [price, own] = [element.parentElement, element.textContent.trim()];
+  if (!own || !PRICE_PART.test(own) || !price || price.children[MAX_PRICE_PARTS]) return false;
   if (element.matches('td,th,li,a,button,[role]')) return false;
   const parts = [...price.childNodes].filter((node) => !(node instanceof Comment) && node.textContent?.trim());
   const texts = parts.map((node) => node.textContent?.trim() ?? '');
