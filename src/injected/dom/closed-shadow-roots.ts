@@ -28,7 +28,8 @@ export function checkForClosedShadow(element: Element): void {
   const tag = element.localName;
   const custom = tag.includes('-');
   if ((!custom && !HOST_TAGS.has(tag)) || checked.has(element) || candidates.size >= MAX_CANDIDATES) return;
-  if (custom || candidates.has(element) || unconditionalLeft-- > 0 || looksLikeShadowHost(element)) candidates.add(element);
+  if (custom || candidates.has(element) || unconditionalLeft-- > 0 || looksLikeShadowHost(element))
+    candidates.add(element);
   else checked.add(element);
 }
 
