@@ -74,8 +74,11 @@ export const bench: Bench = async ({ wants, peers, enters }) => {
       }
       if (!suite.floorOf || !enters(FLOOR)) continue;
       const scene = await job.start();
-      const floors = await suite.floorOf(job, scene).finally(() => scene.close());
-      for (const [at, floor] of floors.entries()) {
+      const floors = await suite
+        .floorOf(job, scene)
+        .catch((error: Error) => console.error(`${FLOOR}, ${jobName}: ${error.message.slice(0, 800)}`));
+      await scene.close();
+      for (const [at, floor] of floors?.entries() ?? []) {
         const row = `${jobName}: ${job.tasks[at]?.name}`;
         results.set(row, { ...results.get(row), [FLOOR]: floor });
       }

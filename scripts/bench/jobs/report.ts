@@ -37,7 +37,7 @@ export function report(results: Results, targets: Cost): string {
     if (name === 'Deskhand' || name === FLOOR || shared.length === 0) return [];
     const ours = sum(shared.map((row) => row.Deskhand));
     const theirs = sum(shared.map((row) => row[name]));
-    const floor = sum(shared.map((row) => row[FLOOR]));
+    const floor = sum(shared.every((row) => isCost(row[FLOOR])) ? shared.map((row) => row[FLOOR]) : []);
     const verdicts = FIGURES.map((figure) => {
       const ratio = theirs[figure] / ours[figure];
       if (ratio >= targets[figure]) return `${ratio.toFixed(2)}x, met`;

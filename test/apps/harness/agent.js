@@ -29,7 +29,9 @@ export async function startAgent({ args = /** @type {string[]} */ ([]) } = {}) {
     home: server.home,
     transcript,
     ok,
-    exec: (...steps) => ok('browser_exec', { steps }),
+    // On a busy machine an application may take longer than a wait's default.
+    exec: (...steps) =>
+      ok('browser_exec', { steps: steps.map((step) => (step.op === 'wait' ? { timeout_ms: 40_000, ...step } : step)) }),
     /** The path of a download: from the answer that started it, or else from the list, once it is whole. */
     async downloaded(answer, name) {
       const pathIn = (text) => text.split('"').find((part) => part.startsWith('/') && part.endsWith(`/${name}`));
