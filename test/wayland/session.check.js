@@ -112,18 +112,24 @@ test('each toolkit is clicked by text and typed into, under a German layout', as
   });
 });
 
-for (const scale of [1.5, 2]) {
-  test(`clicks are right on both of two monitors at scale ${scale}`, async () => {
-    const size = [960 * scale, 600 * scale];
-    await using session = await startSession({ monitors: [size, size], scale });
+for (const scales of [
+  [1.5, 2],
+  [2, 1],
+]) {
+  test(`clicks are right on two monitors at scales ${scales.join(' and ')}`, async () => {
+    await using session = await startSession({ monitors: scales.map((scale) => [1920, 1200, scale]) });
     await using server = await serve(session);
     const { displays } = (await server.ok('desktop_screen_size')).json;
+    const [left, right] = scales.map((scale) => 1920 / scale);
     assert.deepEqual(
       displays.map(({ x, width, scale }) => [x, width, scale]),
-      [0, 960].map((x) => [x, 960, scale]),
+      [
+        [0, left, scales[0]],
+        [left, right, scales[1]],
+      ],
     );
     using form = await openForm(session, server, 'gtk3');
-    for (const x of [500, 1460]) {
+    for (const x of [500, left + 500]) {
       await server.ok('desktop_window_move', { hwnd: form.hwnd, x, y: 330 });
       await fillIn(server, form, `at ${x}`);
       if (DESKTOP === 'plasma') continue;

@@ -9,8 +9,8 @@ import { COMMAND, scratch, startServer, until } from '../harness/client.js';
 export const DESKTOP = process.env.DESKHAND_TEST_DESKTOP;
 const START_MS = 90_000;
 
-/** `monitors` are widths and heights in physical pixels. */
-export async function startSession({ monitors = [[1280, 800]], scale = 1, layout = 'us', extension = true } = {}) {
+/** `monitors` are widths and heights in physical pixels, each with a scale if that is not 1. They stand side by side. */
+export async function startSession({ monitors = [[1280, 800]], layout = 'us', extension = true } = {}) {
   const home = scratch();
   const children = [];
   const env = {
@@ -40,7 +40,7 @@ export async function startSession({ monitors = [[1280, 800]], scale = 1, layout
     start('dbus-daemon', ['--session', '--nofork', `--address=unix:path=${home}/${name}`]);
     await appears(name);
   }
-  const context = { env, home, start, run, appears, owned, call, monitors, scale, layout, extension };
+  const context = { env, home, start, run, appears, owned, call, monitors: placed(monitors), layout, extension };
   if (DESKTOP !== 'sway') {
     start('pipewire');
     await appears('pipewire-0');
@@ -89,11 +89,22 @@ export async function startSession({ monitors = [[1280, 800]], scale = 1, layout
   return { env, home, start, run, notify, pressStop, answer, consentedHome, close, [Symbol.asyncDispose]: close };
 }
 
-async function sway({ env, home, start, appears, monitors, scale, layout }) {
-  const outputs = monitors.map(([width, height], at) => {
-    const x = monitors.slice(0, at).reduce((sum, [before]) => sum + Math.floor(before / scale), 0);
-    return `output HEADLESS-${at + 1} mode ${width}x${height} scale ${scale} position ${x} 0`;
+function placed(monitors) {
+  let right = 0;
+  return monitors.map(([width, height, scale = 1]) => {
+    const x = right;
+    right += width / scale;
+    return { width, height, scale, x };
   });
+}
+
+const isScaled = (monitors) => monitors.some(({ scale }) => scale !== 1);
+
+async function sway({ env, home, start, appears, monitors, layout }) {
+  const outputs = monitors.map(
+    ({ width, height, scale, x }, at) =>
+      `output HEADLESS-${at + 1} mode ${width}x${height} scale ${scale} position ${x} 0`,
+  );
   const rules = [`input * xkb_layout ${layout}`, 'for_window [title=".*"] floating enable', 'swaybg_command -'];
   writeFileSync(join(home, 'config'), [...outputs, ...rules, `exec touch ${home}/started`].join('\n'));
   const headless = { WLR_BACKENDS: 'headless', WLR_RENDERER: 'pixman', WLR_HEADLESS_OUTPUTS: String(monitors.length) };
@@ -102,14 +113,14 @@ async function sway({ env, home, start, appears, monitors, scale, layout }) {
   env.DISPLAY = `:${readdirSync('/tmp/.X11-unix').at(-1).slice(1)}`;
 }
 
-async function gnome({ env, home, start, run, call, monitors, scale, layout, extension }) {
+async function gnome({ env, home, start, run, call, monitors, layout, extension }) {
   const set = (schema, key, value) => run('gsettings', 'set', `org.gnome.${schema}`, key, value);
   await set('desktop.input-sources', 'sources', `[('xkb', '${layout}')]`);
   await set('desktop.interface', 'enable-animations', 'false');
   await set('shell', 'welcome-dialog-last-shown-version', '999');
   await set('mutter', 'experimental-features', "['scale-monitor-framebuffer']");
   if (extension) await run(...COMMAND, 'install', 'gnome');
-  const sizes = monitors.flatMap((size) => ['--virtual-monitor', size.join('x')]);
+  const sizes = monitors.flatMap(({ width, height }) => ['--virtual-monitor', `${width}x${height}`]);
   const log = join(home, 'shell.log');
   writeFileSync(log, '');
   const shell = ['gnome-shell', '--headless', '--wayland', ...sizes];
@@ -127,8 +138,8 @@ async function gnome({ env, home, start, run, call, monitors, scale, layout, ext
     );
   await until(async () => /true/.test(await overview('Get').catch(() => '')), 'the overview', START_MS);
   await until(async () => (await overview('Set', '<false>')) && /false/.test(await overview('Get')), 'the desktop');
-  if (scale !== 1) {
-    const layouts = monitors.flatMap((_, at) => [
+  if (isScaled(monitors)) {
+    const layouts = monitors.flatMap(({ scale }, at) => [
       ...['--logical-monitor', '--monitor', `Meta-${at}`, '--scale', String(scale)],
       ...(at === 0 ? ['--primary'] : ['--right-of', `Meta-${at - 1}`]),
     ]);
@@ -141,16 +152,16 @@ async function gnome({ env, home, start, run, call, monitors, scale, layout, ext
   );
 }
 
-async function plasma({ env, start, run, owned, appears, monitors, scale, layout }) {
-  const [[width, height]] = monitors;
+async function plasma({ env, start, run, owned, appears, monitors, layout }) {
+  const [{ width, height }] = monitors;
   await run('kbuildsycoca6');
   const size = ['--width', width, '--height', height, '--output-count', monitors.length];
   const own = { WAYLAND_DISPLAY: undefined, QT_QPA_PLATFORM: undefined, XKB_DEFAULT_LAYOUT: layout };
   start('kwin_wayland', ['--virtual', '--no-lockscreen', '--xwayland', ...size.map(String)], own);
   await Promise.all([owned('org.kde.KWin'), appears('wayland-0')]);
-  if (scale !== 1) {
-    const settings = monitors.flatMap((_, at) =>
-      [`scale.${scale}`, `position.${(at * width) / scale},0`].map((each) => `output.Virtual-${at}.${each}`),
+  if (isScaled(monitors)) {
+    const settings = monitors.flatMap(({ scale, x }, at) =>
+      [`scale.${scale}`, `position.${x},0`].map((each) => `output.Virtual-${at}.${each}`),
     );
     await run('kscreen-doctor', ...settings);
   }
