@@ -101,7 +101,7 @@ export default class {
     return !actor;
   }
 
-  /** Caps Lock, and the layout in use. Under an input method, which would compose our keys, neither is told. */
+  /** Caps Lock, and the layout in use. Under an input method neither is told. */
   KeyboardState() {
     if (getInputSourceManager().currentSource?.type !== 'xkb') return '{}';
     const isLocked = Clutter.get_default_backend().get_default_seat().get_keymap().get_caps_lock_state();

@@ -9,6 +9,7 @@ import { DATA_CONTROL, DataControl } from './clipboard/data-control.ts';
 import { type Compositor, runtimeFolder } from './compositor.ts';
 import type { StateSource } from './input/ei-devices.ts';
 import type { SeatSource } from './input/input.ts';
+import { anyComposes, fcitxComposes } from './input/input-method.ts';
 import { MASKS } from './input/keymap.ts';
 import { VIRTUAL_KEYBOARD, VIRTUAL_POINTER, VirtualDevices } from './input/virtual-devices.ts';
 import { Consent } from './portal/consent.ts';
@@ -67,20 +68,26 @@ function missing(parts: string[]): DeskhandError {
   return new DeskhandError('unavailable', `This Wayland desktop lacks ${parts.join(', ')}.`);
 }
 
-function wlroots(compositor: Compositor): Routes {
+async function wlroots(compositor: Compositor): Promise<Routes> {
   const socket = swaySocket(compositor);
   const lacking = [[VIRTUAL_POINTER], [VIRTUAL_KEYBOARD], [SCREENCOPY], DATA_CONTROL]
     .filter((names) => !names.some((name) => compositor.offers(name)))
     .map((names) => names.join(' or '));
   if (!socket) throw missing([...lacking, 'a way to find its windows (GNOME, Plasma and sway have one)']);
   if (lacking.length > 0) throw missing(lacking);
-  const seat = { devices: new VirtualDevices(compositor), clipboard: new Clipboard(new DataControl(compositor)) };
+  // sway also runs without a session bus.
+  const bus = await SessionBus.open(runtimeFolder()).catch(() => undefined);
+  const seat = {
+    devices: new VirtualDevices(compositor),
+    clipboard: new Clipboard(new DataControl(compositor)),
+    composes: async () => bus !== undefined && anyComposes(bus),
+  };
   return {
     shell: new Sway(socket),
     seat: { acquire: async () => seat, delivered: () => compositor.roundTrip() },
     frames: screencopy(compositor),
-    alive: () => true,
-    close: async () => {},
+    alive: () => bus?.alive ?? true,
+    close: async () => bus?.close(),
   };
 }
 
@@ -90,17 +97,27 @@ const lockOf = (bus: SessionBus, lock: Endpoint) => () => bus.call<boolean>(lock
 
 async function gnome(compositor: Compositor, bus: SessionBus, registry: Registry): Promise<PortalDesktop> {
   const extension = await GnomeExtension.connect(bus);
+  const ibusComposes = async () =>
+    extension
+      ? (await extension.keyboardState()).locked === undefined
+      : ((await inputSources(bus))?.some(([type]) => type !== 'xkb') ?? true);
   return {
     shell: extension ?? new GnomeAccessibleWindows(compositor, bus, registry),
     keyboardState: () => extension?.keyboardState() ?? gnomeLayout(bus),
+    composes: async () => (await Promise.all([ibusComposes(), fcitxComposes(bus)])).includes(true),
     isLocked: lockOf(bus, GNOME_LOCK),
   };
 }
 
+/** The person's layouts and input methods. */
+function inputSources(bus: SessionBus): Promise<[type: string, name: string][] | undefined> {
+  const setting = ['org.gnome.desktop.input-sources', 'sources'];
+  return bus.call<[string, string][]>(portal('Settings'), 'ReadOne', 'ss', ...setting).catch(() => undefined);
+}
+
 /** Without the extension, the layout in use is known only if the person has just one. */
 async function gnomeLayout(bus: SessionBus): ReturnType<StateSource> {
-  const setting = ['org.gnome.desktop.input-sources', 'sources'];
-  const sources = await bus.call<unknown[]>(portal('Settings'), 'ReadOne', 'ss', ...setting).catch(() => undefined);
+  const sources = await inputSources(bus);
   return sources && sources.length <= 1 ? { group: 0 } : {};
 }
 
@@ -111,6 +128,7 @@ async function plasma(compositor: Compositor, bus: SessionBus): Promise<PortalDe
     noScreen: hasOpenGl ? undefined : 'KWin runs without OpenGL here, and then gives no picture of the screen.',
     clipboard: new Clipboard(new DataControl(compositor)),
     keyboardState: plasmaKeyboard(compositor, bus),
+    composes: () => anyComposes(bus),
     isLocked: lockOf(bus, PLASMA_LOCK),
   };
 }

@@ -29,6 +29,8 @@ const unsupported = (reason: string) => ({ supported: false, reason }) as const;
 export interface Seat {
   devices: Devices;
   clipboard: Clipboard;
+  /** Whether an input method would turn keys into other text. */
+  composes(): Promise<boolean>;
 }
 
 /** Where input goes. `acquire` may have to wait for the person's consent. */
@@ -66,10 +68,10 @@ export class WaylandInput implements Input {
   }
 
   async withLock<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
-    const { devices, clipboard } = await this.#source.acquire(deadline);
+    const { devices, clipboard, composes } = await this.#source.acquire(deadline);
     using _lock = await inputLock(deadline);
     const pointer = new Pointer(devices, this.#windows, () => this.flush(), deadline);
-    this.#acquired = { devices, clipboard, pointer };
+    this.#acquired = { devices, clipboard, composes, pointer };
     try {
       return await work();
     } finally {
@@ -110,11 +112,12 @@ export class WaylandInput implements Input {
   async prepareKeyboard(text: string, deadline: Deadline): Promise<string> {
     if (text.length > MAX_WATCHED_KEYS) this.#accessibility.pauseWatching();
     await this.#requireKeysToReach(deadline);
-    return text && sendablePrefix(this.#seat.devices, text);
+    return text && ((await this.#mustPaste(text)) ? text : sendablePrefix(this.#seat.devices, text));
   }
 
-  type(text: string, deadline: Deadline): Promise<void> {
-    return typeText(this.#seat.devices, text, () => this.#paste(text, deadline));
+  async type(text: string, deadline: Deadline): Promise<void> {
+    const paste = () => this.#paste(text, deadline);
+    return (await this.#mustPaste(text)) ? paste() : typeText(this.#seat.devices, text, paste);
   }
 
   press(chord: Chord): Promise<void> {
@@ -138,6 +141,10 @@ export class WaylandInput implements Input {
   async setClipboard(text: string | undefined): Promise<void> {
     using deadline = new Deadline(CLIPBOARD_TIMEOUT_MS);
     await deadline.race((await this.#source.acquire(deadline)).clipboard.setText(text));
+  }
+
+  async #mustPaste(text: string): Promise<boolean> {
+    return !/^[\n\t]$/.test(text) && this.#seat.composes();
   }
 
   /** On sway an open menu keeps the keys while another program's window is said to have the focus. */

@@ -24,6 +24,7 @@ export interface RemoteDesktopOptions {
   /** Set where the clipboard is reached without the portal. */
   clipboard?: Clipboard;
   keyboardState: StateSource;
+  composes: Seat['composes'];
   isLocked(): Promise<boolean>;
 }
 
@@ -100,7 +101,7 @@ export class RemoteDesktop implements SeatSource, FrameSource {
   }
 
   async #start(): Promise<Running> {
-    const { bus, consent, noScreen, keyboardState } = this.#options;
+    const { bus, consent, noScreen, keyboardState, composes } = this.#options;
     const session = new PortalSession(bus);
     // The portal may have ended since the last session. Asking it anything starts it.
     await bus.property(portal('RemoteDesktop'), 'version');
@@ -122,7 +123,7 @@ export class RemoteDesktop implements SeatSource, FrameSource {
       keyboardState,
     );
     devices.wire.socket.on('close', ended);
-    this.#running = { session, devices, clipboard, streams: grant.streams ?? [] };
+    this.#running = { session, devices, clipboard, composes, streams: grant.streams ?? [] };
     return this.#running;
   }
 
