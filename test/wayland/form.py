@@ -1,5 +1,5 @@
-"""A field and a small button, in one toolkit: form.py gtk3|gtk4|qt FILE. The button writes the field's text to FILE.
-SIGUSR1 makes it hang.
+"""A field and a small button, in one toolkit: form.py gtk3|gtk4|qt|list3 FILE. The button writes the field's text to FILE.
+list3 is gtk3 with a list. SIGUSR1 makes it hang.
 """
 import signal
 import sys
@@ -39,10 +39,16 @@ else:
     box = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=30)
     field, button = Gtk.Entry(), Gtk.Button(label="Save")
     button.connect("clicked", lambda _: save(field.get_text()))
-    if toolkit == "gtk3":
+    if toolkit != "gtk4":
         field.get_accessible().set_name("Name")
         box.add(field)
         box.add(button)
+        if toolkit == "list3":
+            rows = Gtk.ListStore(str)
+            rows.append(["First row"])
+            view = Gtk.TreeView(model=rows)
+            view.append_column(Gtk.TreeViewColumn("Rows", Gtk.CellRendererText(), text=0))
+            box.add(view)
         window.add(box)
         window.show_all()
     else:

@@ -34,18 +34,20 @@ async function refusesUnderNotification(session, server, toolkit) {
   const { hwnd } = form;
   await server.ok('desktop_window_move', { hwnd, x: 440, y: 32 });
   const under = { x: 640, y: 90, space: 'desktop' };
-  await server.ok('desktop_mouse', { action: 'click', hwnd, ...under });
+  const hover = () => server.call('desktop_mouse', { action: 'move', hwnd, ...under, confirm: true });
+  await until(async () => !(await hover()).isError, 'the last notification to go');
   await using _notification = await session.notify();
   const refused = /notification|did not come in front/;
-  const hover = () => server.call('desktop_mouse', { action: 'move', hwnd, ...under, confirm: true });
   await until(async () => refused.test((await hover()).text), 'the notification');
   await server.fails('desktop_mouse', { action: 'click', hwnd, ...under }, refused);
   await server.fails('desktop_mouse', { action: 'scroll', direction: 'down', hwnd, ...under }, refused);
-  await server.fails(
-    'desktop_mouse_drag',
-    { start_x: 640, start_y: 220, end_x: 640, end_y: 90, space: 'desktop' },
-    /notification|can be reached/,
-  );
+  // Plasma lists a notification as a window, which may take a drop.
+  if (DESKTOP !== 'plasma')
+    await server.fails(
+      'desktop_mouse_drag',
+      { start_x: 640, start_y: 220, end_x: 640, end_y: 90, space: 'desktop' },
+      /notification|can be reached/,
+    );
   await server.ok('desktop_mouse', { action: 'click', hwnd, ...under, y: 220 });
 }
 
@@ -85,6 +87,17 @@ test('each toolkit is clicked by text and typed into, under a German layout', as
     await recorder.ok('flow_run', { name: 'notes', rows: rowsFile('Note\nsecond\n007 é 你好\n') });
     assert.equal(readFileSync(path, 'utf8'), 'first note\nsecond\n007 é 你好\n');
   });
+  if (DESKTOP === 'sway') {
+    await t.test("keys are refused while another program's menu holds them", async () => {
+      using form = await openForm(session, server, 'gtk3');
+      const { hwnd } = await titled(server, /notes/);
+      await server.ok('desktop_window_activate', { hwnd });
+      await server.ok('desktop_mouse', { action: 'click', hwnd, text: 'File' });
+      await server.fails('desktop_input', { mode: 'type', hwnd: form.hwnd, text: 'lost' }, /open menu/);
+      await server.ok('desktop_input', { mode: 'hotkey', hwnd, keys: 'escape' });
+      await fillIn(server, form, 'kept');
+    });
+  }
   await t.test('a terminal gets any text', async () => {
     const path = join(scratch(), 'typed');
     session.start('foot', ['--title', 'Terminal', 'sh', '-c', 'touch "$0"; head -n 1 > "$0"', path]);
@@ -147,6 +160,12 @@ if (DESKTOP !== 'sway') {
     await using session = await startSession();
     await using allowed = await serve(session);
     await using server = await startServer({ env: session.env });
+    {
+      // Its cells are compared with a picture where one can be had. A dialog would open over the form.
+      using list = await openForm(session, allowed, 'list3');
+      assert.match((await server.ok('desktop_snapshot', { hwnd: list.hwnd })).text, /First row/);
+      await allowed.ok('desktop_mouse', { action: 'click', x: 640, y: 400, space: 'desktop' });
+    }
     await server.fails('desktop_clipboard_clean', {}, /asking the person/);
     assert.deepEqual((await allowed.ok('desktop_windows_list')).json, []);
     await allowed.fails('desktop_mouse', { action: 'click', x: 640, y: 400, space: 'desktop' }, /can be reached/);
@@ -170,6 +189,17 @@ if (DESKTOP === 'gnome') {
       await fillIn(server, form);
       await server.fails('desktop_window_move', { hwnd: form.hwnd, x: 0, y: 50 }, /deskhand install gnome/);
     }
+    {
+      session.start('mousepad', ['--disable-server']);
+      const { hwnd } = await titled(server, /Mousepad/);
+      await server.ok('desktop_input', { mode: 'hotkey', hwnd, keys: 'meta+up' });
+      const hover = (y) =>
+        server.call('desktop_mouse', { action: 'move', hwnd, x: 640, y, space: 'desktop', confirm: true });
+      await until(async () => !(await hover(90)).isError, 'the editor to fill the screen');
+      await using _notification = await session.notify();
+      await until(async () => /a notification/.test((await hover(90)).text), 'the notification');
+      assert.equal((await hover(400)).isError, false);
+    }
     await server.ok('desktop_screenshot', { path: join(folder, 'screen.png') });
     assert.equal(readFileSync(join(folder, 'screen.png')).readUInt32BE(16), 1280);
     await session.pressStop();
@@ -177,5 +207,16 @@ if (DESKTOP === 'gnome') {
     await server.fails('desktop_screenshot', {}, /deskhand resume/);
     await using later = await startServer({ env: session.env, home });
     await later.fails('desktop_screenshot', {}, /deskhand resume/);
+  });
+}
+
+if (DESKTOP === 'plasma') {
+  test('after the person ends the remote control in the tray, nothing reconnects', async () => {
+    await using session = await startSession();
+    await using server = await serve(session);
+    await server.ok('desktop_clipboard_clean');
+    await session.pressStop();
+    await until(() => existsSync(join(server.home, 'wayland/stopped')));
+    await server.fails('desktop_clipboard_clean', {}, /deskhand resume/);
   });
 }

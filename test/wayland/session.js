@@ -1,7 +1,7 @@
 // A headless session of the desktop that `inSession` was given.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { COMMAND, scratch, startServer, until } from '../harness/client.js';
@@ -119,6 +119,9 @@ async function gnome({ env, home, start, run, call, monitors, layout, extension 
   await set('desktop.interface', 'enable-animations', 'false');
   await set('shell', 'welcome-dialog-last-shown-version', '999');
   await set('mutter', 'experimental-features', "['scale-monitor-framebuffer']");
+  // Or a banner would say that the screen cannot be locked.
+  mkdirSync(join(home, '.local/share/gnome-shell'), { recursive: true });
+  writeFileSync(join(home, '.local/share/gnome-shell/lock-warning-shown'), '');
   if (extension) await run(...COMMAND, 'install', 'gnome');
   const sizes = monitors.flatMap(({ width, height }) => ['--virtual-monitor', `${width}x${height}`]);
   const log = join(home, 'shell.log');
