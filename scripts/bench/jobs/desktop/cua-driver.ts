@@ -41,6 +41,25 @@ function press(chord: string, more = {}) {
   return keys.length > 1 ? { hotkey: { keys, ...more } } : { press_key: { key: chord, ...more } };
 }
 
+const runSql = (sql: string) => [
+  press('ctrl+t', { window: 'DB Browser' }),
+  type(sql),
+  press('ctrl+enter'),
+  shows('DB Browser', { text: 'Execution finished' }),
+  press('ctrl+s'),
+];
+
+function windowIn(observation: string) {
+  const [, window_id, pid] = (/^window_id=(\d+) pid=(\d+)/m.exec(observation) ?? []).map(Number);
+  return { pid, window_id };
+}
+
+/** In LibreOffice's open Save dialog. */
+async function saveAsXlsx(cua: CuaDriver, path: string): Promise<void> {
+  await cua.look(press('ctrl+a', { window: 'Save' }), type(`${path}\n`), shows('Confirm', { name: 'Use Excel' }));
+  await cua.run(button('Use Excel', { window: 'Confirm' }));
+}
+
 export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Session) => Promise<unknown>>> = {
   Terminal: {
     // Its tree has none of a terminal's text, and Select All takes only what shows, so it makes all of it show.
@@ -76,11 +95,53 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
       );
     },
   },
+  sqlitebrowser: {
+    // In the dialog its tree lacks the Type box, and it refuses to click the nameless PK cell. So it types SQL.
+    async create(cua, session) {
+      await cua.launch('sqlitebrowser', session.path('shop.db'));
+      await cua.look(shows('DB Browser', { name: 'Write Changes' }));
+      await cua.run(
+        click('Execute SQL', { window: 'DB Browser', role: 'tab' }),
+        ...runSql('CREATE TABLE suppliers (id INTEGER PRIMARY KEY, city TEXT);'),
+      );
+    },
+    edit: (cua) => cua.run(...runSql("UPDATE parts SET stock = 40 WHERE name = 'washer';")),
+  },
+  Calc: {
+    async add(cua, session) {
+      const select = (range: string) => [press('ctrl+shift+F5', { window: 'LibreOffice Calc' }), type(`${range}\n`)];
+      await cua.launch('localc', session.path('sales.csv'));
+      await cua.look(shows('Text Import', { name: 'OK' }));
+      const opened = await cua.look(
+        button('OK', { window: 'Text Import' }),
+        shows('LibreOffice Calc', { name: 'File' }),
+      );
+      const menu = (...path: string[]) => cua.call('invoke_menu', { ...windowIn(opened), path });
+      await cua.run(
+        ...[...select('E1'), type('Total\n')],
+        ...[...select('E2:E501'), type('=C2*D2'), press('alt+enter')],
+        ...select('E1'),
+      );
+      await menu('Data', 'Sort Descending');
+      await cua.run(...select('A499:E501'), press('ctrl+c'), ...select('E1:E11'));
+      const lastRows = await cua.clipboard();
+      await menu('Insert', 'Chart...');
+      await cua.look(shows('Chart Type', { name: 'Finish' }));
+      await cua.look(
+        button('Finish', { window: 'Chart Type' }),
+        press('escape', { window: 'LibreOffice Calc' }),
+        press('escape'),
+        press('ctrl+shift+s'),
+        shows('Save', { name: 'Save' }),
+      );
+      await saveAsXlsx(cua, session.path('sales.xlsx'));
+      return lastRows.replaceAll('\t', ',');
+    },
+  },
   Writer: {
     async replace(cua, session) {
       await cua.launch('lowriter', session.path('offer.odt'));
       const opened = await cua.look(shows('offer.odt', { text: 'Project overview' }));
-      const [, window_id, pid] = (/^window_id=(\d+) pid=(\d+)/m.exec(opened) ?? []).map(Number);
       // Ctrl+2 sets the style Heading 2.
       await cua.look(
         press('down', { window: 'offer.odt' }),
@@ -96,7 +157,7 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
         button('Close'),
         press('ctrl+s', { window: 'offer.odt' }),
       );
-      await cua.call('invoke_menu', { pid, window_id, path: ['File', 'Export As', 'Export Directly as PDF'] });
+      await cua.call('invoke_menu', { ...windowIn(opened), path: ['File', 'Export As', 'Export Directly as PDF'] });
       await cua.run(shows('Export', { role: 'textfield' }), press('ctrl+a'), type('final.pdf\n'));
     },
   },
@@ -113,12 +174,7 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
         press('ctrl+s'),
         shows('Save', { name: 'Save' }),
       );
-      await cua.look(
-        press('ctrl+a', { window: 'Save' }),
-        type(`${session.path('sales.xlsx')}\n`),
-        shows('Confirm', { name: 'Use Excel' }),
-      );
-      await cua.run(button('Use Excel', { window: 'Confirm' }));
+      await saveAsXlsx(cua, session.path('sales.xlsx'));
     },
   },
 };

@@ -73,15 +73,14 @@ async function click(
   const { platform, call, person } = desktop;
   const { input } = platform;
   const pressMs = holdMs ?? (control && control.role !== 'canvas' ? 0 : POLLED_PRESS_MS);
-  if (pressMs === 0) {
+  if (pressMs === 0 && clicks === 1) {
     return desktop.atomically(async () => {
       await arrive();
-      for (let count = 1; count <= clicks; count++) {
-        await input.button(button, true, count).finally(() => input.button(button, false, count));
-      }
+      await input.button(button, true, 1).finally(() => input.button(button, false, 1));
     });
   }
   for (let count = 1; count <= clicks; count++) {
+    // A list that allows drags misses a double click whose two clicks it reads at once.
     if (count > 1) await call.deadline.sleep(POLLED_PRESS_MS);
     await desktop.atomically(async () => {
       await (count === 1 ? arrive() : returnTo(desktop, point));
