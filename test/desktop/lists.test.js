@@ -61,6 +61,16 @@ test('a value that a program changes without telling is read as it shows', async
   assert.match(json.read[0].value, /invoice-17.txt,13 bytes\s+invoice-18.txt,9 bytes\s+notes.txt,51 bytes/);
 });
 
+test('a word is found in a text that has controls in it, and the text is not passed off as all', async () => {
+  await using window = await lists(display);
+  const steps = [
+    { op: 'click', text: 'milk', clicks: 2 },
+    { op: 'type', text: 'tea' },
+  ];
+  const { text } = await exec(window, ...steps, { op: 'extract', role: 'textbox' });
+  assert.match(text, /bread tea eggs.*left out/s);
+});
+
 test('fill selects exactly the values in any kind of list, or fails', async () => {
   await using window = await lists(display);
   const wanted = {

@@ -60,6 +60,14 @@ for each in ["Apple", "Pear", "Plum"]:
     fruit.add(Gtk.Label(label=each))
 add("Fruit", fruit, lambda: [row.get_child().get_text() for row in fruit.get_selected_rows()])
 
+tasks = Gtk.TextView(width_request=260)
+text = tasks.get_buffer()
+for _ in range(6):
+    tasks.add_child_at_anchor(Gtk.CheckButton(), text.create_child_anchor(text.get_end_iter()))
+    text.insert(text.get_end_iter(), "\n")
+text.insert(text.get_end_iter(), "bread milk eggs")
+page.add(tasks)
+
 buttons = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 show = lambda _: print(json.dumps({label: selected() for label, selected in selections.items()}), flush=True)
 for label, clicked in [("Show", show), ("Rotate", rotate), ("Reverse", reverse_end), ("Grow", grow)]:

@@ -41,11 +41,12 @@ function press(chord: string, more = {}) {
   return keys.length > 1 ? { hotkey: { keys, ...more } } : { press_key: { key: chord, ...more } };
 }
 
+/** Alt+4 opens the tab Execute SQL, and Ctrl+T an editor in it. */
 const runSql = (sql: string) => [
-  press('ctrl+t', { window: 'DB Browser' }),
+  press('alt+4', { window: 'DB Browser' }),
+  press('ctrl+t'),
   type(sql),
   press('ctrl+enter'),
-  shows('DB Browser', { text: 'Execution finished' }),
   press('ctrl+s'),
 ];
 
@@ -99,11 +100,8 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
     // In the dialog its tree lacks the Type box, and it refuses to click the nameless PK cell. So it types SQL.
     async create(cua, session) {
       await cua.launch('sqlitebrowser', session.path('shop.db'));
-      await cua.look(shows('DB Browser', { name: 'Write Changes' }));
-      await cua.run(
-        click('Execute SQL', { window: 'DB Browser', role: 'tab' }),
-        ...runSql('CREATE TABLE suppliers (id INTEGER PRIMARY KEY, city TEXT);'),
-      );
+      const create = runSql('CREATE TABLE suppliers (id INTEGER PRIMARY KEY, city TEXT);');
+      await cua.run(shows('DB Browser', { name: 'Write Changes' }), ...create);
     },
     edit: (cua) => cua.run(...runSql("UPDATE parts SET stock = 40 WHERE name = 'washer';")),
   },

@@ -8,6 +8,7 @@ export const ROLE = {
   scrollPane: 49,
   cell: 56,
   terminal: 60,
+  text: 61,
   toggleButton: 62,
   window: 69,
   paragraph: 73,

@@ -26,6 +26,8 @@ export async function wholeText(accessible: Accessible, deadline: Deadline): Pro
   const flowing = isDocument && states.has('managesDescendants') ? await reader.flowOf(accessible) : undefined;
   const text = flowing ?? (await reader.textOf(accessible));
   if (reader.cut) return { text, partial: `Only the first ${MAX_OBJECTS} parts of the document were read.` };
+  if (omitsEmbedded(accessible, role, text, await accessible.characterCount()))
+    return { text, partial: 'The pictures and controls that lie in the text are left out.' };
   const inViewOnly = isDocument && states.has('managesDescendants') && flowing === undefined;
   if (inViewOnly) return { text, partial: 'The program gives only the part that is in view.' };
   return flowing === undefined
@@ -37,6 +39,7 @@ export async function wholeText(accessible: Accessible, deadline: Deadline): Pro
 export async function spanExtents(accessible: Accessible, { from, to }: Span): Promise<Rect | undefined> {
   const [role, count, text] = await Promise.all([accessible.role(), accessible.characterCount(), accessible.allText()]);
   if (!text || role === ROLE.terminal || text.includes(EMBEDDED) || to > text.length) return undefined;
+  if (omitsEmbedded(accessible, role, text, count)) return undefined;
   // GTK counts code points; Qt and LibreOffice count UTF-16 units.
   const offsetOf = (at: number) => (count === text.length ? at : [...text.slice(0, at)].length);
   const [first, last] = await Promise.all([
@@ -47,6 +50,11 @@ export async function spanExtents(accessible: Accessible, { from, to }: Span): P
   if (Math.abs(last.y - first.y) > first.height / 2) return first;
   const x = Math.min(first.x, last.x);
   return { ...first, x, width: Math.max(first.x + first.width, last.x + last.width) - x };
+}
+
+/** A GTK editor counts each picture or control in its text as a character, and gives the text without them. */
+function omitsEmbedded({ program }: Accessible, role: number, text: string, count = 0): boolean {
+  return role === ROLE.text && !program.qt && count > [...text].length;
 }
 
 class TextReader {

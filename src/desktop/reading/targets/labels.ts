@@ -78,7 +78,6 @@ function fieldBeside(label: Candidate, all: Candidate[], fields: Candidate[]): C
   const isField = (each: Candidate) =>
     fields.includes(each) || (!each.control && each.role === 'button' && /[:：]$/.test(label.text));
   const after = inRow.find((each) => each.rect.x > rect.x);
-  if (after && isField(after) && !(TICKS.has(after.role) && after.text)) return after;
   const [under] = others
     .filter((each) => each.rect.y > centerOf(rect).y && each.rect.x < rightOf(rect) && rightOf(each.rect) > rect.x)
     .sort((a, b) => a.rect.y - b.rect.y);
@@ -87,7 +86,14 @@ function fieldBeside(label: Candidate, all: Candidate[], fields: Candidate[]): C
   const labelled =
     under &&
     others.some((each) => each.role === 'text' && isSameRow(each.rect, under.rect) && each.rect.x < under.rect.x);
-  return close && !labelled && (FIELDS.has(under.role) || LISTS.has(under.role)) ? under : undefined;
+  const below = close && !labelled && (FIELDS.has(under.role) || LISTS.has(under.role)) ? under : undefined;
+  // A tall field that stands beside both the label and the field under it is another pane.
+  const isPane =
+    after &&
+    below &&
+    after.rect.x >= rightOf(below.rect) &&
+    contains(after.rect, { x: after.rect.x, y: centerOf(below.rect).y });
+  return after && isField(after) && !(TICKS.has(after.role) && after.text) && !isPane ? after : below;
 }
 
 function rightOf({ x, width }: Rect): number {
