@@ -296,6 +296,8 @@ test('a table that appends rows as it is scrolled is read whole, or says that it
     assert.equal(await pages.value('scrollY'), 0);
   }
   await open(growing(observer, fetching('broken')));
+  assert.equal((await pages.ok('extract', { selector: 'tr:nth-child(3) td' })).text, '3');
+  assert.equal(await pages.value('body.rows.length'), 40);
   assert.match((await pages.ok('extract', { format: 'csv' })).notices, /Only 80 rows were read/);
 });
 

@@ -38,8 +38,8 @@ export function partsOf(tab: Tab, request: ContentRequest, call: Call): Promise<
   const options = { plain: request.plain, ...pageLimits(request.chars + LOOK_AHEAD, call) };
 
   async function blocksOf(document: PageDocument, within?: number[]): Promise<Block[] | 'pdf'> {
-    const [largest] = (await document.call('tables', within)).sort((a, b) => b.cells - a.cells);
-    const cause = largest && (await loadAllRows(tab, { document, id: largest.id }, options, call));
+    const id = await document.call('largestTable', within);
+    const cause = id !== undefined && (await loadAllRows(tab, { document, id }, options, call));
     if (cause && cause !== 'length') call.notices.push('A table here loads rows as it is scrolled, and may have more.');
     const content = await document.call('content', { ...options, within });
     if (content === 'pdf') return content;

@@ -116,6 +116,14 @@ export const extractMethods = {
   content,
   table,
   tables: (within: number[] | undefined) => tablesIn(within).map(summaryOf),
+  /** The largest table that is wholly among what is read. */
+  largestTable(within: number[] | undefined): number | undefined {
+    const isInside = (table: Element) => within?.some((id) => isWithin(table, elementOf(id))) ?? true;
+    return tablesIn(within)
+      .filter(isInside)
+      .map(summaryOf)
+      .sort((a, b) => b.cells - a.cells)[0]?.id;
+  },
   scrollPastRows: (id: number) => scrollPastRows(elementOf(id)),
   sizeAfterRequest: (id: number) => sizeOfTable(elementOf(id), true),
   scrollBack,
