@@ -55,7 +55,8 @@ test('rows that moved out of view are named truly once they show, and their list
 
 test('a value that a program changes without telling is read as it shows', async () => {
   await using window = await lists(display);
-  assert.match((await exec(window, { op: 'click', text: 'Grow' })).notices, /\[cell\] "9 bytes" recognised/);
+  const { notices } = await exec(window, { op: 'click', text: 'Grow' });
+  assert.match(notices, /\[cell\] "9 bytes" recognised.*"Total 73"/s);
   await exec(window, { op: 'click', text: 'invoice-18.txt' });
   const { json } = await exec(window, { op: 'extract', label: 'Files', format: 'csv' });
   assert.match(json.read[0].value, /invoice-17.txt,13 bytes\s+invoice-18.txt,9 bytes\s+notes.txt,51 bytes/);

@@ -14,6 +14,8 @@ import { allPartsOf, type Parts } from './recognition.ts';
 
 /** A part that draws its own content is read by recognition if it takes up this much of the window. */
 const MIN_SHARE = 0.2;
+/** A canvas with a name is content, such as a calculator's result. */
+const MIN_CANVAS_SHARE = 0.05;
 const MAY_DRAW = new Set(['generic', 'group', 'canvas', 'document', 'list', 'listbox', 'table', 'grid', 'tree']);
 
 export interface Tree {
@@ -151,7 +153,10 @@ function selfDrawnPart(controls: Control[], client: Rect): Rect | undefined {
     contains(box, centerOf(rect)) &&
     (role === 'textbox' || sheet || (role === 'article' && value) || ((name || value) && area(rect) < area(box)));
   return controls
-    .filter(({ role, rect }) => MAY_DRAW.has(role) && area(rect) >= MIN_SHARE * area(client))
+    .filter(
+      ({ role, name, rect }) =>
+        MAY_DRAW.has(role) && area(rect) >= (role === 'canvas' && name ? MIN_CANVAS_SHARE : MIN_SHARE) * area(client),
+    )
     .map(({ rect }) => rect)
     .filter((box) => !controls.some((control) => hasContentIn(box, control)))
     .sort((a, b) => area(b) - area(a))[0];

@@ -60,13 +60,24 @@ for each in ["Apple", "Pear", "Plum"]:
     fruit.add(Gtk.Label(label=each))
 add("Fruit", fruit, lambda: [row.get_child().get_text() for row in fruit.get_selected_rows()])
 
-tasks = Gtk.TextView(width_request=260)
+tasks = Gtk.TextView(width_request=180)
 text = tasks.get_buffer()
 for _ in range(6):
     tasks.add_child_at_anchor(Gtk.CheckButton(), text.create_child_anchor(text.get_end_iter()))
     text.insert(text.get_end_iter(), "\n")
 text.insert(text.get_end_iter(), "bread milk eggs")
 page.add(tasks)
+
+def draw_total(_, context):
+    context.set_font_size(20)
+    context.move_to(10, 40)
+    context.show_text(f"Total {sum(int(size.split()[0]) for _, size in FILES)}")
+
+
+total = Gtk.DrawingArea(width_request=120)
+total.get_accessible().set_name("Sum")
+total.connect("draw", draw_total)
+page.add(total)
 
 buttons = Gtk.Box(orientation=Gtk.Orientation.VERTICAL)
 show = lambda _: print(json.dumps({label: selected() for label, selected in selections.items()}), flush=True)

@@ -41,14 +41,17 @@ function press(chord: string, more = {}) {
   return keys.length > 1 ? { hotkey: { keys, ...more } } : { press_key: { key: chord, ...more } };
 }
 
-/** Alt+4 opens the tab Execute SQL, and Ctrl+T an editor in it. */
-const runSql = (sql: string) => [
-  press('alt+4', { window: 'DB Browser' }),
-  press('ctrl+t'),
-  type(sql),
-  press('ctrl+enter'),
-  press('ctrl+s'),
-];
+/** Alt+4 opens the tab Execute SQL, and Ctrl+T an editor in it. The statement must have run before it is written. */
+async function runSql(cua: CuaDriver, sql: string): Promise<void> {
+  await cua.look(
+    shows('shop.db', { name: 'Write Changes' }),
+    press('alt+4'),
+    press('ctrl+t'),
+    type(sql),
+    press('ctrl+enter'),
+  );
+  await cua.run(press('ctrl+s', { window: 'shop.db' }));
+}
 
 function windowIn(observation: string) {
   const [, window_id, pid] = (/^window_id=(\d+) pid=(\d+)/m.exec(observation) ?? []).map(Number);
@@ -100,10 +103,9 @@ export const ROUTES: Record<string, Record<string, (cua: CuaDriver, session: Ses
     // In the dialog its tree lacks the Type box, and it refuses to click the nameless PK cell. So it types SQL.
     async create(cua, session) {
       await cua.launch('sqlitebrowser', session.path('shop.db'));
-      const create = runSql('CREATE TABLE suppliers (id INTEGER PRIMARY KEY, city TEXT);');
-      await cua.run(shows('DB Browser', { name: 'Write Changes' }), ...create);
+      await runSql(cua, 'CREATE TABLE suppliers (id INTEGER PRIMARY KEY, city TEXT);');
     },
-    edit: (cua) => cua.run(...runSql("UPDATE parts SET stock = 40 WHERE name = 'washer';")),
+    edit: (cua) => runSql(cua, "UPDATE parts SET stock = 40 WHERE name = 'washer';"),
   },
   Calc: {
     async add(cua, session) {
