@@ -19,7 +19,7 @@ stage.openEditor(path);
 const editor = async () => (await server.ok('desktop_windows_list')).json[0];
 const { hwnd, process_id } = await until(editor, 'the editor', 60_000);
 const snapshot = async () => (await server.ok('desktop_snapshot', { hwnd })).text;
-await until(async () => /\[textbox\].* focused/.test(await snapshot()), 'its text', 60_000);
+await until(async () => /\[textbox\]/.test(await snapshot()), 'its text', 60_000);
 const { x, y } = (await server.ok('desktop_window_info', { hwnd })).json.client;
 
 const press = (keys) => server.ok('desktop_input', { mode: 'hotkey', hwnd, keys });

@@ -32,6 +32,8 @@ export async function run(words: string[], settings: Settings): Promise<number> 
   try {
     // An icon model that was downloaded once is not downloaded again.
     if (settings.yoloModelUrl) await symlink(homeFolder(settings, 'models'), join(home, 'models'), 'junction');
+    // The person's consent to remote control, and their Stop, hold for the checks too.
+    if (process.env.WAYLAND_DISPLAY) await symlink(homeFolder(settings, 'wayland'), join(home, 'wayland'), 'junction');
     return await withDispatcher(testSettings, async (dispatcher, app, signal) => {
       const context: CheckContext = {
         settings,
