@@ -17,6 +17,7 @@ const logIn = {
     const home = await agent.exec(
       { op: 'fill', label: 'Username', text: app.user.name },
       { op: 'fill', label: 'Password', text: '{{PASSWORD}}', submit: true },
+      { op: 'wait', text: 'Log out' },
     );
     return home.all;
   },
