@@ -82,13 +82,17 @@ function print(sets: Measured[], memory: Row): void {
     (100 * results.reduce((sum, { misses }) => sum + misses, 0)) / readingsIn(results).length;
   table(
     'Labels missed',
-    screens.map((set) => ({ ...rowOf(set, '%', missedShare), target: set.work.fewerMisses })),
+    sets.map((set) => ({ ...rowOf(set, '%', missedShare), target: set.work.fewerMisses })),
   );
   const share = (set: Measured, counts: (reading: Reading) => boolean) =>
     rowOf(set, '%', (results) => percent(readingsIn(results), counts));
   table(
     'Labels wrong',
     lists.map((set) => ({ ...share(set, ({ right }) => !right), target: set.work.fewerWrong })),
+  );
+  table(
+    'Labels wrong in more than O for 0 or I for l',
+    lists.map((set) => share(set, ({ rightButForLookalikes }) => !rightButForLookalikes)),
   );
   table(
     `Labels wrong with a confidence of ${CONFIDENT} or more`,

@@ -43,6 +43,8 @@ export interface Reading {
   label: Label;
   text: string;
   right: boolean;
+  /** Right, if O may stand for 0 and I for l. In many faces only knowing the face tells them apart. */
+  rightButForLookalikes: boolean;
   /** That of its least certain part. */
   confidence: number;
 }
@@ -57,6 +59,8 @@ export function readingsOf(labels: Label[], found: Label[]): Reading[] {
     const alike = FACES_WITH_SAME_I_AND_L.includes(label.face ?? '');
     const spelling = (each: string) => plain(alike ? each.replaceAll('I', 'l') : each).replaceAll(' ', '');
     const confidence = parts.length > 0 ? Math.min(...parts.map((part) => part.confidence ?? 0)) : 0;
-    return { label, text, right: spelling(text) === spelling(label.text), confidence };
+    const shapes = (each: string) => spelling(each).replaceAll('O', '0').replaceAll('I', 'l');
+    const right = spelling(text) === spelling(label.text);
+    return { label, text, right, rightButForLookalikes: shapes(text) === shapes(label.text), confidence };
   });
 }
