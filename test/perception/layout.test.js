@@ -113,6 +113,17 @@ test('a field whose text is selected is an input', async () => {
   );
 });
 
+test('a field whose text is partly selected is one input', async () => {
+  const selected = (text) => `<span style="background:#4b6983;color:#fff;padding:2px 0">${text}</span>`;
+  const field = (html) =>
+    `<p><span style="display:inline-block;width:300px;padding:4px;border:1px solid #444">${html}</span>`;
+  const elements = await read(field(`${selected('Diagram')}.odt`) + field(`Annual ${selected('report')}`));
+  assert.deepEqual(
+    elements.map(({ kind, text }) => `${kind} ${text}`),
+    ['input Diagram.odt', 'input Annual report'],
+  );
+});
+
 test('a label that wraps is one, and the rows of a list are not', async () => {
   const folder =
     '<svg width="48" height="40" style="display:block;margin:auto"><path d="M2 4h16l4 5h24v29H2z" fill="#58d"/></svg>';

@@ -27,7 +27,7 @@ export function interpret(strips: ReadStrip[], layout: Layout): SeenElement[] {
   const tables = tablesIn(labels);
   // Two lines of prose may happen to break in the same places.
   const elements = withControls(
-    withSentencesJoined(labels, new Set(tables.filter((rows) => rows.length > 2).flat(2))),
+    withSentencesJoined(labels, new Set(tables.filter((rows) => rows.length > 2).flat(2)), layout.outlines),
     layout.outlines,
     usual,
   );
