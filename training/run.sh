@@ -11,5 +11,5 @@ cd "$(dirname "$0")"
 ./fetch.sh "$work"
 # The allocator would otherwise return each step's tensors to the system, and fault them in again.
 export OMP_NUM_THREADS=1 MALLOC_TRIM_THRESHOLD_=4000000000 MALLOC_MMAP_THRESHOLD_=1000000000
-"$work/env/bin/python" train.py "$work" --rounds 104 --decay-rounds 90
+"$work/env/bin/python" train.py "$work" --rounds 84 --decay-rounds 68
 "$work/env/bin/python" export.py "$work" ../models

@@ -17,7 +17,7 @@ from model import STRIDE, Recogniser
 from render import cached
 from samples import HEIGHT, INK_HEIGHT, MARGIN, Sampler, strip_of
 
-SHARDS = 40
+SHARDS = 28
 """Each has about 27,000 lines. A round draws its lines from three of them."""
 LINES_A_ROUND, NOT_TEXT_A_ROUND = 27_000, 2_400
 BATCH_COLUMNS, WIDTH_STEP, WIDEST = 12_288, 16, 448

@@ -34,7 +34,7 @@ test('l, I and 1 are read as they are drawn, whatever word they would make', asy
 });
 
 test('a comma has a space after it only where one is drawn, in a fixed-width face and in others', async () => {
-  const texts = ['item,count', 'item, count', 'north,east,south', 'total: 4,096', 'one, two'];
+  const texts = ['item,count', 'item, count', 'north,east,south', 'total: 4,096', '12, 345, 678', 'May 21, 2027'];
   for (const font of ['14px DejaVu Sans Mono', '15px Liberation Mono', '15px Liberation Sans', '14px DejaVu Sans']) {
     const page = await pageShot(texts.map((text) => `<p style="font:${font}">${text}`).join(''));
     assert.deepEqual(textsOf(await elementsIn(server, page)), texts, font);

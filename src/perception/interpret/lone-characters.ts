@@ -99,7 +99,9 @@ function settled(element: SeenElement, index: BoxIndex<SeenElement>, usual: numb
   if (/^[Oo0ОоΟο]$/.test(text) && isRadioButton(element, index))
     return { kind: 'radio', checked: false, text: '', rect, confidence: 0.9, source: 'shape' };
   const oneShape = rect.width <= 1.5 * Math.max(rect.height, usual);
-  const doubtful = kind === 'unreadable' ? oneShape : confidence < (oneShape ? 0.3 : 0.1) && text.length <= 3;
+  const isTinyLetter = /^\p{L}$/u.test(text) && !CASELESS.test(text) && fontSize(element) < 0.65 * usual;
+  const isUnlikely = confidence < (oneShape ? 0.3 : 0.1) && text.length <= 3;
+  const doubtful = kind === 'unreadable' ? oneShape : isUnlikely || isTinyLetter;
   if (
     (doubtful && !(text && isAmongKeys(element, index, usual))) ||
     (!isWord(element, usual) && isInToolbar(element, index, usual))

@@ -2,7 +2,7 @@
 export const UNCERTAIN_BELOW = 0.9;
 
 /** Fitted by scripts/bench/ocr/calibrate.ts. */
-export const CALIBRATION = { code: { slope: 0.98, offset: 0.38 }, other: { slope: 1.22, offset: 0.29 } };
+export const CALIBRATION = { code: { slope: 1.08, offset: 0.39 }, other: { slope: 1.37, offset: 0.43 } };
 
 /** Where letters and digits mix, no word helps and O looks like 0, so the same probability is less often right. */
 export const kindOf = (text: string) => (/\d/.test(text) && /\p{L}/u.test(text) ? 'code' : 'other');

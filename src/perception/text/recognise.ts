@@ -6,7 +6,6 @@ import { columnsAt, type Ink, normalised, trimmedTo } from '../layout/ink.ts';
 import type { Plane } from '../layout/plane.ts';
 import type { TextModels } from '../model-files.ts';
 import { detectInInk } from './detect.ts';
-import { joinedAtFixedPitch } from './fixed-pitch.ts';
 import { MARKS, runScreenModel } from './screen-model.ts';
 import { withPaddle } from './second-opinion.ts';
 import { isPicture, type Token, tokensOf } from './tokens.ts';
@@ -15,6 +14,8 @@ import { WordCounts } from './word-counts.ts';
 /** A label that is less likely than this is read again by itself. */
 const READ_AGAIN_BELOW = 0.98;
 const MIN_FRAMED_HEIGHT = 18;
+/** What stands alone on a key. */
+const KEY = /^[\p{L}\p{N}=+*/%÷×±√.,()<>–—-]$/u;
 
 const CONTROLS: Record<string, Pick<SeenElement, 'kind' | 'checked'>> = {
   [MARKS['<checkbox>']]: { kind: 'checkbox', checked: false },
@@ -57,7 +58,7 @@ async function read(models: TextModels, strip: Ink): Promise<SeenElement[]> {
   for (const first of labels) {
     for (const label of await readAgain(models, strip, first, labels.length === 1)) {
       if (isPicture(label[0]!.text)) elements.push(pictureOf(label[0]!));
-      else elements.push(textOf(joinedAtFixedPitch(strip, await withPaddle(models, strip, label))));
+      else elements.push(textOf(await withPaddle(models, strip, label)));
     }
   }
   return elements;
@@ -107,7 +108,7 @@ function textOf(words: Token[]): SeenElement {
 function pictureOf({ text, ink, probability, alternatives }: Token): SeenElement {
   // The pale outline of a button comes and goes with the pointer, and is no part of the icon in it.
   const [{ rect } = ink] = text === MARKS['<icon>'] && ink.rect.height >= 24 ? trimmedTo(normalised(ink), 110) : [];
-  const character = alternatives.find((each) => each.probability >= 0.02 && /^[^\s\ue000-\ufffd]$/.test(each.text));
+  const character = alternatives.find((each) => each.probability >= 0.02 && KEY.test(each.text));
   const resembles = character && { text: character.text, confidence: character.probability };
   const kind = (isSquare(rect) && CONTROLS[text]) || { kind: 'icon' };
   return { ...kind, text: '', rect, confidence: probability, source: 'shape', resembles };

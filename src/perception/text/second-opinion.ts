@@ -81,7 +81,7 @@ async function asChinese(models: TextModels, strip: Ink, label: Token[]): Promis
 /** PaddleOCR takes twenty times as long as the screen model, and knows no accents. */
 function isDoubtful({ text, probability, alternatives }: Token): boolean {
   const kind = /^\p{L}+\p{P}?$/u.test(text) ? 'word' : 'code';
-  return probability < SECOND_OPINION_BELOW[kind] && /^[!-~]{3,}$/.test(text) && alternatives.length > 0;
+  return probability < SECOND_OPINION_BELOW[kind] && /^[!-~]{2,}$/.test(text) && alternatives.length > 0;
 }
 
 /** The opinion only chooses among the screen model's own readings. */

@@ -23,15 +23,17 @@ const PICTURES = /[\ue001-\ue006]/g;
 const TOKENS = /[\ue001-\ue006]|[^\ue001-\ue006 \t]+/g;
 
 export const isPicture = (text: string) => text.search(PICTURES) === 0;
-/** The model only notices other scripts, so their characters are not counted. */
+/** The model only notices other scripts, so their characters are not counted. A space counts only within a figure. */
 const wordsOnly = (text: string) =>
   text
     .replace(PICTURES, '')
-    .replace(/[ \t]/g, '')
+    .replace(/(?<!\d[.,]?)[ \t]|[ \t](?!\d)/g, '')
     .replace(/[\ue000\ufffd]+/g, '\ufffd');
 const picturesOnly = (text: string) => text.match(PICTURES)?.join('') ?? '';
 
 const probabilityOf = (frame: Frame, text: string) => frame.find((each) => each.text === text)?.probability ?? 0;
+
+const spaceIn = (frame: Frame) => probabilityOf(frame, ' ') + probabilityOf(frame, GAP);
 
 /** How much likelier a Chinese character is, against an icon or a letter, in a line that has others. */
 const CHINESE_CONTEXT = 20;
@@ -50,11 +52,16 @@ function inChineseContext(frames: Frame[]): Frame[] {
   });
 }
 
+/** Of the space that ends at frame `end`. It may have been a dot, or nothing, which matters between digits. */
+function probabilityOfSpace(frames: Frame[], end: number, inFigure: boolean): number {
+  const noMark = ['', ' ', GAP].reduce((sum, text) => sum + probabilityOf(frames[end - 1]!, text), 0);
+  const nothing = frames.slice(Math.max(0, end - 2), end + 1).reduce((all, frame) => all * (1 - spaceIn(frame)), 1);
+  return inFigure ? Math.min(noMark, 1 - nothing) : noMark;
+}
+
 export function tokensOf(strip: Ink, output: Output, wordCounts: WordCounts): Token[] {
   const [frames, { xOf }] = [inChineseContext(output.frames), output];
-  const isText = Int32Array.from(frames, (frame) =>
-    Number(probabilityOf(frame, ' ') + probabilityOf(frame, GAP) < 0.5),
-  );
+  const isText = Int32Array.from(frames, (frame) => Number(spaceIn(frame) < 0.5));
   const found: (Omit<Token, 'ink'> & { spaceAt?: number })[] = [];
   for (const [start, end] of spans(isText)) {
     const hypotheses = wordCounts
@@ -63,9 +70,8 @@ export function tokensOf(strip: Ink, output: Output, wordCounts: WordCounts): To
     const best = hypotheses[0]!;
     const agreeing = (part: (text: string) => string) =>
       hypotheses.reduce((sum, { text, probability }) => sum + (part(text) === part(best.text) ? probability : 0), 0);
-    // What was taken for a space may have been a dot.
-    const spaced =
-      start === 0 ? 1 : ['', ' ', GAP].reduce((sum, text) => sum + probabilityOf(frames[start - 1]!, text), 0);
+    const inFigure = /\d[.,]?$/.test(found.at(-1)?.text ?? '') && /^\d/.test(best.text);
+    const spaced = start === 0 ? 1 : probabilityOfSpace(frames, start, inFigure);
     const matches = [...best.text.matchAll(TOKENS)];
     for (const { 0: text, index } of matches) {
       const space = index === 0 ? start - 1 : /\s/.test(best.text[index - 1]!) ? best.frames[index - 1]! : -1;

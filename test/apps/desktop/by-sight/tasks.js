@@ -13,7 +13,7 @@ const STOCK = [
 ];
 
 /** Recognition may read the 1 of A1 as an l. */
-const NAME_BOX = /\[textbox\] "A[1l]"/;
+const NAME_BOX = /\[textbox\] "A1"/;
 
 const WORDS = {
   en: {
