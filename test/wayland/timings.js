@@ -7,9 +7,7 @@ import { scratch, startServer, until } from '../harness/client.js';
 import { floors } from './floors.js';
 import { DESKTOP } from './session.js';
 
-const TEXT = 'The quick brown fox jumps over the lazy dog, 1234. '.repeat(4).slice(0, 200);
-/** Below the menu bar, and on GNOME also below the title bar that the editor draws. */
-const FIRST_LINE_Y = DESKTOP === 'gnome' ? 73 : 36;
+const TEXT = 'The quick brown fox jumps over the lazy dog, 1234. '.repeat(4).replace('dog', 'cat').slice(0, 200);
 const runs = Number(process.argv[2]);
 const stage = await (await import(`../backends/stages/${DESKTOP ? 'wayland' : 'x11'}.js`)).startStage();
 const server = await startServer(stage.server);
@@ -20,7 +18,6 @@ const editor = async () => (await server.ok('desktop_windows_list')).json[0];
 const { hwnd, process_id } = await until(editor, 'the editor', 60_000);
 const snapshot = async () => (await server.ok('desktop_snapshot', { hwnd })).text;
 await until(async () => /\[textbox\]/.test(await snapshot()), 'its text', 60_000);
-const { x, y } = (await server.ok('desktop_window_info', { hwnd })).json.client;
 
 const press = (keys) => server.ok('desktop_input', { mode: 'hotkey', hwnd, keys });
 const clear = () => press('ctrl+a').then(() => press('backspace'));
@@ -29,15 +26,20 @@ async function check() {
   await press('ctrl+a').then(() => press('ctrl+c'));
   await until(async () => (await stage.readClipboard()) === TEXT, 'the typed text');
 }
+const typing = await time(runs, {
+  before: clear,
+  work: () => server.ok('desktop_input', { mode: 'type', hwnd, text: TEXT }),
+  check,
+});
+
+await press('ctrl+end').then(() => press('ctrl+home'));
+const moved = await server.ok('desktop_mouse', { action: 'move', hwnd, text: 'cat' });
+const [x, y] = / at (\d+),(\d+)/.exec(moved.text).slice(1).map(Number);
 /** In the one line of text, so that each click moves the caret, and far enough apart not to be a double click. */
-const pointFor = (run) => ({ x: x + 100 + 40 * (run % 8), y: y + FIRST_LINE_Y });
+const pointFor = (run) => ({ x: x - 40 * (run % 8), y });
 
 const calls = {
-  '200 characters': await time(runs, {
-    before: clear,
-    work: () => server.ok('desktop_input', { mode: 'type', hwnd, text: TEXT }),
-    check,
-  }),
+  '200 characters': typing,
   Click: await time(runs, {
     work: (run) => server.ok('desktop_mouse', { action: 'click', hwnd, ...pointFor(run), space: 'desktop' }),
     check: ({ text }) => assert.match(text, /^Clicked/),
