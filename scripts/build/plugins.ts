@@ -38,7 +38,6 @@ export const LIBRARIES: Record<string, string> = {
   'websocket.lib': 'ws',
   'x11.lib': 'x11',
   'dbus.lib': 'dbus-native',
-  'toml.lib': 'toml-eslint-parser',
   'csv.lib': 'papaparse',
   'xlsx.lib': './src/flows/rows/xlsx-library.ts',
   'public-suffixes.lib': './src/browser/network/public-suffixes.ts',
